@@ -1,0 +1,1 @@
+"""Search and trends for Hacker News, Reddit and tech blogs."""

@@ -1,0 +1,1 @@
+"""Activity modules, workflows and suggestions."""

@@ -1,0 +1,1 @@
+"""Sources, the polite fetcher and file readers."""

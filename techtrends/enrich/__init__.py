@@ -1,0 +1,1 @@
+"""Companies and business events."""

@@ -1,0 +1,1 @@
+"""Snapshots: inverted index, LSI, embeddings, query language and ranking."""

@@ -1,0 +1,1 @@
+"""Build, update, schedule and workers."""

@@ -1,0 +1,85 @@
+"""The records that packages pass to each other. Times are whole seconds since 1970, in UTC."""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+# How a period was collected: every post, a site's listings only, or whatever a file held.
+Method = Literal["complete", "listing", "import"]
+
+
+@dataclass(slots=True)
+class Observation:
+    """A post as a source or a file reports it. None means unknown."""
+
+    source: str
+    source_id: str
+    title: str
+    time: int
+    url: str | None = None
+    votes: int | None = None
+    comments: int | None = None
+    channel: str | None = None
+    body: str | None = None
+    author: str | None = None
+    discussion: str | None = None
+    first_seen: int | None = None
+    last_seen: int | None = None
+    best_rank: int | None = None
+    front_page_seconds: int | None = None
+    text: str | None = None
+    html: str | None = None
+
+
+class Document(NamedTuple):
+    """A stored post with what is known of its page: the input of every analysis."""
+
+    id: int
+    source: str
+    title: str
+    time: int
+    url: str | None = None
+    link: int | None = None
+    site: str | None = None
+    body: str = ""
+    # The page's extracted text; empty where there is no page, or only a block or error page.
+    text: str = ""
+    # False where `text` is searchable but too poor to train or compare on.
+    text_is_good: bool = True
+    image: str | None = None
+    duplicate_of: int | None = None
+
+    @property
+    def model_text(self) -> str:
+        """The body and page text that models may use."""
+        return "\n".join(filter(None, (self.body, self.text if self.text_is_good else "")))
+
+
+class Period(NamedTuple):
+    """A stretch of time, end excluded, for which a source's posts were collected."""
+
+    source: str
+    start: int
+    end: int
+    method: Method
+
+
+class CompanyLabel(NamedTuple):
+    id: str
+    name: str
+    mention: str
+    in_title: bool
+
+
+class EventLabel(NamedTuple):
+    name: str
+    # The id of the company the event is about, where that company is in the base.
+    company: str | None
+    in_title: bool
+
+
+@dataclass(slots=True)
+class Labels:
+    """What enrichment found in one post, with the operator's corrections applied."""
+
+    companies: list[CompanyLabel] = field(default_factory=list)
+    events: list[EventLabel] = field(default_factory=list)

@@ -1,0 +1,1 @@
+"""Canonical URLs, extraction, tokens and fingerprints."""

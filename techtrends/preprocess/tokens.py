@@ -1,0 +1,68 @@
+"""The one tokenizer, for documents and queries alike.
+
+Hyphens, slashes and most dots separate words, so `rust` finds "Rust-based". A query word that
+falls into several tokens (GPT-4, fly.io, 東京) is searched as a phrase.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from typing import NamedTuple
+
+# Scripts written without spaces between words: Thai, kana, Han and Hangul.
+_UNSPACED = "\u0e01-\u0e4e\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3\uf900-\ufaff"
+# Combining marks, which `\w` leaves out: Latin accents, Hebrew, Arabic and Indic vowels.
+_MARKS = "\u0300-\u036f\u05b0-\u05bd\u064b-\u065f\u0900-\u0963\u0981-\u0df3"
+_LETTER = rf"[^\W_{_UNSPACED}]"
+_ENDS = rf"(?!{_LETTER})"
+_PATTERN = rf"""
+    (
+        (?:asp|vb|ado|ml)(?=\.net{_ENDS})        # ASP.NET is about .NET; battle.net is not
+      | (?<!\.)\.net(?![a-z])
+      | [a-z](?:\.[a-z])+{_ENDS}                 # U.S. and D.C. hold no language called C
+      | [a-z]{{1,2}}&[a-z]{{1,2}}{_ENDS}         # R&D, AT&T
+      | [a-z]\#(?![a-z])                         # C#, F#
+      | {_LETTER}+
+        (?:
+            [{_MARKS}]+{_LETTER}*
+          | _+{_LETTER}+                         # io_uring
+          | (?<=\d)\.\d{_LETTER}*                # 1.24
+          | ['’](?:t|re|ve|m|d|ll){_ENDS}        # don't
+        )*
+        (?:\.(?:js|net){_ENDS}|\+\+)?            # Node.js, C++
+      | [{_UNSPACED}]
+    )
+    (?:['’]s{_ENDS})?                            # Rust's is Rust
+"""
+_FOLDED_TOKEN = re.compile(_PATTERN, re.VERBOSE)
+_TOKEN = re.compile(_PATTERN, re.VERBOSE | re.IGNORECASE)
+_UNSPACED_CHARACTER = re.compile(f"[{_UNSPACED}]")
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+_PLAIN_FORMS = _FULL_WIDTH | {ord("’"): ord("'"), ord("İ"): ord("i"), 0xAD: None}
+
+
+class Span(NamedTuple):
+    token: str
+    start: int
+    end: int
+
+
+def fold(text: str) -> str:
+    """Text with differences of letter case and Unicode spelling removed; accents stay."""
+    if text.isascii():
+        return text.lower()
+    return unicodedata.normalize("NFC", text.translate(_PLAIN_FORMS).casefold())
+
+
+def tokens(text: str) -> list[str]:
+    return _FOLDED_TOKEN.findall(fold(text))
+
+
+def spans(text: str) -> Iterator[Span]:
+    """The tokens with their places in `text`, for when the spelling or position matters."""
+    for match in _TOKEN.finditer(text):
+        yield Span(fold(match[1]), *match.span(1))
+
+
+def is_unspaced(token: str) -> bool:
+    return _UNSPACED_CHARACTER.match(token) is not None

@@ -1,0 +1,1 @@
+"""The SQLite databases: schema, migrations and every SQL statement."""

@@ -1,0 +1,1 @@
+"""Same-event clustering."""

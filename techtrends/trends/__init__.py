@@ -1,0 +1,1 @@
+"""Series, popularity, topics and rising terms."""
