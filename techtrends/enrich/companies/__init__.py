@@ -1,0 +1,1 @@
+"""The company base and the linker that finds its companies in text."""
