@@ -1,0 +1,100 @@
+"""Reads a list of topics from TOML."""
+
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from techtrends.errors import InvalidInput
+from techtrends.preprocess.tokens import fold, tokens
+
+SHIPPED_TOPICS = Path(__file__).parent / "data" / "topics.toml"
+_LISTS = ("aliases", "ambiguous", "cues", "against", "except", "sites")
+_LARGEST_FILE = 5_000_000
+
+Phrase = tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Topic:
+    id: str
+    name: str
+    aliases: tuple[str, ...]
+    ambiguous: tuple[str, ...]
+    cues: tuple[Phrase, ...]
+    against: tuple[Phrase, ...]
+    exceptions: tuple[Phrase, ...]
+    sites: tuple[str, ...]
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys((self.name, *self.aliases, *self.ambiguous)))
+
+
+def phrase(text: str) -> Phrase:
+    return tuple(tokens(text))
+
+
+def read_topics(path: Path) -> list[Topic]:
+    try:
+        if path.stat().st_size > _LARGEST_FILE:
+            raise InvalidInput(f"The topics file {path} is over {_LARGEST_FILE:,} bytes.")
+        tables = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        raise InvalidInput(f"Cannot read the topics file {path}: {error.strerror}.") from error
+    except UnicodeDecodeError as error:
+        raise InvalidInput(f"The topics file {path} is not UTF-8; save it as UTF-8.") from error
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InvalidInput(f"The topics file {path} is not valid TOML: {error}.") from error
+    topics: dict[str, Topic] = {}
+    for heading, table in tables.items():
+        try:
+            topic = _topic(heading, table)
+            if topics.setdefault(topic.id, topic) is not topic:
+                raise ValueError(f"the id {topic.id!r} is used twice")
+        except ValueError as error:
+            raise InvalidInput(f"In the topics file {path}, at {heading!r}: {error}.") from error
+    if not topics:
+        raise InvalidInput(f"The topics file {path} holds no topic; start each with [its-id].")
+    return list(topics.values())
+
+
+def _topic(heading: str, table: Any) -> Topic:
+    if not isinstance(table, dict):
+        raise ValueError("each topic starts with its own id in single brackets, as in [rust]")
+    fields = {key.lower(): value for key, value in table.items()}
+    for key, value in fields.items():
+        if isinstance(value, dict):
+            raise ValueError(f'an id with a dot needs quotes, as in ["{heading}.{key}"]')
+        if key != "name" and key not in _LISTS:
+            raise ValueError(f"unknown key {key!r}; the keys are name, {', '.join(_LISTS)}")
+    name = fields.get("name", heading)
+    if not isinstance(name, str) or not phrase(name) or not phrase(heading):
+        raise ValueError("the id and the name must be text with a letter or digit in it")
+    lists = {key: _texts(key, fields.get(key, [])) for key in _LISTS}
+    return Topic(
+        id="-".join(fold(heading).split()),
+        name=name.strip(),
+        aliases=lists["aliases"],
+        ambiguous=lists["ambiguous"],
+        cues=tuple(map(phrase, lists["cues"])),
+        against=tuple(map(phrase, lists["against"])),
+        exceptions=tuple(map(phrase, lists["except"])),
+        sites=tuple(_host(site) for site in lists["sites"]),
+    )
+
+
+def _texts(key: str, value: Any) -> tuple[str, ...]:
+    if isinstance(value, str) and not {",", ";"} & set(value):
+        value = [value]
+    if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
+        raise ValueError(f'{key} must be a list of quoted texts, as in {key} = ["one", "two"]')
+    texts = tuple(item.strip() for item in value if item.strip())
+    for text in texts:
+        if not phrase(text):
+            raise ValueError(f"{text!r} in {key} has no letter or digit")
+    return texts
+
+
+def _host(site: str) -> str:
+    return fold(site).rpartition("://")[2].partition("/")[0].removeprefix("www.")
