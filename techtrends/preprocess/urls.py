@@ -1,0 +1,122 @@
+"""Canonical keys: the addresses of one page share a key, and two pages never do.
+
+A missed merge costs one more fetch; a wrong one gives a post another page's text. So whatever
+might choose the content stays in the key.
+"""
+
+import re
+from contextlib import suppress
+from urllib.parse import quote, unquote
+
+from techtrends.preprocess.url_sites import Address, embedded_url, site_address
+from techtrends.preprocess.url_tracking import is_tracking
+
+# Raise this with any change that alters a key, so that stored links are keyed again.
+RULES_VERSION = 1
+LONGEST_URL = 8192
+
+_URL = re.compile(
+    r"https?://(?:[^/\\?#]*@)?(\[[0-9a-f:.]+\]|[\w.-]+)(?::([0-9]{0,5}))?"
+    r"(/[^?#]*)?(?:\?([^#]*))?(?:#(.*))?",
+    re.IGNORECASE,
+)
+_CONTROL = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
+_WWW = re.compile(r"www\d?\.(?=.+\.)")
+# The name that remains must not be a public suffix: amp.dev and m.co.uk are sites of their own.
+_MOBILE = re.compile(r"(?:m|mobile|amp)\.(?!(?:com?|org|net|ac|gov|edu|github|gitlab)\.\w+$).+\.")
+_NEEDS_SPELLING = re.compile(r"[^\w/.~!$&'()*+,;=:@?-]", re.ASCII)
+_ESCAPE = re.compile("%([0-9a-fA-F]{2})")
+_UNRESERVED = re.compile(r"[\w.~(),'!*@:-]", re.ASCII)
+_SESSION_IN_PATH = re.compile(";jsessionid=[^/]*", re.IGNORECASE)
+_INDEX_FILES = ("/index.html", "/index.htm")
+# /amp names a page's AMP form only beside an article's slug: /tags/amp is a page about AMP.
+_ARTICLE_SLUG = re.compile(r"-[^-/]*-|\d{5}|/\d{4}/\d\d/")
+_AMP_MARK = re.compile(r"/amp$|\.amp(?=\.html$|$)|^/(?:platform/)?amp(?=/)")
+_CODE_HOSTS = ("github.com", "gitlab.com", "codeberg.org", "npmjs.com")
+# Fragments that scripts route by, unlike those that scroll to a heading or track a reader.
+_ROUTE = re.compile(r"[!?].|.*[/=]")
+_NOT_A_ROUTE = re.compile(r"!?/?$|(?:xtor|utm_\w+|ref|via|amp_tf|aoh|page|t|_)=[^/]*$|\.")
+
+
+def site_of(url: str) -> str | None:
+    """The host in lower case, without www."""
+    match = _match(url)
+    return _plain_host(match[1]) if match else None
+
+
+def canonical_key(url: str) -> str | None:
+    """What identifies the page at `url`, or None if that is no http(s) address."""
+    match = _match(embedded_url(url) or url) or _match(url)
+    host = _plain_host(match[1]) if match else None
+    if not match or not host:
+        return None
+    _, port, path, query, fragment = match.groups("")
+    if port and int(port) > 65535:
+        return None
+    if _MOBILE.match(host):
+        host = host.partition(".")[2]
+    if port and int(port) != (443 if match[0][4] in "sS" else 80):
+        host = f"{host}:{int(port)}"
+    host, path, parameters, route = site_address(
+        Address(host, _path(host, path), _parameters(query), _route(fragment))
+    )
+    query = "?" + "&".join(parameters) if parameters else ""
+    return f"{host}{path}{query}#{route}" if route else f"{host}{path}{query}"
+
+
+def _match(url: str) -> re.Match[str] | None:
+    url = url.strip()
+    return None if len(url) > LONGEST_URL or _CONTROL.search(url) else _URL.fullmatch(url)
+
+
+def _plain_host(host: str) -> str | None:
+    host = host.lower().strip(".")
+    if not host.isascii():
+        with suppress(UnicodeError):
+            host = host.encode("idna").decode()
+    return (host.partition(".")[2] if _WWW.match(host) else host) or None
+
+
+def _path(host: str, path: str) -> str:
+    path = _one_spelling(path)
+    if ";" in path:
+        path = _SESSION_IN_PATH.sub("", path)
+    # On a code host, index.html and amp are files and folders like any other.
+    if host in _CODE_HOSTS:
+        return path.rstrip("/")
+    if path.endswith(_INDEX_FILES):
+        path = path.rpartition("/")[0]
+    path = path.rstrip("/")
+    if "amp" in path and _ARTICLE_SLUG.search(path):
+        return _AMP_MARK.sub("", path)
+    return path
+
+
+def _parameters(query: str) -> list[str]:
+    if not query:
+        return []
+    pairs = _one_spelling(query.replace("&amp;", "&")).split("&")
+    kept = [pair for pair in pairs if pair and not is_tracking(pair)]
+    # Sorted by name alone: the order of a repeated parameter can matter.
+    return sorted(kept, key=lambda pair: pair.partition("=")[0])
+
+
+def _route(fragment: str) -> str:
+    fragment = fragment.partition(":~:")[0]
+    if fragment.startswith(("!", "%21", "%2F", "%2f")):
+        fragment = unquote(fragment[:3]) + fragment[3:]
+    if _ROUTE.match(fragment) and not _NOT_A_ROUTE.match(fragment):
+        return _one_spelling(fragment)
+    return ""
+
+
+def _one_spelling(part: str) -> str:
+    """Percent-escapes where they are needed and nowhere else; %2F stays distinct from a slash."""
+    if not _NEEDS_SPELLING.search(part):
+        return part
+    return _ESCAPE.sub(_respell, quote(part, safe="%/!$&'()*+,;=:@?"))
+
+
+def _respell(escape: re.Match[str]) -> str:
+    character = chr(int(escape[1], 16))
+    return character if _UNRESERVED.match(character) else escape[0].upper()
