@@ -1,0 +1,12 @@
+from pathlib import Path
+
+from pydantic import Field
+
+from techtrends.settings.base import Section
+
+
+class TopicsSettings(Section):
+    # Replaces the shipped list of technologies; a relative path starts at the data folder.
+    file: Path | None = None
+    min_links: int = Field(default=4, ge=2)
+    false_discovery_rate: float = Field(default=0.1, gt=0, lt=1)
