@@ -1,0 +1,71 @@
+"""The `techtrends` command. Each subcommand is imported only when it is used."""
+
+import errno
+from importlib import import_module
+from typing import Any
+
+import click
+
+from techtrends.cli.terminal import set_up_logging
+from techtrends.errors import TechTrendsError
+
+# Command, and the module in this package whose attribute of that name (or `name_`) defines it.
+COMMANDS = {
+    "up": "up",
+    "serve": "serve",
+    "demo": "demo",
+    "crawl": "crawl",
+    "backfill": "crawl",
+    "feeds": "feeds",
+    "import": "importing",
+    "import-activity": "activity",
+    "export": "export",
+    "build": "build",
+    "update": "build",
+    "embed": "build",
+    "extract": "pages",
+    "search": "search",
+    "trends": "trends",
+    "topics": "topics",
+    "status": "status",
+    "companies": "companies",
+    "label": "label",
+    "train": "train",
+    "remove": "remove",
+    "backup": "backup",
+    "restore": "backup",
+    "worker": "worker",
+}
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
+        if name not in COMMANDS:
+            return None
+        module = import_module(f"{__name__}.{COMMANDS[name]}")
+        attribute = name.replace("-", "_")
+        return getattr(module, f"{attribute}_", None) or getattr(module, attribute)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except TechTrendsError as error:
+            raise click.ClickException(str(error)) from error
+        except OSError as error:
+            if error.errno == errno.EPIPE:
+                raise
+            raise click.ClickException(str(error)) from error
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.option("-q", "--quiet", is_flag=True, help="Say nothing unless something fails.")
+@click.version_option(package_name="techtrends")
+def main(quiet: bool) -> None:
+    """Search and trends for Hacker News, Reddit and tech blogs.
+
+    Data and techtrends.toml live in the folder that TECHTRENDS_DATA names.
+    """
+    set_up_logging(quiet)

@@ -1,0 +1,44 @@
+"""What every stage of a build or an update is given."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+from techtrends.jobs.pool import Prepare, core_count, map_locally
+from techtrends.settings.root import Settings
+from techtrends.store.database import Database
+from techtrends.workspace import Workspace
+
+# `with progress("Indexing", total) as advance: advance(n)`; the total may be unknown.
+Progress = Callable[[str, int | None], AbstractContextManager[Callable[[int], None]]]
+
+
+@contextmanager
+def no_progress(label: str, total: int | None) -> Iterator[Callable[[int], None]]:
+    yield lambda done: None
+
+
+@dataclass
+class Job:
+    workspace: Workspace
+    # True for `build`, which retrains; False for `update`, which folds in what changed.
+    full: bool
+    now: int = field(default_factory=lambda: int(time.time()))
+    progress: Progress = no_progress
+
+    @property
+    def settings(self) -> Settings:
+        return self.workspace.settings
+
+    @property
+    def db(self) -> Database:
+        return self.workspace.db
+
+    def map(self, prepare: Prepare, shared: Any, chunks: Iterable[Any]) -> Iterator[Any]:
+        """Apply `prepare(shared)` to each chunk, in order; a lone chunk runs in this process.
+
+        The work may cross machines, so all data is None, numbers, text, bytes, lists and dicts.
+        """
+        return map_locally(prepare, shared, chunks, self.settings.workers.processes or core_count())

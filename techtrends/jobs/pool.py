@@ -1,0 +1,71 @@
+"""Running a pure function over chunks on this machine's cores."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from itertools import chain, islice
+from multiprocessing.connection import wait
+from typing import Any
+
+from techtrends.errors import Unavailable
+
+# Called once in each process with the shared data; returns the function for one chunk.
+Prepare = Callable[[Any], Callable[[Any], Any]]
+
+_work: Callable[[Any], Any]
+
+
+def core_count() -> int:
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(usable or 1, 8)
+
+
+def map_locally(
+    prepare: Prepare, shared: Any, chunks: Iterable[Any], processes: int
+) -> Iterator[Any]:
+    """Results in order, with only a few chunks in memory at a time."""
+    chunks = iter(chunks)
+    first = list(islice(chunks, 2))
+    if not first:
+        return
+    if len(first) == 1 or processes == 1:
+        yield from map(prepare(shared), chain(first, chunks))
+        return
+    pool = ProcessPoolExecutor(
+        processes, multiprocessing.get_context("spawn"), _start_worker, (prepare, shared)
+    )
+    pending: deque[Future[Any]] = deque()
+    try:
+        for chunk in chain(first, chunks):
+            pending.append(pool.submit(_run, chunk))
+            if len(pending) > 2 * processes:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    except BrokenProcessPool as error:
+        raise Unavailable("A worker process died, perhaps for lack of memory.") from error
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _start_worker(prepare: Prepare, shared: Any) -> None:
+    global _work
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    _work = prepare(shared)
+
+
+def _exit_with_parent() -> None:
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+    wait([parent.sentinel])
+    os._exit(1)
+
+
+def _run(chunk: Any) -> Any:
+    return _work(chunk)

@@ -1,0 +1,41 @@
+"""Settings of the index, the server and the jobs."""
+
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field
+
+from techtrends.settings.base import Section
+
+
+class Embeddings(Section):
+    budget_seconds: Annotated[float, Field(ge=0)] = 120
+    # A model's name on the Hugging Face hub, or a local folder with the same files.
+    model: str = "Xenova/all-MiniLM-L6-v2"
+
+
+class Popularity(Section):
+    duration: Annotated[float, Field(ge=0)] = 1
+    votes: Annotated[float, Field(ge=0)] = 1
+    comments: Annotated[float, Field(ge=0)] = 1
+
+
+class Cache(Section):
+    memcached: Annotated[str, Field(pattern=r"^(\S+:\d{1,5})?$")] = ""
+
+
+class Server(Section):
+    # How many HTTP proxies in front of the server may be believed about the client's address.
+    trusted_proxies: Annotated[int, Field(ge=0, le=5)] = 0
+    examples_per_minute: Annotated[int, Field(ge=1)] = 20
+
+
+class Workers(Section):
+    # Local processes; 0 means one per core, up to eight.
+    processes: Annotated[int, Field(ge=0)] = 0
+    # A redis:// address hands per-link work to `techtrends worker` processes instead.
+    broker: Annotated[str, Field(repr=False, pattern=r"^(rediss?://.+)?$")] = ""
+
+
+class TopicList(Section):
+    file: Path | None = None

@@ -1,0 +1,93 @@
+"""Reading posts together with their pages."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from sqlalchemy import Connection
+
+from techtrends.model import Document
+from techtrends.store.database import Database, as_json
+
+JOINED = """
+    posts LEFT JOIN links ON links.id = posts.link_id
+    LEFT JOIN extractions ON extractions.page_id = posts.page_id AND extractions.failure IS NULL
+"""
+DOCUMENT_COLUMNS = """
+    posts.id, source, posts.title, time, url, link_id, site, coalesce(body, ''),
+    coalesce(extractions.text, ''), coalesce(is_good, 1), image, duplicate_of
+"""
+_AMONG = "posts.id IN (SELECT value FROM json_each(?))"
+
+
+class Listing(NamedTuple):
+    """What a list shows of a post."""
+
+    id: int
+    source: str
+    source_id: str
+    title: str
+    time: int
+    url: str | None
+    link: int | None
+    site: str | None
+    discussion: str | None
+    votes: int | None
+    comments: int | None
+    channel: str | None
+    author: str | None
+    image: str | None
+    body: str | None
+    text: str | None
+
+
+def by_ids(connection: Connection, post_ids: Iterable[int]) -> list[Document]:
+    """In order of id. Removed posts are left out."""
+    rows = connection.exec_driver_sql(
+        f"SELECT {DOCUMENT_COLUMNS} FROM {JOINED} WHERE {_AMONG} ORDER BY posts.id",
+        (as_json(post_ids),),
+    )
+    return list(map(Document._make, rows))
+
+
+def between(connection: Connection, start: int, end: int) -> list[Document]:
+    """In order of time, with `end` excluded."""
+    rows = connection.exec_driver_sql(
+        f"SELECT {DOCUMENT_COLUMNS} FROM {JOINED}"
+        " WHERE time >= ? AND time < ? ORDER BY time, posts.id",
+        (start, end),
+    )
+    return list(map(Document._make, rows))
+
+
+def in_batches(db: Database, post_ids: Sequence[int], size: int = 2000) -> Iterator[list[Document]]:
+    """Each batch is read in a transaction of its own, so the caller may write in between."""
+    for start in range(0, len(post_ids), size):
+        with db.read() as connection:
+            batch = by_ids(connection, post_ids[start : start + size])
+        yield batch
+
+
+def all_ids(connection: Connection) -> list[int]:
+    return sorted(connection.exec_driver_sql("SELECT id FROM posts").scalars())
+
+
+def ids_of_link(connection: Connection, link_id: int) -> list[int]:
+    """Newest first."""
+    rows = connection.exec_driver_sql(
+        "SELECT id FROM posts WHERE link_id = ? ORDER BY time DESC, id DESC", (link_id,)
+    )
+    return list(rows.scalars())
+
+
+def listings(connection: Connection, post_ids: Sequence[int]) -> list[Listing]:
+    """In the order asked for. Removed posts are left out."""
+    rows = connection.exec_driver_sql(
+        f"""
+        SELECT posts.id, source, source_id, posts.title, time, url, link_id, site, discussion,
+            votes, comments, channel, author, image, body, extractions.text
+        FROM {JOINED} WHERE {_AMONG}
+        """,
+        (as_json(post_ids),),
+    )
+    found = {row[0]: Listing._make(row) for row in rows}
+    return [found[post_id] for post_id in post_ids if post_id in found]

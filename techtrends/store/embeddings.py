@@ -1,0 +1,75 @@
+"""Sentence embeddings, one per post, as signed bytes."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+from sqlalchemy import Connection
+
+from techtrends.store.database import as_json
+
+
+def save(connection: Connection, rows: list[tuple[int, int, bytes]]) -> None:
+    """Store `(post id, digest of its text, vector)`, for posts that still exist."""
+    connection.exec_driver_sql(
+        "INSERT OR REPLACE INTO embeddings (post_id, digest, vector)"
+        " SELECT id, ?, ? FROM posts WHERE id = ?",
+        [(digest, vector, post_id) for post_id, digest, vector in rows],
+    )
+
+
+def digests_of(connection: Connection, post_ids: Iterable[int]) -> dict[int, int]:
+    rows = connection.exec_driver_sql(
+        "SELECT post_id, digest FROM embeddings WHERE post_id IN (SELECT value FROM json_each(?))",
+        (as_json(post_ids),),
+    )
+    return {post_id: digest for post_id, digest in rows}
+
+
+def vectors_of(connection: Connection, post_ids: Iterable[int]) -> dict[int, np.ndarray]:
+    """Unit vectors of those posts that have one."""
+    rows = connection.exec_driver_sql(
+        "SELECT post_id, vector FROM embeddings WHERE post_id IN (SELECT value FROM json_each(?))",
+        (as_json(post_ids),),
+    )
+    vectors = {post_id: np.frombuffer(row, np.int8).astype(np.float32) for post_id, row in rows}
+    return {post_id: vector / np.linalg.norm(vector) for post_id, vector in vectors.items()}
+
+
+def forget(connection: Connection, post_ids: Iterable[int]) -> None:
+    connection.exec_driver_sql(
+        "DELETE FROM embeddings WHERE post_id IN (SELECT value FROM json_each(?))",
+        (as_json(post_ids),),
+    )
+
+
+def forget_all(connection: Connection) -> None:
+    connection.exec_driver_sql("DELETE FROM embeddings")
+
+
+def missing(connection: Connection, limit: int) -> list[int]:
+    """Posts without an embedding, newest first."""
+    rows = connection.exec_driver_sql(
+        "SELECT id FROM posts WHERE NOT EXISTS (SELECT 1 FROM embeddings WHERE post_id = posts.id)"
+        " ORDER BY time DESC LIMIT ?",
+        (limit,),
+    )
+    return list(rows.scalars())
+
+
+def count(connection: Connection) -> int:
+    return connection.exec_driver_sql("SELECT count(*) FROM embeddings").scalar_one()
+
+
+def cursor(connection: Connection) -> int:
+    """Rises with every embedding stored."""
+    return connection.exec_driver_sql("SELECT max(id) FROM embeddings").scalar() or 0
+
+
+def stored_since(connection: Connection, after: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Blocks of post ids with their vectors."""
+    rows = connection.exec_driver_sql(
+        "SELECT post_id, vector FROM embeddings WHERE id > ?", (after,)
+    )
+    for block in rows.partitions(50_000):
+        vectors = np.frombuffer(b"".join(row[1] for row in block), np.int8)
+        yield np.array([row[0] for row in block], np.int32), vectors.reshape(len(block), -1)

@@ -1,0 +1,31 @@
+"""Links: one row per canonical URL."""
+
+from collections.abc import Iterable
+
+from sqlalchemy import Connection
+
+from techtrends.preprocess.urls import canonical_key, site_of
+from techtrends.store.database import as_json
+
+
+def _ids_of_keys(connection: Connection, keys: Iterable[str]) -> dict[str, int]:
+    rows = connection.exec_driver_sql(
+        "SELECT key, id FROM links WHERE key IN (SELECT value FROM json_each(?))", (as_json(keys),)
+    )
+    return {key: link_id for key, link_id in rows}
+
+
+def ensure(connection: Connection, urls: Iterable[str]) -> dict[str, int]:
+    """The link id of each usable URL, adding the links that are new."""
+    keys = {url: key for url in urls if (key := canonical_key(url))}
+    ids = _ids_of_keys(connection, keys.values())
+    new = {key: site_of(url) for url, key in keys.items() if key not in ids}
+    if new:
+        connection.exec_driver_sql("INSERT INTO links (key, site) VALUES (?, ?)", list(new.items()))
+        ids |= _ids_of_keys(connection, new)
+    return {url: ids[key] for url, key in keys.items()}
+
+
+def find(connection: Connection, url: str) -> int | None:
+    key = canonical_key(url)
+    return _ids_of_keys(connection, [key]).get(key) if key else None

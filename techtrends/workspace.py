@@ -1,0 +1,30 @@
+"""One data folder: its settings, its database and where everything else in it lives."""
+
+from functools import cached_property
+from pathlib import Path
+
+from techtrends.settings.root import Settings, load_settings
+from techtrends.store.database import Database
+
+
+class Workspace:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.snapshots = settings.data / "snapshots"
+
+    @classmethod
+    def open(cls, data: Path | None = None) -> "Workspace":
+        return cls(load_settings(data))
+
+    @cached_property
+    def db(self) -> Database:
+        return Database(self.settings.data / "techtrends.db")
+
+    @cached_property
+    def activity_db(self) -> Database:
+        return Database(self.settings.data / "activity.db", schema="activity")
+
+    def lock_file(self, name: str) -> Path:
+        folder = self.settings.data / "locks"
+        folder.mkdir(parents=True, exist_ok=True)
+        return folder / f"{name}.lock"
