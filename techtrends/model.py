@@ -83,3 +83,19 @@ class Labels:
 
     companies: list[CompanyLabel] = field(default_factory=list)
     events: list[EventLabel] = field(default_factory=list)
+
+
+class Company(NamedTuple):
+    """An entry of the company base."""
+
+    id: str
+    name: str
+    sector: str | None = None
+    domain: str | None = None
+    aliases: tuple[str, ...] = ()
+    former_names: tuple[str, ...] = ()
+    ticker: str | None = None
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return (self.name, *self.aliases, *self.former_names)

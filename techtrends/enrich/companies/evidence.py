@@ -1,0 +1,118 @@
+"""The features by which a candidate is judged. `training/companies` fits their weights."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from techtrends.enrich.companies.lexicon import Lexicon
+from techtrends.enrich.companies.names import Candidate, Name
+from techtrends.enrich.companies.recogniser import TRADE_WORDS, Recogniser, nearby_words
+from techtrends.enrich.companies.senses import senses
+from techtrends.enrich.companies.words import Line
+from techtrends.model import Company
+from techtrends.preprocess.words import STOP_WORDS
+
+_TECHNICAL_SITES = frozenset({"github.com", "gitlab.com", "arxiv.org", "en.wikipedia.org"})
+_NO_WORDS: frozenset[str] = frozenset()
+_SCORE_LIMIT = 4.0
+
+
+class Setting(NamedTuple):
+    """What the whole post says about each of its candidates."""
+
+    site: str | None
+    # Companies that the post names beyond doubt, and how many of them each sector has.
+    certain: set[str]
+    sectors: Counter[str | None]
+
+    @classmethod
+    def of(cls, found: Iterable[tuple[Line, Candidate]], site: str | None) -> "Setting":
+        names = [candidate.names[0] for _, candidate in found]
+        certain = {
+            name.company.id: name.company.sector
+            for name in names
+            if name.company and name.grade == "distinct"
+        }
+        return cls(site, set(certain), Counter(certain.values()))
+
+
+def owns_site(company: Company | None, site: str | None) -> bool:
+    if company is None or not company.domain or not site:
+        return False
+    return site == company.domain or site.endswith(f".{company.domain}")
+
+
+class Evidence:
+    def __init__(
+        self, recogniser: Recogniser, lexicon: Lexicon, sector_words: Mapping[str, str]
+    ) -> None:
+        self._recogniser = recogniser
+        self._lexicon = lexicon
+        self._senses = senses()
+        self._sector_words = {name: frozenset(text.split()) for name, text in sector_words.items()}
+
+    def features(
+        self, line: Line, first: int, last: int, name: Name, setting: Setting
+    ) -> dict[str, float]:
+        nearby = nearby_words(line, first, last)
+        slot = _limited(self._recogniser.slot_score(line, first, last))
+        facts = [name.grade]
+        if name.company:
+            facts += self._company_facts(name.company, nearby, setting)
+        if name.grade == "distinct":
+            facts = [fact for fact in facts if fact in ("distinct", "own site", "word against")]
+            if line.written[first].islower() and not name.spelling[0].islower():
+                facts.append("lower case")
+            return dict.fromkeys(facts, 1.0) | {"slot of a distinct name": slot}
+        facts += self._writing_facts(line, first, last, name)
+        if setting.site in _TECHNICAL_SITES or line.words[:2] == ["show", "hn"]:
+            facts.append("technical post")
+        subject = _limited(self._recogniser.subject_score(nearby))
+        return dict.fromkeys(facts, 1.0) | {"slot": slot, "subject": subject}
+
+    def _company_facts(self, company: Company, nearby: set[str], setting: Setting) -> list[str]:
+        words_for = self._senses.words_for.get(company.id, _NO_WORDS)
+        words_against = self._senses.words_against.get(company.id, _NO_WORDS)
+        sector_words = self._sector_words.get(company.sector or "", _NO_WORDS)
+        checks = {
+            "own site": owns_site(company, setting.site),
+            "named in full elsewhere": company.id in setting.certain,
+            "peer named": company.sector is not None and company.sector in setting.sectors,
+            "word for": not words_for.isdisjoint(nearby),
+            "word against": not words_against.isdisjoint(nearby),
+            "word of the sector": not sector_words.isdisjoint(nearby),
+        }
+        return [fact for fact, holds in checks.items() if holds]
+
+    def _writing_facts(self, line: Line, first: int, last: int, name: Name) -> list[str]:
+        before, after = line.word(first - 1), line.word(last)
+        capital_tells = line.is_sentence_case and not line.starts_sentence(first)
+        is_common = line.words[first] in self._lexicon.common_words
+        own_words = [word for word in line.written[first:last] if word.isalpha()]
+        checks = {
+            "capital in a sentence": capital_tells and is_common,
+            "partly lower case": any(w.islower() and w not in STOP_WORDS for w in own_words[1:]),
+            "follows a name": self._is_name(line, first - 1),
+            "precedes a name": self._is_name(line, last),
+            "hyphenated": (before == "-" and line.touches_next(first - 1))
+            or (after == "-" and line.touches_next(last - 1)),
+            "follows an article": before in ("a", "an", "the"),
+            "possessive": after == "'s",
+            "precedes a number": after.removeprefix("v")[:1].isdigit(),
+            "ends in a trade": last - first > 1 and line.words[last - 1] in TRADE_WORDS,
+            "batch follows": after == "(" and line.word(last + 1) == "yc",
+            "famous name": name.grade == "outside"
+            and line.words[first] in self._lexicon.famous_names,
+        }
+        return [fact for fact, holds in checks.items() if holds]
+
+    def _is_name(self, line: Line, position: int) -> bool:
+        if not line.is_capitalised(position) or line.words[position] == "ceo":
+            return False
+        if line.words[position] not in self._lexicon.common_words:
+            return True
+        return line.is_sentence_case and not line.starts_sentence(position)
+
+
+def _limited(score: float) -> float:
+    return max(-_SCORE_LIMIT, min(_SCORE_LIMIT, score))

@@ -1,0 +1,49 @@
+"""From the name in a register ("AMAZON COM INC /DE/") to the names that people write."""
+
+import re
+
+from techtrends.enrich.companies.words import words_of
+
+# Endings that make any name a company's.
+LEGAL_FORMS = frozenset(
+    {"inc", "incorporated", "corp", "corporation", "ltd", "llc", "llp", "plc", "gmbh", "oyj"}
+)
+# Endings that are dropped from a name too, but have other meanings.
+_WEAK_FORMS = frozenset(
+    {"co", "company", "limited", "group", "holding", "holdings", "lp", "pbc", "pte", "pty"}
+    | {"ag", "sa", "nv", "bv", "se", "ab", "asa", "spa", "srl", "sas", "oy", "kk", "&"}
+)
+ENDINGS = LEGAL_FORMS | _WEAK_FORMS
+# Words that a register has and headlines leave out: Uber Technologies is Uber.
+_TRADES = frozenset(
+    {"technologies", "technology", "systems", "software", "communications", "international"}
+    | {"platforms", "com", "motor", "pharmaceuticals", "laboratories", "interactive", "global"}
+)
+_REGISTER_NOTE = re.compile(r" ?[/\\] ?[A-Za-z]{2,3}[/\\]$| ?/ ?(?:ADR|ADS|NEW)$| /[A-Z]{2,3}$")
+
+
+def without_register_note(name: str) -> str:
+    """The SEC appends the state of incorporation or the kind of share: "/DE/", "/ADR"."""
+    return _REGISTER_NOTE.sub("", name)
+
+
+def short_name(name: str) -> str:
+    parts = name.split()
+    while len(parts) > 1 and parts[-1].replace(".", "").strip(",()").lower() in ENDINGS:
+        parts.pop()
+    return " ".join(parts).rstrip(",")
+
+
+def identity(name: str) -> str:
+    """What all spellings of one company's name have in common."""
+    words = [word for word in words_of(short_name(name)) if word[-1].isalnum() and word != "and"]
+    if len(words) > 1 and words[0] == "the":
+        del words[0]
+    return "".join(words).replace("'", "")
+
+
+def identity_without_trade(name: str) -> str:
+    words = short_name(name).replace(".com", " com").split()
+    if len(words) > 1 and words[-1].lower() in _TRADES:
+        words.pop()
+    return identity(" ".join(words))

@@ -1,0 +1,140 @@
+"""Links names in a title and its text to the company base."""
+
+import math
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+import orjson
+
+from techtrends.enrich.companies import boilerplate
+from techtrends.enrich.companies.base import DATA
+from techtrends.enrich.companies.evidence import Evidence, Setting, owns_site
+from techtrends.enrich.companies.legal_names import LEGAL_FORMS
+from techtrends.enrich.companies.lexicon import Lexicon
+from techtrends.enrich.companies.names import Candidate, Name, NameIndex
+from techtrends.enrich.companies.recogniser import Recogniser
+from techtrends.enrich.companies.records import Mention
+from techtrends.enrich.companies.words import Line
+from techtrends.model import Company
+
+# An article has named its subjects by then; what follows is mostly comments and related links.
+TEXT_LIMIT = 10_000
+MODEL_FILE = DATA / "model.json"
+
+
+class Reading(NamedTuple):
+    """A candidate with the evidence for it, before it is weighed."""
+
+    name: Name
+    in_title: bool
+    start: int
+    end: int
+    features: dict[str, float]
+
+
+class Linker:
+    def __init__(
+        self,
+        companies: Iterable[Company],
+        threshold: float | None = None,
+        model: dict[str, Any] | None = None,
+    ) -> None:
+        """Without a `threshold`, the one that gave the best F0.5 in training applies."""
+        model = model or orjson.loads(MODEL_FILE.read_bytes())
+        lexicon = Lexicon()
+        self._names = NameIndex(companies, lexicon)
+        self._recogniser = Recogniser(model["slot"], model["subject"], lexicon)
+        self._evidence = Evidence(self._recogniser, lexicon, model["sectors"])
+        self._weights: dict[str, float] = model["weights"]
+        self._threshold: float = model["threshold"] if threshold is None else threshold
+
+    def link(
+        self, title: str, text: str = "", site: str | None = None
+    ) -> tuple[list[Mention], list[Mention]]:
+        """The mentions in the title and those in the text, each in order and without overlaps."""
+        in_title: list[Mention] = []
+        in_text: list[Mention] = []
+        for reading in self.readings(title, text, site):
+            score = sum([self._weights.get(key, 0.0) * x for key, x in reading.features.items()])
+            confidence = round(1 / (1 + math.exp(-score)), 3)
+            if confidence >= self._threshold:
+                company = reading.name.company
+                named = (company.id, company.name) if company else (None, reading.name.spelling)
+                mention = Mention(*named, reading.start, reading.end, confidence)
+                (in_title if reading.in_title else in_text).append(mention)
+        return in_title, in_text
+
+    def readings(self, title: str, text: str, site: str | None) -> Iterator[Reading]:
+        heading = Line(title)
+        found = [
+            (heading, candidate)
+            for candidate in self._candidates(heading)
+            if not boilerplate.is_publisher_tag(heading, candidate.first, candidate.last)
+        ]
+        for line in _paragraphs(text[:TEXT_LIMIT]) if text else ():
+            found += [
+                (line, candidate)
+                for candidate in self._candidates(line)
+                if not boilerplate.is_furniture(line, candidate.first, candidate.last)
+            ]
+        if not found:
+            return
+        setting = Setting.of(found, site)
+        for line, (first, last, names) in found:
+            name = _likeliest(names, site)
+            start, end = line.span(first, last)
+            features = self._evidence.features(line, first, last, name, setting)
+            yield Reading(name, line is heading, line.offset + start, line.offset + end, features)
+
+    def _candidates(self, line: Line) -> list[Candidate]:
+        listed = [_with_legal_form(line, found) for found in self._names.candidates(line)]
+        kept: list[Candidate] = []
+        for candidate in _by_place(listed, list(self._recogniser.outside_firms(line))):
+            is_free = not kept or kept[-1].last <= candidate.first
+            if is_free and not boilerplate.is_in_address(line, candidate.first, candidate.last):
+                kept.append(candidate)
+        return kept
+
+
+def _paragraphs(text: str) -> Iterator[Line]:
+    offset = 0
+    for paragraph in text.split("\n"):
+        line = Line(paragraph, offset)
+        offset += len(paragraph) + 1
+        if boilerplate.is_prose(line):
+            yield line
+
+
+def _with_legal_form(line: Line, candidate: Candidate) -> Candidate:
+    """ "Target Corp" is the company, whatever "Target" alone may be."""
+    first, last, names = candidate
+    form = last + 1 if line.word(last) == "," else last
+    if line.word(form) in LEGAL_FORMS and line.is_capitalised(form):
+        # In "Acme Box Inc" the form belongs to a longer name.
+        if not line.is_capitalised(first - 1) or names[0].grade == "distinct":
+            return Candidate(first, form + 1, [name._replace(grade="distinct") for name in names])
+    return candidate
+
+
+def _by_place(listed: list[Candidate], outside: list[Candidate]) -> list[Candidate]:
+    """Both kinds in order. A doubtful name gives way to a longer one: "Lemonade Stand Labs"."""
+    if not outside:
+        return listed
+    holder = {place: found for found in listed for place in range(found.first, found.last)}
+    kept = {found.first: found for found in listed}
+    for firm in outside:
+        inside = [holder[place] for place in range(firm.first, firm.last) if place in holder]
+        if all(
+            found.names[0].grade in ("seldom", "familiar")
+            and found.last - found.first < firm.last - firm.first
+            for found in inside
+        ):
+            for found in inside:
+                kept.pop(found.first, None)
+            kept[firm.first] = firm
+    return [kept[first] for first in sorted(kept)]
+
+
+def _likeliest(names: list[Name], site: str | None) -> Name:
+    """Of companies that share a name, the one whose site is linked, or else the first."""
+    return next((name for name in names if owns_site(name.company, site)), names[0])

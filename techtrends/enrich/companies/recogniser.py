@@ -1,0 +1,122 @@
+"""Evidence that a span names a company, whichever it is, from the words around it."""
+
+from collections.abc import Iterator, Mapping
+
+from techtrends.enrich.companies.legal_names import LEGAL_FORMS
+from techtrends.enrich.companies.lexicon import Lexicon
+from techtrends.enrich.companies.names import Candidate, Name
+from techtrends.enrich.companies.words import Line
+from techtrends.preprocess.words import STOP_WORDS
+
+# Last words of firms' names.
+TRADE_WORDS = LEGAL_FORMS | frozenset(
+    """
+    advisors aerospace airlines airways associates bancorp bank biosciences biotech capital co
+    energy enterprises financial group holdings industries insurance investments labs logistics
+    management motors networks partners pharma pharmaceuticals robotics securities semiconductor
+    studios systems technologies therapeutics ventures
+    """.split()  # noqa: SIM905
+)
+_BEFORE_FIRM = frozenset({"startup", "maker", "firm", "giant", "chipmaker", "retailer", "lender"})
+_AFTER_FIRM = frozenset({"raises", "acquires", "ceo", "lays"})
+_CUES = TRADE_WORDS | _BEFORE_FIRM | _AFTER_FIRM | {"yc"}
+_LONGEST_NAME = 4
+_TOPIC_REACH = 12
+
+
+class Recogniser:
+    """Two linear models: one of the slot that a span fills, one of the subject around it."""
+
+    def __init__(
+        self, slot: Mapping[str, float], subject: Mapping[str, float], lexicon: Lexicon
+    ) -> None:
+        self._slot = slot
+        self._subject = subject
+        self._lexicon = lexicon
+
+    def slot_score(self, line: Line, first: int, last: int) -> float:
+        weight = self._slot.get
+        return sum([weight(feature, 0.0) for feature in self.slot_features(line, first, last)])
+
+    def subject_score(self, nearby: set[str]) -> float:
+        # Sorted, so that rounding is the same in every process.
+        return sum(sorted([self._subject.get(word, 0.0) for word in nearby]))
+
+    def slot_features(self, line: Line, first: int, last: int) -> list[str]:
+        far_left, left = self._shape(line, first - 2), self._shape(line, first - 1)
+        right, far_right = self._shape(line, last), self._shape(line, last + 1)
+        return [
+            f"{left} _",
+            f"{far_left} {left} _",
+            f"{far_left} * _",
+            f"_ {right}",
+            f"_ {right} {far_right}",
+            f"_ * {far_right}",
+            f"{left} _ {right}",
+        ]
+
+    def outside_firms(self, line: Line) -> Iterator[Candidate]:
+        """Spans that may be firms though the base lacks them: "Foo Inc", "startup Foo"."""
+        if _CUES.isdisjoint(line.words):
+            return
+        for position, word in enumerate(line.words):
+            if word not in _CUES:
+                continue
+            first, last = self._span_at_cue(line, position)
+            if first < last:
+                start, end = line.span(first, last)
+                yield Candidate(first, last, [Name(None, line.text[start:end], "outside")])
+
+    def _span_at_cue(self, line: Line, cue: int) -> tuple[int, int]:
+        word = line.words[cue]
+        if word in _BEFORE_FIRM:
+            last = cue + 1
+            while last <= cue + _LONGEST_NAME and self._is_name_word(line, last):
+                last += 1
+            return cue + 1, last
+        if word == "yc":
+            if line.word(cue - 1) != "(":
+                return cue, cue
+            return self._name_start(line, cue - 1, any_capital=True), cue - 1
+        if word in _AFTER_FIRM:
+            return self._name_start(line, cue), cue
+        last = cue - 1 if word in LEGAL_FORMS and line.word(cue - 1) == "," else cue
+        first = self._name_start(line, last, any_capital=word in ("inc", "llc", "ltd"))
+        return (first, cue + 1) if first < last and line.is_capitalised(cue) else (cue, cue)
+
+    def _name_start(self, line: Line, last: int, any_capital: bool = False) -> int:
+        first = last
+        while first > last - _LONGEST_NAME:
+            if line.word(first - 2) in (".", "-", "&") and line.touches_next(first - 2):
+                first -= 3  # Kapa.ai, Rolls-Royce
+                if first < 0:
+                    return last
+            elif self._is_name_word(line, first - 1) or (
+                (first == last or first == 1) and any_capital and line.is_capitalised(first - 1)
+            ):
+                first -= 1
+            else:
+                break
+        return first
+
+    def _is_name_word(self, line: Line, position: int) -> bool:
+        if not line.is_capitalised(position) or line.words[position] in STOP_WORDS:
+            return False
+        if line.words[position] not in self._lexicon.common_words:
+            return True
+        return line.is_sentence_case and not line.starts_sentence(position)
+
+    def _shape(self, line: Line, position: int) -> str:
+        word = line.word(position)
+        if not word:
+            return "EDGE"
+        if word[0].isdigit():
+            return "NUMBER"
+        if word in self._lexicon.common_words or len(word) <= 3 or word in TRADE_WORDS:
+            return word
+        return "NAME"
+
+
+def nearby_words(line: Line, first: int, last: int) -> set[str]:
+    before = line.words[max(0, first - _TOPIC_REACH) : first]
+    return {*before, *line.words[last : last + _TOPIC_REACH]}
