@@ -4,7 +4,7 @@ import re
 import time
 import unicodedata
 from collections.abc import Callable
-from datetime import UTC, datetime, tzinfo
+from datetime import UTC, datetime
 from typing import Any
 
 from dateutil import parser
@@ -31,17 +31,15 @@ def day_comes_first(value: Any) -> bool | None:
     return int(match[1]) > 12
 
 
-def parse_time(
-    value: Any, day_first: Callable[[], bool | None] = lambda: None, zone: tzinfo = UTC
-) -> int:
+def parse_time(value: Any, day_first: Callable[[], bool | None] = lambda: None) -> int:
     """Seconds since 1970, or a ValueError whose text completes a sentence about the value.
 
-    `day_first` is asked about dates such as 01/02/2024; `zone` is for times that name none.
+    `day_first` is asked about dates such as 01/02/2024. A time that names no zone is UTC.
     """
     if type(value) in (int, float):
         seconds = _from_number(value)
     elif isinstance(value, str) and len(value) <= _LONGEST:
-        seconds = _from_text(value.strip(), day_first, zone)
+        seconds = _from_text(value.strip(), day_first)
     else:
         raise ValueError(_NOT_A_DATE)
     # The first day of 1970 is what programs write for a date they do not have.
@@ -62,14 +60,14 @@ def _from_number(number: float) -> float:
     raise ValueError(_NOT_A_DATE)
 
 
-def _from_text(text: str, day_first: Callable[[], bool | None], zone: tzinfo) -> float:
+def _from_text(text: str, day_first: Callable[[], bool | None]) -> float:
     if _NUMBER.fullmatch(text) and not (len(text) in (8, 14) and text.startswith(("19", "20"))):
         return _from_number(float(text.replace(",", ".")))
     try:
         moment = datetime.fromisoformat(text) if not text.isdigit() else _from_words(text, None)
     except ValueError:
         moment = _from_words(text, _order(text, day_first))
-    return (moment if moment.tzinfo else moment.replace(tzinfo=zone)).timestamp()
+    return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
 
 
 def _order(text: str, day_first: Callable[[], bool | None]) -> bool | None:

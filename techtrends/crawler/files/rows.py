@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
-from datetime import UTC, tzinfo
 from pathlib import Path
 from typing import TextIO
 
@@ -52,9 +51,7 @@ class RowFile:
         except DAMAGE as error:
             yield BadRow(line + 1, f"the file is damaged or cut short from here on ({error})")
 
-    def time(
-        self, row: Row, column: str, zone: tzinfo = UTC, day_first: bool | None = None
-    ) -> int | None:
+    def time(self, row: Row, column: str, day_first: bool | None = None) -> int | None:
         """Seconds since 1970. The column's other dates say how to read one such as 01/02/2024.
 
         `day_first` is the order to assume when they do not.
@@ -68,16 +65,14 @@ class RowFile:
             return day_first if proven is None else proven
 
         try:
-            return parse_time(value, order, zone)
+            return parse_time(value, order)
         except ValueError as error:
             if values.is_blank(value):
                 return None
             raise values.wrong(column, value, str(error)) from None
 
-    def required_time(
-        self, row: Row, column: str, zone: tzinfo = UTC, day_first: bool | None = None
-    ) -> int:
-        seconds = self.time(row, column, zone, day_first)
+    def required_time(self, row: Row, column: str, day_first: bool | None = None) -> int:
+        seconds = self.time(row, column, day_first)
         if seconds is None:
             raise InvalidInput(f"{column} is missing")
         return seconds

@@ -48,6 +48,11 @@ def required_text(row: Row, column: str, longest: int = 10_000) -> str:
     return value
 
 
+def address(row: Row, column: str) -> str | None:
+    value = text(row, column, 100_000)
+    return None if is_blank(value) else value
+
+
 def flag(row: Row, column: str) -> bool:
     return str(row.values.get(column)).lower() in _TRUE
 
