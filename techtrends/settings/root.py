@@ -10,7 +10,10 @@ from pydantic import Field, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
 
 from techtrends.errors import InvalidInput
+from techtrends.settings.browsemaps import SHIPPED_MAPS, ActivitySettings, Browsemaps
 from techtrends.settings.core import Cache, Embeddings, Popularity, Server, TopicList, Workers
+from techtrends.settings.crawl import FetchSettings, ScheduleSettings, SourcesSettings
+from techtrends.settings.enrich import CompaniesSettings
 
 _PREFIX = "TECHTRENDS_"
 FILE_NAME = "techtrends.toml"
@@ -22,9 +25,15 @@ class Settings(BaseSettings):
     )
 
     data: Path
+    sources: SourcesSettings = Field(default_factory=SourcesSettings)
+    fetch: FetchSettings = Field(default_factory=FetchSettings)
+    schedule: ScheduleSettings = Field(default_factory=ScheduleSettings)
     embeddings: Embeddings = Field(default_factory=Embeddings)
     popularity: Popularity = Field(default_factory=Popularity)
     topics: TopicList = Field(default_factory=TopicList)
+    activity: ActivitySettings = Field(default_factory=ActivitySettings)
+    browsemaps: Browsemaps = Field(default_factory=SHIPPED_MAPS.copy)
+    companies: CompaniesSettings = Field(default_factory=CompaniesSettings)
     cache: Cache = Field(default_factory=Cache)
     server: Server = Field(default_factory=Server)
     workers: Workers = Field(default_factory=Workers)

@@ -48,6 +48,8 @@ def write_lexicon(texts: list[str]) -> None:
     lexicon = Lexicon()
     lexicon.write("common_words", common)
     lexicon.write("famous_names", {w for w, n in anywhere.items() if n >= 6} - common)
+    lexicon.write("frequent_words", {w for w, n in anywhere.items() if n >= 150} | STOP_WORDS)
+    lexicon.write("rare_words", {w for w, n in anywhere.items() if 2 <= n < 6} - common)
     lexicon.write("phrases", {pair for pair, count in pairs.items() if count >= 4})
 
 

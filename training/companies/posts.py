@@ -1,18 +1,23 @@
-"""The posts that shipped models may learn from."""
+"""What training and benchmarks read from the data folder."""
 
 import gzip
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import urlsplit
 
 import orjson
+
+from techtrends.crawler.files.companies import read_companies
+from techtrends.enrich.companies.base import shipped_companies
+from techtrends.enrich.companies.merging import Base
+from techtrends.model import Company
+from techtrends.preprocess.urls import site_of
 
 FIRST_EVALUATION_YEAR = "2025"
 
 
 class Title(NamedTuple):
     text: str
-    site: str
+    site: str | None
     time: str
 
 
@@ -22,7 +27,7 @@ def titles(data: Path) -> dict[tuple[str, str], Title]:
     for path in sorted((data / "posts").glob("*.jsonl.gz")):
         with gzip.open(path) as lines:
             for post in map(orjson.loads, lines):
-                site = _site(post.get("url") or "")
+                site = site_of(post.get("url") or "")
                 found[post["source"], post["id"]] = Title(post["title"], site, post["time"])
     return found
 
@@ -31,8 +36,10 @@ def training_titles(data: Path) -> dict[tuple[str, str], Title]:
     return {key: title for key, title in titles(data).items() if title.time < FIRST_EVALUATION_YEAR}
 
 
-def _site(url: str) -> str:
-    try:
-        return (urlsplit(url).hostname or "").removeprefix("www.")
-    except ValueError:
-        return ""
+def with_sec_companies(data: Path) -> list[Company]:
+    """The base as it is after importing the SEC's tickers."""
+    base = Base(shipped_companies())
+    for entry in read_companies(data / "companies" / "sec_tickers.jsonl.gz"):
+        if isinstance(entry, Company):
+            base.add(entry)
+    return list(base.companies.values())

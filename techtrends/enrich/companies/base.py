@@ -23,6 +23,7 @@ def shipped_companies() -> tuple[Company, ...]:
                 row["domain"],
                 _names(row["aliases"]),
                 _names(row["former_names"]),
+                row["ticker"] or None,
             )
             for row in csv.DictReader(file)
         )

@@ -17,7 +17,7 @@ _LEADS_IN = re.compile(
       | \b(?:photo(?:graph)?|image|illustration|picture|credit|screenshot|source)s?
         (?:\ by|\ via|\ credits?|:)[^.]{0,60}
       | (?:©|\bcopyright\ (?:\(c\)|\d{4})).{0,20}
-      | \b(?:powered\ by|recaptcha\ and\ the|opens\ in\ (?:a\ )?new\ window\)?)\ 
+      | \b(?:powered\ by|recaptcha\ and\ the|opens\ in\ (?:a\ )?new\ window\)?)\s
     )\Z
     """,
     re.VERBOSE | re.IGNORECASE,
@@ -35,7 +35,7 @@ def is_prose(line: Line) -> bool:
 
 
 def is_furniture(line: Line, first: int, last: int) -> bool:
-    """ "Share on Facebook", "Sign in with Google", a photo credit, a dateline."""
+    """Such as "Share on Facebook", "Sign in with Google", a photo credit, a dateline."""
     start, end = line.span(first, last)
     if line.words[first] in _CREDITED and line.word(first - 1) in ("/", "via", "on", "|", "("):
         return True
@@ -55,10 +55,12 @@ def is_publisher_tag(line: Line, first: int, last: int) -> bool:
 
 
 def is_in_address(line: Line, first: int, last: int) -> bool:
-    """Part of a URL, a handle, a path or an identifier: github.com/x, @stripe, youtube-dl."""
+    """Part of a URL, a handle, an identifier or a sum: github.com/x, @stripe, youtube-dl, $3M."""
     before = line.word(first - 1) if line.touches_next(first - 1) else ""
     after = line.word(last) if line.touches_next(last - 1) and line.touches_next(last) else ""
-    if before in ("@", "#", "\\", "=") or (before == "." and line.touches_next(first - 2)):
+    if before in ("@", "#", "$", "€", "£", "\\", "=") or (
+        before == "." and line.touches_next(first - 2)
+    ):
         return True
     if line.written[first].islower():
         return before in ("/", "-", ".") or after in ("/", "-", ".")

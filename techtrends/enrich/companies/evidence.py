@@ -1,12 +1,12 @@
 """The features by which a candidate is judged. `training/companies` fits their weights."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from techtrends.enrich.companies.legal_names import LEGAL_FORMS, TRADE_WORDS
 from techtrends.enrich.companies.lexicon import Lexicon
 from techtrends.enrich.companies.names import Candidate, Name
-from techtrends.enrich.companies.recogniser import TRADE_WORDS, Recogniser, nearby_words
+from techtrends.enrich.companies.recogniser import Recogniser, nearby_words
 from techtrends.enrich.companies.senses import senses
 from techtrends.enrich.companies.words import Line
 from techtrends.model import Company
@@ -21,19 +21,22 @@ class Setting(NamedTuple):
     """What the whole post says about each of its candidates."""
 
     site: str | None
-    # Companies that the post names beyond doubt, and how many of them each sector has.
+    # Companies that the post names beyond doubt.
     certain: set[str]
-    sectors: Counter[str | None]
 
     @classmethod
     def of(cls, found: Iterable[tuple[Line, Candidate]], site: str | None) -> "Setting":
         names = [candidate.names[0] for _, candidate in found]
-        certain = {
-            name.company.id: name.company.sector
-            for name in names
-            if name.company and name.grade == "distinct"
-        }
-        return cls(site, set(certain), Counter(certain.values()))
+        return cls(site, {n.company.id for n in names if n.company and n.grade == "distinct"})
+
+    def likeliest(self, names: list[Name]) -> Name:
+        """Of companies that share a name, the one that the post points to, or else the first."""
+        for name in names:
+            # A shipped name that is seldom the company is a program on its own site too.
+            is_linked = owns_site(name.company, self.site) and name.grade != "seldom"
+            if is_linked or (name.company and name.company.id in self.certain):
+                return name if name.grade == "distinct" else name._replace(grade="usually")
+        return names[0]
 
 
 def owns_site(company: Company | None, site: str | None) -> bool:
@@ -67,6 +70,12 @@ class Evidence:
         facts += self._writing_facts(line, first, last, name)
         if setting.site in _TECHNICAL_SITES or line.words[:2] == ["show", "hn"]:
             facts.append("technical post")
+        if name.grade in ("usually", "seldom"):
+            facts.append(f"name {name.spelling}")
+        if name.grade != "usually":
+            facts += self._phrase_facts(line, first, last)
+        if name.grade == "outside":
+            facts += self._outside_facts(line, first, last)
         subject = _limited(self._recogniser.subject_score(nearby))
         return dict.fromkeys(facts, 1.0) | {"slot": slot, "subject": subject}
 
@@ -76,8 +85,7 @@ class Evidence:
         sector_words = self._sector_words.get(company.sector or "", _NO_WORDS)
         checks = {
             "own site": owns_site(company, setting.site),
-            "named in full elsewhere": company.id in setting.certain,
-            "peer named": company.sector is not None and company.sector in setting.sectors,
+            "other company named": len(setting.certain) > (company.id in setting.certain),
             "word for": not words_for.isdisjoint(nearby),
             "word against": not words_against.isdisjoint(nearby),
             "word of the sector": not sector_words.isdisjoint(nearby),
@@ -101,8 +109,26 @@ class Evidence:
             "precedes a number": after.removeprefix("v")[:1].isdigit(),
             "ends in a trade": last - first > 1 and line.words[last - 1] in TRADE_WORDS,
             "batch follows": after == "(" and line.word(last + 1) == "yc",
-            "famous name": name.grade == "outside"
-            and line.words[first] in self._lexicon.famous_names,
+            "other capitals": line.written[first].isupper() and not name.spelling.isupper(),
+        }
+        return [fact for fact, holds in checks.items() if holds]
+
+    def _phrase_facts(self, line: Line, first: int, last: int) -> list[str]:
+        pairs = {
+            "ends a phrase": f"{line.word(first - 1)} {line.words[first]}",
+            "starts a phrase": f"{line.words[last - 1]} {line.word(last)}",
+        }
+        return [fact for fact, pair in pairs.items() if pair in self._lexicon.phrases]
+
+    def _outside_facts(self, line: Line, first: int, last: int) -> list[str]:
+        words = line.words[first:last]
+        checks = {
+            "famous name": words[0] in self._lexicon.famous_names,
+            "common words only": self._lexicon.common_words.issuperset(words),
+            "is a phrase": " ".join(words[-2:]) in self._lexicon.phrases,
+            "firm in a sentence": line.is_sentence_case,
+            "legal form": words[-1] in LEGAL_FORMS,
+            f"ends in {words[-1]}": words[-1] in TRADE_WORDS,
         }
         return [fact for fact, holds in checks.items() if holds]
 

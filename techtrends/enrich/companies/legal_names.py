@@ -11,20 +11,33 @@ LEGAL_FORMS = frozenset(
 # Endings that are dropped from a name too, but have other meanings.
 _WEAK_FORMS = frozenset(
     {"co", "company", "limited", "group", "holding", "holdings", "lp", "pbc", "pte", "pty"}
-    | {"ag", "sa", "nv", "bv", "se", "ab", "asa", "spa", "srl", "sas", "oy", "kk", "&"}
+    | {"ag", "sa", "nv", "bv", "se", "ab", "asa", "spa", "srl", "sas", "oy", "kk", "a/s", "&"}
 )
 ENDINGS = LEGAL_FORMS | _WEAK_FORMS
+# Last words of firms' names.
+TRADE_WORDS = LEGAL_FORMS | frozenset(
+    """
+    advisors aerospace airlines airways associates bancorp bank biosciences biotech capital co
+    energy enterprises financial group holdings industries insurance investments labs logistics
+    management motors networks partners pharma pharmaceuticals robotics securities semiconductor
+    studios systems technologies therapeutics ventures
+    """.split()  # noqa: SIM905
+)
 # Words that a register has and headlines leave out: Uber Technologies is Uber.
-_TRADES = frozenset(
+_LEFT_OUT = frozenset(
     {"technologies", "technology", "systems", "software", "communications", "international"}
     | {"platforms", "com", "motor", "pharmaceuticals", "laboratories", "interactive", "global"}
 )
-_REGISTER_NOTE = re.compile(r" ?[/\\] ?[A-Za-z]{2,3}[/\\]$| ?/ ?(?:ADR|ADS|NEW)$| /[A-Z]{2,3}$")
+_REGISTER_NOTE = re.compile(
+    r"(?:\b(inc|corp|co|company|ltd|limited|plc|ag|sa|nv)\b(\.?) ?| )[/\\] ?[a-z]{0,4}[/\\]?$"
+    r"|[/\\][a-z]{0,3}[/\\]$|/ad[rs]$",
+    re.IGNORECASE,
+)
 
 
 def without_register_note(name: str) -> str:
     """The SEC appends the state of incorporation or the kind of share: "/DE/", "/ADR"."""
-    return _REGISTER_NOTE.sub("", name)
+    return _REGISTER_NOTE.sub(r"\1\2", name)
 
 
 def short_name(name: str) -> str:
@@ -44,6 +57,6 @@ def identity(name: str) -> str:
 
 def identity_without_trade(name: str) -> str:
     words = short_name(name).replace(".com", " com").split()
-    if len(words) > 1 and words[-1].lower() in _TRADES:
+    if len(words) > 1 and words[-1].lower() in _LEFT_OUT:
         words.pop()
     return identity(" ".join(words))

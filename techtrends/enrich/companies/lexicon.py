@@ -21,6 +21,16 @@ class Lexicon:
         return self._read("famous_names")
 
     @cached_property
+    def frequent_words(self) -> frozenset[str]:
+        """The few thousand most used of both kinds."""
+        return self._read("frequent_words")
+
+    @cached_property
+    def rare_words(self) -> frozenset[str]:
+        """Words of neither kind that more than one title used."""
+        return self._read("rare_words")
+
+    @cached_property
     def phrases(self) -> frozenset[str]:
         """Pairs such as "machine learning" and "new york"."""
         return self._read("phrases")

@@ -8,10 +8,10 @@ import orjson
 
 from techtrends.enrich.companies import boilerplate
 from techtrends.enrich.companies.base import DATA
-from techtrends.enrich.companies.evidence import Evidence, Setting, owns_site
+from techtrends.enrich.companies.evidence import Evidence, Setting
 from techtrends.enrich.companies.legal_names import LEGAL_FORMS
 from techtrends.enrich.companies.lexicon import Lexicon
-from techtrends.enrich.companies.names import Candidate, Name, NameIndex
+from techtrends.enrich.companies.names import PLAIN_GRADES, Candidate, Name, NameIndex
 from techtrends.enrich.companies.recogniser import Recogniser
 from techtrends.enrich.companies.records import Mention
 from techtrends.enrich.companies.words import Line
@@ -81,7 +81,7 @@ class Linker:
             return
         setting = Setting.of(found, site)
         for line, (first, last, names) in found:
-            name = _likeliest(names, site)
+            name = setting.likeliest(names)
             start, end = line.span(first, last)
             features = self._evidence.features(line, first, last, name, setting)
             yield Reading(name, line is heading, line.offset + start, line.offset + end, features)
@@ -106,14 +106,15 @@ def _paragraphs(text: str) -> Iterator[Line]:
 
 
 def _with_legal_form(line: Line, candidate: Candidate) -> Candidate:
-    """ "Target Corp" is the company, whatever "Target" alone may be."""
+    """Target Corp is the company, whatever Target alone may be."""
     first, last, names = candidate
     form = last + 1 if line.word(last) == "," else last
-    if line.word(form) in LEGAL_FORMS and line.is_capitalised(form):
-        # In "Acme Box Inc" the form belongs to a longer name.
-        if not line.is_capitalised(first - 1) or names[0].grade == "distinct":
-            return Candidate(first, form + 1, [name._replace(grade="distinct") for name in names])
-    return candidate
+    if line.word(form) not in LEGAL_FORMS or not line.is_capitalised(form):
+        return candidate
+    # In "Acme Box Inc" the form belongs to a longer name.
+    if line.is_capitalised(first - 1) and names[0].grade != "distinct":
+        return candidate
+    return Candidate(first, form + 1, [name._replace(grade="distinct") for name in names])
 
 
 def _by_place(listed: list[Candidate], outside: list[Candidate]) -> list[Candidate]:
@@ -125,7 +126,7 @@ def _by_place(listed: list[Candidate], outside: list[Candidate]) -> list[Candida
     for firm in outside:
         inside = [holder[place] for place in range(firm.first, firm.last) if place in holder]
         if all(
-            found.names[0].grade in ("seldom", "familiar")
+            found.names[0].grade in PLAIN_GRADES
             and found.last - found.first < firm.last - firm.first
             for found in inside
         ):
@@ -133,8 +134,3 @@ def _by_place(listed: list[Candidate], outside: list[Candidate]) -> list[Candida
                 kept.pop(found.first, None)
             kept[firm.first] = firm
     return [kept[first] for first in sorted(kept)]
-
-
-def _likeliest(names: list[Name], site: str | None) -> Name:
-    """Of companies that share a name, the one whose site is linked, or else the first."""
-    return next((name for name in names if owns_site(name.company, site)), names[0])

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from techtrends.enrich.companies.base import shipped_companies
-from techtrends.enrich.companies.legal_names import LEGAL_FORMS, short_name
+from techtrends.enrich.companies.legal_names import LEGAL_FORMS, TRADE_WORDS, short_name
 from techtrends.enrich.companies.lexicon import Lexicon
 from techtrends.enrich.companies.senses import senses
 from techtrends.enrich.companies.words import Line, words_of
@@ -15,14 +15,23 @@ from techtrends.model import Company
 from techtrends.preprocess.tokens import fold
 from techtrends.preprocess.words import STOP_WORDS
 
-# How likely a name is to mean its company before any context is read. Shipped names are graded
-# in senses.toml. An imported name is `distinct` with a legal form, `unfamiliar` if the lexicon
-# knows no other use of it, `composed` if it is a new combination of common words, and else
-# `familiar`. A firm `outside` the base has only the recogniser's evidence.
-Grade = Literal["distinct", "usually", "seldom", "unfamiliar", "composed", "familiar", "outside"]
+# How likely a name is to mean its company before any context is read. Shipped names have one of
+# the first three grades, from senses.toml. An imported name is graded by how much titles used it
+# before, and a firm `outside` the base has only the recogniser's evidence.
+Grade = Literal[
+    "distinct",
+    "usually",
+    "seldom",
+    "composed",
+    "rare word",
+    "known word",
+    "frequent word",
+    "outside",
+]
 
+PLAIN_GRADES = ("seldom", "known word", "frequent word")
 _FIRST_WORD = re.compile(r"\w+|\S")
-_SHORTEST_UNFAMILIAR = 4
+_SHORTEST_NEW_WORD = 4
 
 
 class Name(NamedTuple):
@@ -105,19 +114,26 @@ class NameIndex:
 
     def _guessed_grade(self, spelling: str) -> Grade:
         words = [word for word in words_of(spelling) if word.isalnum()]
-        common = self._lexicon.common_words
         if len(words) > 1 and words[-1] in LEGAL_FORMS:
             return "distinct"
-        if len("".join(words)) < _SHORTEST_UNFAMILIAR or "".join(words).isdigit():
-            return "familiar"
+        if len("".join(words)) < _SHORTEST_NEW_WORD or "".join(words).isdigit():
+            return "frequent word"
         if len(words) == 1:
-            is_known = words[0] in common or words[0] in self._lexicon.famous_names
-            return "familiar" if is_known else "unfamiliar"
+            return self._grade_of_word(words[0])
         content = [word for word in words if word not in STOP_WORDS]
         if all(f"{left} {right}" in self._lexicon.phrases for left, right in pairwise(content)):
-            return "familiar"
-        is_plain = all(word in common or word in self._lexicon.famous_names for word in words)
-        return "composed" if is_plain else "unfamiliar"
+            return "frequent word"
+        is_plain = all(self._grade_of_word(word) in PLAIN_GRADES for word in content)
+        if is_plain and len(content) == 2 and content[-1] not in TRADE_WORDS:
+            return "composed"
+        return "usually"
+
+    def _grade_of_word(self, word: str) -> Grade:
+        if word in self._lexicon.frequent_words:
+            return "frequent word"
+        if word in self._lexicon.common_words or word in self._lexicon.famous_names:
+            return "known word"
+        return "rare word" if word in self._lexicon.rare_words else "usually"
 
 
 def _graded(spelling: str) -> Grade:
@@ -143,6 +159,7 @@ def _case_fits(written: str, name: Name) -> bool:
         return not (written.islower() and " " in name.spelling)
     if written.islower():
         return name.spelling.islower()
-    if name.grade in ("usually", "seldom") and " " not in name.spelling:
-        return written in (name.spelling, name.spelling.upper()) or name.spelling[1:].islower()
+    if name.grade == "seldom" or (name.spelling.isupper() and len(name.spelling) <= 4):
+        spelling = name.spelling.replace(" ", "")
+        return written in (spelling, spelling.upper()) or name.spelling.istitle()
     return True

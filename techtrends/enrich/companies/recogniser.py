@@ -2,21 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 
-from techtrends.enrich.companies.legal_names import LEGAL_FORMS
+from techtrends.enrich.companies.legal_names import LEGAL_FORMS, TRADE_WORDS
 from techtrends.enrich.companies.lexicon import Lexicon
 from techtrends.enrich.companies.names import Candidate, Name
 from techtrends.enrich.companies.words import Line
 from techtrends.preprocess.words import STOP_WORDS
 
-# Last words of firms' names.
-TRADE_WORDS = LEGAL_FORMS | frozenset(
-    """
-    advisors aerospace airlines airways associates bancorp bank biosciences biotech capital co
-    energy enterprises financial group holdings industries insurance investments labs logistics
-    management motors networks partners pharma pharmaceuticals robotics securities semiconductor
-    studios systems technologies therapeutics ventures
-    """.split()  # noqa: SIM905
-)
 _BEFORE_FIRM = frozenset({"startup", "maker", "firm", "giant", "chipmaker", "retailer", "lender"})
 _AFTER_FIRM = frozenset({"raises", "acquires", "ceo", "lays"})
 _CUES = TRADE_WORDS | _BEFORE_FIRM | _AFTER_FIRM | {"yc"}
@@ -70,6 +61,8 @@ class Recogniser:
     def _span_at_cue(self, line: Line, cue: int) -> tuple[int, int]:
         word = line.words[cue]
         if word in _BEFORE_FIRM:
+            if word == "giant" and line.is_capitalised(cue):
+                return cue, cue
             last = cue + 1
             while last <= cue + _LONGEST_NAME and self._is_name_word(line, last):
                 last += 1
@@ -80,6 +73,8 @@ class Recogniser:
             return self._name_start(line, cue - 1, any_capital=True), cue - 1
         if word in _AFTER_FIRM:
             return self._name_start(line, cue), cue
+        if line.word(cue + 1) == "-":  # Co-founder
+            return cue, cue
         last = cue - 1 if word in LEGAL_FORMS and line.word(cue - 1) == "," else cue
         first = self._name_start(line, last, any_capital=word in ("inc", "llc", "ltd"))
         return (first, cue + 1) if first < last and line.is_capitalised(cue) else (cue, cue)
@@ -87,10 +82,10 @@ class Recogniser:
     def _name_start(self, line: Line, last: int, any_capital: bool = False) -> int:
         first = last
         while first > last - _LONGEST_NAME:
-            if line.word(first - 2) in (".", "-", "&") and line.touches_next(first - 2):
-                first -= 3  # Kapa.ai, Rolls-Royce
-                if first < 0:
-                    return last
+            if line.word(first - 2) in (".", "-", "&") and line.is_capitalised(first - 3):
+                if line.word(first - 2) != "&" and not line.touches_next(first - 2):
+                    break
+                first -= 3  # Kapa.ai, Rolls-Royce, Smith & Sons
             elif self._is_name_word(line, first - 1) or (
                 (first == last or first == 1) and any_capital and line.is_capitalised(first - 1)
             ):

@@ -1,0 +1,71 @@
+"""`techtrends companies`."""
+
+import logging
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from techtrends.cli.importing import BadRowReport
+from techtrends.cli.terminal import printable
+from techtrends.crawler.files.companies import read_companies
+from techtrends.crawler.files.records import BadRow
+from techtrends.errors import InvalidInput
+from techtrends.jobs.company_base import clear_imported, import_companies
+from techtrends.model import Company
+from techtrends.store.database import Database
+from techtrends.workspace import Workspace
+
+log = logging.getLogger(__name__)
+
+_NEXT_STEP = "The next `techtrends update` or `build` links stored posts to the base as it is now."
+
+
+@click.group()
+def companies() -> None:
+    """Change the base of companies that posts are linked to."""
+
+
+@companies.command("import")
+@click.argument(
+    "files", nargs=-1, required=True, type=click.Path(exists=True, dir_okay=False, path_type=Path)
+)
+def import_(files: tuple[Path, ...]) -> None:
+    """Add the SEC's company_tickers.json, or your own CSV or JSON Lines.
+
+    The columns are name and, if you like, aliases, former_names, domain, sector, ticker and id.
+    Bad rows are reported, the good ones are stored, and the exit status is then 1.
+    """
+    db = Workspace.open().db
+    all_good = [_import_one(db, path) for path in files]
+    log.info(_NEXT_STEP)
+    sys.exit(0 if all(all_good) else 1)
+
+
+@companies.command()
+@click.confirmation_option(prompt="Remove every imported company?")
+def clear() -> None:
+    """Remove all that was imported, leaving the shipped base."""
+    log.info("Removed %s imported entries.", f"{clear_imported(Workspace.open().db):,}")
+    log.info(_NEXT_STEP)
+
+
+def _import_one(db: Database, path: Path) -> bool:
+    report = BadRowReport(path)
+
+    def entries() -> Iterator[Company]:
+        for row in read_companies(path):
+            if isinstance(row, BadRow):
+                report(row)
+            else:
+                yield row
+
+    try:
+        counts = import_companies(db, entries())
+    except InvalidInput as error:
+        click.echo(f"{report.name}: {printable(str(error))}", err=True)
+        return False
+    parts = [f"{counts[kind]:,} {kind}" for kind in ("new", "updated", "unchanged")]
+    log.info("%s: %s, %s bad", report.name, ", ".join(parts), f"{report.count:,}")
+    return not report.count

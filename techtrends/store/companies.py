@@ -1,0 +1,150 @@
+"""The company base: the operator's entries, and the whole base with its names for look-up."""
+
+from collections.abc import Collection, Iterable, Iterator
+from typing import Any, NamedTuple
+
+import orjson
+from sqlalchemy import Connection
+
+from techtrends.model import Company
+from techtrends.preprocess.tokens import fold, tokens
+from techtrends.store.database import as_json
+
+_AS_JSON = "json_array(id, name, sector, domain, json(aliases), json(former_names), ticker)"
+_POSTS = "(SELECT count(*) FROM mentions WHERE company_id = {})"
+# A short name wins over another company's alias, and both over a ticker.
+_SHORT_NAME, _OTHER_NAME, _TICKER = range(3)
+
+
+class Covered(NamedTuple):
+    id: str
+    name: str
+    posts: int
+
+
+def unpacked(packed: str) -> list[Company]:
+    return list(map(_company, orjson.loads(packed)))
+
+
+def packed_base(connection: Connection) -> str:
+    """Every company as one JSON text, which is cheap to hand to other processes."""
+    query = f"SELECT json_group_array({_AS_JSON}) FROM companies"
+    return connection.exec_driver_sql(query).scalar_one()
+
+
+def by_ids(connection: Connection, company_ids: Iterable[str]) -> dict[str, Company]:
+    rows = connection.exec_driver_sql(
+        f"SELECT id, {_AS_JSON} FROM companies WHERE id IN (SELECT value FROM json_each(?))",
+        (as_json(company_ids),),
+    )
+    return {company_id: _company(orjson.loads(packed)) for company_id, packed in rows}
+
+
+def imported_entries(connection: Connection) -> list[Company]:
+    rows = connection.exec_driver_sql("SELECT entry FROM imported_companies ORDER BY rowid")
+    return [_company(orjson.loads(entry)) for entry in rows.scalars()]
+
+
+def save_entries(connection: Connection, entries: Collection[Company]) -> None:
+    """An entry replaces the earlier one of the same company and name."""
+    if entries:
+        connection.exec_driver_sql(
+            "INSERT INTO imported_companies VALUES (?, ?, ?)"
+            " ON CONFLICT DO UPDATE SET entry = excluded.entry",
+            [(entry.id, fold(entry.name), as_json(entry)) for entry in entries],
+        )
+
+
+def delete_entries(connection: Connection) -> int:
+    return connection.exec_driver_sql("DELETE FROM imported_companies").rowcount
+
+
+def change_base(
+    connection: Connection, changed: Collection[Company], removed: Collection[str]
+) -> None:
+    stale = (as_json([*removed, *(company.id for company in changed)]),)
+    among = "IN (SELECT value FROM json_each(?))"
+    connection.exec_driver_sql(f"DELETE FROM companies WHERE id {among}", stale)
+    connection.exec_driver_sql(f"DELETE FROM company_names WHERE company_id {among}", stale)
+    if not changed:
+        return
+    connection.exec_driver_sql(
+        "INSERT INTO companies VALUES (?, ?, ?, ?, ?, ?, ?)",
+        [
+            (*company[:4], as_json(company.aliases), as_json(company.former_names), company.ticker)
+            for company in changed
+        ],
+    )
+    connection.exec_driver_sql(
+        "INSERT OR IGNORE INTO company_names VALUES (?, ?, ?)",
+        [row for company in changed for row in _name_rows(company)],
+    )
+
+
+def resolve_company(connection: Connection, typed: str) -> str | None:
+    """The id for an id, a name, an alias, a former name or a ticker, in any letter case."""
+    query = "SELECT id FROM companies WHERE id = ?"
+    if company_id := connection.exec_driver_sql(query, (fold(typed.strip()),)).scalar():
+        return company_id
+    return connection.exec_driver_sql(
+        f"""
+        SELECT company_id FROM company_names AS names WHERE key = ?
+        ORDER BY rank, {_POSTS.format("names.company_id")} DESC, company_id LIMIT 1
+        """,
+        (_key(typed),),
+    ).scalar()
+
+
+def starting_with(connection: Connection, prefix: str, limit: int) -> list[Covered]:
+    """Companies that posts mention and whose name or alias begins so, most covered first."""
+    key = _key(prefix)
+    if not key:
+        return []
+    rows = connection.exec_driver_sql(
+        f"""
+        SELECT id, name, {_POSTS.format("id")} AS posts FROM companies
+        WHERE id IN (SELECT company_id FROM company_names WHERE key >= ? AND key < ? AND rank < ?)
+            AND posts > 0
+        ORDER BY posts DESC, id LIMIT ?
+        """,
+        (key, key + "\U0010ffff", _TICKER, limit),
+    )
+    return list(map(Covered._make, rows))
+
+
+def find(connection: Connection, typed: str, sector: str | None) -> list[Covered]:
+    """Companies with a word in a name that begins so: exact names first, then by coverage."""
+    key = _key(typed)
+    if typed.strip() and not key:
+        return []
+    rows = connection.exec_driver_sql(
+        """
+        WITH counted AS MATERIALIZED (
+            SELECT company_id, count(*) AS posts FROM mentions GROUP BY company_id
+        )
+        SELECT id, name, coalesce(posts, 0) FROM companies LEFT JOIN counted ON company_id = id
+        WHERE (:sector IS NULL OR sector = :sector) AND (
+            :key = '' OR :typed IN (id, domain)
+            OR id IN (SELECT company_id FROM company_names WHERE instr(' ' || key, ' ' || :key))
+        )
+        ORDER BY id IN (SELECT company_id FROM company_names WHERE key = :key) DESC, 3 DESC, id
+        """,
+        {"key": key, "typed": fold(typed.strip()), "sector": sector and sector.strip().lower()},
+    )
+    return list(map(Covered._make, rows))
+
+
+def _company(fields: list[Any]) -> Company:
+    company_id, name, sector, domain, aliases, former_names, ticker = fields
+    return Company(company_id, name, sector, domain, tuple(aliases), tuple(former_names), ticker)
+
+
+def _key(name: str) -> str:
+    return " ".join(tokens(name.replace("'", "").replace("’", "")))
+
+
+def _name_rows(company: Company) -> Iterator[tuple[str, str, int]]:
+    ranked = [(company.name, _SHORT_NAME), *((name, _OTHER_NAME) for name in company.names[1:])]
+    if company.ticker:
+        ranked.append((company.ticker, _TICKER))
+    return ((key, company.id, rank) for name, rank in ranked if (key := _key(name)))
