@@ -1,0 +1,80 @@
+"""Whether a sentence states that an event happened, or only asks, fears, denies or recalls it.
+
+These are rules and not weights, so that no strength of the other words can outvote them.
+"""
+
+from techtrends.enrich.events.cues import Cue
+from techtrends.enrich.events.sentences import Sentence, word_set
+
+_ESSAY_OPENERS = word_set("how why what whether should could would does did is are can if")
+_NOT_NEWS = word_set("ask show")
+_NEGATIONS = word_set("not no never without nor")
+_DENIALS = word_set(
+    """denies deny denied denying refutes disputes debunks rejects rejected spurns spurned
+    avoids avoid avoided averts avert prevent prevents refuses refused cleared acquitted"""
+)
+_DOUBTS = word_set(
+    """might could would should if whether unless rumor rumors rumour rumours rumored rumoured
+    considering considers consider mulls mulling weighs weighing explores exploring explore eyes
+    eyeing talks threatens threaten threatened threatening urges urged urge wants tried
+    speculation possible potential possibly"""
+)
+_RETRACTIONS = word_set(
+    """rumor rumors rumour rumours talks averted avoided unfounded untrue hoax fears speculation
+    postponed"""
+)
+_CLOSING_DENIALS = word_set("denies denied deny untrue unfounded hoax")
+_BEFORE_MONTH = word_set("on in by of from until since last next this early late")
+_LOOKING_BACK = word_set("ago previously formerly once anniversary")
+
+
+def is_news(sentence: Sentence) -> bool:
+    words = sentence.words
+    if words[0] in _ESSAY_OPENERS or (words[0] in _NOT_NEWS and sentence.word(1) == "hn"):
+        return False
+    # "(2014)" marks an old article, whose event would be filed under the day it was reposted.
+    return not (sentence.word(len(words) - 3) == "(" and words[-2:] == ["YEAR", ")"])
+
+
+def is_asserted(sentence: Sentence, name: str, cue: Cue) -> bool:
+    words = sentence.words
+    statement, clause = sentence.statement(cue.first), sentence.clause(cue.first)
+    if sentence.word(statement.stop) == "?" or words[statement.start] in ("how", "why"):
+        return False
+    before = words[clause.start : cue.first]
+    if "may" in before and not _is_month(sentence, clause.start + before.index("may")):
+        return False
+    if not _DOUBTS.isdisjoint(before):
+        return False
+    if name == "legal" and cue.group != "sues":
+        # A court that denies or will not hear a claim has still ruled on it.
+        return True
+    opening = words[max(0, clause.start - 2) : clause.start]
+    if opening[-1:] == ["that"] or opening[-1:] == ["reports"] or opening[-1:] == ["claims"]:
+        before = words[statement.start : cue.first]
+    return (
+        _NEGATIONS.isdisjoint(before[-4:])
+        and _DENIALS.isdisjoint(before)
+        and _RETRACTIONS.isdisjoint(words[cue.last + 1 : cue.last + 4])
+        and _CLOSING_DENIALS.isdisjoint(words[cue.last + 1 :][-3:])
+        and not (opening[-1:] == ["that"] and not _DOUBTS.isdisjoint(before))
+    )
+
+
+def is_background(sentence: Sentence, cue: Cue) -> bool:
+    """In an article: "Acme, which bought Initech last year, ..." is not today's news."""
+    clause = sentence.clause(cue.first)
+    words = sentence.words[clause.start : clause.stop]
+    pairs = set(zip(words, words[1:], strict=False))  # noqa: RUF007
+    return (
+        sentence.word(clause.start - 1) in ("which", "who", "whose", "since", "when", "after")
+        or not _LOOKING_BACK.isdisjoint(words)
+        or not pairs.isdisjoint([("in", "YEAR"), ("last", "year")])
+    )
+
+
+def _is_month(sentence: Sentence, position: int) -> bool:
+    return sentence.word(position - 1) in _BEFORE_MONTH or sentence.word(position + 1) in (
+        "NUMBER",
+        "YEAR",
+    )

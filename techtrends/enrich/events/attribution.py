@@ -1,0 +1,151 @@
+"""The slots in which each class of event keeps its firms."""
+
+from techtrends.enrich.events.cues import Cue
+from techtrends.enrich.events.fraud import accused
+from techtrends.enrich.events.roles import Party, Roles
+from techtrends.enrich.events.sentences import word_set
+
+# Verbs that a noun's subject undergoes or performs: "Acme announces layoffs".
+_LIGHT_VERBS = word_set(
+    """announces announced confirms confirmed plans planning begins starts reports reported posts
+    posted faces facing hit suffers suffered discloses disclosed admits files filed declares
+    experiences experiencing having has had under warns loses wins stage stages vote votes go"""
+)
+_OF_PLACE = ("at", "of", "in", "hit", "hits", "against", "on")
+
+
+def parties(roles: Roles, name: str, cue: Cue) -> list[Party]:
+    """The firms that an event is about, the one most concerned first."""
+    found = _BY_CLASS.get(name, _affected)(roles, cue)
+    return list(dict.fromkeys(found))
+
+
+def _affected(roles: Roles, cue: Cue) -> list[Party]:
+    if cue.role == "noun":
+        return _of_noun(roles, cue)
+    if cue.role == "object" and not roles.is_passive(cue):
+        return roles.object(cue.last, guess=False) or roles.after(cue.last, "from", guess=False)
+    return roles.subject(cue.first)
+
+
+def _of_noun(roles: Roles, cue: Cue) -> list[Party]:
+    sentence = roles.sentence
+    following = sentence.word(cue.last + 1)
+    if following in _OF_PLACE and (found := roles.object(cue.last + 1, guess=following == "at")):
+        return found
+    if found := roles.owner(cue.first):
+        return found
+    clause = sentence.clause(cue.first)
+    for place in range(clause.start, cue.first):
+        if sentence.words[place] in _LIGHT_VERBS and (found := roles.subject(place)):
+            return found
+    return (
+        roles.after(cue.last, "at", guess=False)
+        or roles.subject(cue.first, guess=False)
+        or _only_firm(roles, cue)
+    )
+
+
+def _only_firm(roles: Roles, cue: Cue) -> list[Party]:
+    """ "Acme shares fall after layoffs": no other firm competes for the event."""
+    is_alone = len(roles.sentence.firms) == 1
+    return roles.opening(cue.first, guess=False) if is_alone else []
+
+
+def _shutdown(roles: Roles, cue: Cue) -> list[Party]:
+    found = _affected(roles, cue)
+    if not found and cue.role == "subject":
+        # "Regulators shut down Acme"
+        return roles.object(cue.last + (roles.sentence.word(cue.last + 1) == "down"), guess=False)
+    return found
+
+
+def _damage(roles: Roles, cue: Cue) -> list[Party]:
+    if cue.text in ("exposed", "exposes", "exposing", "leaked", "leaks"):
+        return roles.subject(cue.first, guess=False) or roles.object(cue.last, guess=False)
+    if cue.text in ("hackers", "hacker"):
+        return roles.first_in(roles.sentence.clause(cue.first)[1:]) or roles.after(
+            cue.last, "from", "into", guess=False
+        )
+    if cue.text in ("destroys", "damages"):
+        return roles.object(cue.last, guess=False)
+    return _affected(roles, cue)
+
+
+def _legal(roles: Roles, cue: Cue) -> list[Party]:
+    """The defendant, then a firm that brings the case."""
+    guess = cue.group in ("sues", "fined")
+    if cue.role == "object" and roles.is_passive(cue):
+        return roles.subject(cue.first, guess) + roles.after(cue.last, "by", guess=False)
+    if cue.role == "object":
+        target = roles.object(cue.last, guess) or roles.after(
+            cue.last, "against", "into", "of", "on", "with", guess=False
+        )
+        found = target + roles.subject(cue.first, guess=False)
+    else:
+        found = roles.after(cue.last, "against", guess=False) + _affected(roles, cue)
+    sentence = roles.sentence
+    return found or roles.first_in(sentence.statement(cue.first))
+
+
+def _acquisition(roles: Roles, cue: Cue) -> list[Party]:
+    """The buyer, then what it buys."""
+    if cue.role == "noun":
+        target = roles.after(cue.last, "of", "for", "with", "in")
+        buyer = roles.after(cue.last, "by", "from") or roles.owner(cue.first)
+        return (buyer or roles.subject(cue.first, guess=False)) + target
+    subject = roles.subject(cue.first)
+    if cue.group == "sells":
+        return roles.after(cue.last, "to") + roles.object(cue.last, guess=False) + subject
+    if cue.group == "merge":
+        return subject + roles.after(cue.last, "with")
+    if cue.group == "joins":
+        return (roles.object(cue.last) or roles.after(cue.last, "with")) + subject
+    if roles.is_passive(cue):
+        return roles.after(cue.last, "by") + subject
+    if {"stake", "majority"} & set(roles.sentence.words[cue.last : cue.last + 5]):
+        return subject + roles.after(cue.last, "in", "of")
+    return subject + roles.object(cue.last)
+
+
+def _launch(roles: Roles, cue: Cue) -> list[Party]:
+    sentence = roles.sentence
+    if sentence.word(cue.last + 1) == "hn":
+        return roles.object(cue.last + 2) if sentence.word(cue.last + 3) else []
+    if cue.group == "introducing" and cue.first == sentence.statement(cue.first).start:
+        # "Introducing Amazon Corretto", but not "Introducing Acme for Slack".
+        is_branded = cue.last + 1 in sentence.firms
+        return roles.object(cue.last, guess=False) if is_branded else []
+    if roles.is_passive(cue) and (maker := roles.after(cue.last, "by", guess=False)):
+        return maker
+    # What is "released" or "now available" is the product, whose name is not a firm's.
+    has_object = cue.last + 1 < sentence.clause(cue.first).stop and not roles.is_passive(cue)
+    return roles.subject(cue.first, has_object and cue.group not in ("now_available", "new"))
+
+
+def _management(roles: Roles, cue: Cue) -> list[Party]:
+    """People's names look like unknown firms', so one is guessed only where it appoints."""
+    sentence = roles.sentence
+    if cue.group in ("appoints", "ousts") and not roles.is_passive(cue):
+        if found := roles.subject(cue.first, guess=cue.text.endswith("s")):
+            return found
+    if cue.text.startswith("join") and (found := roles.object(cue.last, guess=False)):
+        return found
+    clause = sentence.clause(cue.first)
+    return (
+        roles.first_in(range(clause.start, cue.first))
+        or roles.object(cue.last, guess=False)
+        or roles.after(cue.last, "from", "at", "of", "to", guess=False)
+        or roles.first_in(sentence.statement(cue.first))
+    )
+
+
+_BY_CLASS = {
+    "shutdown": _shutdown,
+    "damage": _damage,
+    "fraud": accused,
+    "legal": _legal,
+    "acquisition": _acquisition,
+    "launch": _launch,
+    "management": _management,
+}

@@ -1,0 +1,55 @@
+"""The words that make a sentence worth scoring for a class."""
+
+import re
+from collections import defaultdict
+from typing import NamedTuple
+
+from techtrends.enrich.events.sentences import DATA, Sentence
+
+_PLAIN_WORD = re.compile(r"[a-z]+")
+
+
+class Cue(NamedTuple):
+    text: str
+    # The first cue of its line in cues.txt, which names the group.
+    group: str
+    role: str
+    first: int
+    last: int
+
+
+class Cues:
+    def __init__(self) -> None:
+        self._meanings: dict[str, list[tuple[str, str, str]]] = defaultdict(list)
+        for line in (DATA / "cues.txt").read_text("utf-8").splitlines():
+            if not line.startswith("#"):
+                name, role, *cues = line.split()
+                for cue in cues:
+                    self._meanings[cue].append((name, cues[0], role))
+        pairs = [tuple(cue.split("_")) for cue in self._meanings if "_" in cue]
+        self._pairs = frozenset(pairs)
+        self._openers = frozenset(first for first, _ in pairs)
+        self._words = frozenset(self._meanings)
+
+    def may_occur(self, text: str) -> bool:
+        """A quick test that spares most titles from being parsed."""
+        words = _PLAIN_WORD.findall(text.lower())
+        return not (
+            self._words.isdisjoint(words)
+            and self._pairs.isdisjoint(zip(words, words[1:], strict=False))  # noqa: RUF007
+        )
+
+    def find(self, sentence: Sentence) -> dict[str, list[Cue]]:
+        """By class, in order. A cue of two words hides those of one that it holds."""
+        found: dict[str, list[Cue]] = defaultdict(list)
+        for first, word in enumerate(sentence.words):
+            if word in self._openers:
+                self._add(found, f"{word}_{sentence.word(first + 1)}", first, first + 1)
+            if word in self._words:
+                self._add(found, word, first, first)
+        return found
+
+    def _add(self, found: dict[str, list[Cue]], text: str, first: int, last: int) -> None:
+        for name, group, role in self._meanings.get(text, ()):
+            if not found[name] or found[name][-1].last < first:
+                found[name].append(Cue(text, group, role, first, last))
