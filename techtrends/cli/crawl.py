@@ -1,0 +1,82 @@
+import time
+from datetime import datetime
+
+import click
+
+from techtrends.cli import child
+from techtrends.cli.terminal import log, progress
+from techtrends.crawler.sources import registry
+from techtrends.errors import InvalidInput, Unavailable
+from techtrends.jobs import backfill as backfilling
+from techtrends.jobs import crawl as crawling
+from techtrends.jobs.crawl_status import history_spans
+from techtrends.jobs.supervisor import run_together, supervising
+from techtrends.times import DAY, day_of
+from techtrends.workspace import Workspace
+
+_DATE = click.DateTime(["%Y-%m-%d"])
+
+
+@click.command()
+@click.argument("source", required=False)
+@click.option("--once", is_flag=True, help="Do one round. The status is 1 if a source failed.")
+@click.pass_context
+def crawl(context: click.Context, source: str | None, once: bool) -> None:
+    """Collect new posts from SOURCE, or from all enabled sources, then fetch their pages.
+
+    SOURCE is hackernews, feeds, reddit, lobsters, or one that another package adds.
+    """
+    workspace = Workspace.open()
+    sources = workspace.settings.sources
+    if source and not registry.settings_of(sources, source).enabled:
+        how = "give its credentials" if source == "reddit" else "set enabled = true"
+        raise InvalidInput(f"{source} is off. To turn it on, {how} under [sources.{source}].")
+    names = [source] if source else registry.enabled(sources)
+
+    if len(names) == 1:
+        crawler = crawling.Crawler(workspace, names[0])
+        if not once:
+            crawler.run_forever()
+        context.exit(0 if crawler.run_once() else 1)
+    elif names and once:
+        commands = {name: ["crawl", name, "--once"] for name in names}
+        context.exit(0 if run_together(child.program(), commands) else 1)
+    elif names:
+        with supervising(child.program()) as supervisor:
+            for name in names:
+                supervisor.keep_running(name, ["crawl", name])
+            while not supervisor.stop_signal:
+                supervisor.tick()
+    elif once:
+        crawling.fetch_pages_only(workspace)
+    else:
+        raise InvalidInput("No source is enabled. `crawl --once` still fetches imported links.")
+
+
+@click.command()
+@click.argument("source")
+@click.option("--from", "first", type=_DATE, metavar="DATE", help="The first day, in UTC.")
+@click.option("--to", "last", type=_DATE, metavar="DATE", help="The last day. Default: today.")
+def backfill(source: str, first: datetime | None, last: datetime | None) -> None:
+    """Collect past posts of hackernews or reddit. Resumable; fetches no pages.
+
+    Without dates, hackernews works back through `history_years`, the last week first.
+    """
+    workspace, now = Workspace.open(), int(time.time())
+    sources = workspace.settings.sources
+    settings = registry.settings_of(sources, source)
+    if first:
+        start = max(day_of(first.date()) * DAY, 0)
+        end = min((day_of(last.date()) + 1) * DAY, now) if last else now
+        if start >= end:
+            raise InvalidInput("--from must be neither after --to nor in the future.")
+        if not backfilling.backfill(workspace, source, [(start, end)], progress):
+            raise Unavailable(f"Another backfill of {source} is running; try again after it.")
+    elif last or source != "hackernews":
+        raise InvalidInput("Give the first day with --from, such as --from 2024-01-31.")
+    elif not settings.enabled:
+        log.info("hackernews is off, so its history is not collected.")
+    elif not backfilling.backfill(
+        workspace, source, history_spans(sources.hackernews, now), progress
+    ):
+        log.info("Another backfill of hackernews is running.")

@@ -1,0 +1,89 @@
+"""Asking a source's JSON API, within the limits that it announces."""
+
+import json
+import time
+from contextlib import suppress
+from typing import Any, TypeVar
+
+from requests import Request
+
+from techtrends.crawler.failures import FetchError, HostBusy, Reason
+from techtrends.crawler.fetcher import Fetcher
+from techtrends.crawler.http import MAX_PAUSE_SECONDS, Reply, host_of, whole
+
+T = TypeVar("T")
+
+_MAX_BYTES = 50_000_000
+_BACKOFF_SECONDS = (0.5, 2.0)
+_UNSPECIFIED_PAUSE_SECONDS = 10
+
+
+def parse_json(body: bytes, host: str) -> Any:
+    try:
+        return json.loads(body)
+    except (ValueError, RecursionError):
+        raise FetchError(
+            Reason.REFUSED, f"{host} answered with something other than JSON"
+        ) from None
+
+
+def expect(value: Any, kind: type[T], what: str) -> T:
+    """A reply of the wrong shape is a failure, never an empty result."""
+    if not isinstance(value, kind):
+        raise FetchError(Reason.REFUSED, f"the reply holds no {what}")
+    return value
+
+
+def _pause_asked(reply: Reply, now: float) -> float:
+    pauses = [reply.retry_after(now) or 0]
+    # Reddit and Arctic Shift count seconds from now; Lobsters gives a time.
+    with suppress(KeyError, ValueError):
+        if reply.status == 429 or float(reply.headers["X-Ratelimit-Remaining"]) < 1:
+            pauses.append(float(reply.headers["X-Ratelimit-Reset"]))
+    if reply.status == 429:
+        with suppress(KeyError, ValueError):
+            pauses.append(float(reply.headers["RateLimit-Reset"]) - now)
+        return min(max(pauses) or _UNSPECIFIED_PAUSE_SECONDS, MAX_PAUSE_SECONDS)
+    return min(max(pauses), MAX_PAUSE_SECONDS)
+
+
+class Api:
+    """A pause outlives the process; one longer than `patience` seconds fails the call."""
+
+    def __init__(self, fetcher: Fetcher, patience: float) -> None:
+        self._fetcher = fetcher
+        self._patience = patience
+
+    def json(self, url: str, *, rest: float = 0, method: str = "GET", **request: Any) -> Any:
+        """The decoded reply. `request` takes `params`, `headers`, `data` and `auth`.
+
+        With `rest`, calls to the host from all processes take turns that many seconds apart.
+        """
+        for backoff in _BACKOFF_SECONDS:
+            try:
+                return self._attempt(Request(method, url, **request), rest)
+            except FetchError as error:
+                if not error.may_pass or isinstance(error, HostBusy):
+                    raise
+            time.sleep(backoff)
+        return self._attempt(Request(method, url, **request), rest)
+
+    def _attempt(self, request: Request, rest: float) -> Any:
+        hosts, host = self._fetcher.hosts, host_of(request.url)
+        name = f"the API at {host}"
+        if rest:
+            with hosts.turn(name, rest, self._patience) as turn:
+                reply = self._send(request)
+                turn.rest = max(rest, _pause_asked(reply, time.time()))
+        else:
+            wait = hosts.resume_at(name) - time.time()
+            if wait > self._patience:
+                raise HostBusy(name, time.time() + wait)
+            time.sleep(max(wait, 0))
+            reply = self._send(request)
+            hosts.pause(name, _pause_asked(reply, time.time()))
+        return parse_json(whole(reply, _MAX_BYTES), host)
+
+    def _send(self, request: Request) -> Reply:
+        seconds = self._fetcher.settings.timeout_seconds
+        return self._fetcher.http.send(request, seconds=seconds, max_bytes=_MAX_BYTES, trusted=True)

@@ -1,0 +1,155 @@
+"""Fetching a linked page politely, and only from public addresses."""
+
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from bs4 import UnicodeDammit
+from requests import Request
+
+from techtrends.crawler import robots
+from techtrends.crawler.failures import FetchError, HostBusy, Reason
+from techtrends.crawler.hosts import Hosts
+from techtrends.crawler.http import (
+    MAX_REDIRECTS,
+    Http,
+    Reply,
+    host_of,
+    user_agent,
+    web_address,
+    whole,
+)
+from techtrends.settings.crawl import FetchSettings
+
+_HTML_TYPES = ("text/html", "application/xhtml+xml")
+_ACCEPT = {"Accept": "text/html,application/xhtml+xml;q=0.9,*/*;q=0.1"}
+
+
+class Page(NamedTuple):
+    # Where the redirects ended.
+    url: str
+    html: str
+
+
+@dataclass
+class Visit:
+    """A fetch under way, which moves on with each redirect."""
+
+    url: str
+    seconds_left: float
+    redirects: int = 0
+
+
+def _is_html(reply: Reply) -> bool:
+    return reply.content_type.get_content_type() in _HTML_TYPES
+
+
+class Fetcher:
+    """Safe to share between threads. Keep one per process: it remembers robots.txt files."""
+
+    def __init__(self, settings: FetchSettings, data: Path) -> None:
+        self.settings = settings
+        self.hosts = Hosts(data / "hosts")
+        self.http = Http(user_agent(settings.contact), settings.allow_loopback)
+        self._robots = robots.RobotsCache()
+        self._skipped_sites = tuple(f".{site}" for site in settings.skip_sites)
+        self._skipped_endings = tuple(f".{extension}" for extension in settings.skip_extensions)
+
+    def fetch(self, url: str) -> Page:
+        """One page, or FetchError. Waiting for the host counts towards the time limit."""
+        visit = self.begin(url)
+        deadline = time.time() + visit.seconds_left
+        while True:
+            try:
+                if page := self.advance(visit):
+                    return page
+            except HostBusy as busy:
+                if busy.resume_at >= deadline:
+                    raise
+                time.sleep(max(0, busy.resume_at - time.time()))
+            visit.seconds_left = deadline - time.time()
+
+    def begin(self, url: str) -> Visit:
+        return Visit(self._unless_skipped(web_address(url)), self.settings.timeout_seconds)
+
+    def advance(self, visit: Visit) -> Page | None:
+        """Ask for the visit's address. None means it moved on; HostBusy, that it must wait."""
+        rules = self._rules(visit)
+        host = host_of(visit.url)
+        if not rules.allow(visit.url):
+            raise FetchError(Reason.ROBOTS, f"robots.txt of {host} forbids fetching this page")
+        reply = self._ask(visit, visit.url, rules.delay, self.settings.max_bytes, is_page=True)
+        if target := reply.redirect():
+            visit.url = self._unless_skipped(target)
+            visit.redirects += 1
+            if visit.redirects > MAX_REDIRECTS:
+                raise FetchError(Reason.REDIRECTS, f"over {MAX_REDIRECTS} redirects, at {host}")
+            return None
+        body = whole(reply, self.settings.max_bytes)
+        if not _is_html(reply) or not body:
+            raise FetchError(Reason.NOT_HTML, f"{host} did not send an HTML page")
+        charset = reply.content_type.get_content_charset()
+        decoded = UnicodeDammit(
+            body, [charset] if charset else [], is_html=True, user_encodings=["utf-8"]
+        )
+        return Page(visit.url, decoded.unicode_markup or "")
+
+    def _unless_skipped(self, address: str) -> str:
+        parts = urlsplit(address)
+        if f".{parts.hostname}".rstrip(".").endswith(self._skipped_sites):
+            raise FetchError(Reason.SKIPPED, f"{parts.hostname} is listed in fetch.skip_sites")
+        if parts.path.lower().endswith(self._skipped_endings):
+            raise FetchError(Reason.SKIPPED, "this kind of file is listed in fetch.skip_extensions")
+        return address
+
+    def _rules(self, visit: Visit) -> robots.Rules:
+        address = robots.address_for(visit.url)
+        if rules := self._robots.get(address, time.time()):
+            return rules
+        try:
+            rules = self._read_robots(visit, address)
+        except HostBusy:
+            raise
+        except FetchError as error:
+            self._robots.put(address, error, time.time())
+            raise
+        self._robots.put(address, rules, time.time())
+        return rules
+
+    def _read_robots(self, visit: Visit, address: str) -> robots.Rules:
+        patience = 0.0
+        for _ in range(MAX_REDIRECTS + 1):
+            reply = self._ask(visit, address, 0, robots.MAX_BYTES, patience=patience)
+            target = reply.redirect()
+            if target is None:
+                return robots.rules_of(reply)
+            # Giving way now would mean starting again from the first hop.
+            address, patience = target, self.settings.host_delay_seconds + visit.seconds_left
+        return robots.Rules(b"")
+
+    def _ask(
+        self,
+        visit: Visit,
+        address: str,
+        crawl_delay: float,
+        max_bytes: int,
+        is_page: bool = False,
+        patience: float = 0,
+    ) -> Reply:
+        host = host_of(address)
+        if visit.seconds_left <= 0:
+            raise FetchError(Reason.TIMEOUT, f"{host} took too long to answer")
+        rest = max(self.settings.host_delay_seconds, crawl_delay)
+        with self.hosts.turn(host, rest, patience) as turn:
+            started = time.monotonic()
+            reply = self.http.send(
+                Request("GET", address, headers=_ACCEPT),
+                seconds=visit.seconds_left,
+                max_bytes=max_bytes,
+                wanted=lambda reply: not is_page or _is_html(reply),
+            )
+            visit.seconds_left -= time.monotonic() - started
+            turn.heed(reply)
+        return reply

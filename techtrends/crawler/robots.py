@@ -1,0 +1,100 @@
+"""robots.txt by RFC 9309: what a reply means, which rules are ours, and how long they hold."""
+
+import re
+import threading
+from collections import OrderedDict
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from protego import Protego
+
+from techtrends.crawler.failures import FetchError, Reason
+from techtrends.crawler.http import MAX_PAUSE_SECONDS, PRODUCT, Reply, host_of
+
+MAX_BYTES = 512 * 1024
+_KEEP_SECONDS = 86400
+_KEEP_FAILURE_SECONDS = 300
+_MAX_CACHED = 1000
+_AGENT_LINE = re.compile(r"\s*user[- ]?agent\s*:\s*([\w*-]*)", re.IGNORECASE)
+_RULE_LINE = re.compile(r"\s*(dis\w{3,5}|allow|crawl-delay)\s*:", re.IGNORECASE)
+# Protego lets "Allow: /d/index.html" open "/d/" as well. An equivalent pattern does not.
+_INDEX_RULE = re.compile(r"^(\s*allow\s*:\s*\S*/index\.html)(?=\s|#|$)", re.IGNORECASE)
+
+
+def _our_rules(text: str) -> list[str]:
+    """The groups that name our product token, else those for `*`.
+
+    Protego alone would also give us a group for `tech`.
+    """
+    groups: dict[str, list[str]] = {}
+    agents: set[str] = set()
+    in_rules = False
+    for line in text.splitlines():
+        if agent := _AGENT_LINE.match(line):
+            if in_rules:
+                agents, in_rules = set(), False
+            if (name := agent[1].lower()) in (PRODUCT.lower(), "*"):
+                agents.add(name)
+                groups.setdefault(name, [])
+        elif _RULE_LINE.match(line):
+            in_rules = True
+            for name in agents:
+                groups[name].append(_INDEX_RULE.sub(r"\1*", line))
+    return groups.get(PRODUCT.lower(), groups.get("*", []))
+
+
+class Rules:
+    def __init__(self, content: bytes) -> None:
+        text = content[:MAX_BYTES].decode("utf-8-sig", errors="replace")
+        self._parsed = Protego.parse("\n".join(["User-agent: *", *_our_rules(text)]))
+        self.delay = min(self._parsed.crawl_delay(PRODUCT) or 0, MAX_PAUSE_SECONDS)
+
+    def allow(self, address: str) -> bool:
+        return self._parsed.can_fetch(address, PRODUCT)
+
+
+def rules_of(reply: Reply) -> Rules:
+    """A missing file allows everything; a failing server allows nothing for now."""
+    if reply.status >= 500 or reply.status == 429:
+        message = f"robots.txt of {host_of(reply.url)} cannot be read (HTTP status {reply.status})"
+        raise FetchError(Reason.SERVER_ERROR, message)
+    return Rules(reply.body)
+
+
+def address_for(address: str) -> str:
+    parts = urlsplit(address)
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}/robots.txt"
+
+
+class _Entry(NamedTuple):
+    outcome: Rules | tuple[Reason, str]
+    expires: float
+
+
+class RobotsCache:
+    """Failures are kept briefly too, so that a dead host is asked once and not for each link."""
+
+    def __init__(self) -> None:
+        self._entries: OrderedDict[str, _Entry] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def get(self, address: str, now: float) -> Rules | None:
+        with self._lock:
+            entry = self._entries.get(address)
+            if entry is None or entry.expires <= now:
+                return None
+            self._entries.move_to_end(address)
+        if isinstance(entry.outcome, Rules):
+            return entry.outcome
+        raise FetchError(*entry.outcome)
+
+    def put(self, address: str, outcome: Rules | FetchError, now: float) -> None:
+        if isinstance(outcome, Rules):
+            entry = _Entry(outcome, now + _KEEP_SECONDS)
+        else:
+            entry = _Entry((outcome.reason, str(outcome)), now + _KEEP_FAILURE_SECONDS)
+        with self._lock:
+            self._entries[address] = entry
+            self._entries.move_to_end(address)
+            if len(self._entries) > _MAX_CACHED:
+                self._entries.popitem(last=False)

@@ -1,0 +1,1 @@
+"""One module per source, behind the interface in `base`."""

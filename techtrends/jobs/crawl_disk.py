@@ -1,0 +1,63 @@
+"""How much disk the data folder takes, how fast that grows, and whether there is room."""
+
+import os
+import shutil
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from techtrends.settings.root import Settings
+from techtrends.store import state
+from techtrends.times import DAY
+from techtrends.workspace import Workspace
+
+_SAMPLES = "disk.samples"
+_SAMPLE_EVERY_SECONDS = 3600
+_GROWTH_WINDOW_SECONDS = 7 * DAY
+
+
+@dataclass
+class Disk:
+    used_bytes: int
+    free_bytes: int
+    # Over the last week; None until there is an hour to compare.
+    growth_bytes_per_day: int | None
+    fetching_paused: bool
+
+
+def has_room(settings: Settings) -> bool:
+    return shutil.disk_usage(settings.data).free >= settings.fetch.min_free_gb * 1e9
+
+
+def _size_of(data: Path) -> int:
+    """Snapshots share files through hard links, so each file is counted once."""
+    sizes = {}
+    for folder, subfolders, names in os.walk(data):
+        # Thousands of files of a few bytes each.
+        subfolders[:] = [name for name in subfolders if name != "hosts"]
+        for name in names:
+            with suppress(FileNotFoundError):
+                facts = os.stat(os.path.join(folder, name))
+                sizes[facts.st_ino] = facts.st_size
+    return sum(sizes.values())
+
+
+def sample(workspace: Workspace, now: int) -> None:
+    with workspace.db.read() as connection:
+        samples = state.get(connection, _SAMPLES, [])
+    if samples and now - samples[-1][0] < _SAMPLE_EVERY_SECONDS:
+        return
+    recent = [earlier for earlier in samples if now - earlier[0] <= _GROWTH_WINDOW_SECONDS]
+    recent.append([now, _size_of(workspace.settings.data)])
+    with workspace.db.write() as connection:
+        state.put(connection, _SAMPLES, recent)
+
+
+def disk(workspace: Workspace, now: int) -> Disk:
+    settings = workspace.settings
+    with workspace.db.read() as connection:
+        samples = state.get(connection, _SAMPLES, [])
+    used, growth = _size_of(settings.data), None
+    if samples and now - samples[0][0] >= _SAMPLE_EVERY_SECONDS:
+        growth = (used - samples[0][1]) * DAY // (now - samples[0][0])
+    return Disk(used, shutil.disk_usage(settings.data).free, growth, not has_room(settings))

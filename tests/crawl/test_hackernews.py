@@ -1,0 +1,192 @@
+import time
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from techtrends.crawler.sources.spans import Found, missing, walk_back
+from tests.standins.web import Response, as_json
+from tests.support import at
+
+DAY = 86400
+MARCH = ("--from", "2024-03-01", "--to", "2024-03-31")
+
+
+@pytest.fixture
+def crawl(cli, hn):
+    return lambda status=0: cli("crawl", "hackernews", "--once", status=status)
+
+
+def test_new_posts_and_the_front_page_are_stored(hn, crawl, stored, periods, health):
+    hn.add(1, 9 * DAY, title="Using &lt;head&gt; &amp; <br> \ud83d", url="https://a.example/x")
+    hn.add(2, 600, title="Ask HN: One?", text="It&#x27;s <i>odd</i><p>Why?", url="")
+    hn.add(3, 300, title="Ask HN: Two?", url="javascript:alert(1)")
+    hn.add(4, type="job", descendants=None)
+    hn.add(5, type="comment", title=None)
+    hn.top, hn.list_size = [1, 4], 2
+    crawl()
+    posts = stored("hackernews")
+    assert list(posts) == ["1", "2", "3", "4"]
+    assert (posts["1"].title, posts["1"].best_rank) == ("Using <head> & <br> ?", 1)
+    assert (posts["2"].body, posts["2"].best_rank) == ("It's odd\nWhy?", None)
+    for key in "23":
+        assert posts[key].url is None and posts[key].discussion.endswith(f"item?id={key}")
+    assert posts["4"].comments is None
+    assert [start for start, _ in periods("hackernews")] == [posts["2"].time]
+    assert health("hackernews").state == "ok"
+
+
+def test_a_known_post_gets_counts_best_rank_and_front_page_time(hn, crawl, stored, later):
+    item = hn.add(1)
+    hn.add(2)
+    # On the front page for two rounds, off it, back, then an outage.
+    for top, pause in (([2, 1], 900), ([1, 2], 900), ([2], 900), ([2, 1], DAY), ([2, 1], 0)):
+        hn.top = top
+        item["score"] += 10
+        crawl()
+        later(pause)
+    post = stored("hackernews")["1"]
+    assert (post.votes, post.best_rank, post.front_page_seconds // 900) == (51, 1, 1)
+    assert post.first_seen + DAY < post.last_seen
+
+
+def test_a_null_item_is_retried_a_limited_number_of_times(hn, crawl, stored):
+    hn.add(1)
+    hn.add(3, by=None)
+    hn.items[2] = hn.items[4] = None
+    crawl()
+    assert list(stored("hackernews")) == ["1", "3"]
+    hn.add(4)
+    hn.list_size = 1
+    for _ in range(7):
+        crawl()
+    assert list(stored("hackernews")) == ["1", "3", "4"]
+    assert hn.paths.count("/v0/item/2.json") == 5
+
+
+def test_only_dead_and_deleted_prove_removal(hn, crawl, stored):
+    for item_id in range(1, 5):
+        hn.add(item_id)
+    crawl()
+    hn.items[1]["dead"] = True
+    hn.items[2] = {"id": 2, "deleted": True}
+    hn.items[3] = None
+    crawl()
+    assert list(stored("hackernews")) == ["3", "4"]
+
+
+def test_a_failing_item_costs_no_other_and_claims_no_period(hn, crawl, stored, periods, health):
+    hn.add(1)
+    hn.add(2)
+    hn.pages["/v0/item/2.json"] = Response("", 500)
+    crawl(status=1)
+    assert (list(stored("hackernews")), periods("hackernews")) == (["1"], [])
+    assert health("hackernews").state == "failing"
+    hn.pages.clear()
+    crawl()
+    assert list(stored("hackernews")) == ["1", "2"]
+    assert health("hackernews").state == "ok" and "500" in health("hackernews").last_error
+
+
+@pytest.mark.parametrize("reply", [as_json(None), Response("<html>Sign in to the Wi-Fi</html>")])
+def test_a_reply_of_the_wrong_shape_is_a_failure(hn, crawl, periods, status, reply):
+    hn.pages["/v0/newstories.json"] = reply
+    crawl(status=1)
+    assert periods("hackernews") == []
+    assert "techtrends import" in status().notice and "make demo" in status().notice
+
+
+def test_an_outage_is_a_gap_until_it_is_refilled(hn, crawl, stored, periods, later):
+    hn.list_size = 3
+    hn.add(1)
+    crawl()
+    later(3 * DAY)
+    for item_id in range(2, 40):
+        hn.add(item_id, age=(40 - item_id) * 3600)
+    hn.searches_allowed = 0
+    crawl(status=1)
+    assert (len(stored("hackernews")), len(periods("hackernews"))) == (4, 2)
+    hn.searches_allowed = 1
+    crawl()
+    crawl()
+    assert (len(stored("hackernews")), len(periods("hackernews"))) == (39, 1)
+
+
+def fill_march(hn):
+    """Seven to a second, so that every page ends inside one."""
+    for item_id in range(1, 2501):
+        hn.add(item_id, time=at("2024-03-01") + item_id // 7 * 7000, url="https://a.example/")
+    hn.add(9001, time=at("2024-03-01") - 1)
+    hn.add(9002, time=at("2024-04-01"))
+    hn.add(9003, time=at("2024-04-01") - 1, score=None)
+    hn.add(9004, time=at("2024-03-05"), type="comment", title=None)
+
+
+def test_a_backfill_passes_the_cap_and_resumes_after_a_refusal(cli, hn, stored, periods, health):
+    fill_march(hn)
+    hn.searches_allowed = 1
+    assert "400" in cli("backfill", "hackernews", *MARCH, status=1).output
+    [(reached, end)] = periods("hackernews")
+    assert end == at("2024-04-01") and health("hackernews").state == "failing"
+    assert len(stored("hackernews")) == sum(
+        reached <= item["time"] < end for item in hn.items.values()
+    )
+
+    hn.searches_allowed = 2
+    cli("backfill", "hackernews", *MARCH)
+    assert set(stored("hackernews")) == {*map(str, range(1, 2501)), "9003"}
+    assert stored("hackernews")["9003"].votes is None
+    assert periods("hackernews") == [(at("2024-03-01"), end)]
+    assert health("hackernews").state == "ok"
+    assert cli("--quiet", "backfill", "hackernews", *MARCH).output == ""
+
+
+def test_a_backfill_without_dates_takes_the_last_week_first(cli, hn, configure, stored, health):
+    configure(sources__hackernews__history_years=1)
+    for item_id, days in enumerate((400, 300, 2), 1):
+        hn.add(item_id, age=days * DAY)
+    hn.searches_allowed = 1
+    cli("backfill", "hackernews", status=1)
+    assert (list(stored("hackernews")), health("hackernews").history.done) == (["3"], 0.02)
+    hn.searches_allowed = 9
+    cli("backfill", "hackernews")
+    assert (list(stored("hackernews")), health("hackernews").history.done) == (["2", "3"], 1)
+
+
+def test_the_future_is_never_recorded_as_collected(cli, hn, periods):
+    cli("backfill", "hackernews", "--from", "2024-01-01", "--to", "2999-01-01")
+    assert periods("hackernews")[0][1] <= time.time()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (("backfill", "hackernews", "--from", "2024-02-01", "--to", "2024-01-01"), "--from"),
+        (("backfill", "reddit"), "--from"),
+        (("backfill", "feeds", *MARCH), "no history"),
+        (("crawl", "slashdot", "--once"), "hackernews"),
+        (("crawl", "lobsters", "--once"), "enabled = true"),
+    ],
+)
+def test_a_wrong_command_names_its_cause(cli, hn, arguments, cause):
+    assert cause in cli(*arguments, status=1).output
+
+
+@given(st.lists(st.integers(0, 60)), st.integers(0, 60), st.integers(0, 60), st.integers(1, 5))
+def test_walking_back_gives_each_record_once(times, start, end, spare):
+    records = sorted(((moment, key) for key, moment in enumerate(times)), reverse=True)
+    cap = max(map(times.count, times), default=0) + spare
+
+    def ask(first, last):
+        inside = [record for record in records if first <= record[0] < last]
+        return Found(inside[:cap], len(inside) >= cap)
+
+    steps = list(walk_back(ask, start, end))
+    assert [key for keys, _ in steps for key in keys] == [k for t, k in records if start <= t < end]
+    assert missing([span for _, span in steps], start, end) == []
+
+
+@given(st.lists(st.tuples(st.integers(0, 30), st.integers(0, 30))), st.integers(0, 30))
+def test_missing_is_exactly_what_is_not_done(done, start):
+    seconds = [second for gap in reversed(missing(done, start, 25)) for second in range(*gap)]
+    assert seconds == [t for t in range(start, 25) if not any(a <= t < b for a, b in done)]

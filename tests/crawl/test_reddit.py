@@ -1,0 +1,121 @@
+import pytest
+
+from techtrends.times import iso_time
+from tests.standins.reddit import BLOCK_PAGE, SECRET, TOKEN, Reddit
+from tests.support import at
+
+DAY = 86400
+
+
+@pytest.fixture
+def reddit(site, configure):
+    server = site(kind=Reddit)
+    configure(**server.environment)
+    return server
+
+
+@pytest.fixture
+def crawl(cli, reddit, configure):
+    configure(
+        sources__reddit__client_id="app",
+        sources__reddit__client_secret=SECRET,
+        sources__reddit__username="operator",
+    )
+    return lambda status=0: cli("crawl", "--once", status=status).output
+
+
+def test_reddit_is_off_without_credentials(cli, reddit, health):
+    cli("crawl", "--once")
+    assert "credentials" in cli("crawl", "reddit", "--once", status=1).output
+    assert (reddit.requests, health("reddit").state) == ([], "off")
+
+
+def test_listings_are_paged_under_a_truthful_agent(reddit, crawl, stored, periods):
+    for number in range(230):
+        reddit.add(f"p{number}", age=60 * number)
+    reddit.add("self", subreddit="technology", is_self=True, selftext="A <question>")
+    reddit.add("cross", url="/r/rust/comments/1/x/")
+    crawl()
+    posts = stored("reddit")
+    assert len(posts) == 232 and len(periods("reddit")) == 1
+    assert (posts["self"].url, posts["self"].body) == (None, "A <question>")
+    assert posts["self"].channel == "technology"
+    assert posts["cross"].url == "https://www.reddit.com/r/rust/comments/1/x/"
+    assert all(r.headers["User-Agent"].endswith("(by /u/operator)") for r in reddit.requests)
+    assert all(request.query["raw_json"] == "1" for request in reddit.requests[1:])
+
+
+def test_what_reddit_deletes_is_erased_and_stays_so(reddit, crawl, stored):
+    deleted, orphaned = reddit.add("a"), reddit.add("b")
+    crawl()
+    deleted["removed_by_category"] = "deleted"
+    orphaned["author"] = "[deleted]"
+    crawl()
+    reddit.add("a")
+    crawl()
+    assert {key: post.author for key, post in stored("reddit").items()} == {"b": "[deleted]"}
+
+
+def test_a_refusal_is_said_plainly_and_is_no_quiet_day(reddit, crawl, stored, periods, health):
+    reddit.add("a", subreddit="technology")
+    reddit.pages["/r/programming/new"] = BLOCK_PAGE
+    output = crawl(status=1)
+    assert "Reddit refused r/programming" in output and "backfill reddit" in output
+    assert (list(stored("reddit")), periods("reddit")) == (["a"], [])
+    assert health("reddit").state == "failing"
+    assert not any(secret in output + health("reddit").last_error for secret in (SECRET, TOKEN))
+
+
+def test_a_token_reply_that_carries_an_error_is_a_refusal(reddit, crawl, configure):
+    configure(sources__reddit__client_secret="mistyped")
+    output = crawl(status=1)
+    assert "refused the credentials" in output and "mistyped" not in output
+    assert len(reddit.requests) == 1
+
+
+def test_a_used_up_quota_is_waited_out_across_runs(reddit, crawl, later):
+    reddit.rate["X-Ratelimit-Remaining"] = "0.0"
+    assert "left alone" in crawl(status=1)
+    crawl(status=1)
+    assert sum(path.startswith("/r/") for path in reddit.paths) == 1
+    reddit.rate["X-Ratelimit-Remaining"] = "99.0"
+    later(601)
+    crawl()
+
+
+def test_an_outage_longer_than_the_listing_stays_a_gap(reddit, crawl, periods, later):
+    crawl()
+    later(30 * DAY)
+    for number in range(1050):
+        reddit.add(f"p{number}", age=600 * number)
+    crawl()
+    assert len(periods("reddit")) == 2
+
+
+def test_the_archive_needs_no_key_and_resumes(cli, reddit, stored, periods):
+    for number in range(250):
+        reddit.add(f"p{number}", created_utc=str(at("2024-03-01") + number // 3 * 999), score=7)
+    reddit.add("amp", created_utc=at("2024-03-02"), title="Q&amp;A", subreddit="technology")
+    reddit.add("gone", created_utc=at("2024-03-02"), selftext="[removed]")
+    command = ("backfill", "reddit", "--from", "2024-03-01", "--to", "2024-03-02")
+    reddit.pages["/archive/posts/search"] = lambda request: (
+        reddit.answer(request) if len(reddit.requests) != 3 else BLOCK_PAGE
+    )
+    cli(*command, status=1)
+    assert periods("reddit") == []
+    cli(*command)
+    posts = stored("reddit")
+    assert (len(posts), posts["p0"].votes, posts["amp"].title) == (251, 7, "Q&A")
+    assert periods("reddit") == [(at("2024-03-01"), at("2024-03-03"))]
+    assert len(reddit.requests) == 5
+
+
+def test_the_archive_s_unsettled_counts_are_unknown_until_later(cli, reddit, stored, later):
+    post = reddit.add("young", age=3600)
+    since = ("--from", iso_time(post["created_utc"])[:10])
+    cli("backfill", "reddit", *since)
+    assert stored("reddit")["young"].votes is None
+    later(2 * DAY)
+    post["score"] = 80
+    cli("backfill", "reddit", *since)
+    assert stored("reddit")["young"].votes == 80
