@@ -1,46 +1,110 @@
 """Finds the topics that a title or a page is about."""
 
 import hashlib
+import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
 
 from techtrends.preprocess.tokens import fold, spans, tokens
-from techtrends.trends.senses import Use, rule_score
+from techtrends.trends import senses
 from techtrends.trends.topic_file import SHIPPED_TOPICS, Phrase, Topic, phrase, read_topics
 
 # Raise this when tagging changes, so that indexes are made again.
-_TAGGER_VERSION = 1
+_TAGGER_VERSION = 2
+_LONGEST_TITLE = 300
+_SENTENCE_BREAK = re.compile(r"\n|(?<=\w\w[.!?])\s")
+_SENTENCE_REACH = 100
+_SENTENCES_JUDGED = 6
+# A page has many chances to be misread, so one sentence decides only when it is this clear.
+_CLEAR_SCORE = 3.0
 
 
-class Name(NamedTuple):
-    topic: Topic
-    spelling: str
-    words: Phrase
-    is_ambiguous: bool
+class Name:
+    """One way to write a topic."""
+
+    def __init__(self, topic: Topic, spelling: str) -> None:
+        self.topic = topic
+        self.spelling = spelling
+        self.words = phrase(spelling)
+        self.is_ambiguous = spelling in topic.ambiguous
+        # The excepted phrases, by where they start and end relative to the name.
+        self._exceptions: dict[tuple[int, int], set[Phrase]] = {}
+        for exception in topic.exceptions:
+            for offset, word in enumerate(exception):
+                if word == self.words[0]:
+                    reach = (-offset, len(exception) - offset)
+                    self._exceptions.setdefault(reach, set()).add(exception)
+
+    def stands_at(self, words: Phrase, place: int) -> bool:
+        if words[place : place + len(self.words)] != self.words:
+            return False
+        for (start, end), exceptions in self._exceptions.items():
+            if words[max(0, place + start) : place + end] in exceptions:
+                return False
+        return True
+
+    def uses(self, sentence: str, site: str | None) -> Iterator[senses.Use]:
+        located = list(spans(sentence))
+        words = tuple([span.token for span in located])
+        for place, word in enumerate(words):
+            if word == self.words[0] and self.stands_at(words, place):
+                use = senses.Use(sentence, located, place, place + len(self.words), site)
+                if not senses.is_mere_letter(use):
+                    yield use
+
+    def is_meant(self, text: str, site: str | None) -> bool:
+        if len(text) <= _LONGEST_TITLE:
+            return max(self._scores(text, site), default=0) > 0
+        scores = [
+            score
+            for sentence in islice(self._sentences(text), _SENTENCES_JUDGED)
+            for score in self._scores(sentence, site)
+        ]
+        return sum(scores) > 0 or max(scores, default=0) > _CLEAR_SCORE
+
+    def _scores(self, sentence: str, site: str | None) -> list[float]:
+        return [senses.score(self.topic, self.spelling, use) for use in self.uses(sentence, site)]
+
+    @cached_property
+    def _as_usually_written(self) -> re.Pattern[str]:
+        forms = "|".join(map(re.escape, sorted({self.spelling, self.spelling.capitalize()})))
+        return re.compile(rf"(?:{forms})(?![\w+#])")
+
+    def _sentences(self, text: str) -> Iterator[str]:
+        """Prose keeps a name's capitals, which spares judging every "go" of a page."""
+        for match in self._as_usually_written.finditer(text):
+            start, end = match.span()
+            if not text[start - 1 : start].isalnum():
+                before = _SENTENCE_BREAK.split(text[max(0, start - _SENTENCE_REACH) : start])[-1]
+                yield before + _SENTENCE_BREAK.split(text[start : end + _SENTENCE_REACH])[0]
 
 
 class Topics:
     def __init__(self, topics: Sequence[Topic]) -> None:
         self.by_id = {topic.id: topic for topic in topics}
+        # An ambiguous spelling comes last, so that it replaces a name with the same words.
+        self.names = [
+            Name(topic, spelling)
+            for topic in topics
+            for spelling in {phrase(n): n for n in (*topic.names, *topic.ambiguous)}.values()
+        ]
         self._names_by_first_word: dict[str, list[Name]] = {}
-        self._ids: dict[Phrase, str] = {}
-        for topic in topics:
-            ambiguous = {phrase(spelling): spelling for spelling in topic.ambiguous}
-            for words, spelling in ({phrase(n): n for n in topic.names} | ambiguous).items():
-                name = Name(topic, spelling, words, words in ambiguous)
-                self._names_by_first_word.setdefault(words[0], []).append(name)
-                self._ids.setdefault(words, topic.id)
-        self._ids |= {phrase(topic.name): topic.id for topic in topics}
-        self._ids |= {phrase(topic.id): topic.id for topic in topics}
+        for name in self.names:
+            self._names_by_first_word.setdefault(name.words[0], []).append(name)
         self._first_words = frozenset(self._names_by_first_word)
+        self._ids = (
+            {name.words: name.topic.id for name in reversed(self.names)}
+            | {phrase(topic.name): topic.id for topic in topics}
+            | {phrase(topic.id): topic.id for topic in topics}
+        )
 
     @cached_property
     def digest(self) -> str:
         """Changes whenever `tag` might answer differently."""
         described = repr((_TAGGER_VERSION, sorted(map(repr, self.by_id.values()))))
-        return hashlib.sha256(described.encode()).hexdigest()[:16]
+        return hashlib.sha256(described.encode() + senses.SENSE_MODEL.read_bytes()).hexdigest()[:16]
 
     def resolve(self, typed: str) -> str | None:
         """The id of the topic with this id, name or alias."""
@@ -53,41 +117,26 @@ class Topics:
         return next((n.topic for n in names if n.is_ambiguous and n.words == words), None)
 
     def tag(self, text: str, site: str | None = None) -> set[str]:
+        """The ids of the topics named in one title or one page."""
         words = tokens(text)
         if self._first_words.isdisjoint(words):
             return set()
-        found = set()
-        doubtful = set()
-        for name, _ in self._names_in(words):
-            (doubtful if name.is_ambiguous else found).add(name.topic.id)
-        if doubtful - found:
-            located = list(spans(text))
-            for name, first in self._names_in([span.token for span in located]):
-                end = first + len(name.words)
-                low = max(0, first - 15)
-                use = Use(text, located[low : end + 15], first - low, end - low, site)
-                if name.topic.id not in found and rule_score(name.topic, name.spelling, use) > 0:
-                    found.add(name.topic.id)
+        names = self.names_in(tuple(words))
+        found = {name.topic.id for name in names if not name.is_ambiguous}
+        for name in names:
+            if name.topic.id not in found and name.is_meant(text, site):
+                found.add(name.topic.id)
         return found
 
-    def _names_in(self, words: list[str]) -> Iterator[tuple[Name, int]]:
-        for place, word in enumerate(words):
-            for name in self._names_by_first_word.get(word, ()):
-                if _stands_at(name.words, words, place) and not _is_excepted(name, words, place):
-                    yield name, place
-
-
-def _stands_at(wanted: Phrase, words: list[str], place: int) -> bool:
-    return place >= 0 and tuple(words[place : place + len(wanted)]) == wanted
-
-
-def _is_excepted(name: Name, words: list[str], place: int) -> bool:
-    return any(
-        _stands_at(exception, words, place - offset)
-        for exception in name.topic.exceptions
-        for offset, word in enumerate(exception)
-        if word == name.words[0]
-    )
+    def names_in(self, words: Phrase) -> set[Name]:
+        """The names that occur, whatever their sense."""
+        return {
+            name
+            for place, word in enumerate(words)
+            if word in self._first_words
+            for name in self._names_by_first_word[word]
+            if name.stands_at(words, place)
+        }
 
 
 def load_topics(path: Path | None) -> Topics:

@@ -1,0 +1,86 @@
+"""The rising or popular terms of a snapshot, as the API and the command line give them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from datetime import date
+from typing import Literal
+
+import numpy as np
+from typing_extensions import TypedDict
+
+from techtrends.index.scope import Scope
+from techtrends.index.snapshot import Snapshot
+from techtrends.settings.topics import TopicsSettings
+from techtrends.times import DAY, date_of
+from techtrends.trends.terms.popular import popular_terms
+from techtrends.trends.terms.report import Report, Term, Window
+from techtrends.trends.terms.rising import rising_terms
+from techtrends.trends.terms.titles import Corpus, Titles
+from techtrends.trends.topics import Topics
+
+Kind = Literal["rising", "popular"]
+_DEFAULT_DAYS = 7
+
+DateRange = TypedDict("DateRange", {"from": date, "to": date})
+
+
+class Bucket(TypedDict):
+    start: date
+    total: int
+
+
+class TermList(DateRange):
+    kind: Kind
+    total: int
+    baseline: DateRange | None
+    note: str | None
+    buckets: list[Bucket]
+    results: list[Term]
+
+
+def list_terms(
+    snapshot: Snapshot,
+    topics: Topics,
+    read_titles: Callable[[Sequence[int]], list[str]],
+    settings: TopicsSettings,
+    *,
+    kind: Kind,
+    scope: Scope,
+    limit: int,
+) -> TermList:
+    """Without dates in `scope`, the window is the newest week of its posts."""
+    ids = np.flatnonzero(snapshot.mask(replace(scope, first_day=None, last_day=None)))
+    times = snapshot.columns.time[ids]
+    oldest, newest = (int(times.min()), int(times.max())) if len(ids) else (0, 0)
+    last = max(newest // DAY, scope.first_day or 0) if scope.last_day is None else scope.last_day
+    first = max(0, last + 1 - _DEFAULT_DAYS) if scope.first_day is None else scope.first_day
+    # Days before the first post or after the last would only stretch the baseline.
+    window = Window(max(first, oldest // DAY) * DAY, (min(last, newest // DAY) + 1) * DAY)
+
+    def between(start: int, end: int) -> Titles:
+        return snapshot.titles.of(ids[(times >= start) & (times < end)])
+
+    corpus = Corpus(snapshot.titles.vocabulary, topics, between, read_titles)
+    if not ((times >= window.start) & (times < window.end)).any():
+        report = Report(0, [], [], note="There are no posts in this window.")
+    elif kind == "popular":
+        report = popular_terms(corpus, window, limit=limit)
+    else:
+        rate, links = settings.false_discovery_rate, settings.min_links
+        report = rising_terms(
+            corpus, window, limit=limit, min_links=links, false_discovery_rate=rate
+        )
+    return {
+        "kind": kind,
+        "from": date_of(first),
+        "to": date_of(last),
+        "total": report.total,
+        "baseline": _dates(report.baseline) if report.baseline else None,
+        "note": report.note,
+        "buckets": [{"start": date_of(at // DAY), "total": total} for at, total in report.buckets],
+        "results": report.terms,
+    }
+
+
+def _dates(window: Window) -> DateRange:
+    return {"from": date_of(window.start // DAY), "to": date_of((window.end - 1) // DAY)}

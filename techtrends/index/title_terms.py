@@ -1,0 +1,112 @@
+"""The part of a snapshot that holds every title as word numbers."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from techtrends.index.columns import Columns
+from techtrends.index.layers import Layers, Rows, join, load_array
+from techtrends.index.manifest import Manifest
+from techtrends.trends.terms.lexicon import Lexicon
+from techtrends.trends.terms.titles import Titles, Words
+from techtrends.trends.terms.vocabulary import Vocabulary
+
+_LAYERS = "titles"
+_WORDS = "title_words.npy"
+
+
+def _decode(stored: np.ndarray) -> list[str]:
+    return stored.tobytes().decode().split()
+
+
+class TitleWriter:
+    """An update keeps the numbers of known words and appends new ones."""
+
+    def __init__(self, previous: Path | None) -> None:
+        self._previous = previous
+        known = _decode(load_array(previous / _WORDS)) if previous else []
+        self._numbers = dict(zip(known, range(len(known)), strict=True))
+        nothing = np.zeros(0, np.int32)
+        self._rows = [Rows.of(nothing, nothing, nothing)]
+
+    def add(self, post_ids: np.ndarray, titles: Iterable[str]) -> None:
+        """Each title is given as its tokens, joined by spaces."""
+        numbers, words, lengths = self._numbers, [], []
+        for title in map(str.split, titles):
+            words += [numbers.setdefault(word, len(numbers)) for word in title]
+            lengths.append(len(title))
+        self._rows.append(Rows.of(post_ids, np.array(lengths), np.array(words, np.int32)))
+
+    def finish(self, folder: Path) -> None:
+        np.save(folder / _WORDS, np.frombuffer("\n".join(self._numbers).encode(), np.uint8))
+        Layers.write(folder, _LAYERS, join(self._rows), self._previous)
+
+
+class TitleTerms:
+    def __init__(self, folder: Path, columns: Columns, manifest: Manifest) -> None:
+        self._stored_words = load_array(folder / _WORDS)
+        self._layers = Layers(folder, _LAYERS)
+        self._columns = columns
+        self._complete = [
+            (manifest.sources.index(period.source.lower()), period.start, period.end)
+            for period in manifest.periods
+            if period.method == "complete" and period.source.lower() in manifest.sources
+        ]
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(_decode(self._stored_words))
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        return Lexicon(self.vocabulary, self._uses(), self.newest_holding)
+
+    def of(self, post_ids: np.ndarray) -> Titles:
+        rows, columns = self._layers.take(post_ids), self._columns
+        ids, time, link = rows.ids, columns.time[rows.ids].astype(np.int64), columns.link[rows.ids]
+        # A site's front pages and all of its posts are different populations.
+        is_complete = np.zeros(len(ids), bool)
+        for source, start, end in self._complete:
+            is_complete |= (columns.source[ids] == source) & (time >= start) & (time < end)
+        return Titles(
+            ids=ids,
+            lengths=rows.lengths,
+            words=rows.arrays[0],
+            time=time,
+            link=np.where(link > 0, link, -ids).astype(np.int64),
+            population=columns.strata(ids) * 2 + is_complete,
+        )
+
+    def newest_holding(self, words: Words, most: int) -> Titles:
+        """The newest titles that hold all these words, in any order."""
+        held = self._columns.source >= 0
+        for word in set(words):
+            holds_word = np.zeros(len(held), bool)
+            for layer, is_current in zip(self._layers.layers, self._current_rows, strict=True):
+                places = np.flatnonzero(layer.arrays[0] == word).astype(layer.offsets.dtype)
+                rows = np.searchsorted(layer.offsets, places, side="right") - 1
+                holds_word[layer.ids[rows[is_current[rows]]]] = True
+            held &= holds_word
+        ids = np.flatnonzero(held)
+        return self.of(ids[np.argsort(self._columns.time[ids], kind="stable")[-most:]])
+
+    @cached_property
+    def _current_rows(self) -> list[np.ndarray]:
+        """For each layer, the rows that no removal and no later layer has replaced."""
+        unseen = self._columns.source >= 0
+        masks = []
+        for layer in reversed(self._layers.layers):
+            masks.append(unseen[layer.ids])
+            unseen[layer.ids] = False
+        return masks[::-1]
+
+    def _uses(self) -> np.ndarray:
+        uses = np.zeros(len(self.vocabulary), np.int64)
+        for layer, is_current in zip(self._layers.layers, self._current_rows, strict=True):
+            uses += np.bincount(layer.arrays[0], minlength=len(uses))
+            uses -= np.bincount(
+                layer.select(np.flatnonzero(~is_current)).arrays[0], None, len(uses)
+            )
+        return uses

@@ -1,0 +1,1 @@
+"""The words and phrases of titles: rising and popular terms, completions, corrections."""

@@ -1,0 +1,202 @@
+"""Fits the sense model of the shipped topics: python training/senses/fit.py DATA_FOLDER
+
+Three models learn from unlabelled titles before 2025, and labels.tsv says how to combine them:
+
+- slot: the neighbours of unambiguous names (Haskell, Redis) against those of other words;
+- subject: the same for the rest of the title and its site;
+- own: each ambiguous name's contexts, from the uses that the first two and the rules leave in no doubt.
+
+All are linear, so they are shipped as one table of weights.
+"""
+
+import csv
+import gzip
+import json
+import random
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from sklearn.feature_extraction import DictVectorizer
+from sklearn.linear_model import LogisticRegression
+
+from techtrends.preprocess.tokens import spans, tokens
+from techtrends.preprocess.urls import site_of
+from techtrends.preprocess.words import STOP_WORDS
+from techtrends.trends import senses
+from techtrends.trends.topics import Name, load_topics
+
+LABELS = Path(__file__).with_name("labels.tsv")
+USES_PER_TOPIC = 700
+OTHER_WORDS = 90_000
+CLEAR_SCORE = 1.5
+SMALLEST_WEIGHT = 0.04
+
+Weights = dict[str, float]
+Features = dict[str, float]
+
+
+class Example(NamedTuple):
+    post: tuple[str, str]
+    key: str
+    title: str
+    rules: list[str]
+    slot: list[str]
+    subject: list[str]
+
+    def own(self, features: list[str]) -> list[str]:
+        return [f"{self.key}\t{feature}" for feature in ("", *features)]
+
+    @property
+    def features(self) -> list[str]:
+        shared = self.rules + self.slot + self.subject
+        return ["", *shared, *self.own(shared)]
+
+
+def read_titles(data: Path) -> Iterator[tuple[tuple[str, str], str, str | None]]:
+    seen = set()
+    for path in sorted(data.glob("posts/*.jsonl.gz")):
+        with gzip.open(path) as lines:
+            for post in map(json.loads, lines):
+                if post["time"] < "2025" and post["title"] not in seen:
+                    seen.add(post["title"])
+                    yield (post["source"], post["id"]), post["title"], post.get("url")
+
+
+def collect(data: Path) -> tuple[list[Example], list[Example], list[Example]]:
+    """Uses of ambiguous names, of unambiguous names, and of words in titles with neither."""
+    topics, chance = load_topics(None), random.Random(0)
+    doubtful, plain = [], []
+    clear: dict[str, list[tuple[Name, str, str | None]]] = defaultdict(list)
+    for post, title, url in read_titles(data):
+        names = sorted(topics.names_in(tuple(tokens(title))), key=lambda name: name.topic.id)
+        if not names:
+            plain.append((title, url))
+        for name in names:
+            if not name.is_ambiguous:
+                clear[name.topic.id].append((name, title, url))
+                continue
+            key = senses.model_key(name.topic, name.spelling)
+            for use in name.uses(title, site_of(url or "")):
+                rules = senses.rule_features(name.topic, name.spelling, use)
+                doubtful.append(_example(use)._replace(post=post, key=key, rules=rules))
+    named = [
+        _example(use)
+        for found in clear.values()
+        for name, title, url in chance.sample(found, min(len(found), USES_PER_TOPIC))
+        for use in name.uses(title, site_of(url or ""))
+    ]
+    other = []
+    for title, url in chance.sample(plain, min(len(plain), OTHER_WORDS)):
+        located = list(spans(title))
+        if places := [at for at, span in enumerate(located) if span.token not in STOP_WORDS]:
+            at = chance.choice(places)
+            other.append(_example(senses.Use(title, located, at, at + 1, site_of(url or ""))))
+    return doubtful, named, other
+
+
+def _example(use: senses.Use) -> Example:
+    slot, subject = senses.slot_features(use), senses.subject_features(use)
+    return Example(("", ""), "", use.text, [], slot, subject)
+
+
+def fit(rows: list[Features], labels: list[bool], strength: float) -> Weights:
+    vectorizer = DictVectorizer(sort=False)
+    matrix = vectorizer.fit_transform(rows)
+    matrix.indices, matrix.indptr = matrix.indices.astype("i4"), matrix.indptr.astype("i4")
+    model = LogisticRegression(C=strength, solver="liblinear", fit_intercept=False, random_state=0)
+    model.fit(matrix, labels)
+    return dict(zip(vectorizer.feature_names_, model.coef_[0].tolist(), strict=True))
+
+
+def fit_words(positive: list[list[str]], negative: list[list[str]], strength: float) -> Weights:
+    """A model of the features seen at least three times."""
+    seen = Counter(feature for row in positive + negative for feature in row)
+    rows = [{f: 1.0 for f in row if seen[f] >= 3} for row in positive + negative]
+    return fit(rows, [True] * len(positive) + [False] * len(negative), strength)
+
+
+def total(weights: Weights, features: Iterable[str]) -> float:
+    return sum(weights.get(feature, 0.0) for feature in features)
+
+
+def fit_general(named: list[Example], other: list[Example]) -> tuple[Weights, Weights]:
+    slot = fit_words([["", *e.slot] for e in named], [["", *e.slot] for e in other], 0.2)
+    subject = fit_words([["", *e.subject] for e in named], [["", *e.subject] for e in other], 0.3)
+    return slot, subject
+
+
+def fit_own(examples: list[Example], scores: list[float]) -> Weights:
+    positive, negative = [], []
+    for example, score in zip(examples, scores, strict=True):
+        if abs(score) >= CLEAR_SCORE:
+            (positive if score > 0 else negative).append(
+                example.own(example.slot + example.subject)
+            )
+    return fit_words(positive, negative, 0.5)
+
+
+def read_labels() -> dict[tuple[tuple[str, str], str], bool]:
+    with LABELS.open(encoding="utf-8") as lines:
+        rows = csv.DictReader((line for line in lines if line[0] != "#"), delimiter="\t")
+        return {((row["source"], row["id"]), row["name"]): row["meant"] == "1" for row in rows}
+
+
+def combine(examples: list[Example], labels: list[bool], parts: dict[str, Weights]) -> Weights:
+    rows = []
+    for example in examples:
+        own = example.own(example.slot + example.subject)
+        scores = {
+            "part:slot": total(parts["slot"], ["", *example.slot]),
+            "part:subject": total(parts["subject"], ["", *example.subject]),
+            "part:own": total(parts["own"], own),
+        }
+        # A feature's scale sets how freely its weight may grow.
+        scales = dict.fromkeys(own + example.slot, 0.6)
+        scales |= dict.fromkeys(example.own(example.rules[:2]), 1.5)
+        scales |= {rule: 3.0 * n for rule, n in Counter(["", *example.rules]).items()}
+        scales[example.rules[1]] = 1.0
+        rows.append((scores, scales))
+    fitted = fit([scores | scales for scores, scales in rows], labels, 0.7)
+    scale_of = {feature: scale for _, scales in rows for feature, scale in scales.items()}
+    weights: Weights = defaultdict(float)
+    for feature, scale in scale_of.items():
+        weights[feature] = fitted[feature] * min(scale, 3.0)
+    for name, part in parts.items():
+        for feature, weight in part.items():
+            weights[feature] += fitted[f"part:{name}"] * weight
+    return weights
+
+
+def save(weights: Weights) -> None:
+    tables: dict[str, Weights] = defaultdict(dict)
+    for feature, weight in weights.items():
+        key, _, name = feature.partition("\t") if "\t" in feature else ("*", "", feature)
+        if abs(weight) >= SMALLEST_WEIGHT or not name:
+            tables[key][name] = round(weight, 2)
+    text = json.dumps(tables, sort_keys=True, separators=(",", ":"))
+    senses.SENSE_MODEL.write_bytes(gzip.compress(text.encode(), mtime=0))
+
+
+def fit_all(examples: list[Example], slot: Weights, subject: Weights) -> Weights:
+    labels = read_labels()
+    # A label is for a title, so it can be given to a use only where there is just one.
+    uses = Counter((e.post, e.key) for e in examples)
+    known = [e for e in examples if (e.post, e.key) in labels and uses[e.post, e.key] == 1]
+    unknown = [e for e in examples if (e.post, e.key) not in labels]
+    parts = {"slot": slot, "subject": subject, "own": {}}
+    answers = [labels[e.post, e.key] for e in known]
+    weights = combine(known, answers, parts)
+    scores = [total(weights, e.features) for e in unknown]
+    return combine(known, answers, parts | {"own": fit_own(unknown, scores)})
+
+
+def main(data: Path) -> None:
+    doubtful, named, other = collect(data)
+    save(fit_all(doubtful, *fit_general(named, other)))
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
