@@ -77,7 +77,7 @@ def _import_one(workspace: Workspace, path: Path, encoding: str | None) -> bool:
     db = workspace.db
     try:
         with (
-            _on_disk(path, workspace.settings.data) as file,
+            on_disk(path, workspace.settings.data) as file,
             progress(f"Importing {report.name}", file.stat().st_size) as advance,
         ):
             outcome = import_file(db, file, report_with_remedy, advance, encoding)
@@ -89,7 +89,7 @@ def _import_one(workspace: Workspace, path: Path, encoding: str | None) -> bool:
 
 
 @contextmanager
-def _on_disk(path: Path, folder: Path) -> Iterator[Path]:
+def on_disk(path: Path, folder: Path) -> Iterator[Path]:
     """A file is read more than once, so a pipe is copied first."""
     if str(path) != "-" and path.is_file():
         yield path

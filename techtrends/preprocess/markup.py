@@ -7,7 +7,7 @@ from lxml import etree
 from lxml.html import HtmlElement
 
 _NOT_CONTENT = ("script", "style", "svg", "template", "canvas", "object", "embed")
-_BLOCKS = frozenset(
+BLOCK_TAGS = frozenset(
     """
     address article aside blockquote br dd div dl dt figcaption figure footer h1 h2 h3 h4 h5 h6
     header hr li main nav ol p pre section table tr ul
@@ -78,7 +78,7 @@ def text_of(element: HtmlElement) -> str:
     """One line for each block of text."""
     pieces = []
     for event, node in etree.iterwalk(element, events=("start", "end")):
-        pieces.append("\0" if node.tag in _BLOCKS else " " if node.tag in ("td", "th") else "")
+        pieces.append("\0" if node.tag in BLOCK_TAGS else " " if node.tag in ("td", "th") else "")
         if event == "start":
             pieces.append(node.text or "")
         elif node is not element:

@@ -14,6 +14,7 @@ from techtrends.settings.browsemaps import SHIPPED_MAPS, ActivitySettings, Brows
 from techtrends.settings.core import Cache, Embeddings, Popularity, Server, TopicList, Workers
 from techtrends.settings.crawl import FetchSettings, ScheduleSettings, SourcesSettings
 from techtrends.settings.enrich import CompaniesSettings
+from techtrends.settings.pages import PagesSettings
 
 _PREFIX = "TECHTRENDS_"
 FILE_NAME = "techtrends.toml"
@@ -28,6 +29,7 @@ class Settings(BaseSettings):
     sources: SourcesSettings = Field(default_factory=SourcesSettings)
     fetch: FetchSettings = Field(default_factory=FetchSettings)
     schedule: ScheduleSettings = Field(default_factory=ScheduleSettings)
+    pages: PagesSettings = Field(default_factory=PagesSettings)
     embeddings: Embeddings = Field(default_factory=Embeddings)
     popularity: Popularity = Field(default_factory=Popularity)
     topics: TopicList = Field(default_factory=TopicList)

@@ -12,7 +12,7 @@ def _ids_of_keys(connection: Connection, keys: Iterable[str]) -> dict[str, int]:
     rows = connection.exec_driver_sql(
         "SELECT key, id FROM links WHERE key IN (SELECT value FROM json_each(?))", (as_json(keys),)
     )
-    return {key: link_id for key, link_id in rows}
+    return {row.key: row.id for row in rows}
 
 
 def ensure(connection: Connection, urls: Iterable[str]) -> dict[str, int]:

@@ -1,0 +1,86 @@
+"""From a page, fetched or imported, to its text and a verdict on it."""
+
+from dataclasses import dataclass, replace
+
+import py3langid
+
+from techtrends.preprocess import metadata
+from techtrends.preprocess.markup import parse, printable, text_of
+from techtrends.preprocess.quality import GOOD_QUALITY, quality_of
+from techtrends.preprocess.time_limit import OutOfTime, time_limit
+from techtrends.preprocess.walls import wall_cause
+
+LONGEST_HTML = 20_000_000
+MOST_ELEMENTS = 100_000
+LONGEST_TEXT = 1_000_000
+_LANGUAGE_SAMPLE = 1500
+_SHORT_TEXT = 200
+
+FAILURES = {
+    "blocked": "the site answered with a block page",
+    "cookie_wall": "the page is a cookie wall",
+    "login_wall": "the page asks for a login or a subscription",
+    "needs_script": "the page shows nothing without JavaScript",
+    "error_page": "the page is an error page",
+    "empty": "the page has no text",
+    "too_large": "the page is too large",
+    "timeout": "the page took too long to read",
+    "unreadable": "the page could not be parsed",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Extraction:
+    """Either a `failure`, which is a key of FAILURES, or the rest."""
+
+    failure: str | None = None
+    text: str = ""
+    title: str | None = None
+    image: str | None = None
+    language: str | None = None
+    quality: float = 0.0
+
+    @property
+    def length(self) -> int:
+        return len(self.text)
+
+    @property
+    def is_good(self) -> bool:
+        return self.quality >= GOOD_QUALITY
+
+
+def judge(text: str, title: str = "") -> Extraction:
+    """The verdict on a text that was extracted already, here or elsewhere."""
+    text = printable(text[:LONGEST_TEXT])
+    if not text or text.isspace():
+        return Extraction("empty")
+    if cause := wall_cause(text, title):
+        return Extraction(cause)
+    middle = max(0, len(text) - _LANGUAGE_SAMPLE) // 2
+    language, _ = py3langid.classify(text[middle : middle + _LANGUAGE_SAMPLE])
+    return Extraction(None, text, title or None, None, language, quality_of(text))
+
+
+def extract(html: str, url: str, seconds: float = 20) -> Extraction:
+    """Never raises for a page's sake: one that cannot be read comes back as a failure."""
+    if len(html) > LONGEST_HTML or html.count("<") > 2 * MOST_ELEMENTS:
+        return Extraction("too_large")
+    # Slow to import, and not needed where every page comes as text.
+    from techtrends.preprocess.article import article_text
+
+    try:
+        with time_limit(seconds):
+            root = parse(html)
+            meta = metadata.declared(root)
+            title = metadata.title_of(root, meta)
+            text = article_text(root, title)
+            # An extractor may keep a harmless corner of a wall, so the whole page is judged too.
+            if len(text) < _SHORT_TEXT and (cause := wall_cause(text_of(root), title)):
+                return Extraction(cause)
+            image = metadata.lead_image(root, meta, url)
+    except OutOfTime:
+        return Extraction("timeout")
+    except Exception:
+        return Extraction("unreadable")
+    verdict = judge(text, title)
+    return verdict if verdict.failure else replace(verdict, image=image)
