@@ -1,0 +1,40 @@
+"""Makes techtrends/stories/background.tsv: how common title words are, and which are names.
+
+Usage: python benchmarks/stories_background.py DATA_FOLDER
+"""
+
+import gzip
+import json
+import sys
+from pathlib import Path
+
+import numpy as np
+
+from techtrends.preprocess.tokens import tokens
+from techtrends.preprocess.words import base_form
+from techtrends.stories import background, reading
+from techtrends.stories.words import lay_out
+
+WORDS = 5000
+EVALUATION_BEGINS = "2025"
+
+
+def main(data: Path) -> None:
+    titles = set()
+    for path in (data / "posts").glob("*.jsonl.gz"):
+        with gzip.open(path) as lines:
+            posts = map(json.loads, lines)
+            titles |= {post["title"] for post in posts if post["time"] < EVALUATION_BEGINS}
+    vocabulary = sorted({token for title in titles for token in tokens(title)})
+    spelling = {reading.word_key(token): base_form(token) for token in vocabulary}
+    words = lay_out([reading.read(title) for title in titles])
+    counts = np.bincount(words.term)
+    with background.FILE.open("w", encoding="utf-8") as table:
+        for term in np.argsort(-counts, kind="stable")[:WORDS]:
+            if word := spelling.get(int(words.keys[term])):
+                per_million = counts[term] * 1e6 / len(titles)
+                table.write(f"{word}\t{per_million:.0f}\t{words.name_share[term]:.1f}\n")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
