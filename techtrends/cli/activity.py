@@ -1,0 +1,90 @@
+"""`techtrends import-activity` and `techtrends browsemaps`."""
+
+import logging
+import sys
+import time
+from pathlib import Path
+from typing import Any
+
+import click
+
+from techtrends.cli.importing import BadRowReport, on_disk
+from techtrends.cli.terminal import print_json, printable, progress
+from techtrends.errors import InvalidInput
+from techtrends.jobs.activity_import import import_file
+from techtrends.jobs.browsemap_status import activity_status
+from techtrends.workspace import Workspace
+
+log = logging.getLogger(__name__)
+
+
+@click.command("import-activity")
+@click.argument(
+    "files",
+    nargs=-1,
+    required=True,
+    type=click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path),
+)
+def import_activity(files: tuple[Path, ...]) -> None:
+    """Load logs of readers' activity: visitor, entity, key, action and time.
+
+    Files are JSON Lines or CSV, and may be compressed; - is standard input. Bad rows are
+    reported, the good ones are stored, and the exit status is then 1.
+    """
+    workspace = Workspace.open()
+    if not workspace.settings.activity.enabled:
+        raise InvalidInput("Nothing was imported, because activity.enabled is false.")
+    all_good = [_import_one(workspace, path) for path in files]
+    sys.exit(0 if all(all_good) else 1)
+
+
+def _import_one(workspace: Workspace, path: Path) -> bool:
+    report = BadRowReport(path)
+    try:
+        with (
+            on_disk(path, workspace.settings.data) as file,
+            progress(f"Importing {report.name}", file.stat().st_size) as advance,
+        ):
+            done = import_file(workspace, file, int(time.time()), report, advance)
+    except InvalidInput as error:
+        click.echo(f"{report.name}: {printable(str(error))}", err=True)
+        return False
+    summary = f"{done.added:,} new, {done.known:,} seen before, {report.count:,} bad"
+    log.info("%s: %s", report.name, summary)
+    if done.too_old:
+        click.echo(
+            f"{report.name}: {done.too_old:,} rows are older than the retention of"
+            f" {workspace.settings.activity.retention_days} days and were not stored. To keep them,"
+            " raise activity.retention_days (0 keeps everything) and import again.",
+            err=True,
+        )
+    return not report.count
+
+
+@click.command()
+@click.option("--json", "as_json", is_flag=True, help="Print JSON, with each day's volume.")
+def browsemaps(as_json: bool) -> None:
+    """Show the browsemaps, their variants' click-through and the audit of activity."""
+    status = activity_status(Workspace.open(), int(time.time()))
+    if as_json:
+        print_json(status)
+        return
+    click.echo(f"Activity is {'on' if status['enabled'] else 'off'}: {status['rows']:,} rows.")
+    for found in status["maps"]:
+        built = (
+            f"{found['lists']:,} lists, built {found['built']}" if found["built"] else "not built"
+        )
+        click.echo(f"{found['name']}: {built}{' (held)' if found['held'] else ''}")
+        for variant in found["variants"]:
+            click.echo(f"  {variant['name']} ({variant['percent']}%): {_rate(variant)}")
+    for problem in status["problems"]:
+        click.echo(problem)
+
+
+def _rate(variant: dict[str, Any]) -> str:
+    if variant["click_through"] is None:
+        return "too few visitors to report"
+    return (
+        "click-through {rate:.1%} (95% interval {low:.1%} to {high:.1%}),"
+        " {clicks:,} of {views:,} views by {visitors:,} visitors"
+    ).format(**variant["click_through"])

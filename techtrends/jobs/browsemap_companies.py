@@ -1,0 +1,83 @@
+"""Publishing each company's similar companies, and the model that ranks them."""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from techtrends.browsemap import lookup, propensity
+from techtrends.browsemap.companies import Companies
+from techtrends.browsemap.cooccurrence import Counter
+from techtrends.browsemap.keys import COMPANY
+from techtrends.browsemap.log import Array, Log, run_begins
+from techtrends.browsemap.propensity import Candidates
+from techtrends.browsemap.votes import Voters
+from techtrends.jobs.browsemap_refresh import StoredActivity
+from techtrends.jobs.job import Job
+from techtrends.settings.browsemaps import COMPANY_MAPS, Browsemap
+from techtrends.store import activity_items, activity_maps
+from techtrends.store.activity import Progress
+from techtrends.store.activity_maps import SIMILAR_COMPANIES, Build
+
+_POSTS_PER_COMPANY = 1000
+# Different people with two or more follows, among the half that the model is trained on.
+_FEWEST_LEARNERS = 30
+_MOST_LEARNERS = 3000
+_LONGEST_HISTORY = 20
+
+
+def refresh_companies(job: Job, progress: Progress) -> None:
+    with job.db.read() as connection:
+        industries = activity_items.industries(connection)
+        companies = Companies(
+            industries, activity_items.company_posts(connection, _POSTS_PER_COMPANY)
+        )
+    db = job.workspace.activity_db
+    maps = [job.settings.browsemaps[name] for name in COMPANY_MAPS]
+    with db.read() as connection:
+        builds = activity_maps.builds(connection)
+        # The rows that each map was published from, so that a held map is held here too.
+        last_rows = [builds[name].last_row if name in builds else 0 for name in COMPANY_MAPS]
+        stored = [StoredActivity(job, connection, COMPANY, job.now, row) for row in last_rows]
+        logs = [rows.filtered(browsemap) for rows, browsemap in zip(stored, maps, strict=True)]
+        keys = stored[0].keys
+
+    def candidates(counted: Callable[[Log], Log]) -> dict[str, Candidates]:
+        ties = (_ties(companies, counted(log), m, keys) for log, m in zip(logs, maps, strict=True))
+        return companies.candidates(*ties)
+
+    weights = None
+    if histories := _histories(logs[0].where(_is_learner(logs[0])), keys):
+        weights = propensity.fit(candidates(lambda log: log.where(~_is_learner(log))), histories)
+    lists = candidates(lambda log: log)
+    parts = {lookup.MAIN: lists, lookup.POPULAR: {lookup.EVERYONE: companies.most_prominent()}}
+    listed = {
+        part: ((key, list(found.keys), found.features.tobytes()) for key, found in table.items())
+        for part, table in parts.items()
+    }
+    with db.write() as connection:
+        build = Build(job.now, "", *progress, lists=len(lists))
+        activity_maps.publish(connection, SIMILAR_COMPANIES, build, listed)
+        activity_maps.save_follow_model(connection, weights)
+
+
+def _ties(companies: Companies, log: Log, browsemap: Browsemap, keys: dict[int, str]) -> csr_array:
+    counter = Counter(log, browsemap.count)
+    return companies.ties(counter.rank(counter.count()), keys)
+
+
+def _is_learner(log: Log) -> Array:
+    """Half of the visitors are examples; the other half make the maps that describe them."""
+    return log.visitor % 2 == 1
+
+
+def _histories(follows: Log, keys: dict[int, str]) -> list[list[str]]:
+    """What each visitor followed, in order; none at all unless enough people did."""
+    again = follows.visitor[~run_begins(follows.visitor)]
+    follows = follows.where(np.isin(follows.visitor, again))
+    voters = Voters(follows)
+    if voters.people(np.arange(len(follows))) < _FEWEST_LEARNERS:
+        return []
+    follows = follows.where(voters.one_per_client())
+    paths = np.split(follows.item, np.flatnonzero(run_begins(follows.visitor))[1:])
+    return [[keys[item] for item in path[-_LONGEST_HISTORY:]] for path in paths[-_MOST_LEARNERS:]]

@@ -1,0 +1,78 @@
+"""What `status` says of activity and browsemaps."""
+
+from typing import Any
+
+from sqlalchemy import Connection
+
+from techtrends.browsemap import audit
+from techtrends.browsemap.variants import trial_key
+from techtrends.settings.browsemaps import CONTROL, Browsemap
+from techtrends.store import activity, activity_maps
+from techtrends.times import DAY, date_of, iso_time
+from techtrends.workspace import Workspace
+
+
+def broken_feeds(connection: Connection, now: int) -> dict[tuple[str, str], audit.Day]:
+    volumes = activity.daily_volumes(connection, now // DAY - audit.DAYS_NEEDED)
+    return {feed: day for feed in volumes if (day := audit.fault(volumes[feed], now // DAY))}
+
+
+def activity_status(workspace: Workspace, now: int) -> dict[str, Any]:
+    """It names no visitor and no item, and only feeds that some map reads."""
+    settings, today = workspace.settings, now // DAY
+    maps = settings.browsemaps if settings.activity.enabled else {}
+    used = {feed for block in maps.values() for arm in block.arms().values() for feed in arm.feeds}
+    with workspace.activity_db.read() as connection:
+        volumes = activity.daily_volumes(connection, today - audit.DAYS_NEEDED)
+        broken = {feed: day for feed, day in broken_feeds(connection, now).items() if feed in used}
+        builds = activity_maps.builds(connection)
+        return {
+            "enabled": settings.activity.enabled,
+            "rows": activity.row_count(connection),
+            "feeds": [
+                {
+                    "entity": feed[0],
+                    "action": feed[1],
+                    "broken": feed in broken,
+                    "days": [
+                        _day(audit.judge(volumes[feed], day))
+                        for day in range(today - audit.DAYS_REPORTED, today)
+                    ],
+                }
+                for feed in sorted(used & volumes.keys())
+            ],
+            "maps": [
+                {
+                    "name": name,
+                    "entity": block.entity,
+                    "built": iso_time(builds[name].time) if name in builds else None,
+                    "lists": builds[name].lists if name in builds else 0,
+                    "held": name in builds and bool(block.feeds.keys() & broken.keys()),
+                    "variants": _variants(connection, name, block) if block.variants else [],
+                }
+                for name, block in maps.items()
+            ],
+            "problems": [
+                f"The activity feed {entity} {action} looks broken: {day.rows:,} rows on"
+                f" {date_of(day.day)}, against a usual {day.usual:,.0f}."
+                " Its browsemaps keep their last good lists."
+                for (entity, action), day in sorted(broken.items())
+            ],
+        }
+
+
+def _day(day: audit.Day) -> dict[str, Any]:
+    return day._asdict() | {"day": date_of(day.day).isoformat()}
+
+
+def _variants(connection: Connection, name: str, block: Browsemap) -> list[dict[str, Any]]:
+    report = activity_maps.click_through_of(connection, name)
+    percents = {variant: settings.percent for variant, settings in block.variants.items()}
+    return [
+        {
+            "name": variant,
+            "percent": percent,
+            "click_through": report.get(trial_key(name, block, variant)),
+        }
+        for variant, percent in ({CONTROL: 100 - sum(percents.values())} | percents).items()
+    ]

@@ -1,0 +1,86 @@
+"""The browsemaps stage: forget what is past its time, and refresh the maps that are due."""
+
+import logging
+
+from techtrends.browsemap.variants import arm_name
+from techtrends.jobs.browsemap_status import broken_feeds
+from techtrends.jobs.job import Job
+from techtrends.settings.browsemaps import COMPANY_MAPS, Browsemap
+from techtrends.store import activity, activity_maps
+from techtrends.store.activity import Progress
+from techtrends.store.activity_key import DailyKey
+from techtrends.store.activity_maps import SIMILAR_COMPANIES, Build
+from techtrends.times import DAY
+
+log = logging.getLogger(__name__)
+
+# Raise this when counting changes, so that saved counts are not built upon.
+_VERSION = 1
+_SIMILAR_COMPANIES_REFRESH = DAY
+
+
+def run(job: Job) -> None:
+    settings, db = job.settings, job.workspace.activity_db
+    DailyKey(settings.data).discard_before(job.now // DAY)
+    if (oldest := settings.activity.oldest_kept(job.now)) is not None:
+        activity.expire(db, oldest)
+    with db.read() as connection:
+        builds = activity_maps.builds(connection)
+        progress = activity.progress(connection)
+        feeds = activity.feed_ids(connection).keys()
+        broken = broken_feeds(connection, job.now).keys()
+
+    wanted, refreshed = {SIMILAR_COMPANIES}, {}
+    for name, browsemap in settings.browsemaps.items() if settings.activity.enabled else ():
+        for variant, arm in browsemap.arms().items():
+            published = arm_name(name, variant)
+            if not feeds & arm.feeds.keys():
+                continue
+            wanted.add(published)
+            last = builds.get(published)
+            build = _next_build(job, arm, last, progress, held=bool(broken & arm.feeds.keys()))
+            if build is not None:
+                _refresh(job, published, arm, build, last)
+                refreshed[published] = build
+        if browsemap.variants and name in refreshed:
+            from techtrends.jobs.browsemap_refresh import compare_variants
+
+            compare_variants(job, name, browsemap)
+    for name in builds.keys() - wanted:
+        with db.write() as connection:
+            activity_maps.drop(connection, name)
+
+    last = builds.get(SIMILAR_COMPANIES)
+    changed = refreshed.keys() | (builds.keys() - wanted)
+    stale = last is None or job.now - last.time >= _SIMILAR_COMPANIES_REFRESH
+    if job.full or stale or changed.intersection(COMPANY_MAPS):
+        from techtrends.jobs.browsemap_companies import refresh_companies
+
+        refresh_companies(job, progress)
+
+
+def _next_build(
+    job: Job, arm: Browsemap, last: Build | None, progress: Progress, held: bool
+) -> Build | None:
+    """What to build the map from now, or None to leave it as it is."""
+    block = arm.model_dump_json(exclude={"refresh", "variants"})
+    recipe = f"{_VERSION} {job.settings.activity.retention_days} {block}"
+    build = Build(job.now, recipe, *progress, lists=0)
+    if last is None:
+        return build
+    outdated = last.recipe != recipe or last.erasures != progress.erasures
+    if held:
+        log.warning("A feed of %s activity looks broken; its last good map is kept.", arm.entity)
+        # An erasure or a stricter floor cannot wait, so count the last good rows again.
+        return last._replace(recipe=recipe, erasures=progress.erasures) if outdated else None
+    due = last.imports != progress.imports or job.now - last.time >= arm.refresh
+    return build if job.full or outdated or due else None
+
+
+def _refresh(job: Job, name: str, arm: Browsemap, build: Build, last: Build | None) -> None:
+    # SciPy is imported only when there is work, which most updates do not have.
+    from techtrends.jobs.browsemap_refresh import refresh
+
+    incremental = not job.full and last is not None and last.recipe == build.recipe
+    with job.progress(f"Browsemap {name}", None):
+        refresh(job, name, arm, build, incremental)

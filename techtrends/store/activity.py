@@ -1,0 +1,191 @@
+"""Writing and forgetting rows of activity. A feed is one action on one entity."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from hashlib import sha256
+from typing import NamedTuple
+
+from sqlalchemy import Connection
+
+from techtrends.store import state
+from techtrends.store.database import Database, as_json
+from techtrends.times import DAY
+
+_EXPIRED_AT_ONCE = 50_000
+
+
+class Row(NamedTuple):
+    visitor: str
+    entity: str
+    key: str
+    action: str
+    time: int
+    address: int = 0
+
+
+class Progress(NamedTuple):
+    """How far the log has come: its newest row, and how often it was changed in bulk."""
+
+    last_row: int
+    imports: int
+    erasures: int
+
+
+def progress(connection: Connection) -> Progress:
+    counters = (state.get(connection, name, 0) for name in ("imports", "erasures"))
+    return Progress(_last_row(connection), *counters)
+
+
+def feed_ids(connection: Connection) -> dict[tuple[str, str], int]:
+    rows = connection.exec_driver_sql("SELECT entity, action, id FROM feeds")
+    return {(entity, action): number for entity, action, number in rows}
+
+
+def add(connection: Connection, rows: Sequence[Row]) -> int:
+    """Returns how many rows were new."""
+    if not rows:
+        return 0
+    execute = connection.exec_driver_sql
+    names = as_json(dict.fromkeys(row.visitor for row in rows))
+    execute("INSERT OR IGNORE INTO visitors (name) SELECT value FROM json_each(?)", (names,))
+    found = execute("SELECT name, v.id FROM json_each(?) JOIN visitors v ON name = value", (names,))
+    visitors: dict[str, int] = dict(found.all())
+    items = _item_ids(connection, rows)
+    execute(
+        "INSERT OR IGNORE INTO feeds (entity, action) VALUES (?, ?)",
+        list({(row.entity, row.action) for row in rows}),
+    )
+    feeds = feed_ids(connection)
+    before = (_last_row(connection),)
+    added = execute(
+        "INSERT OR IGNORE INTO activity VALUES (NULL, ?, ?, ?, ?, ?)",
+        [
+            (visitors[visitor], items[entity][key], feeds[entity, action], time, address)
+            for visitor, entity, key, action, time, address in rows
+        ],
+    ).rowcount
+    execute(
+        """
+        UPDATE items SET uses = uses + new.rows
+        FROM (SELECT item, count(*) AS rows FROM activity WHERE id > ? GROUP BY item) AS new
+        WHERE items.id = new.item
+        """,
+        before,
+    )
+    execute(
+        f"""
+        INSERT INTO volumes SELECT time / {DAY}, feed, count(*) FROM activity NOT INDEXED
+        WHERE id > ? GROUP BY 1, 2 ON CONFLICT DO UPDATE SET rows = rows + excluded.rows
+        """,
+        before,
+    )
+    return added
+
+
+def add_imported(connection: Connection, rows: Sequence[Row]) -> int:
+    """Like `add`, but what a reader has erased does not come back."""
+    found = connection.exec_driver_sql("SELECT digest, time FROM erasures")
+    erased: dict[bytes, int] = dict(found.all())
+    if erased:
+        rows = [row for row in rows if row.time > erased.get(_digest(row.visitor), -1)]
+    added = add(connection, rows)
+    if added:
+        _count(connection, "imports")
+    return added
+
+
+def unfollow(connection: Connection, row: Row) -> None:
+    _delete(
+        connection,
+        """
+        visitor = (SELECT id FROM visitors WHERE name = ?)
+        AND item = (SELECT id FROM items WHERE entity = ? AND key = ?)
+        AND +feed IN (SELECT id FROM feeds WHERE action = 'follow')
+        """,
+        (row.visitor, row.entity, row.key),
+    )
+
+
+def erase(connection: Connection, visitor: str, now: int) -> int:
+    erased = _delete(connection, "visitor = (SELECT id FROM visitors WHERE name = ?)", (visitor,))
+    if erased:
+        connection.exec_driver_sql(
+            "INSERT OR REPLACE INTO erasures VALUES (?, ?)", (_digest(visitor), now)
+        )
+        _count(connection, "erasures")
+    return erased
+
+
+def expire(db: Database, oldest: int) -> None:
+    """Delete what is older, in short transactions. With nothing to delete, take no lock."""
+    expired = "SELECT id FROM activity WHERE feed IN (SELECT id FROM feeds) AND time < ? LIMIT ?"
+    while True:
+        with db.read() as connection:
+            if connection.exec_driver_sql(expired, (oldest, 1)).first() is None:
+                return
+        with db.write() as connection:
+            _delete(connection, f"id IN ({expired})", (oldest, _EXPIRED_AT_ONCE))
+            connection.exec_driver_sql("DELETE FROM erasures WHERE time < ?", (oldest,))
+
+
+def row_count(connection: Connection) -> int:
+    return connection.exec_driver_sql("SELECT sum(uses) FROM items").scalar() or 0
+
+
+def daily_volumes(connection: Connection, first_day: int) -> dict[tuple[str, str], dict[int, int]]:
+    """For each feed, how many rows arrived for each day."""
+    volumes: dict[tuple[str, str], dict[int, int]] = defaultdict(dict)
+    for entity, action, day, rows in connection.exec_driver_sql(
+        "SELECT entity, action, day, rows FROM volumes JOIN feeds ON id = feed WHERE day >= ?",
+        (first_day,),
+    ):
+        volumes[entity, action][day] = rows
+    return volumes
+
+
+def _item_ids(connection: Connection, rows: Sequence[Row]) -> dict[str, dict[str, int]]:
+    ids: dict[str, dict[str, int]] = {}
+    for entity in dict.fromkeys(row.entity for row in rows):
+        keys = as_json(dict.fromkeys(row.key for row in rows if row.entity == entity))
+        connection.exec_driver_sql(
+            "INSERT OR IGNORE INTO items (entity, key) SELECT ?, value FROM json_each(?)",
+            (entity, keys),
+        )
+        found = connection.exec_driver_sql(
+            "SELECT value, items.id FROM json_each(?) CROSS JOIN items"
+            " ON entity = ? AND items.key = value",
+            (keys, entity),
+        )
+        ids[entity] = dict(found.all())
+    return ids
+
+
+def _delete(connection: Connection, condition: str, parameters: tuple[object, ...]) -> int:
+    """A query's text and a visitor's id go with the last row that names them."""
+    execute = connection.exec_driver_sql
+    gone = execute(f"DELETE FROM activity WHERE {condition} RETURNING visitor, item", parameters)
+    rows = gone.all()
+    if not rows:
+        return 0
+    uses = Counter(item for _, item in rows)
+    execute("UPDATE items SET uses = uses - ?2 WHERE id = ?1", list(uses.items()))
+    among = "id IN (SELECT value FROM json_each(?))"
+    execute(f"DELETE FROM items WHERE {among} AND uses = 0", (as_json(uses),))
+    execute(
+        f"DELETE FROM visitors WHERE {among}"
+        " AND NOT EXISTS (SELECT 1 FROM activity WHERE visitor = visitors.id)",
+        (as_json({visitor for visitor, _ in rows}),),
+    )
+    return len(rows)
+
+
+def _last_row(connection: Connection) -> int:
+    return connection.exec_driver_sql("SELECT max(id) FROM activity").scalar() or 0
+
+
+def _count(connection: Connection, name: str) -> None:
+    state.put(connection, name, state.get(connection, name, 0) + 1)
+
+
+def _digest(visitor: str) -> bytes:
+    return sha256(visitor.encode()).digest()[:16]
