@@ -18,6 +18,8 @@ from training.events import data as sets
 from training.events.data import Labelled
 
 PENALTY = 1.0
+CUE_SCALE = 2.0
+CONTEXT_SCALE = 0.8
 # What marks an essay or a named actor does so for every class, so thin classes borrow it.
 SHARED_SCALE = 0.5
 # The tweets are labelled by subject, one each, which only roughly says what happened.
@@ -35,9 +37,16 @@ def tweets(data: Path) -> Iterator[Labelled]:
             yield Labelled(row["title"], dict.fromkeys(sets.GOLD_CLASSES, False))
 
 
+def scale_of(feature: str) -> float:
+    """Scaling a feature up loosens the penalty on it: the cue itself should count most."""
+    if feature.startswith("=") and " " not in feature:
+        return CUE_SCALE
+    return 1.0 if "=" in feature else CONTEXT_SCALE
+
+
 def example_of(case: Case, is_event: bool, importance: float) -> Example:
     features = case.features.of(case.cues)
-    own = {f"{case.name}|{feature}": 1.0 for feature in features}
+    own = {f"{case.name}|{feature}": scale_of(feature) for feature in features}
     shared = {f"|{feature}": SHARED_SCALE for feature in features if "=" not in feature}
     return Example(own | shared, is_event, importance)
 
@@ -63,7 +72,7 @@ def fit_classes(examples: list[Example]) -> Weights:
     for key, weight in fit(repeated, PENALTY).items():
         owner, feature = key.split("|", 1)
         for name in [owner] if owner else EVENT_NAMES:
-            totals[name][feature] += weight if owner else weight * SHARED_SCALE
+            totals[name][feature] += weight * (scale_of(feature) if owner else SHARED_SCALE)
     return {
         name: {key: round(x, 2) for key, x in weights.items() if abs(x) >= SMALLEST_WEIGHT}
         for name, weights in totals.items()

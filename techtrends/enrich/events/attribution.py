@@ -56,7 +56,7 @@ def _shutdown(roles: Roles, cue: Cue) -> list[Party]:
     found = _affected(roles, cue)
     if not found and cue.role == "subject":
         # "Regulators shut down Acme"
-        return roles.object(cue.last + (roles.sentence.word(cue.last + 1) == "down"), guess=False)
+        return roles.object(cue.last, guess=False)
     return found
 
 
@@ -126,9 +126,9 @@ def _launch(roles: Roles, cue: Cue) -> list[Party]:
 def _management(roles: Roles, cue: Cue) -> list[Party]:
     """People's names look like unknown firms', so one is guessed only where it appoints."""
     sentence = roles.sentence
-    if cue.group in ("appoints", "ousts") and not roles.is_passive(cue):
-        if found := roles.subject(cue.first, guess=cue.text.endswith("s")):
-            return found
+    is_by_firm = cue.group in ("appoints", "ousts") and not roles.is_passive(cue)
+    if is_by_firm and (found := roles.subject(cue.first, guess=cue.text.endswith("s"))):
+        return found
     if cue.text.startswith("join") and (found := roles.object(cue.last, guess=False)):
         return found
     clause = sentence.clause(cue.first)

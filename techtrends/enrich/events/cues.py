@@ -40,16 +40,17 @@ class Cues:
         )
 
     def find(self, sentence: Sentence) -> dict[str, list[Cue]]:
-        """By class, in order. A cue of two words hides those of one that it holds."""
+        """By class, in order. A phrase hides the cues inside it: "steps down" is no outage."""
         found: dict[str, list[Cue]] = defaultdict(list)
+        phrase_end = -1
         for first, word in enumerate(sentence.words):
-            if word in self._openers:
-                self._add(found, f"{word}_{sentence.word(first + 1)}", first, first + 1)
-            if word in self._words:
-                self._add(found, word, first, first)
+            text, last = word, first
+            if word in self._openers and (word, sentence.word(first + 1)) in self._pairs:
+                text, last = f"{word}_{sentence.word(first + 1)}", first + 1
+                phrase_end = last
+            elif first == phrase_end or word not in self._words:
+                continue
+            for name, group, role in self._meanings[text]:
+                if name != "none":
+                    found[name].append(Cue(text, group, role, first, last))
         return found
-
-    def _add(self, found: dict[str, list[Cue]], text: str, first: int, last: int) -> None:
-        for name, group, role in self._meanings.get(text, ()):
-            if not found[name] or found[name][-1].last < first:
-                found[name].append(Cue(text, group, role, first, last))

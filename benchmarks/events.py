@@ -1,0 +1,92 @@
+"""Precision, recall and speed of the event detector.
+
+    python -m benchmarks.events DATA
+
+The HN sample is stratified: `stands_for` says how many titles from 2025 on each row represents,
+so that events worded without any expected term count against recall in their true proportion.
+"""
+
+import sys
+import time
+from collections.abc import Iterable
+from pathlib import Path
+from statistics import mean
+from typing import NamedTuple
+
+from techtrends.enrich.companies.base import shipped_companies
+from techtrends.enrich.companies.linker import Linker
+from techtrends.enrich.events.detector import EventDetector
+from techtrends.enrich.events.records import EVENT_NAMES
+from techtrends.preprocess.tokens import tokens
+from training.events import data as sets
+
+
+class Judged(NamedTuple):
+    title: str
+    events: list[str]
+    unclear: list[str]
+    weight: float
+
+
+def report(heading: str, rows: list[Judged], found: list[set[str]], names: Iterable[str]) -> None:
+    print(f"\n{heading}: {len(rows):,} titles")
+    print(f"{'class':12} labelled unclear precision  recall  precision if unclear is wrong")
+    scores = []
+    for name in names:
+        labelled = [row for row in rows if name in row.events]
+        given = [row for row, events in zip(rows, found, strict=True) if name in events]
+        unclear = sum(name in row.unclear for row in rows)
+        if not labelled:
+            print(f"{name:12} {0:8} {unclear:7}  no case; given to {len(given)}")
+            continue
+        right = sum(row.weight for row in given if name in row.events)
+        precision = right / sum(row.weight for row in given if name not in row.unclear)
+        recall = right / sum(row.weight for row in labelled)
+        scores.append((precision, recall, right / sum(row.weight for row in given)))
+        print(f"{name:12} {len(labelled):8} {unclear:7}", *(f"{x:8.2f}" for x in scores[-1]))
+    print(f"{'mean':29}", *(f"{mean(column):8.2f}" for column in zip(*scores, strict=True)))
+
+
+def report_speed(titles: list[str], linker: Linker, detector: EventDetector) -> None:
+    start = time.process_time()
+    for title in titles:
+        tokens(title)
+    tokenized = time.process_time()
+    mentions = [linker.link(title)[0] for title in titles]
+    linked = time.process_time()
+    for title, found in zip(titles, mentions, strict=True):
+        detector.detect(title, "", found, [])
+    seconds = time.process_time() - linked
+    print(
+        f"\n{seconds / len(titles) * 1e6:.0f} µs a title over {len(titles):,} titles,"
+        f" {seconds / (tokenized - start):.1f} times the tokenizer's time"
+    )
+
+
+def main(data: Path) -> None:
+    linker, detector = Linker(shipped_companies()), EventDetector()
+
+    def detect(rows: list[Judged]) -> list[set[str]]:
+        return [
+            {event.name for event in detector.detect(row.title, "", linker.link(row.title)[0], [])}
+            for row in rows
+        ]
+
+    titles = sets.titles_of(data, early=False)
+    sample = [
+        Judged(
+            titles["hackernews", row["id"]],
+            row["events"].split(),
+            row["unclear"].split(),
+            float(row["stands_for"]),
+        )
+        for row in sets.read_labels("evaluation.csv")
+    ]
+    report("HN from 2025 on, model-labelled", sample, detect(sample), EVENT_NAMES)
+    gold = [Judged(row["title"], row["labels"], [], 1) for row in sets.gold_tweets(data, True)]
+    report("gold/events, the held-out third", gold, detect(gold), sets.GOLD_CLASSES)
+    report_speed(list(titles.values()), linker, detector)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
