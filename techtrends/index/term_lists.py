@@ -12,9 +12,7 @@ from techtrends.index.scope import Scope
 from techtrends.index.snapshot import Snapshot
 from techtrends.settings.topics import TopicsSettings
 from techtrends.times import DAY, date_of
-from techtrends.trends.terms.popular import popular_terms
 from techtrends.trends.terms.report import Report, Term, Window
-from techtrends.trends.terms.rising import rising_terms
 from techtrends.trends.terms.titles import Corpus, Titles
 from techtrends.trends.topics import Topics
 
@@ -49,6 +47,10 @@ def list_terms(
     limit: int,
 ) -> TermList:
     """Without dates in `scope`, the window is the newest week of its posts."""
+    # These load NLTK and SciPy, which the web app should not need in order to start.
+    from techtrends.trends.terms.popular import popular_terms
+    from techtrends.trends.terms.rising import rising_terms
+
     ids = np.flatnonzero(snapshot.mask(replace(scope, first_day=None, last_day=None)))
     times = snapshot.columns.time[ids]
     oldest, newest = (int(times.min()), int(times.max())) if len(ids) else (0, 0)

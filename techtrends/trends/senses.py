@@ -170,4 +170,8 @@ def score(topic: Topic, usual: str, use: Use) -> float:
         return rule_score(rules)
     shared = _weights()["*"]
     features = ["", *rules, *slot_features(use), *subject_features(use)]
-    return sum([shared.get(feature, 0.0) + own.get(feature, 0.0) for feature in features]) - _MARGIN
+    habit = sum([own.get(feature, 0.0) for feature in features])
+    if "=against" in rules and "=cue" not in rules:
+        # "Rust" nearly always means the language, but that says nothing beside "corrosion".
+        habit = min(habit, 0.0)
+    return sum([shared.get(feature, 0.0) for feature in features]) + habit - _MARGIN

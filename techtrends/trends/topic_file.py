@@ -35,15 +35,20 @@ def phrase(text: str) -> Phrase:
     return tuple(tokens(text))
 
 
-def read_topics(path: Path) -> list[Topic]:
+def read_topic_file(path: Path) -> str:
     try:
         if path.stat().st_size > _LARGEST_FILE:
             raise InvalidInput(f"The topics file {path} is over {_LARGEST_FILE:,} bytes.")
-        tables = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        return path.read_text(encoding="utf-8-sig")
     except OSError as error:
         raise InvalidInput(f"Cannot read the topics file {path}: {error.strerror}.") from error
     except UnicodeDecodeError as error:
         raise InvalidInput(f"The topics file {path} is not UTF-8; save it as UTF-8.") from error
+
+
+def parse_topics(text: str, path: Path) -> list[Topic]:
+    try:
+        tables = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InvalidInput(f"The topics file {path} is not valid TOML: {error}.") from error
     topics: dict[str, Topic] = {}

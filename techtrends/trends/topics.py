@@ -3,13 +3,21 @@
 import hashlib
 import re
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from itertools import islice
 from pathlib import Path
 
 from techtrends.preprocess.tokens import fold, spans, tokens
 from techtrends.trends import senses
-from techtrends.trends.topic_file import SHIPPED_TOPICS, Phrase, Topic, phrase, read_topics
+from techtrends.trends.topic_file import (
+    SHIPPED_TOPICS,
+    Phrase,
+    Topic,
+    parse_topics,
+    phrase,
+    read_topic_file,
+)
 
 # Raise this when tagging changes, so that indexes are made again.
 _TAGGER_VERSION = 2
@@ -19,6 +27,17 @@ _SENTENCE_REACH = 100
 _SENTENCES_JUDGED = 6
 # A page has many chances to be misread, so one sentence decides only when it is this clear.
 _CLEAR_SCORE = 3.0
+# Formulas, lists and initials are full of lone letters.
+_CLEAR_LETTER_SCORE = 4.0
+
+
+@dataclass
+class ListedTopic:
+    id: str
+    name: str
+    aliases: tuple[str, ...]
+    ambiguous: tuple[str, ...]
+    query: str
 
 
 class Name:
@@ -62,6 +81,8 @@ class Name:
             for sentence in islice(self._sentences(text), _SENTENCES_JUDGED)
             for score in self._scores(sentence, site)
         ]
+        if len(self.spelling) == 1:
+            return max(scores, default=0) > _CLEAR_LETTER_SCORE
         return sum(scores) > 0 or max(scores, default=0) > _CLEAR_SCORE
 
     def _scores(self, sentence: str, site: str | None) -> list[float]:
@@ -106,6 +127,12 @@ class Topics:
         described = repr((_TAGGER_VERSION, sorted(map(repr, self.by_id.values()))))
         return hashlib.sha256(described.encode() + senses.SENSE_MODEL.read_bytes()).hexdigest()[:16]
 
+    def listed(self) -> list[ListedTopic]:
+        return [
+            ListedTopic(topic.id, topic.name, topic.aliases, topic.ambiguous, f"topic:{topic.id}")
+            for topic in self.by_id.values()
+        ]
+
     def resolve(self, typed: str) -> str | None:
         """The id of the topic with this id, name or alias."""
         return fold(typed) if fold(typed) in self.by_id else self._ids.get(phrase(typed))
@@ -141,4 +168,10 @@ class Topics:
 
 def load_topics(path: Path | None) -> Topics:
     """The operator's topics, or the shipped technologies where `path` is None."""
-    return Topics(read_topics(path or SHIPPED_TOPICS))
+    path = path or SHIPPED_TOPICS
+    return _parsed(read_topic_file(path), path)
+
+
+@lru_cache(maxsize=2)
+def _parsed(text: str, path: Path) -> Topics:
+    return Topics(parse_topics(text, path))

@@ -4,7 +4,7 @@ Three models learn from unlabelled titles before 2025, and labels.tsv says how t
 
 - slot: the neighbours of unambiguous names (Haskell, Redis) against those of other words;
 - subject: the same for the rest of the title and its site;
-- own: each ambiguous name's contexts, from the uses that the first two and the rules leave in no doubt.
+- own: each ambiguous name's contexts, from the uses that the rest leave in no doubt.
 
 All are linear, so they are shipped as one table of weights.
 """

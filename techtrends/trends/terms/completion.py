@@ -10,8 +10,8 @@ from techtrends.trends.terms.lexicon import Lexicon
 from techtrends.trends.topics import Topics
 
 Kind = Literal["word", "phrase", "topic", "company"]
-# Gives the ids and names of at most so many companies that begin with a prefix.
-CompanyFinder = Callable[[str, int], Iterable[tuple[str, str]]]
+# Gives the id, name and post count of at most so many companies that begin with a prefix.
+CompanyFinder = Callable[[str, int], Iterable[tuple[str, str, int]]]
 
 _BREAK = re.compile(r'[\s(),;"“”„]')
 _QUOTE = re.compile(r'["“”„]')
@@ -67,7 +67,7 @@ def _topics(head: str, prefix: str, lexicon: Lexicon, topics: Topics) -> list[Co
 
 def _companies(head: str, prefix: str, companies: CompanyFinder, limit: int) -> list[Completion]:
     found = companies(prefix, limit)
-    return [Completion(f"{head}company:{key}", name, "company") for key, name in found]
+    return [Completion(f"{head}company:{key}", name, "company") for key, name, _ in found]
 
 
 def _from_titles(

@@ -3,10 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from techtrends.trends.terms.report import Group, contains, holding_any
-from techtrends.trends.terms.spellings import are_akin
-from techtrends.trends.terms.titles import Titles, Words
-from techtrends.trends.terms.vocabulary import Vocabulary
+from techtrends.trends.terms.report import Group, Reporter, contains, holding_any
+from techtrends.trends.terms.titles import Words
 
 # A phrase replaces a word of it if it holds this much of the word's rise.
 _NAMES_THE_RISE = 0.75
@@ -29,34 +27,41 @@ class Rise(NamedTuple):
 
 
 def merge(
-    rises: list[Rise],
-    vocabulary: Vocabulary,
-    window: Titles,
-    variants_of: Callable[[Words], list[Words]],
-    limit: int,
+    rises: list[Rise], reporter: Reporter, has_risen: Callable[[Words], bool], limit: int
 ) -> list[tuple[Rise, Group]]:
     """The `limit` strongest things among `rises`, which come strongest first."""
+    spellings, window = reporter.spellings, reporter.inside
     phrases = [rise for rise in rises if len(rise.words) > 1]
-    named = {(name := _full_name(rise, phrases)).words: name for rise in rises}
-    spelt = {words: vocabulary.spell(words) for words in named}
+    waiting = {(name := _full_name(rise, phrases)).words: name for rise in rises}
     merged: list[tuple[Rise, Group, set[int]]] = []
     placed: set[Words] = set()
-    for words, rise in named.items():
-        if words in placed:
-            continue
-        placed.add(words)
-        echoed = next((group for _, group, links in merged if _echoes(rise, group, links)), None)
-        if echoed is not None:
-            if not any(contains(known, words) for known in echoed.forms + echoed.related):
-                echoed.related.append(words)
+    while waiting:
+        rise = next(iter(waiting.values()))
+        group = next((group for _, group, links in merged if _echoes(rise, group, links)), None)
+        if group is not None:
+            if not any(contains(known, rise.words) for known in group.forms + group.related):
+                group.related.append(rise.words)
         elif len(merged) < limit:
-            akin = [other for other in named if are_akin(spelt[words], spelt[other])]
-            variants = dict.fromkeys(variants_of(words) + akin)
-            group = Group([words, *(form for form in variants if form not in placed)])
-            placed.update(group.forms)
+            # Of terms that are in the same posts, a name says more than an ordinary word.
+            twins = (other for other in waiting.values() if _are_inseparable(rise, other))
+            rise = next((twin for twin in twins if spellings.is_name(twin.words)), rise)
+            variants = [form for form in spellings.variants(rise.words) if has_risen(form)]
+            variants += spellings.akin(rise.words, waiting)
+            group = Group(
+                [form for form in dict.fromkeys([rise.words, *variants]) if form not in placed]
+            )
             links = window.link[holding_any(window, group.forms)]
             merged.append((rise, group, set(links.tolist())))
+        for words in group.forms if group else ():
+            placed.add(words)
+            waiting.pop(words, None)
+        waiting.pop(rise.words, None)
     return [(rise, group) for rise, group, _ in merged]
+
+
+def _are_inseparable(one: Rise, other: Rise) -> bool:
+    fewer, more = sorted((len(one.links), len(other.links)))
+    return fewer >= _INSEPARABLE * more and len(one.links & other.links) >= _INSEPARABLE * more
 
 
 def _full_name(rise: Rise, phrases: list[Rise]) -> Rise:

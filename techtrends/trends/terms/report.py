@@ -5,8 +5,8 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from techtrends.trends.terms.spellings import Spellings
 from techtrends.times import DAY
+from techtrends.trends.terms.spellings import Spellings
 from techtrends.trends.terms.titles import Corpus, Titles, Words
 
 _WINDOW_BUCKETS = 31

@@ -1,9 +1,11 @@
 """Finds the terms that rose in a window, each thing once."""
 
+from functools import partial
 from typing import Literal
 
 import numpy as np
 
+from techtrends.times import DAY
 from techtrends.trends.terms.count_test import Comparison, compare, q_values, weigh
 from techtrends.trends.terms.merging import Rise, merge
 from techtrends.trends.terms.phrases import Candidates
@@ -15,7 +17,6 @@ from techtrends.trends.terms.report import (
     holding_any,
     lead_in,
 )
-from techtrends.times import DAY
 from techtrends.trends.terms.titles import Corpus, Titles, Words
 
 _MOST_PERIODS = 13
@@ -51,11 +52,7 @@ def rising_terms(
 
     rises = _significant(corpus, titles, comparison, min_links, false_discovery_rate)
 
-    def risen_variants(words: Words) -> list[Words]:
-        variants = reporter.spellings.variants(words)
-        return [form for form in variants if _has_risen(titles.holding(form), comparison)]
-
-    for rise, group in merge(rises, corpus.vocabulary, reporter.inside, risen_variants, limit):
+    for rise, group in merge(rises, reporter, partial(_has_risen, titles, comparison), limit):
         term = reporter.describe(group)
         _add_rise(term, rise, holding_any(titles, group.forms), comparison)
         term.pattern = _pattern(reporter.recent, group.forms, window)
@@ -98,7 +95,8 @@ def _significant(
     return rises
 
 
-def _has_risen(posts: np.ndarray, comparison: Comparison) -> bool:
+def _has_risen(titles: Titles, comparison: Comparison, words: Words) -> bool:
+    posts = titles.holding(words)
     expected = comparison.baseline[posts].sum() / comparison.ratio
     return bool(comparison.window[posts].sum() >= _LEAST_RATIO * expected)
 

@@ -1,8 +1,7 @@
 """How a term is usually written, and which other spellings name the same thing."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from os.path import commonprefix
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -51,6 +50,13 @@ class Spellings:
                 found += [other for other in inflections if not self._ends_in_name(other)]
         return [form for form in dict.fromkeys(found) if form != words]
 
+    def akin(self, words: Words, others: Iterable[Words]) -> list[Words]:
+        spell = self._corpus.vocabulary.spell
+        return [other for other in others if _are_akin(spell(words), spell(other))]
+
+    def is_name(self, words: Words) -> bool:
+        return not self.usual(words).islower()
+
     def _ends_in_name(self, words: Words) -> bool:
         """Names have no plural: "Windows" is not "window", nor "Apple" "apples"."""
         return self.usual(words).split()[-1].istitle()
@@ -70,7 +76,7 @@ class Spellings:
         return self._corpus.read(ids[spread].tolist())
 
 
-def are_akin(one: tuple[str, ...], other: tuple[str, ...]) -> bool:
+def _are_akin(one: tuple[str, ...], other: tuple[str, ...]) -> bool:
     """True for "Ukraine" and "Ukrainian", and for "SVB" and "Silicon Valley Bank".
 
     This is too loose for any two terms, but safe for two that rose together.
@@ -80,7 +86,7 @@ def are_akin(one: tuple[str, ...], other: tuple[str, ...]) -> bool:
         return False
     if len(longer) > 1:
         return len(longer) > 2 and word == "".join(part[0] for part in longer)
-    root = len(commonprefix((word, longer[0])))
+    root = next((at for at in range(len(word)) if word[at] != longer[0][at : at + 1]), len(word))
     endings = word[root:], longer[0][root:]
     return (
         root >= _SHORTEST_ROOT
