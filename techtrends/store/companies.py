@@ -1,6 +1,6 @@
 """The company base: the operator's entries, and the whole base with its names for look-up."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import orjson
@@ -11,7 +11,7 @@ from techtrends.preprocess.tokens import fold, tokens
 from techtrends.store.database import as_json
 
 _AS_JSON = "json_array(id, name, sector, domain, json(aliases), json(former_names), ticker)"
-_POSTS = "(SELECT count(*) FROM mentions WHERE company_id = {})"
+_POSTS = "(SELECT count(*) FROM mentions WHERE company_id = id)"
 # A short name wins over another company's alias, and both over a ticker.
 _SHORT_NAME, _OTHER_NAME, _TICKER = range(3)
 
@@ -27,8 +27,8 @@ def unpacked(packed: str) -> list[Company]:
 
 
 def packed_base(connection: Connection) -> str:
-    """Every company as one JSON text, which is cheap to hand to other processes."""
-    query = f"SELECT json_group_array({_AS_JSON}) FROM companies"
+    """Shipped and imported companies as one JSON text, which is cheap to hand to a worker."""
+    query = f"SELECT json_group_array({_AS_JSON}) FROM companies WHERE NOT is_discovered"
     return connection.exec_driver_sql(query).scalar_one()
 
 
@@ -66,10 +66,21 @@ def change_base(
     among = "IN (SELECT value FROM json_each(?))"
     connection.exec_driver_sql(f"DELETE FROM companies WHERE id {among}", stale)
     connection.exec_driver_sql(f"DELETE FROM company_names WHERE company_id {among}", stale)
+    _insert(connection, changed, is_discovered=False)
+
+
+def add_discovered(connection: Connection, startups: Iterable[Sequence[str]]) -> None:
+    """Takes ids with their names."""
+    _insert(
+        connection, [Company(company_id, name) for company_id, name in startups], is_discovered=True
+    )
+
+
+def _insert(connection: Connection, changed: Collection[Company], is_discovered: bool) -> None:
     if not changed:
         return
     connection.exec_driver_sql(
-        "INSERT INTO companies VALUES (?, ?, ?, ?, ?, ?, ?)",
+        f"INSERT OR IGNORE INTO companies VALUES (?, ?, ?, ?, ?, ?, ?, {is_discovered})",
         [
             (*company[:4], as_json(company.aliases), as_json(company.former_names), company.ticker)
             for company in changed
@@ -88,8 +99,8 @@ def resolve_company(connection: Connection, typed: str) -> str | None:
         return company_id
     return connection.exec_driver_sql(
         f"""
-        SELECT company_id FROM company_names AS names WHERE key = ?
-        ORDER BY rank, {_POSTS.format("names.company_id")} DESC, company_id LIMIT 1
+        SELECT id FROM company_names JOIN companies ON id = company_id
+        WHERE key = ? ORDER BY rank = {_TICKER}, is_discovered, rank, {_POSTS} DESC, id LIMIT 1
         """,
         (_key(typed),),
     ).scalar()
@@ -102,7 +113,7 @@ def starting_with(connection: Connection, prefix: str, limit: int) -> list[Cover
         return []
     rows = connection.exec_driver_sql(
         f"""
-        SELECT id, name, {_POSTS.format("id")} AS posts FROM companies
+        SELECT id, name, {_POSTS} AS posts FROM companies
         WHERE id IN (SELECT company_id FROM company_names WHERE key >= ? AND key < ? AND rank < ?)
             AND posts > 0
         ORDER BY posts DESC, id LIMIT ?
@@ -112,26 +123,25 @@ def starting_with(connection: Connection, prefix: str, limit: int) -> list[Cover
     return list(map(Covered._make, rows))
 
 
-def find(connection: Connection, typed: str, sector: str | None) -> list[Covered]:
-    """Companies with a word in a name that begins so: exact names first, then by coverage."""
+def find(
+    connection: Connection, typed: str, sector: str | None, offset: int, limit: int
+) -> tuple[int, list[Covered]]:
+    """How many companies have a word in a name that begins so, and a page of them."""
     key = _key(typed)
     if typed.strip() and not key:
-        return []
+        return 0, []
     rows = connection.exec_driver_sql(
-        """
-        WITH counted AS MATERIALIZED (
-            SELECT company_id, count(*) AS posts FROM mentions GROUP BY company_id
-        )
-        SELECT id, name, coalesce(posts, 0) FROM companies LEFT JOIN counted ON company_id = id
+        f"""
+        SELECT id, name, {_POSTS} AS posts FROM companies
         WHERE (:sector IS NULL OR sector = :sector) AND (
             :key = '' OR :typed IN (id, domain)
             OR id IN (SELECT company_id FROM company_names WHERE instr(' ' || key, ' ' || :key))
-        )
-        ORDER BY id IN (SELECT company_id FROM company_names WHERE key = :key) DESC, 3 DESC, id
+        ) AND (NOT is_discovered OR posts)
+        ORDER BY id IN (SELECT company_id FROM company_names WHERE key = :key) DESC, posts DESC, id
         """,
         {"key": key, "typed": fold(typed.strip()), "sector": sector and sector.strip().lower()},
-    )
-    return list(map(Covered._make, rows))
+    ).all()
+    return len(rows), list(map(Covered._make, rows[offset : offset + limit]))
 
 
 def _company(fields: list[Any]) -> Company:

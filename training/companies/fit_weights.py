@@ -17,13 +17,14 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import precision_recall_curve
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 
+from techtrends.enrich.companies.evidence import OWN_FEATURE
 from techtrends.enrich.companies.linker import MODEL_FILE, Linker
 from techtrends.enrich.companies.names import Grade
 from training.companies.posts import training_titles, with_sec_companies
 
 LABELS = Path(__file__).parent / "model_labels.csv"
 # Scaling a feature up weakens its penalty. These are rare in the labels but known to be strong.
-TRUSTED = {*get_args(Grade), "word for", "word against", "own site", "legal form", "batch follows"}
+TRUSTED = {*get_args(Grade), "word for", "word against", "own site", "legal form"}
 TRUST = 3.0
 
 
@@ -36,7 +37,8 @@ def labelled_features(data: Path) -> tuple[list[dict[str, float]], list[int], li
             title = titles[label["source"], label["id"]]
             for reading in linker.readings(title.text, "", title.site):
                 if (reading.start, reading.end) == (int(label["start"]), int(label["end"])):
-                    rows.append(reading.features)
+                    features = reading.features.items()
+                    rows.append({k: x for k, x in features if not k.startswith(OWN_FEATURE)})
                     labels.append(int(label["is_company"]))
                     shares.append(float(label["stands_for"]))
     return rows, labels, shares

@@ -31,6 +31,7 @@ _MOST_NAMES = 100
 _BETWEEN_NAMES = re.compile(
     r"[|;\n]|,(?! ?(?:inc|ltd|llc|llp|plc|corp|co|l\.?p|s\.?a|n\.?v)\b)", re.IGNORECASE
 )
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
 _DOMAIN = re.compile(r"[\w-]+(?:\.[\w-]+)+")
 
 
@@ -93,7 +94,11 @@ def _company(row: Row) -> Company:
 
 def _name(row: Row, heading: str) -> str | None:
     text = values.text(row, heading, _LONGEST_NAME)
-    return None if text is None or values.is_blank(text) else " ".join(text.split())
+    if text is None or values.is_blank(text):
+        return None
+    if _CONTROL.search(text):
+        raise values.wrong(heading, text, "holds a control character")
+    return " ".join(text.split())
 
 
 def _first(row: Row, field: str) -> str | None:

@@ -2,7 +2,9 @@
 
 import re
 
+from techtrends.enrich.companies.evidence import owns_site
 from techtrends.enrich.companies.words import Line
+from techtrends.model import Company
 
 _REACH = 70
 _FEWEST_PROSE_WORDS = 7
@@ -11,20 +13,23 @@ _LEADS_IN = re.compile(
     (?: \b(?: share[ds]?|follow(?:ing)?|subscribe|tweet|connect|discuss|comment|star|fork|edit
             | (?:find|join|like|support|contact|message|reach|dm|add)\ (?:us|me|him|her|them)
             | (?:view|watch|listen|download|available|open|read|get\ it|(?:sign|log)\ ?(?:in|up))
-            | continue )
+            | continue | creating\ an\ account )
         (?:\ [\w@'’]+){0,4}?\ (?:on|via|with|to|through|at)\ (?:the\ |our\ |my\ )?
         (?:[\w.]+(?:\ [\w.]+)?(?:,\ |,?\ and\ |,?\ or\ |\ ?/\ ?)){0,5}
       | \b(?:photo(?:graph)?|image|illustration|picture|credit|screenshot|source)s?
         (?:\ by|\ via|\ credits?|:)[^.]{0,60}
-      | (?:©|\bcopyright\ (?:\(c\)|\d{4})).{0,20}
+      | (?:©|\bpermission\ of|\bcopyright\ (?:\(c\)|\d{4})).{0,20}
       | \b(?:powered\ by|recaptcha\ and\ the|opens\ in\ (?:a\ )?new\ window\)?)\s
     )\Z
     """,
     re.VERBOSE | re.IGNORECASE,
 )
 _LEADS_OUT = re.compile(
-    r"\)\ [-–—]|\ Privacy\ Policy|\ Ray\ ID|\ \(opens\ in|\.?\ All\ rights", re.IGNORECASE
+    r"\)\ [-–—]|\ -\ [\w.-]+/|\ Privacy\ Policy|\ Ray\ ID|\ \(opens\ in|\.?\ All\ rights",
+    re.IGNORECASE,
 )
+_HOSTING_SECTORS = frozenset({"media", "social"})
+_HOSTS = frozenset({"github", "gitlab", "hugging-face", "stack-overflow", "yahoo"})
 _CREDITED = frozenset({"getty", "unsplash", "shutterstock"})
 
 
@@ -39,9 +44,18 @@ def is_furniture(line: Line, first: int, last: int) -> bool:
     start, end = line.span(first, last)
     if line.words[first] in _CREDITED and line.word(first - 1) in ("/", "via", "on", "|", "("):
         return True
-    if _LEADS_OUT.match(line.text, end):
+    if line.word(first - 1) == "(" and line.word(last) == ":":  # (NYSE: IBM)
+        return True
+    if is_publisher_tag(line, first, last) or _LEADS_OUT.match(line.text, end):
         return True
     return _LEADS_IN.search(line.text, max(0, start - _REACH), start) is not None
+
+
+def is_host(company: Company | None, site: str | None) -> bool:
+    """A newspaper or a platform names itself on each of its pages, whatever they are about."""
+    if company is None or not owns_site(company, site):
+        return False
+    return company.sector in _HOSTING_SECTORS or company.id in _HOSTS
 
 
 def is_publisher_tag(line: Line, first: int, last: int) -> bool:

@@ -15,6 +15,7 @@ from techtrends.preprocess.words import STOP_WORDS
 _TECHNICAL_SITES = frozenset({"github.com", "gitlab.com", "arxiv.org", "en.wikipedia.org"})
 _NO_WORDS: frozenset[str] = frozenset()
 _SCORE_LIMIT = 4.0
+OWN_FEATURE = "is "
 
 
 class Setting(NamedTuple):
@@ -43,6 +44,13 @@ def owns_site(company: Company | None, site: str | None) -> bool:
     if company is None or not company.domain or not site:
         return False
     return site == company.domain or site.endswith(f".{company.domain}")
+
+
+def own_features(company: Company, line: Line, first: int, last: int) -> dict[str, float]:
+    """Features of one company, which only the operator's corrections give a weight."""
+    own = f"{OWN_FEATURE}{company.id}"
+    before, after = line.word(first - 1), line.word(last)
+    return {own: 1.0, f"{own} after {before}": 1.0, f"{own} before {after}": 1.0}
 
 
 class Evidence:
@@ -108,7 +116,6 @@ class Evidence:
             "possessive": after == "'s",
             "precedes a number": after.removeprefix("v")[:1].isdigit(),
             "ends in a trade": last - first > 1 and line.words[last - 1] in TRADE_WORDS,
-            "batch follows": after == "(" and line.word(last + 1) == "yc",
             "other capitals": line.written[first].isupper() and not name.spelling.isupper(),
         }
         return [fact for fact, holds in checks.items() if holds]
@@ -125,7 +132,7 @@ class Evidence:
         checks = {
             "famous name": words[0] in self._lexicon.famous_names,
             "common words only": self._lexicon.common_words.issuperset(words),
-            "is a phrase": " ".join(words[-2:]) in self._lexicon.phrases,
+            "forms a phrase": " ".join(words[-2:]) in self._lexicon.phrases,
             "firm in a sentence": line.is_sentence_case,
             "legal form": words[-1] in LEGAL_FORMS,
             f"ends in {words[-1]}": words[-1] in TRADE_WORDS,

@@ -1,6 +1,7 @@
 """From the name in a register ("AMAZON COM INC /DE/") to the names that people write."""
 
 import re
+import unicodedata
 
 from techtrends.enrich.companies.words import words_of
 
@@ -28,6 +29,9 @@ _LEFT_OUT = frozenset(
     {"technologies", "technology", "systems", "software", "communications", "international"}
     | {"platforms", "com", "motor", "pharmaceuticals", "laboratories", "interactive", "global"}
 )
+_NOT_IN_ID = re.compile(r"[\W_]+")
+_DROPPED_FROM_ID = re.compile("['’&\u0300-\u036f]")
+_LONGEST_ID = 60
 _REGISTER_NOTE = re.compile(
     r"(?:\b(inc|corp|co|company|ltd|limited|plc|ag|sa|nv)\b(\.?) ?| )[/\\] ?[a-z]{0,4}[/\\]?$"
     r"|[/\\][a-z]{0,3}[/\\]$|/ad[rs]$",
@@ -45,6 +49,11 @@ def short_name(name: str) -> str:
     while len(parts) > 1 and parts[-1].replace(".", "").strip(",()").lower() in ENDINGS:
         parts.pop()
     return " ".join(parts).rstrip(",")
+
+
+def slug(name: str) -> str:
+    plain = _DROPPED_FROM_ID.sub("", unicodedata.normalize("NFD", short_name(name).casefold()))
+    return _NOT_IN_ID.sub("-", unicodedata.normalize("NFC", plain))[:_LONGEST_ID].strip("-")
 
 
 def identity(name: str) -> str:

@@ -2,17 +2,17 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import orjson
 
 from techtrends.enrich.companies import boilerplate
 from techtrends.enrich.companies.base import DATA
-from techtrends.enrich.companies.evidence import Evidence, Setting
+from techtrends.enrich.companies.evidence import Evidence, Setting, own_features
 from techtrends.enrich.companies.legal_names import LEGAL_FORMS
 from techtrends.enrich.companies.lexicon import Lexicon
 from techtrends.enrich.companies.names import PLAIN_GRADES, Candidate, Name, NameIndex
-from techtrends.enrich.companies.recogniser import Recogniser
+from techtrends.enrich.companies.recogniser import Recogniser, batch_firm
 from techtrends.enrich.companies.records import Mention
 from techtrends.enrich.companies.words import Line
 from techtrends.model import Company
@@ -37,16 +37,21 @@ class Linker:
         self,
         companies: Iterable[Company],
         threshold: float | None = None,
-        model: dict[str, Any] | None = None,
+        adjustments: bytes | None = None,
     ) -> None:
-        """Without a `threshold`, the one that gave the best F0.5 in training applies."""
-        model = model or orjson.loads(MODEL_FILE.read_bytes())
+        """Without a `threshold`, the one that gave the best F0.5 in training applies.
+
+        `adjustments` is JSON of what training on the operator's corrections adds to the weights.
+        """
+        model = orjson.loads(MODEL_FILE.read_bytes())
         lexicon = Lexicon()
         self._names = NameIndex(companies, lexicon)
         self._recogniser = Recogniser(model["slot"], model["subject"], lexicon)
         self._evidence = Evidence(self._recogniser, lexicon, model["sectors"])
         self._weights: dict[str, float] = model["weights"]
-        self._threshold: float = model["threshold"] if threshold is None else threshold
+        for feature, change in orjson.loads(adjustments or b"{}").items():
+            self._weights[feature] = self._weights.get(feature, 0.0) + change
+        self.threshold: float = model["threshold"] if threshold is None else threshold
 
     def link(
         self, title: str, text: str = "", site: str | None = None
@@ -55,27 +60,30 @@ class Linker:
         in_title: list[Mention] = []
         in_text: list[Mention] = []
         for reading in self.readings(title, text, site):
-            score = sum([self._weights.get(key, 0.0) * x for key, x in reading.features.items()])
-            confidence = round(1 / (1 + math.exp(-score)), 3)
-            if confidence >= self._threshold:
+            confidence = round(1 / (1 + math.exp(-self.log_odds(reading))), 3)
+            if confidence >= self.threshold:
                 company = reading.name.company
                 named = (company.id, company.name) if company else (None, reading.name.spelling)
                 mention = Mention(*named, reading.start, reading.end, confidence)
                 (in_title if reading.in_title else in_text).append(mention)
         return in_title, in_text
 
+    def log_odds(self, reading: Reading) -> float:
+        return sum([self._weights.get(key, 0.0) * x for key, x in reading.features.items()])
+
     def readings(self, title: str, text: str, site: str | None) -> Iterator[Reading]:
         heading = Line(title)
         found = [
             (heading, candidate)
-            for candidate in self._candidates(heading)
+            for candidate in _with_batch_firm(heading, self._candidates(heading))
             if not boilerplate.is_publisher_tag(heading, candidate.first, candidate.last)
         ]
         for line in _paragraphs(text[:TEXT_LIMIT]) if text else ():
             found += [
                 (line, candidate)
                 for candidate in self._candidates(line)
-                if not boilerplate.is_furniture(line, candidate.first, candidate.last)
+                if not boilerplate.is_host(candidate.names[0].company, site)
+                and not boilerplate.is_furniture(line, candidate.first, candidate.last)
             ]
         if not found:
             return
@@ -84,6 +92,8 @@ class Linker:
             name = setting.likeliest(names)
             start, end = line.span(first, last)
             features = self._evidence.features(line, first, last, name, setting)
+            if name.company:
+                features |= own_features(name.company, line, first, last)
             yield Reading(name, line is heading, line.offset + start, line.offset + end, features)
 
     def _candidates(self, line: Line) -> list[Candidate]:
@@ -115,6 +125,20 @@ def _with_legal_form(line: Line, candidate: Candidate) -> Candidate:
     if line.is_capitalised(first - 1) and names[0].grade != "distinct":
         return candidate
     return Candidate(first, form + 1, [name._replace(grade="distinct") for name in names])
+
+
+def _with_batch_firm(title: Line, candidates: list[Candidate]) -> list[Candidate]:
+    """The startup is the base's company if the base has its name, and a new one if not."""
+    firm = batch_firm(title)
+    if firm is None:
+        return candidates
+    apart = [found for found in candidates if found.last <= firm.first or found.first >= firm.last]
+    for first, last, (name, *_) in candidates:
+        # A company on a stock exchange is more likely the startup's namesake.
+        is_namesake = name.company and name.company.ticker and name.grade != "distinct"
+        if (first, last) == firm[:2] and name.company and not is_namesake:
+            firm = Candidate(first, last, [name._replace(grade="distinct")])
+    return sorted([*apart, firm], key=lambda found: found.first)
 
 
 def _by_place(listed: list[Candidate], outside: list[Candidate]) -> list[Candidate]:

@@ -1,7 +1,5 @@
 """Joins the operator's entries to the shipped base, so that no company is there twice."""
 
-import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 
@@ -9,14 +7,12 @@ from techtrends.enrich.companies.legal_names import (
     identity,
     identity_without_trade,
     short_name,
+    slug,
     without_register_note,
 )
 from techtrends.enrich.companies.senses import senses
 from techtrends.model import Company
 
-_NOT_IN_ID = re.compile(r"[\W_]+")
-_DROPPED_FROM_ID = re.compile("['’&\u0300-\u036f]")
-_LONGEST_ID = 60
 _MOST_NAMESAKES = 100
 _SHORT_WORDS = frozenset(
     {"inc", "ltd", "co", "of", "and", "the", "new", "air", "oil", "gas", "one", "two", "sun", "old"}
@@ -98,11 +94,6 @@ def joined(company: Company, entry: Company) -> Company:
         aliases=company.aliases + new((entry.name, *entry.aliases)),
         former_names=company.former_names + new(entry.former_names),
     )
-
-
-def slug(name: str) -> str:
-    plain = _DROPPED_FROM_ID.sub("", unicodedata.normalize("NFD", short_name(name).casefold()))
-    return _NOT_IN_ID.sub("-", unicodedata.normalize("NFC", plain))[:_LONGEST_ID].strip("-")
 
 
 def _with_short_name(entry: Company) -> Company:

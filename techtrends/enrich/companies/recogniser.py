@@ -1,18 +1,46 @@
 """Evidence that a span names a company, whichever it is, from the words around it."""
 
+import re
 from collections.abc import Iterator, Mapping
 
-from techtrends.enrich.companies.legal_names import LEGAL_FORMS, TRADE_WORDS
+from techtrends.enrich.companies.legal_names import TRADE_WORDS, slug
 from techtrends.enrich.companies.lexicon import Lexicon
 from techtrends.enrich.companies.names import Candidate, Name
 from techtrends.enrich.companies.words import Line
+from techtrends.model import Company
 from techtrends.preprocess.words import STOP_WORDS
 
 _BEFORE_FIRM = frozenset({"startup", "maker", "firm", "giant", "chipmaker", "retailer", "lender"})
 _AFTER_FIRM = frozenset({"raises", "acquires", "ceo", "lays"})
-_CUES = TRADE_WORDS | _BEFORE_FIRM | _AFTER_FIRM | {"yc"}
+_CUES = TRADE_WORDS | _BEFORE_FIRM | _AFTER_FIRM
+_BATCH = re.compile(r"(?:[wsfxp]|sp|su|fall|winter|summer|spring)\d{0,4}|\d\d")
+_BEFORE_STARTUP = frozenset(
+    {":", ",", "–", "—", "|", "at", "join", "with", "for", "acquires", "by"}
+)
+# Ends the id of a startup that is known from its batch tag alone.
+BATCH_ID = "-yc"
 _LONGEST_NAME = 4
 _TOPIC_REACH = 12
+
+
+def batch_firm(title: Line) -> Candidate | None:
+    """Hacker News writes a startup of Y Combinator's as "Name (YC W24)", which leaves no doubt."""
+    if "yc" not in title.words:
+        return None
+    last = title.words.index("yc") - 1
+    if title.word(last) != "(" or not _BATCH.fullmatch(title.word(last + 2)):
+        return None
+    first = last
+    while first and title.words[first - 1] not in _BEFORE_STARTUP:
+        first -= 1
+    start, end = title.span(first, last)
+    name = title.text[start:end]
+    parts = name.split()
+    if not (0 < len(parts) <= _LONGEST_NAME and slug(name)) or any(map(str.islower, parts[1:])):
+        return None
+    return Candidate(
+        first, last, [Name(Company(f"{slug(name)}{BATCH_ID}", name), name, "distinct")]
+    )
 
 
 class Recogniser:
@@ -67,15 +95,11 @@ class Recogniser:
             while last <= cue + _LONGEST_NAME and self._is_name_word(line, last):
                 last += 1
             return cue + 1, last
-        if word == "yc":
-            if line.word(cue - 1) != "(":
-                return cue, cue
-            return self._name_start(line, cue - 1, any_capital=True), cue - 1
         if word in _AFTER_FIRM:
             return self._name_start(line, cue), cue
         if line.word(cue + 1) == "-":  # Co-founder
             return cue, cue
-        last = cue - 1 if word in LEGAL_FORMS and line.word(cue - 1) == "," else cue
+        last = cue - 1 if word in ("inc", "llc", "ltd") and line.word(cue - 1) == "," else cue
         first = self._name_start(line, last, any_capital=word in ("inc", "llc", "ltd"))
         return (first, cue + 1) if first < last and line.is_capitalised(cue) else (cue, cue)
 
@@ -87,7 +111,9 @@ class Recogniser:
                     break
                 first -= 3  # Kapa.ai, Rolls-Royce, Smith & Sons
             elif self._is_name_word(line, first - 1) or (
-                (first == last or first == 1) and any_capital and line.is_capitalised(first - 1)
+                any_capital
+                and line.is_capitalised(first - 1)
+                and (first == last or line.starts_sentence(first - 1))
             ):
                 first -= 1
             else:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 class Mention(NamedTuple):
     """A span of text that names a company."""
 
-    # The id in the base, or None for a firm outside it that the recogniser found.
+    # The id in the base or of a startup with a batch tag; None for any other firm outside it.
     company: str | None
     # The base's short name, or the name as written for a firm outside the base.
     name: str

@@ -19,7 +19,9 @@ CREATE TABLE companies (
     domain TEXT,
     aliases TEXT NOT NULL,
     former_names TEXT NOT NULL,
-    ticker TEXT
+    ticker TEXT,
+    -- True for a startup that is known only from its batch tag in a title.
+    is_discovered INTEGER NOT NULL DEFAULT 0
 ) WITHOUT ROWID;
 CREATE TABLE company_names (
     key TEXT NOT NULL,
