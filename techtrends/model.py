@@ -99,3 +99,36 @@ class Company(NamedTuple):
     @property
     def names(self) -> tuple[str, ...]:
         return (self.name, *self.aliases, *self.former_names)
+
+
+class Indexable(NamedTuple):
+    """Everything the index holds about a post."""
+
+    id: int
+    source: str
+    channel: str | None
+    title: str
+    time: int
+    link: int | None
+    site: str | None
+    votes: int | None
+    comments: int | None
+    front_page_seconds: int | None
+    body: str
+    text: str
+    text_is_good: bool
+    # The page's cached base forms, joined by spaces.
+    words: str | None
+    story: int | None
+    labels: Labels | None
+
+
+class Counts(NamedTuple):
+    """What a post's popularity is made from."""
+
+    id: int
+    source: str
+    time: int
+    votes: int | None
+    comments: int | None
+    front_page_seconds: int | None

@@ -5,6 +5,9 @@ from pathlib import Path
 
 from techtrends.settings.root import Settings, load_settings
 from techtrends.store.database import Database
+from techtrends.trends.topics import Topics, load_topics
+
+DEMO_MARKER = "DEMO"
 
 
 class Workspace:
@@ -23,6 +26,15 @@ class Workspace:
     @cached_property
     def activity_db(self) -> Database:
         return Database(self.settings.data / "activity.db", schema="activity")
+
+    @cached_property
+    def topics(self) -> Topics:
+        return load_topics(self.settings.topics.file)
+
+    @property
+    def is_demo(self) -> bool:
+        """Whether the posts here are made up."""
+        return (self.settings.data / DEMO_MARKER).exists()
 
     def lock_file(self, name: str) -> Path:
         folder = self.settings.data / "locks"

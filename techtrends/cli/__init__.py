@@ -1,6 +1,7 @@
 """The `techtrends` command. Each subcommand is imported only when it is used."""
 
 import errno
+import os
 from importlib import import_module
 from typing import Any
 
@@ -29,6 +30,7 @@ COMMANDS = {
     "topics": "topics",
     "status": "status",
     "companies": "companies",
+    "browsemaps": "activity",
     "label": "label",
     "train": "train",
     "remove": "remove",
@@ -69,3 +71,5 @@ def main(quiet: bool) -> None:
     Data and techtrends.toml live in the folder that TECHTRENDS_DATA names.
     """
     set_up_logging(quiet)
+    # Processes share out the cores. Threads inside the maths libraries would spin against them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

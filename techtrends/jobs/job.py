@@ -36,9 +36,13 @@ class Job:
     def db(self) -> Database:
         return self.workspace.db
 
+    @property
+    def processes(self) -> int:
+        return self.settings.workers.processes or core_count()
+
     def map(self, prepare: Prepare, shared: Any, chunks: Iterable[Any]) -> Iterator[Any]:
         """Apply `prepare(shared)` to each chunk, in order; a lone chunk runs in this process.
 
         The work may cross machines, so all data is None, numbers, text, bytes, lists and dicts.
         """
-        return map_locally(prepare, shared, chunks, self.settings.workers.processes or core_count())
+        return map_locally(prepare, shared, chunks, self.processes)

@@ -1,6 +1,5 @@
 """Settings of the index, the server and the jobs."""
 
-from pathlib import Path
 from typing import Annotated
 
 from pydantic import Field
@@ -35,7 +34,3 @@ class Workers(Section):
     processes: Annotated[int, Field(ge=0)] = 0
     # A redis:// address hands per-link work to `techtrends worker` processes instead.
     broker: Annotated[str, Field(repr=False, pattern=r"^(rediss?://.+)?$")] = ""
-
-
-class TopicList(Section):
-    file: Path | None = None

@@ -11,10 +11,11 @@ from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
 
 from techtrends.errors import InvalidInput
 from techtrends.settings.browsemaps import SHIPPED_MAPS, ActivitySettings, Browsemaps
-from techtrends.settings.core import Cache, Embeddings, Popularity, Server, TopicList, Workers
+from techtrends.settings.core import Cache, Embeddings, Popularity, Server, Workers
 from techtrends.settings.crawl import FetchSettings, ScheduleSettings, SourcesSettings
 from techtrends.settings.enrich import CompaniesSettings
 from techtrends.settings.pages import PagesSettings
+from techtrends.settings.topics import TopicsSettings
 
 _PREFIX = "TECHTRENDS_"
 FILE_NAME = "techtrends.toml"
@@ -32,7 +33,7 @@ class Settings(BaseSettings):
     pages: PagesSettings = Field(default_factory=PagesSettings)
     embeddings: Embeddings = Field(default_factory=Embeddings)
     popularity: Popularity = Field(default_factory=Popularity)
-    topics: TopicList = Field(default_factory=TopicList)
+    topics: TopicsSettings = Field(default_factory=TopicsSettings)
     activity: ActivitySettings = Field(default_factory=ActivitySettings)
     browsemaps: Browsemaps = Field(default_factory=SHIPPED_MAPS.copy)
     companies: CompaniesSettings = Field(default_factory=CompaniesSettings)
@@ -47,7 +48,9 @@ class Settings(BaseSettings):
 
 def data_folder() -> Path:
     named = os.environ.get(f"{_PREFIX}DATA")
-    return Path(named).expanduser().absolute() if named else platformdirs.user_data_path("techtrends")
+    return (
+        Path(named).expanduser().absolute() if named else platformdirs.user_data_path("techtrends")
+    )
 
 
 def load_settings(data: Path | None = None) -> Settings:
@@ -62,7 +65,7 @@ def load_settings(data: Path | None = None) -> Settings:
         raise InvalidInput("\n".join(map(_describe, error.errors()))) from None
     except SettingsError as error:
         raise InvalidInput(f"Bad setting in the environment: {error}; lists are JSON.") from None
-    return settings.model_copy(update={"data": data})
+    return settings.model_copy(update={"data": data, "topics": settings.topics.within(data)})
 
 
 def _read_file(path: Path) -> dict[str, Any]:

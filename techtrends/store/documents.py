@@ -91,3 +91,13 @@ def listings(connection: Connection, post_ids: Sequence[int]) -> list[Listing]:
     )
     found = {row[0]: Listing._make(row) for row in rows}
     return [found[post_id] for post_id in post_ids if post_id in found]
+
+
+def events_of(
+    connection: Connection, post_id: int
+) -> list[tuple[str, str | None, str | None, str]]:
+    """Each event's name, its company's id and name, and the sentence that supports it."""
+    rows = connection.exec_driver_sql(
+        "SELECT event, company_id, company_name, sentence FROM events WHERE post_id = ?", (post_id,)
+    )
+    return [(event, company, name, sentence) for event, company, name, sentence in rows]

@@ -1,0 +1,144 @@
+"""Posts as lists show them."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from sqlalchemy import Connection
+
+from techtrends.index.columns import UNKNOWN
+from techtrends.index.search import SIMILARITY_PLACES
+from techtrends.index.snapshot import Snapshot
+from techtrends.index.snippets import Highlighter, Highlights
+from techtrends.model import Labels
+from techtrends.store import documents
+from techtrends.store.documents import Listing
+from techtrends.store.enrichment import labels_of
+from techtrends.times import iso_time
+
+_DISCUSSIONS = {
+    "hackernews": "https://news.ycombinator.com/item?id={}",
+    "lobsters": "https://lobste.rs/s/{}",
+    "reddit": "https://www.reddit.com/comments/{}",
+}
+_MOST_OTHERS = 8
+
+
+@dataclass
+class CompanyMention:
+    id: str
+    name: str
+    mention: str
+
+
+@dataclass
+class Discussion:
+    id: int
+    source: str
+    channel: str | None
+    title: str
+    url: str | None
+    discussion: str | None
+    time: str
+    votes: int | None
+    comments: int | None
+
+
+@dataclass
+class Result(Discussion):
+    source_id: str
+    site: str | None
+    author: str | None
+    image: str | None
+    popularity: float | None
+    similarity: float | None
+    # An excerpt of the text, or the title where there is no text.
+    snippet: str
+    # Start and end of each match, in Unicode code points.
+    highlights: Highlights
+    title_highlights: Highlights
+    story: int | None
+    companies: list[CompanyMention]
+    events: list[str]
+    # With group=story: how many posts the story has, and its most popular other ones.
+    story_size: int | None = None
+    others: list[Discussion] = field(default_factory=list)
+
+
+def discussion_url(post: Listing) -> str | None:
+    if post.discussion or post.source not in _DISCUSSIONS or not post.source_id.isalnum():
+        return post.discussion
+    return _DISCUSSIONS[post.source].format(post.source_id)
+
+
+def as_discussion(post: Listing) -> Discussion:
+    return Discussion(
+        id=post.id,
+        source=post.source,
+        channel=post.channel,
+        title=post.title,
+        url=post.url,
+        discussion=discussion_url(post),
+        time=iso_time(post.time),
+        votes=post.votes,
+        comments=post.comments,
+    )
+
+
+def results_of(
+    connection: Connection,
+    snapshot: Snapshot,
+    post_ids: Sequence[int],
+    highlighter: Highlighter | None = None,
+    lsi_query: np.ndarray | None = None,
+) -> list[Result]:
+    """In the order given. Posts that were removed since the snapshot are left out."""
+    highlighter = highlighter or Highlighter([], exact=True)
+    similarities = {}
+    if lsi_query is not None and post_ids:
+        cosines = (snapshot.lsi.vectors(np.array(post_ids)) @ lsi_query).astype(np.float64)
+        rounded = cosines.clip(-1, 1).round(SIMILARITY_PLACES).tolist()
+        similarities = dict(zip(post_ids, rounded, strict=True))
+    labels, columns = labels_of(connection, post_ids), snapshot.columns
+    results = []
+    for post in documents.listings(connection, post_ids):
+        text = " ".join(filter(None, (post.body, post.text)))
+        in_title = highlighter.highlights(post.title)
+        snippet, highlights = highlighter.snippet(text) if text else (post.title, in_title)
+        found = labels.get(post.id) or Labels()
+        result = Result(
+            **vars(as_discussion(post)),
+            source_id=post.source_id,
+            site=post.site,
+            author=post.author,
+            image=post.image,
+            popularity=None,
+            similarity=similarities.get(post.id),
+            snippet=snippet,
+            highlights=highlights,
+            title_highlights=in_title,
+            story=None,
+            companies=[CompanyMention(*company[:3]) for company in found.companies],
+            events=list(dict.fromkeys(event.name for event in found.events)),
+        )
+        # The snapshot's numbers, since those are what filters and sorts went by.
+        if columns.holds(post.id):
+            popularity, votes = float(columns.popularity[post.id]), int(columns.votes[post.id])
+            result.popularity = None if math.isnan(popularity) else round(popularity, 4)
+            result.votes = None if votes == UNKNOWN else votes
+            result.story = int(columns.story[post.id]) or None
+        results.append(result)
+    return results
+
+
+def add_stories(connection: Connection, snapshot: Snapshot, results: list[Result]) -> None:
+    others = {}
+    for result in results:
+        members = snapshot.story_posts(result.story).tolist() if result.story else [result.id]
+        result.story_size = len(members)
+        others[result.id] = [post for post in members if post != result.id][:_MOST_OTHERS]
+    wanted = [post for members in others.values() for post in members]
+    posts = {post.id: as_discussion(post) for post in documents.listings(connection, wanted)}
+    for result in results:
+        result.others = [posts[post] for post in others[result.id] if post in posts]

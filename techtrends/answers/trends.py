@@ -1,0 +1,135 @@
+"""Trend charts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from datetime import date
+
+from techtrends.answers.reading import Understood, scope_notices, understand
+from techtrends.answers.results import Discussion, as_discussion
+from techtrends.errors import InvalidInput
+from techtrends.index.charts import Chart, Growth, Point, with_dates
+from techtrends.index.scope import Scope
+from techtrends.index.search import Reading, search
+from techtrends.index.snapshot import Snapshot
+from techtrends.store import documents
+from techtrends.times import date_of, iso_time
+from techtrends.trends.buckets import Interval
+from techtrends.trends.terms.hints import TopicPointer
+from techtrends.workspace import Workspace
+
+# The default `min` of a chart by meaning; docs/trends.md has its measured precision.
+DEFAULT_MIN = 0.7
+MOST_QUERIES = 16
+_MOST_POINTS = 200_000
+
+
+@dataclass
+class Spike:
+    start: date
+    count: int
+    expected: float
+    # The bucket's most popular match.
+    post: Discussion
+
+
+@dataclass
+class Series:
+    query: str
+    # Set with split=source.
+    source: str | None = None
+    points: list[Point] = field(default_factory=list)
+    growth: Growth | None = None
+    spikes: list[Spike] = field(default_factory=list)
+    topic: TopicPointer | None = None
+
+
+@dataclass
+class BreakCause:
+    date: date
+    source: str
+    cause: str
+
+
+@dataclass
+class TrendsReply:
+    series: list[Series]
+    breaks: list[date]
+    break_causes: list[BreakCause]
+    interval: Interval
+    match: str
+    min: float | None
+    as_of: str | None
+    notices: list[str]
+
+
+def trends(
+    workspace: Workspace,
+    snapshot: Snapshot,
+    queries: Sequence[str],
+    interval: Interval,
+    reading: Reading,
+    scope: Scope,
+    split: bool = False,
+) -> TrendsReply:
+    if len(queries) > MOST_QUERIES:
+        raise InvalidInput(f"Bad parameter 'query': at most {MOST_QUERIES} can be compared.")
+    # Counting nearest neighbours would chart a top-k list, so meaning always has a threshold.
+    if reading.match == "meaning" and reading.least_similarity is None:
+        reading = replace(reading, least_similarity=DEFAULT_MIN)
+    scope = replace(scope, with_text=scope.with_text or not reading.titles_only)
+    understood = [understand(workspace, snapshot, query, reading) for query in queries]
+    notices = scope_notices(snapshot, scope) + [n for each in understood for n in each.notices]
+    reply = TrendsReply(
+        series=[],
+        breaks=[],
+        break_causes=[],
+        interval=interval,
+        match=reading.match,
+        min=reading.least_similarity,
+        as_of=iso_time(snapshot.manifest.published) if snapshot.is_published else None,
+        notices=list(dict.fromkeys(notices)),
+    )
+    dated = with_dates(snapshot, scope)
+    if dated is None:
+        reply.series = [Series(q, topic=u.topic) for q, u in zip(queries, understood, strict=True)]
+        return reply
+
+    whole = Chart(snapshot, interval, dated)
+    reply.break_causes = [BreakCause(date_of(day), *rest) for day, *rest in whole.breaks]
+    reply.breaks = sorted({change.date for change in reply.break_causes})
+    names = (dated.sources or snapshot.census.source_names) if split else ()
+    if len(whole.total) * len(queries) * max(len(names), 1) > _MOST_POINTS:
+        raise InvalidInput(f"Bad parameter 'interval': over {_MOST_POINTS:,} points in all.")
+    scopes = {name: replace(dated, sources=(name,)) for name in names}
+    charts = {name: Chart(snapshot, interval, within) for name, within in scopes.items()}
+    for query, meant in zip(queries, understood, strict=True):
+        for name in names or [""]:
+            series = Series(query, name or None, topic=meant.topic)
+            chart, within = charts.get(name, whole), scopes.get(name, dated)
+            _fill(series, workspace, snapshot, chart, meant, reading, within)
+            reply.series.append(series)
+    return reply
+
+
+def _fill(
+    series: Series,
+    workspace: Workspace,
+    snapshot: Snapshot,
+    chart: Chart,
+    meant: Understood,
+    reading: Reading,
+    scope: Scope,
+) -> None:
+    matches = search(snapshot, meant.node, reading, scope)
+    counts, popularity = chart.counts(matches.query)
+    series.points = chart.points(counts, popularity)
+    series.growth = chart.growth(matches.query)
+    if spikes := chart.spikes(matches, counts):
+        with workspace.db.read() as connection:
+            listings = documents.listings(connection, [post for _, _, post in spikes])
+        posts = {post.id: as_discussion(post) for post in listings}
+        series.spikes = [
+            Spike(series.points[place].start, int(counts[place]), round(expected, 1), posts[post])
+            for place, expected, post in spikes
+            if post in posts
+        ]

@@ -1,0 +1,72 @@
+"""How many posts a snapshot holds by day and source: the denominators of every chart."""
+
+from dataclasses import replace
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from techtrends.index.columns import Columns
+from techtrends.index.manifest import Manifest
+from techtrends.index.scope import Scope
+from techtrends.times import DAY
+from techtrends.trends.coverage import Coverage, SourceCoverage
+
+_STRATUM_BITS = 32
+
+
+class Totals:
+    def __init__(self, days: np.ndarray, strata: np.ndarray, size: int) -> None:
+        self.by_day = np.bincount(days, minlength=size)
+        keys, self._counts = np.unique(days << _STRATUM_BITS | strata, return_counts=True)
+        self._days = keys >> _STRATUM_BITS
+        self._strata, self._places = np.unique(keys % 2**_STRATUM_BITS, return_inverse=True)
+
+    def by_stratum(self, first_day: int, last_day: int) -> dict[int, int]:
+        rows = slice(*np.searchsorted(self._days, [first_day, last_day + 1]))
+        sums = np.bincount(self._places[rows], self._counts[rows]).astype(int)
+        filled = np.flatnonzero(sums)
+        return dict(zip(self._strata[filled].tolist(), sums[filled].tolist(), strict=True))
+
+
+class Census:
+    """Each table is made when first asked for and then kept, as a snapshot never changes."""
+
+    def __init__(self, columns: Columns, manifest: Manifest) -> None:
+        self._columns, self._manifest = columns, manifest
+        self._totals = lru_cache(32)(self._count)
+        self.coverage = lru_cache(32)(self._combine)
+        self.source = lru_cache(64)(self._cover)
+
+    def totals(self, scope: Scope) -> Totals:
+        return self._totals(replace(scope, first_day=None, last_day=None))
+
+    @cached_property
+    def source_names(self) -> list[str]:
+        """Those that have posts, largest first."""
+        sizes = self.source_sizes
+        return sorted(sizes, key=lambda name: -sizes[name])
+
+    @cached_property
+    def source_sizes(self) -> dict[str, int]:
+        sizes = np.bincount(self._columns.source + 1)[1:].tolist()
+        return {
+            name: size for name, size in zip(self._manifest.sources, sizes, strict=False) if size
+        }
+
+    @cached_property
+    def _size(self) -> int:
+        return max(int(self._columns.time.max()), self._manifest.published) // DAY + 1
+
+    def _count(self, scope: Scope) -> Totals:
+        ids = np.flatnonzero(scope.mask(self._columns, self._manifest.sources))
+        days = self._columns.time[ids].astype(np.int64) // DAY
+        return Totals(days, self._columns.strata(ids), self._size)
+
+    def _cover(self, name: str) -> SourceCoverage:
+        times = self._columns.time[self._columns.source == self._manifest.sources.index(name)]
+        periods = [period for period in self._manifest.periods if period.source.lower() == name]
+        return SourceCoverage.of(name, np.bincount(times // DAY, minlength=self._size), periods)
+
+    def _combine(self, sources: tuple[str, ...]) -> Coverage:
+        names = [name for name in self.source_names if not sources or name in sources]
+        return Coverage([self.source(name) for name in names], self._size)

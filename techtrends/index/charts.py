@@ -1,0 +1,168 @@
+"""A query's counts over time, with everything needed to read them rightly."""
+
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from tantivy import Query
+
+from techtrends.index.compile import all_of, between
+from techtrends.index.matches import Matches
+from techtrends.index.scope import Scope
+from techtrends.index.snapshot import Snapshot
+from techtrends.times import DAY, date_of
+from techtrends.trends import statistics
+from techtrends.trends.buckets import Buckets, Interval
+
+# tantivy's limit on the buckets of one aggregation is 65,000.
+_MOST_STRATA = 60_000
+# Growth leaves out buckets of which less was collected.
+_WELL_COVERED = 0.5
+
+
+@dataclass
+class Point:
+    start: date
+    end: date
+    count: int
+    total: int
+    share: float | None
+    low: float | None
+    high: float | None
+    popularity: float
+    partial: bool
+    coverage: float
+
+
+@dataclass
+class GrowthWindow:
+    start: date
+    end: date
+    count: int
+    total: int
+    # At the same weights of sources in both windows, so it may differ from count / total.
+    share: float
+
+
+@dataclass
+class Growth:
+    change: float | None
+    low: float | None
+    high: float | None
+    before: GrowthWindow
+    after: GrowthWindow
+
+
+class Chart:
+    """The buckets and denominators that the series of one scope share."""
+
+    def __init__(self, snapshot: Snapshot, interval: Interval, scope: Scope) -> None:
+        """`scope` must name its first and last day; see `with_dates`."""
+        assert scope.first_day is not None and scope.last_day is not None
+        self._snapshot = snapshot
+        self._range = first, last = scope.first_day, scope.last_day
+        self._buckets = Buckets.covering(interval, first, last)
+        self._totals = snapshot.census.totals(scope)
+        self._coverage = snapshot.census.coverage(scope.sources)
+        self.total = self._buckets.sums(self._totals.by_day, first, last)
+        self.breaks = [change for change in self._coverage.breaks if first < change.day <= last]
+
+    @cached_property
+    def coverage(self) -> np.ndarray:
+        """Of the days asked for in each bucket, the part that was collected."""
+        counts, recorded, collected = (
+            self._buckets.sums(by_day, *self._range)
+            for by_day in (self._coverage.counts, self._coverage.recorded, self._coverage.collected)
+        )
+        days = np.diff(self._buckets.edges.clip(self._range[0], self._range[1] + 1))
+        # A file with no post in a whole bucket is no evidence that it was quiet.
+        return np.where(counts + recorded > 0, collected / days, 0).round(4)
+
+    @cached_property
+    def partial(self) -> np.ndarray:
+        """Buckets that are cut short: by the range, by the ends of the data, or by the present."""
+        first, last = self._range
+        starts, ends = self._buckets.edges[:-1], self._buckets.edges[1:] - 1
+        data_first, data_last = self._coverage.span or self._range
+        return (
+            (starts < first)
+            | (ends > last)
+            | ((starts < data_first) & (data_first <= ends))
+            | ((starts <= data_last) & (data_last < ends))
+            | (ends >= self._snapshot.manifest.published // DAY)
+        )
+
+    def counts(self, query: Query, popularity: bool = True) -> tuple[np.ndarray, np.ndarray]:
+        """For each bucket, the matches and the sum of their popularity."""
+        unit, width, origin, _ = self._buckets
+        histogram = {"field": unit, "interval": width, "offset": origin % width, "min_doc_count": 1}
+        request: dict[str, Any] = {"histogram": histogram}
+        if popularity:
+            request["aggs"] = {"sum": {"sum": {"field": "popularity"}}}
+        found = self._snapshot.searcher.aggregate(query, {"chart": request})["chart"]["buckets"]
+        places = (np.array([bucket["key"] for bucket in found], int) - origin) // width
+        counts, sums = np.zeros(self._buckets.size, int), np.zeros(self._buckets.size)
+        counts[places] = [bucket["doc_count"] for bucket in found]
+        if popularity:
+            sums[places] = [bucket["sum"]["value"] for bucket in found]
+        return counts, sums
+
+    def points(self, counts: np.ndarray, popularity: np.ndarray) -> list[Point]:
+        edges = self._buckets.edges.astype("datetime64[D]")
+        shares = (
+            np.where(self.total > 0, values, None)  # type: ignore[call-overload]
+            for values in statistics.wilson(counts, self.total)
+        )
+        columns = (
+            *(edges[:-1], edges[1:] - 1, counts, self.total, *shares),
+            *(popularity.round(4), self.partial, self.coverage),
+        )
+        return list(map(Point, *(column.tolist() for column in columns)))
+
+    def spikes(self, matches: Matches, counts: np.ndarray) -> list[tuple[int, float, int]]:
+        """The largest spikes: each one's bucket, expected count and most popular post."""
+        found = []
+        for place, expected in statistics.spikes(counts, self.total):
+            start, end = self._buckets.edges[place : place + 2].tolist()
+            inside = replace(matches, query=all_of([matches.query, between("day", start, end - 1)]))
+            found.append((place, expected, int(inside.first("popularity", 1)[0])))
+        return found
+
+    def growth(self, query: Query) -> Growth | None:
+        usable = ~self.partial & (self.coverage >= _WELL_COVERED) & (self.total > 0)
+        windows = statistics.growth_windows(
+            self._buckets.edges, usable, [change.day for change in self.breaks]
+        )
+        if windows is None:
+            return None
+        counts = [self._by_stratum(all_of([query, between("day", *days)])) for days in windows]
+        totals = [self._totals.by_stratum(*days) for days in windows]
+        found = statistics.stratified_change(counts, totals)
+        if found is None:
+            return None
+        before, after = (
+            GrowthWindow(
+                date_of(start), date_of(end), sum(count.values()), sum(total.values()), share
+            )
+            for (start, end), count, total, share in zip(
+                windows, counts, totals, found[:2], strict=True
+            )
+        )
+        return Growth(found.change, found.low, found.high, before, after)
+
+    def _by_stratum(self, query: Query) -> dict[int, int]:
+        request = {"strata": {"terms": {"field": "stratum", "size": _MOST_STRATA}}}
+        found = self._snapshot.searcher.aggregate(query, request)["strata"]["buckets"]
+        return {int(bucket["key"]): bucket["doc_count"] for bucket in found}
+
+
+def with_dates(snapshot: Snapshot, scope: Scope) -> Scope | None:
+    """The scope with an open end set to where the data ends; None if that leaves no days."""
+    span = snapshot.census.coverage(scope.sources).span or (None, None)
+    first = span[0] if scope.first_day is None else scope.first_day
+    last = span[1] if scope.last_day is None else scope.last_day
+    if first is None or last is None or first > last:
+        return None
+    return replace(scope, first_day=first, last_day=last)

@@ -1,0 +1,62 @@
+"""The tantivy index: its fields, and writing it. Text arrives already tokenised."""
+
+import os
+import shutil
+from pathlib import Path
+
+import tantivy
+
+FOLDER = "inverted"
+# Words as typed, with positions: the title, and the body with the page.
+TITLE, TEXT = "title", "text"
+# Base forms: of the title alone, and of everything.
+TITLE_WORDS, WORDS = "title_words", "words"
+# `topic:go` and the like: those the title shows, and those only the text shows.
+TITLE_TAGS, TEXT_TAGS = "title_tags", "text_tags"
+FACETS = {name: f"facet_{name}" for name in ("source", "site", "company", "event")}
+# Sort keys end in the post's id, so that no two are equal.
+ID_BITS = 31
+
+_WRITER_BYTES = 96_000_000
+
+
+def _schema() -> tantivy.Schema:
+    builder = tantivy.SchemaBuilder()
+    for name in (TITLE, TEXT):
+        builder.add_text_field(name, tokenizer_name="whitespace")
+    for name in (TITLE_WORDS, WORDS):
+        builder.add_text_field(name, tokenizer_name="whitespace", index_option="freq")
+    for name in (TITLE_TAGS, TEXT_TAGS):
+        builder.add_text_field(name, tokenizer_name="raw", index_option="basic")
+    for name in FACETS.values():
+        builder.add_text_field(name, tokenizer_name="raw", index_option="basic", fast=True)
+    builder.add_integer_field("id", indexed=True, fast=True)
+    for name in ("day", "month", "stratum", "votes", "by_date", "by_popularity"):
+        builder.add_integer_field(name, fast=True)
+    for name in ("popularity", "prior"):
+        builder.add_float_field(name, fast=True)
+    return builder.build()
+
+
+SCHEMA = _schema()
+
+
+def open_searcher(snapshot: Path) -> tantivy.Searcher:
+    index = tantivy.Index.open(str(snapshot / FOLDER))
+    # A snapshot never changes, so there is nothing to watch for.
+    index.config_reader("manual")
+    return index.searcher()
+
+
+def open_writer(snapshot: Path, previous: Path | None) -> tantivy.IndexWriter:
+    """A writer over hard links to the previous snapshot's segments, which it never alters."""
+    folder = snapshot / FOLDER
+    folder.mkdir()
+    for file in (previous / FOLDER).iterdir() if previous else ():
+        if file.suffix == ".json":
+            shutil.copy(file, folder)
+        elif not file.name.startswith("."):
+            os.link(file, folder / file.name)
+    index = tantivy.Index(SCHEMA, str(folder))
+    index.config_reader("manual")
+    return index.writer(_WRITER_BYTES, num_threads=1)

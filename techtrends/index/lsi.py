@@ -1,0 +1,168 @@
+"""Latent semantic indexing, with exact cosines and no stored vector per post.
+
+A post's vector is its TF-IDF row x times the projection U. Its cosine with a unit query q is
+x·(Uq) / |xU|, so it is enough to store the sparse row x / |xU|, a few numbers for a title.
+"""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from techtrends.index.entries import term_counts
+from techtrends.index.layers import Layers, Rows, join, load_array
+
+LAYERS = "lsi"
+_FILES = ("lsi-terms.txt", "lsi-idf.npy", "lsi-projection.npy")
+_TOPICS = 200
+_MOST_TERMS = 50_000
+_SAMPLE_POSTS = 80_000
+_SAMPLE_CELLS = 3_000_000
+# In a corpus this small, most words occur once and still have to be found.
+_SMALL_CORPUS = 1000
+_BLOCK = 20_000
+
+
+class Counted(NamedTuple):
+    """Term counts whose first array holds positions in `terms`."""
+
+    terms: list[str]
+    rows: Rows
+
+
+def _matrix(rows: Rows, width: int) -> sparse.csr_matrix:
+    columns, values = rows.arrays
+    return sparse.csr_matrix((values, columns, rows.offsets), shape=(len(rows.ids), width))
+
+
+def unit(vectors: np.ndarray) -> np.ndarray:
+    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
+    return vectors / np.where(lengths > 1e-6, lengths, np.inf)
+
+
+class LsiModel:
+    def __init__(self, terms: Sequence[str], idf: np.ndarray, projection: np.ndarray) -> None:
+        self.terms, self.idf, self.projection = terms, idf, projection
+        self._positions = {term: position for position, term in enumerate(terms)}
+
+    @classmethod
+    def train(cls, counted: Counted) -> "LsiModel":
+        """Weights come from every post, the topics from a sample."""
+        from gensim.models import LsiModel as Trainer
+        from gensim.models.tfidfmodel import df2idf
+        from threadpoolctl import threadpool_limits
+
+        posts = len(counted.rows.ids)
+        frequency = np.bincount(counted.rows.arrays[0], minlength=len(counted.terms))
+        kept = np.argsort(-frequency, kind="stable")[:_MOST_TERMS]
+        kept = kept[frequency[kept] >= (1 if posts < _SMALL_CORPUS else 2)]
+        terms = [counted.terms[position] for position in kept]
+        # One more than the count of posts, or a word that all of them share would weigh nothing.
+        idf = df2idf(frequency[kept], posts + 1).astype(np.float32)
+        model = cls(terms, idf, np.zeros((len(terms), 1), np.float32))
+        if not terms:
+            return model
+        order = np.random.default_rng(0).permutation(posts)[:_SAMPLE_POSTS]
+        order = order[np.cumsum(counted.rows.lengths[order]) <= _SAMPLE_CELLS]
+        sample = model._weigh(counted.rows.select(np.sort(order)), model._translate(counted.terms))
+        # On a busy machine, threads that wait for each other take many times longer than one.
+        with threadpool_limits(1):
+            trained = Trainer(
+                sample.T.tocsc(),
+                num_topics=min(_TOPICS, *sample.shape),
+                id2word=dict(enumerate(terms)),
+                extra_samples=50,
+                dtype=np.float32,
+                random_seed=0,
+            ).projection
+        # Beyond the matrix's rank the directions are rounding noise.
+        real = trained.s > trained.s[0] * 1e-3
+        return cls(terms, idf, np.ascontiguousarray(trained.u[:, real], np.float32))
+
+    @classmethod
+    def load(cls, folder: Path) -> "LsiModel":
+        terms, idf, projection = (folder / name for name in _FILES)
+        return cls(terms.read_text("utf-8").split(), load_array(idf), load_array(projection))
+
+    def save(self, folder: Path) -> None:
+        terms, idf, projection = (folder / name for name in _FILES)
+        terms.write_text("\n".join(self.terms), "utf-8")
+        np.save(idf, self.idf)
+        np.save(projection, self.projection)
+
+    @staticmethod
+    def inherit(folder: Path, previous: Path) -> None:
+        for name in _FILES:
+            os.link(previous / name, folder / name)
+
+    def rows(self, counted: Counted) -> Rows:
+        """The rows to store for these posts, projected in blocks."""
+        translation = self._translate(counted.terms)
+        blocks = []
+        for positions in np.array_split(
+            np.arange(len(counted.rows.ids)), len(counted.rows.ids) // _BLOCK + 1
+        ):
+            block = counted.rows.select(positions)
+            matrix = self._weigh(block, translation)
+            lengths = np.linalg.norm(matrix @ self.projection, axis=1)
+            sizes = np.diff(matrix.indptr)
+            values = matrix.data / np.repeat(np.where(lengths > 1e-6, lengths, np.inf), sizes)
+            blocks.append(
+                Rows.of(
+                    block.ids, sizes, matrix.indices.astype(np.int32), values.astype(np.float32)
+                )
+            )
+        return join(blocks)
+
+    def weights(self, words: list[str]) -> dict[str, float]:
+        """The TF-IDF weight of each base form that the model knows."""
+        return {
+            term: float((1 + np.log(count)) * self.idf[self._positions[term]])
+            for term, count in term_counts(words)
+            if term in self._positions
+        }
+
+    def vector(self, words: list[str]) -> np.ndarray | None:
+        """A unit vector, or None if the model knows none of the words."""
+        weights = self.weights(words)
+        rows = self.projection[[self._positions[term] for term in weights]]
+        vector = unit(np.array(list(weights.values()), np.float32) @ rows)
+        return vector if vector.any() else None
+
+    def _translate(self, terms: list[str]) -> np.ndarray:
+        return np.array([self._positions.get(term, -1) for term in terms], np.int32)
+
+    def _weigh(self, rows: Rows, translation: np.ndarray) -> sparse.csr_matrix:
+        columns = translation[rows.arrays[0]]
+        known = columns >= 0
+        posts = np.repeat(np.arange(len(rows.ids)), rows.lengths)[known]
+        values = (1 + np.log(rows.arrays[1][known].astype(np.float32))) * self.idf[columns[known]]
+        values /= np.sqrt(np.bincount(posts, values**2))[posts]
+        shape = (len(rows.ids), len(self.terms))
+        return sparse.csr_matrix((values, (posts, columns[known])), shape, np.float32)
+
+
+class LsiIndex:
+    def __init__(self, folder: Path, size: int) -> None:
+        self.model = LsiModel.load(folder)
+        self._size = size
+        self._layers = Layers(folder, LAYERS)
+        width = len(self.model.terms)
+        self._matrices = [(layer.ids, _matrix(layer, width)) for layer in self._layers.layers]
+
+    def similarities(self, query: np.ndarray) -> np.ndarray:
+        """The cosine with every post, indexed by post id."""
+        per_term = self.model.projection @ query
+        cosines = np.zeros(self._size, np.float32)
+        for ids, matrix in self._matrices:
+            cosines[ids] = matrix @ per_term
+        return cosines
+
+    def vectors(self, ids: np.ndarray) -> np.ndarray:
+        """Unit vectors of indexed posts, in the order given."""
+        rows = self._layers.take(ids)
+        vectors = _matrix(rows, len(self.model.terms)) @ self.model.projection
+        return vectors[np.searchsorted(rows.ids, ids)]

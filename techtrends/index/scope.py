@@ -1,0 +1,45 @@
+"""The filters of a request. They scope a chart's denominator as well as its matches."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from tantivy import Query
+
+from techtrends.index.columns import Columns
+from techtrends.index.compile import any_of, between, tagged
+from techtrends.times import DAY
+
+
+@dataclass(frozen=True)
+class Scope:
+    # Days since 1970, both inclusive.
+    first_day: int | None = None
+    last_day: int | None = None
+    # Lower-case names; none means all.
+    sources: tuple[str, ...] = ()
+    min_votes: int | None = None
+    with_text: bool = False
+
+    def queries(self) -> list[Query | None]:
+        return [
+            between("day", self.first_day, self.last_day),
+            any_of([tagged(f"source:{name}") for name in self.sources]) if self.sources else None,
+            between("votes", self.min_votes, None),
+            tagged("has:text") if self.with_text else None,
+        ]
+
+    def mask(self, columns: Columns, source_names: list[str]) -> np.ndarray:
+        """The same posts as `queries`, as a mask by post id."""
+        allowed = columns.source >= 0
+        if self.first_day is not None:
+            allowed &= columns.time >= self.first_day * DAY
+        if self.last_day is not None:
+            allowed &= columns.time < (self.last_day + 1) * DAY
+        if self.sources:
+            codes = [code for code, name in enumerate(source_names) if name in self.sources]
+            allowed &= np.isin(columns.source, codes)
+        if self.min_votes is not None:
+            allowed &= columns.votes >= self.min_votes
+        if self.with_text:
+            allowed &= columns.has_text
+        return allowed

@@ -1,0 +1,78 @@
+"""`build` and `update`: every stage in order, one run at a time."""
+
+import logging
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from importlib import import_module
+from importlib.util import find_spec
+
+from filelock import FileLock, Timeout
+from sqlalchemy import Connection
+
+from techtrends.errors import Unavailable
+from techtrends.jobs.job import Job
+from techtrends.store import state
+from techtrends.workspace import Workspace
+
+log = logging.getLogger(__name__)
+
+STAGES = ("pages", "enrich", "embeddings", "stories", "index", "browsemaps")
+_LAST_BUILD = "pipeline.last_build"
+_FAILURE = "pipeline.failure"
+
+
+@contextmanager
+def exclusive(workspace: Workspace) -> Iterator[None]:
+    """Wait for a running build or update to end, and keep others waiting meanwhile."""
+    lock = FileLock(workspace.lock_file("build"))
+    try:
+        lock.acquire(timeout=0)
+    except Timeout:
+        log.info("Waiting for another build or update to finish.")
+        lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def run(job: Job) -> None:
+    with exclusive(job.workspace):
+        for stage in STAGES:
+            if not find_spec(f"techtrends.jobs.{stage}"):
+                continue
+            started = time.monotonic()
+            try:
+                import_module(f"techtrends.jobs.{stage}").run(job)
+            except Exception as error:
+                _note_failure(job, stage, error)
+                raise
+            if (seconds := time.monotonic() - started) >= 1:
+                log.info("Stage %s took %.1f s.", stage, seconds)
+        with job.db.write() as connection:
+            if job.full:
+                state.put(connection, _LAST_BUILD, job.now)
+            failure = state.get(connection, _FAILURE)
+            # An update that works does not show that a build would.
+            if failure and (job.full or not failure["full"]):
+                state.put(connection, _FAILURE, None)
+
+
+def _note_failure(job: Job, stage: str, error: Exception) -> None:
+    # Only the kind of error is kept, since its message may hold a path and `status` is public.
+    command = "build" if job.full else "update"
+    message = f"The last {command} failed in the stage '{stage}' ({type(error).__name__})."
+    with suppress(Unavailable, OSError), job.db.write() as connection:
+        state.put(connection, _FAILURE, {"full": job.full, "message": message})
+
+
+def last_failure(connection: Connection) -> str | None:
+    failure = state.get(connection, _FAILURE)
+    return failure["message"] if failure else None
+
+
+def last_build(workspace: Workspace) -> int | None:
+    """When the last full build that finished was started."""
+    with workspace.db.read() as connection:
+        return state.get(connection, _LAST_BUILD)

@@ -1,0 +1,163 @@
+"""What was collected of each source, and the dates on which the population of posts changed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from techtrends.model import Period
+from techtrends.times import DAY
+
+# Without collection for this long, a source has ended rather than paused.
+_ENDED_DAYS = 90
+# A source that starts or stops this close to the others does so with them.
+_TOGETHER_DAYS = 7
+_NEARBY_GAPS = 30
+# Volume is compared over this many days with posts on each side of a date.
+_COMPARED_DAYS = 56
+_STEP_AT_FILE_EDGE, _STEP_ANYWHERE = 1.5, 2.5
+_LEAST_POSTS_FOR_STEP = 5
+
+
+class Break(NamedTuple):
+    day: int
+    source: str
+    cause: str
+
+
+def _share_of_days(periods: Sequence[Period], days: int) -> np.ndarray:
+    """The part of each day that the periods cover, where they may overlap."""
+    covered = np.zeros(days)
+    reached = 0
+    for period in sorted(periods, key=lambda period: period.start):
+        start, end = max(period.start, reached), min(period.end, days * DAY)
+        if start < end:
+            edges = np.arange(start // DAY, (end - 1) // DAY + 2) * DAY
+            covered[start // DAY : (end - 1) // DAY + 1] += np.diff(edges.clip(start, end)) / DAY
+            reached = end
+    return covered
+
+
+def _days_in_files(counts: np.ndarray) -> np.ndarray:
+    """Files don't say what they cover: take the days from first post to last, less silences."""
+    covered = np.zeros(len(counts), np.bool_)
+    days = np.flatnonzero(counts)
+    if len(days):
+        covered[days[0] : days[-1] + 1] = True
+    gaps = np.diff(days)
+    for place in np.flatnonzero(gaps > 1):
+        nearby = slice(max(0, place - _NEARBY_GAPS), place + _NEARBY_GAPS + 1)
+        usual = np.sort(gaps[nearby])[::-1][min(2, len(gaps[nearby]) - 1)]
+        is_busy = np.median(counts[days[nearby]]) >= 30
+        if gaps[place] >= (2 * usual if is_busy else 2 * usual + 2):
+            covered[days[place] + 1 : days[place + 1]] = False
+    return covered
+
+
+@dataclass
+class SourceCoverage:
+    """Arrays are indexed by days since 1970."""
+
+    name: str
+    counts: np.ndarray
+    # The part of each day that a crawler or backfill vouches for, and that is covered in any way.
+    recorded: np.ndarray
+    collected: np.ndarray
+    # From a source's start to its end, pauses included.
+    active: np.ndarray
+    changes: list[Break]
+
+    @classmethod
+    def of(cls, name: str, counts: np.ndarray, periods: Sequence[Period]) -> "SourceCoverage":
+        size = len(counts)
+        files = [period for period in periods if period.method == "import"]
+        crawls = [period for period in periods if period.method != "import"]
+        recorded = _share_of_days(crawls, size)
+        complete = _share_of_days([p for p in crawls if p.method == "complete"], size) > 0
+        imported = counts * (_share_of_days(files, size) > 0) if periods else counts
+        # A day on which a crawler ran is as complete as the crawler says.
+        in_files = _days_in_files(imported) & ((recorded == 0) | (imported > 0))
+        collected = np.maximum(recorded, in_files)
+
+        days = np.flatnonzero(collected)
+        active = collected > 0
+        for place in np.flatnonzero((np.diff(days) > 1) & (np.diff(days) <= _ENDED_DAYS)):
+            active[days[place] : days[place + 1]] = True
+        if len(days) and recorded[days[-1]] and size - days[-1] <= _ENDED_DAYS:
+            active[days[-1] :] = True
+
+        changes = [
+            Break(int(day), name, "complete collection " + ("began" if complete[day] else "ended"))
+            for day in days[1:][complete[days[1:]] != complete[days[:-1]]]
+        ]
+        file_edges = [day for file in files for day in (file.start // DAY, file.end // DAY + 1)]
+        for day, cause in _volume_steps(counts * (collected >= 1) * ~complete, file_edges):
+            if all(abs(day - known.day) > _TOGETHER_DAYS for known in changes):
+                changes.append(Break(day, name, cause))
+        return cls(name, counts, recorded, collected, active, changes)
+
+    @property
+    def volume(self) -> float:
+        """Posts on a usual day."""
+        return max(float(self.counts.sum()), 1) / max(int((self.collected > 0).sum()), 1)
+
+
+def _volume_steps(counts: np.ndarray, file_edges: Sequence[int]) -> list[tuple[int, str]]:
+    """Lasting jumps in posts per day. In imported history they mean a different selection."""
+    days = np.flatnonzero(counts)
+    if len(days) < 2 * _COMPARED_DAYS:
+        return []
+    windows = sliding_window_view(np.log(counts[days]), _COMPARED_DAYS)
+    medians, means = np.median(windows, axis=1), windows.mean(axis=1)
+    before, after = medians[:-_COMPARED_DAYS], medians[_COMPARED_DAYS:]
+    dates = days[_COMPARED_DAYS : _COMPARED_DAYS + len(before)]
+    at_edge = np.isin(dates, days[np.searchsorted(days, file_edges).clip(max=len(days) - 1)])
+    is_step = np.abs(after - before) >= np.log(
+        np.where(at_edge, _STEP_AT_FILE_EDGE, _STEP_ANYWHERE)
+    )
+    is_step &= np.maximum(before, after) >= np.log(_LEAST_POSTS_FOR_STEP)
+    # Medians say whether there is a step; means say where.
+    sharpness = np.abs(means[_COMPARED_DAYS:] - means[:-_COMPARED_DAYS]) * is_step
+    steps = []
+    while sharpness.any():
+        place = int(sharpness.argmax())
+        low, high = np.exp([before[place], after[place]])
+        steps.append(
+            (int(dates[place]), f"selection changed from {low:.0f} to {high:.0f} posts a day")
+        )
+        sharpness[max(0, place - _COMPARED_DAYS) : place + _COMPARED_DAYS] = 0
+    return steps
+
+
+class Coverage:
+    """Several sources together."""
+
+    def __init__(self, sources: Sequence[SourceCoverage], size: int) -> None:
+        self.counts, self.recorded, collected, expected = np.zeros((4, size))
+        for source in sources:
+            self.counts += source.counts
+            self.recorded += source.recorded
+            collected += source.volume * source.collected
+            expected += source.volume * source.active
+        # A source that is down weighs as much as it usually posts.
+        self.collected = np.divide(collected, expected, out=np.zeros(size), where=expected > 0)
+        days = np.flatnonzero(self.counts + self.collected)
+        self.span = (int(days[0]), int(days[-1])) if len(days) else None
+        self.breaks = sorted(change for source in sources for change in source.changes)
+        if self.span and len(sources) > 1:
+            starts_and_ends = (edge for source in sources for edge in _edges(source, *self.span))
+            self.breaks = sorted([*self.breaks, *starts_and_ends])
+
+
+def _edges(source: SourceCoverage, first: int, last: int) -> list[Break]:
+    posting_days = np.flatnonzero(source.counts)
+    usual_gap = np.diff(posting_days).mean() if len(posting_days) > 1 else 0
+    margin = max(_TOGETHER_DAYS, min(2 * usual_gap, _ENDED_DAYS))
+    turns = np.flatnonzero(source.active[1:] != source.active[:-1]) + 1
+    return [
+        Break(int(day), source.name, "source began" if source.active[day] else "source ended")
+        for day in turns
+        if first + margin < day < last - margin
+    ]

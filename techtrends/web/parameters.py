@@ -1,0 +1,103 @@
+"""The parameters that searches and charts share."""
+
+from typing import Any
+
+from apiflask import fields, validators
+from marshmallow import ValidationError, validates_schema
+
+from techtrends.answers.reading import make_scope
+from techtrends.answers.search import Listed
+from techtrends.index.paging import CURSOR_PATTERN, Cursor
+from techtrends.index.query import LONGEST_QUERY
+from techtrends.index.scope import Scope
+from techtrends.index.search import Reading
+from techtrends.index.snapshot import Snapshot
+from techtrends.web.api import LARGEST_ID, Window, describe, limit_field
+
+QUERY_LENGTH = validators.Length(1, LONGEST_QUERY)
+QUERY_HELP = (
+    'Words, "phrases", OR, -word, parentheses, site:, source:, channel:, topic:, company:, event:.'
+)
+# A spreadsheet is wanted whole, so without `limit` it is one long page.
+_CSV_ROWS = 10_000
+
+
+def choice(options: list[str], text: str, default: str | None = None, **more: Any) -> fields.String:
+    return fields.String(
+        load_default=default, validate=validators.OneOf(options), metadata=describe(text), **more
+    )
+
+
+class Filters(Window):
+    source = fields.List(
+        fields.String(validate=validators.Length(max=200)),
+        load_default=list,
+        validate=validators.Length(max=50),
+        metadata=describe("Only these sources; repeat it or separate them with commas."),
+    )
+    min_votes = fields.Integer(
+        load_default=None,
+        validate=validators.Range(-LARGEST_ID, LARGEST_ID),
+        metadata=describe("Only posts known to have this many votes."),
+    )
+    has_text = fields.Boolean(
+        load_default=False, metadata=describe("Only posts with a body or a page's text.")
+    )
+
+
+class Matching(Filters):
+    match = choice(["exact", "meaning"], "Whole words as typed, or base forms and neighbours.")
+    within = choice(["title", "all"], "Where to look.", data_key="in")
+    min = fields.Float(
+        load_default=None,
+        validate=validators.Range(-1, 1),
+        metadata=describe("Least similarity (the LSI cosine). Implies match=meaning."),
+    )
+    preprocess = fields.Boolean(
+        load_default=True, metadata=describe("false: no base forms and no stop words.")
+    )
+
+    @validates_schema
+    def check_min(self, given: dict[str, Any], **_: Any) -> None:
+        if given["min"] is not None and given["match"] == "exact":
+            raise ValidationError("It implies match=meaning, but match=exact was given.", "min")
+
+
+class Listing(Filters):
+    sort = choice(["relevance", "date", "popularity"], "The order of the results.")
+    group = choice(["story"], "One result per story.")
+    limit = limit_field(default=None)
+    cursor = fields.String(
+        load_default=None,
+        validate=validators.Regexp(CURSOR_PATTERN, error="Take it from a reply's 'next'."),
+        metadata=describe("Where to go on; follow 'next' rather than making one."),
+    )
+    facets = fields.Boolean(
+        load_default=True, metadata=describe("Count matches by source, site, company and event.")
+    )
+    format = choice(["json", "csv", "atom"], "Atom defaults to exact matches, by date.", "json")
+
+
+def scope_of(snapshot: Snapshot, given: dict[str, Any]) -> Scope:
+    names = ("first", "last", "source", "min_votes", "has_text")
+    return make_scope(snapshot, *(given[name] for name in names))
+
+
+def reading_of(given: dict[str, Any], exact: bool, titles_only: bool) -> Reading:
+    """`exact` and `titles_only` are the endpoint's defaults."""
+    return Reading(
+        match=given["match"] or ("exact" if exact and given["min"] is None else "meaning"),
+        titles_only=given["within"] == "title" if given["within"] else titles_only,
+        least_similarity=given["min"],
+        raw=not given["preprocess"],
+    )
+
+
+def listed_of(given: dict[str, Any]) -> Listed:
+    return Listed(
+        sort=given["sort"] or ("date" if given["format"] == "atom" else "relevance"),
+        by_story=given["group"] == "story",
+        limit=given["limit"] or {"json": 20, "atom": 50, "csv": _CSV_ROWS}[given["format"]],
+        cursor=Cursor.parse(given["cursor"]) if given["cursor"] else None,
+        facets=given["facets"] and given["format"] == "json",
+    )

@@ -1,0 +1,1 @@
+"""Every module here has a `blueprint`, which the app registers."""

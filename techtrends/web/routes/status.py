@@ -1,0 +1,46 @@
+import time
+from dataclasses import dataclass
+
+from apiflask import APIBlueprint
+from flask import current_app
+
+from techtrends.answers import status as answers
+from techtrends.answers.status import Status
+from techtrends.store import changes
+from techtrends.web.api import endpoint, snapshot, workspace
+
+blueprint = APIBlueprint("status", __name__)
+
+# Counting a large store takes a moment, and every page asks.
+_STATUS_SECONDS = 5
+
+
+@dataclass
+class Health:
+    ok: bool
+
+
+def current_status() -> Status:
+    index = snapshot()
+    name, expires, known = current_app.extensions.get("status", (None, 0, None))
+    if name != index.name or time.monotonic() > expires:
+        started = time.monotonic()
+        damaged = current_app.extensions["shelf"].has_newer_than(index)
+        known = answers.status(workspace(), index, damaged, int(time.time()))
+        lifetime = min(_STATUS_SECONDS, 20 * (time.monotonic() - started))
+        current_app.extensions["status"] = (index.name, started + lifetime, known)
+    return known
+
+
+@endpoint(blueprint, "/status", reply=Status, cached=False)
+def status() -> Status:
+    """What is published, the health of each source, and any problems."""
+    return current_status()
+
+
+@endpoint(blueprint, "/healthz", reply=Health, cached=False)
+def healthz() -> Health:
+    """Whether the server is up and can read its database."""
+    with workspace().db.read() as connection:
+        changes.revision(connection)
+    return Health(ok=True)
