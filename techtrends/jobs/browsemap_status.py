@@ -12,11 +12,6 @@ from techtrends.times import DAY, date_of, iso_time
 from techtrends.workspace import Workspace
 
 
-def broken_feeds(connection: Connection, now: int) -> dict[tuple[str, str], audit.Day]:
-    volumes = activity.daily_volumes(connection, now // DAY - audit.DAYS_NEEDED)
-    return {feed: day for feed in volumes if (day := audit.fault(volumes[feed], now // DAY))}
-
-
 def activity_status(workspace: Workspace, now: int) -> dict[str, Any]:
     """It names no visitor and no item, and only feeds that some map reads."""
     settings, today = workspace.settings, now // DAY
@@ -24,7 +19,7 @@ def activity_status(workspace: Workspace, now: int) -> dict[str, Any]:
     used = {feed for block in maps.values() for arm in block.arms().values() for feed in arm.feeds}
     with workspace.activity_db.read() as connection:
         volumes = activity.daily_volumes(connection, today - audit.DAYS_NEEDED)
-        broken = {feed: day for feed, day in broken_feeds(connection, now).items() if feed in used}
+        broken = {feed: day for feed in used if (day := audit.fault(volumes.get(feed, {}), today))}
         builds = activity_maps.builds(connection)
         return {
             "enabled": settings.activity.enabled,

@@ -2,8 +2,8 @@
 
 import logging
 
+from techtrends.browsemap import audit
 from techtrends.browsemap.variants import arm_name
-from techtrends.jobs.browsemap_status import broken_feeds
 from techtrends.jobs.job import Job
 from techtrends.settings.browsemaps import COMPANY_MAPS, Browsemap
 from techtrends.store import activity, activity_maps
@@ -28,7 +28,6 @@ def run(job: Job) -> None:
         builds = activity_maps.builds(connection)
         progress = activity.progress(connection)
         feeds = activity.feed_ids(connection).keys()
-        broken = broken_feeds(connection, job.now).keys()
 
     wanted, refreshed = {SIMILAR_COMPANIES}, {}
     for name, browsemap in settings.browsemaps.items() if settings.activity.enabled else ():
@@ -38,7 +37,7 @@ def run(job: Job) -> None:
                 continue
             wanted.add(published)
             last = builds.get(published)
-            build = _next_build(job, arm, last, progress, held=bool(broken & arm.feeds.keys()))
+            build = _next_build(job, arm, last, progress)
             if build is not None:
                 _refresh(job, published, arm, build, last)
                 refreshed[published] = build
@@ -59,9 +58,7 @@ def run(job: Job) -> None:
         refresh_companies(job, progress)
 
 
-def _next_build(
-    job: Job, arm: Browsemap, last: Build | None, progress: Progress, held: bool
-) -> Build | None:
+def _next_build(job: Job, arm: Browsemap, last: Build | None, progress: Progress) -> Build | None:
     """What to build the map from now, or None to leave it as it is."""
     block = arm.model_dump_json(exclude={"refresh", "variants"})
     recipe = f"{_VERSION} {job.settings.activity.retention_days} {block}"
@@ -69,12 +66,28 @@ def _next_build(
     if last is None:
         return build
     outdated = last.recipe != recipe or last.erasures != progress.erasures
-    if held:
+    if _is_held(job, arm, last, progress):
         log.warning("A feed of %s activity looks broken; its last good map is kept.", arm.entity)
         # An erasure or a stricter floor cannot wait, so count the last good rows again.
         return last._replace(recipe=recipe, erasures=progress.erasures) if outdated else None
     due = last.imports != progress.imports or job.now - last.time >= arm.refresh
     return build if job.full or outdated or due else None
+
+
+def _is_held(job: Job, arm: Browsemap, last: Build, progress: Progress) -> bool:
+    today = job.now // DAY
+    with job.workspace.activity_db.read() as connection:
+        volumes = activity.daily_volumes(connection, today - audit.DAYS_NEEDED)
+        for feed in arm.feeds:
+            if (fault := audit.fault(volumes[feed], today)) is None:
+                continue
+            if fault.verdict == "high" or last.imports == progress.imports:
+                return True
+            # Logs that are imported days late always end in silence, and must still count.
+            days = activity.days_added(connection, feed, last.last_row)
+            if all(audit.judge(volumes[feed], day).verdict == "low" for day in days):
+                return True
+    return False
 
 
 def _refresh(job: Job, name: str, arm: Browsemap, build: Build, last: Build | None) -> None:

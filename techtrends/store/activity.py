@@ -143,6 +143,18 @@ def daily_volumes(connection: Connection, first_day: int) -> dict[tuple[str, str
     return volumes
 
 
+def days_added(connection: Connection, feed: tuple[str, str], after_row: int) -> list[int]:
+    """The days that the feed's newer rows are dated."""
+    rows = connection.exec_driver_sql(
+        f"""
+        SELECT DISTINCT time / {DAY} FROM activity NOT INDEXED
+        WHERE id > ? AND feed = (SELECT id FROM feeds WHERE entity = ? AND action = ?)
+        """,
+        (after_row, *feed),
+    )
+    return list(rows.scalars())
+
+
 def _item_ids(connection: Connection, rows: Sequence[Row]) -> dict[str, dict[str, int]]:
     ids: dict[str, dict[str, int]] = {}
     for entity in dict.fromkeys(row.entity for row in rows):

@@ -144,7 +144,7 @@ def test_retention_removes_rows_keys_and_lists(site):
 
 def usual_days(site, first, last):
     return [
-        site.rows([f"{day}-{v}" for v in range(15)], "AB", days_ago=day)
+        site.rows([f"{day}-{v}" for v in range(20)], "AB", days_ago=day)
         for day in range(first, last + 1)
     ]
 
@@ -153,23 +153,32 @@ def test_a_silent_feed_shows_in_status_and_its_map_is_kept(site, cli):
     site.load(*usual_days(site, 3, 12))
     site.refresh(later=-2 * DAY)
     site.configure("")
-    site.load(site.rows("xyz", "AC", days_ago=1)[:5])
+    site.load(site.rows("xyz", "AC", days_ago=1))
     site.refresh()
+    assert site.listed("A") == ["B"]
     assert site.get("/browsemaps")["results"][-1]["held"]
     (problem,) = json.loads(cli("browsemaps", "--json").stdout)["problems"]
-    assert "page view looks broken: 5 rows" in problem
-    assert "usual 30" in problem
+    assert "page view looks broken: 6 rows" in problem
+    assert "usual 40" in problem
 
-    site.load(site.rows("uvw", "AD"))
+    site.load(site.rows("tuvw", "AD"))
     site.refresh()
     assert activity_status(site.workspace, site.now)["problems"] == []
-    assert site.listed("A") == ["B", "D"]
+    assert site.listed("A") == ["B", "D", "C"]
+
+
+def test_logs_that_are_imported_late_are_not_held_back(site):
+    site.load(*usual_days(site, 10, 16))
+    site.refresh()
+    site.load(*usual_days(site, 3, 9), site.rows("xyz", "CD", days_ago=4))
+    site.refresh(full=False)
+    assert site.listed("C") == ["D"]
 
 
 def test_a_held_map_ignores_a_flood_but_not_an_erasure(site):
     site.load(*usual_days(site, 1, 8), site.rows("xyz", "CD", days_ago=1))
     site.refresh()
-    site.load(site.rows(range(200), "AE"))
+    site.load(site.rows(range(300), "AE"))
     site.refresh()
     assert (site.listed("A"), site.listed("C")) == (["B"], ["D"])
     site.app.test_client().delete("/activity?visitor=x")

@@ -78,7 +78,7 @@ def _charge(rows: int) -> None:
     limit_rate(f"activity {request.method}", workspace().settings.activity.rows_per_minute, rows)
 
 
-@endpoint(blueprint, "/activity", reply=Accepted, cached=False, method="POST")
+@endpoint(blueprint, "/activity", reply=Accepted, cached=False, method="POST", body=_BODY_SCHEMA)
 def report() -> Response:
     """Record a view, click, search or follow, or a list of them.
 
