@@ -34,7 +34,7 @@ class Embedder:
         self._inputs = {given.name for given in self._session.get_inputs()}
 
     def embed(self, text: str) -> np.ndarray:
-        """One text at a time: in a quantised model, a batch's other texts would shift the result."""
+        """One text at a time: in a quantised model, the rest of a batch shifts the result."""
         ids = np.array([self._tokenizer.encode(text[:_MOST_CHARACTERS]).ids], np.int64)
         inputs = {
             "input_ids": ids,

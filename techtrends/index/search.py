@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 from tantivy import Query
 
+from techtrends.errors import InvalidInput
 from techtrends.index import query as language
 from techtrends.index.compile import Compiler, all_of, among, any_of, bind_events
 from techtrends.index.embedder import lead
@@ -34,6 +35,18 @@ class Reading:
     titles_only: bool = False
     least_similarity: float | None = None
     raw: bool = False
+
+    @classmethod
+    def of(
+        cls, match: str | None, within: str | None, least: float | None, exact: bool, titles: bool
+    ) -> "Reading":
+        """From the parameters `match`, `in` and `min`, with `exact` and `titles` as defaults."""
+        if least is not None and match == "exact":
+            raise InvalidInput("Bad parameter 'min': it implies match=meaning, not match=exact.")
+        is_exact = match == "exact" if match else exact and least is None
+        return cls(
+            "exact" if is_exact else "meaning", within == "title" if within else titles, least
+        )
 
 
 def search(snapshot: Snapshot, node: language.Node, reading: Reading, scope: Scope) -> Matches:

@@ -95,7 +95,7 @@ class Shelf:
             shutil.rmtree(draft, ignore_errors=True)
 
     def prune(self, keep: int = _KEPT) -> None:
-        """Keep the newest, and one from an earlier build: it shares no file that could be damaged."""
+        """Keep the newest, and one from an earlier build, which shares no file with them."""
         names = self.names()
         builds = {name: _build_of(self.folder / name) for name in names}
         spare = [name for name in names if builds[name] not in (None, builds[names[0]])][:1]

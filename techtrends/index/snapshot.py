@@ -67,7 +67,7 @@ class Snapshot:
         )
 
     def key_words(self, title_words: list[str], words: list[str], count: int) -> dict[str, float]:
-        """The base forms that best tell a text from the indexed posts, with their counts' weight."""
+        """The base forms that best tell a text from the indexed posts, weighted by count."""
         counts = Counter(words + title_words * _TITLE_WEIGHT)
         weights = {
             word: 1 + math.log(times)

@@ -22,10 +22,7 @@ class Highlighter:
         self._wanted = {self._form(word) for word in words}
         # Finding likely places first is far cheaper than tokenising a whole page.
         beginnings = sorted(words | self._wanted, key=lambda word: (-len(word), word))[:_MOST_WORDS]
-        choices = "|".join(
-            re.escape(word) + r"\b" * (len(word) < 4 and word.isalnum() and word.isascii())
-            for word in beginnings
-        )
+        choices = "|".join(map(_beginning, beginnings))
         self._likely = re.compile(rf"(?<![a-z0-9])(?:{choices})", re.IGNORECASE) if words else None
 
     def highlights(self, text: str) -> Highlights:
@@ -54,6 +51,12 @@ class Highlighter:
 
     def _variety(self, text: str, marks: Highlights) -> int:
         return len({self._form(text[start:end].casefold()) for start, end in marks})
+
+
+def _beginning(word: str) -> str:
+    """A short word begins too many others to be sought as a prefix."""
+    is_short = len(word) < 4 and word.isalnum() and word.isascii()
+    return re.escape(word) + r"\b" * is_short
 
 
 def _excerpt(text: str, start: int) -> str:

@@ -22,7 +22,7 @@ def digests_of(connection: Connection, post_ids: Iterable[int]) -> dict[int, int
         "SELECT post_id, digest FROM embeddings WHERE post_id IN (SELECT value FROM json_each(?))",
         (as_json(post_ids),),
     )
-    return {post_id: digest for post_id, digest in rows}
+    return dict(rows.tuples().all())
 
 
 def vectors_of(connection: Connection, post_ids: Iterable[int]) -> dict[int, np.ndarray]:

@@ -95,7 +95,7 @@ def endpoint(
 
     It returns a `reply` (a dataclass, which also gives OpenAPI its schema), or a Response in one
     of the media types `formats`. A cached reply is kept until the next snapshot, so it must
-    depend neither on the reader nor on the clock. `body` is the JSON Schema of a body the view reads.
+    depend neither on the reader nor on the clock. `body` is a request body's JSON Schema.
     """
 
     def register(view: View) -> View:

@@ -1,9 +1,9 @@
 """The parameters that searches and charts share."""
 
+from dataclasses import replace
 from typing import Any
 
 from apiflask import fields, validators
-from marshmallow import ValidationError, validates_schema
 
 from techtrends.answers.reading import make_scope
 from techtrends.answers.search import Listed
@@ -57,11 +57,6 @@ class Matching(Filters):
         load_default=True, metadata=describe("false: no base forms and no stop words.")
     )
 
-    @validates_schema
-    def check_min(self, given: dict[str, Any], **_: Any) -> None:
-        if given["min"] is not None and given["match"] == "exact":
-            raise ValidationError("It implies match=meaning, but match=exact was given.", "min")
-
 
 class Listing(Filters):
     sort = choice(["relevance", "date", "popularity"], "The order of the results.")
@@ -85,12 +80,8 @@ def scope_of(snapshot: Snapshot, given: dict[str, Any]) -> Scope:
 
 def reading_of(given: dict[str, Any], exact: bool, titles_only: bool) -> Reading:
     """`exact` and `titles_only` are the endpoint's defaults."""
-    return Reading(
-        match=given["match"] or ("exact" if exact and given["min"] is None else "meaning"),
-        titles_only=given["within"] == "title" if given["within"] else titles_only,
-        least_similarity=given["min"],
-        raw=not given["preprocess"],
-    )
+    reading = Reading.of(given["match"], given["within"], given["min"], exact, titles_only)
+    return replace(reading, raw=not given["preprocess"])
 
 
 def listed_of(given: dict[str, Any]) -> Listed:

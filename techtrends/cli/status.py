@@ -1,0 +1,60 @@
+import time
+
+import click
+from rich.filesize import decimal
+
+from techtrends.answers import status as answers
+from techtrends.answers.status import Status
+from techtrends.cli.terminal import print_json, printable
+from techtrends.index.shelf import Shelf
+from techtrends.workspace import Workspace
+
+
+@click.command()
+@click.option("--json", "as_json", is_flag=True, help="Print what /status would return.")
+def status(as_json: bool) -> None:
+    """Show what is published and how the sources are doing. Exits with 1 if there is a problem."""
+    workspace = Workspace.open()
+    shelf = Shelf(workspace.snapshots)
+    snapshot = shelf.current()
+    found = answers.status(workspace, snapshot, shelf.has_newer_than(snapshot), int(time.time()))
+    if as_json:
+        print_json(found)
+    else:
+        for name, value in [("Data", str(workspace.settings.data)), *_lines(found)]:
+            click.echo(printable(f"{name:<12} {value}"))
+    if not found.ok:
+        raise SystemExit(1)
+
+
+def _lines(found: Status) -> list[tuple[str, str]]:
+    lines = [("Posts", f"{found.posts:,} stored" + " (made up for the demo)" * found.demo)]
+    if published := found.snapshot:
+        waiting = "; changes are waiting for the next update" * published.is_behind
+        lines.append(("Published", f"{published.posts:,} at {published.published}{waiting}"))
+    for held in found.holdings:
+        span = f", {held.collected[0].start} to {held.collected[-1].end}" if held.collected else ""
+        gaps = f", in {len(held.collected)} stretches" * (len(held.collected) > 1)
+        lines.append(("", f"{held.source}: {held.posts:,}{span}{gaps}"))
+    for source in found.sources:
+        facts = [source.state]
+        if source.enabled:
+            facts += [f"last success {source.last_success or 'never'}"]
+            facts += [f"{source.backlog:,} pages to fetch"]
+        if source.history:
+            facts.append(f"{source.history.done:.0%} of history since {source.history.target}")
+        if source.last_error:
+            facts.append(f"last error {source.last_error_time}: {source.last_error}")
+        lines.append((source.name, "; ".join(facts)))
+    embeddings, disk = found.embeddings, found.disk
+    counted = f"{embeddings.posts:,} done, {embeddings.backlog:,} to go"
+    lines.append(("Embeddings", embeddings.problem or (counted if embeddings.enabled else "off")))
+    growth = disk.growth_bytes_per_day
+    growing = f", growing by {decimal(int(growth))} a day" if growth and growth > 0 else ""
+    lines.append(
+        ("Disk", f"{decimal(disk.used_bytes)} used{growing}; {decimal(disk.free_bytes)} free")
+    )
+    rows = f"{found.activity['rows']:,} rows"
+    lines.append(("Activity", rows if found.activity["enabled"] else "off"))
+    lines += [("Note", found.notice)] if found.notice else []
+    return lines + [("Problem", problem) for problem in found.problems]
