@@ -37,7 +37,7 @@ def story_ids(connection: Connection, post_ids: Iterable[int]) -> dict[int, int]
     rows = connection.exec_driver_sql(
         f"SELECT post_id, story_id FROM story_posts WHERE post_id IN {_IDS}", (as_json(post_ids),)
     )
-    return dict(rows.tuples().all())
+    return {row[0]: row[1] for row in rows}
 
 
 def standings(connection: Connection, post_ids: Iterable[int]) -> list[Standing]:
@@ -77,7 +77,7 @@ def beginnings(connection: Connection, stories: Iterable[int], placed_too: bool)
         """,
         (as_json(stories), placed_too),
     )
-    return dict(rows.tuples().all())
+    return {row[0]: row[1] for row in rows}
 
 
 def new_ids(connection: Connection, count: int) -> range:

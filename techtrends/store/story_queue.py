@@ -90,7 +90,7 @@ def readings_of(connection: Connection, post_ids: Iterable[int]) -> dict[int, by
     rows = connection.exec_driver_sql(
         f"SELECT post_id, reading FROM story_readings WHERE post_id IN {_IDS}", (as_json(post_ids),)
     )
-    return dict(rows.tuples().all())
+    return {row[0]: row[1] for row in rows}
 
 
 def keep_readings(connection: Connection, readings: Mapping[int, bytes], most: int) -> None:

@@ -1,7 +1,5 @@
 """The cheap pass: which pairs of posts deserve the full comparison."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from techtrends.stories.features import Features
@@ -18,13 +16,6 @@ LEAST_OVERLAP = 0.08
 _SLAB = 500
 
 
-class Candidates(NamedTuple):
-    earlier: np.ndarray
-    later: np.ndarray
-    # The pairs that were within reach, of which these are what is left.
-    considered: int
-
-
 def reach(times: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """For each post, the first post it is compared with and the one after the last."""
     rows = np.arange(len(times))
@@ -34,8 +25,8 @@ def reach(times: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return starts, np.searchsorted(starts, rows, "right")
 
 
-def find(features: Features, wanted: np.ndarray) -> Candidates:
-    """The nearest neighbours, by title and names, of the posts for which `wanted` is true."""
+def find(features: Features, wanted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Earlier and later rows that pair each `wanted` post with its nearest by title and names."""
     starts, ends = reach(features.times)
     count = len(starts)
     rows = np.flatnonzero(wanted)
@@ -56,7 +47,4 @@ def find(features: Features, wanted: np.ndarray) -> Candidates:
         post, other = post[order], other[order]
         best = np.arange(len(post)) - np.searchsorted(post, post) < NEIGHBOURS
         found.append((np.minimum(post, other) * count + np.maximum(post, other))[best])
-    earlier, later = np.divmod(np.unique(np.concatenate(found)), count)
-    unwanted_before = np.concatenate([[0], np.cumsum(~wanted)])
-    among_unwanted = (unwanted_before[:-1] - unwanted_before[starts])[~wanted].sum()
-    return Candidates(earlier, later, int((np.arange(count) - starts).sum() - among_unwanted))
+    return np.divmod(np.unique(np.concatenate(found)), count)

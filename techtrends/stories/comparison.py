@@ -32,8 +32,7 @@ class Strengths(NamedTuple):
 def compare(posts: Sequence[Post], wanted: np.ndarray) -> Strengths:
     """Both passes, for the `wanted` among posts in order of time."""
     features = extract(posts)
-    earlier, later, _ = candidates.find(features, wanted)
-    return compare_pairs(posts, Pairs(features, earlier, later))
+    return compare_pairs(posts, Pairs(features, *candidates.find(features, wanted)))
 
 
 def compare_pairs(posts: Sequence[Post], pairs: Pairs) -> Strengths:
@@ -41,7 +40,10 @@ def compare_pairs(posts: Sequence[Post], pairs: Pairs) -> Strengths:
     strength = np.maximum(_by_titles(pairs), by_texts)
     strength *= np.where(pairs.with_text == 2, _rival_discount(pairs, by_texts), 1)
     strength = np.minimum(strength, _STRONGEST)
-    strength[_have_other_actors(pairs, strength >= _WEAKEST_KEPT)] *= _OTHER_ACTOR_DISCOUNT
+    other_actors, parallel = _other_actors(pairs, (strength >= _WEAKEST_KEPT) | pairs.same_page)
+    strength[other_actors] *= _OTHER_ACTOR_DISCOUNT
+    # One form letter with two names filled in looks like a near-copy.
+    strength[other_actors & parallel & pairs.same_page] = FORBIDDEN
     kept = np.where(pairs.same_page, pairs.gap <= REPOST_AFTER, strength >= _WEAKEST_KEPT)
     found = Strengths(pairs.earlier[kept], pairs.later[kept], strength[kept])
     found.strength[_are_other_editions(posts, pairs.features, found)] = FORBIDDEN
@@ -120,8 +122,11 @@ def _rival_discount(pairs: Pairs, strength: np.ndarray) -> np.ndarray:
     return np.minimum(timely / np.sqrt(best[pairs.earlier] * best[pairs.later]) / 0.7, 1)
 
 
-def _have_other_actors(pairs: Pairs, among: np.ndarray) -> np.ndarray:
-    """Two firms' layoffs: each headline begins with a name that the other post does not."""
+def _other_actors(pairs: Pairs, among: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Two firms' layoffs: each headline begins with a name that the other post does not.
+
+    Also gives which of those headlines differ in little else.
+    """
     features, words = pairs.features, pairs.features.words
     has_actor = np.diff(features.actors.indptr) > 0
     among = among & has_actor[pairs.earlier] & has_actor[pairs.later]
@@ -132,7 +137,7 @@ def _have_other_actors(pairs: Pairs, among: np.ndarray) -> np.ndarray:
     share_a_name = pairs.both_ways(telling_names, features.openings, among).sum(axis=0) > 0
     lengths = np.diff(present.indptr)[[pairs.earlier, pairs.later]]
     parallel = pairs.dot(present, present, among) >= lengths.max(axis=0) - 2
-    return among & (parallel | ~share_a_name)
+    return among & (parallel | ~share_a_name), parallel
 
 
 def _are_other_editions(posts: Sequence[Post], features: Features, pairs: Strengths) -> np.ndarray:

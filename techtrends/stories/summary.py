@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from techtrends.model import Document
 from techtrends.preprocess.tokens import spans
@@ -15,7 +15,8 @@ _SENTENCES = re.compile(r"\n|(?<=[.!?:|–—])\s")
 _Phrase = tuple[str, ...]
 
 
-class SharedPhrase(NamedTuple):
+@dataclass
+class SharedPhrase:
     text: str
     posts: int
 

@@ -1,0 +1,164 @@
+"""Story clustering: accuracy on the labelled sets, and sizes, speed and samples on a real feed.
+
+    python benchmarks/stories.py gold DATA_FOLDER
+    python benchmarks/stories.py feed DATA_FOLDER/posts/*.jsonl.gz
+
+`gold` goes through `import`, `build` and `export --enriched` with the environment's settings, and
+fails below a target. `feed` times the stage beside the original recipe.
+"""
+
+import gzip
+import json
+import os
+import random
+import subprocess
+import sys
+import time
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Sequence
+from itertools import combinations
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+from techtrends.jobs import pages, stories
+from techtrends.jobs.job import Job
+from techtrends.model import Document
+from techtrends.store import documents
+from techtrends.store.stories import story_ids
+from techtrends.stories import candidates, reading
+from techtrends.stories.comparison import compare_pairs
+from techtrends.stories.features import Post, extract
+from techtrends.stories.pairs import Pairs
+from techtrends.workspace import Workspace
+
+TARGETS = {"fulltext": 0.94, "allsides": 0.91, "uci": 0.0}
+SIZES = ((1, 1), (2, 2), (3, 3), (4, 4), (5, 5), (6, 10), (11, 100), (101, 10**9))
+SAMPLE_POSTS = 2000
+
+
+def command(folder: Path, *arguments: object) -> str:
+    environment = os.environ | {"TECHTRENDS_DATA": str(folder)}
+    line = [sys.executable, "-m", "techtrends", *map(str, arguments)]
+    return subprocess.run(line, env=environment, stdout=subprocess.PIPE, text=True).stdout
+
+
+def b_cubed(found: Sequence[Hashable], true: Sequence[Hashable]) -> tuple[float, float, float]:
+    pairs = list(zip(found, true, strict=True))
+    common, found_sizes, true_sizes = Counter(pairs), Counter(found), Counter(true)
+    precision = sum(common[pair] / found_sizes[pair[0]] for pair in pairs) / len(pairs)
+    recall = sum(common[pair] / true_sizes[pair[1]] for pair in pairs) / len(pairs)
+    return 2 * precision * recall / (precision + recall), precision, recall
+
+
+def cheap_pass(posts: list[Document], clusters: Sequence[str] | None = None) -> str:
+    """The share of pairs within reach that it drops, and the share of true pairs among those.
+
+    Without labels, the true pairs are those that the full comparison accepts when given all.
+    """
+    inputs = [
+        Post(post.time, post.title, reading.read(post.title, post.model_text), post.site, post.link)
+        for post in posts
+    ]
+    features = extract(inputs)
+    passed = candidates.find(features, np.ones(len(posts), bool))
+    starts, _ = candidates.reach(features.times)
+    within = [(row, later) for later, start in enumerate(starts) for row in range(start, later)]
+    if clusters:
+        true = {
+            (earlier, later) for earlier, later in within if clusters[earlier] == clusters[later]
+        }
+    else:
+        found = compare_pairs(inputs, Pairs(features, *np.array(within).T))
+        true = {(earlier, later) for earlier, later, fit in zip(*found, strict=True) if fit >= 1}
+    lost = true.difference(zip(*passed, strict=True))
+    dropped = 1 - len(passed[0]) / len(within)
+    return f"cheap pass drops {dropped:.1%}, losing {len(lost)} of {len(true)} true pairs"
+
+
+def in_order_of_time(workspace: Workspace) -> list[Document]:
+    with workspace.db.read() as connection:
+        return documents.between(connection, 0, 2**40)
+
+
+def gold(data: Path, scratch: Path) -> bool:
+    reached = True
+    for name, target in TARGETS.items():
+        with gzip.open(data / "gold" / "stories" / f"{name}.jsonl.gz") as lines:
+            rows = [json.loads(line) for line in lines]
+        clusters = {row["id"]: row.pop("cluster") for row in rows}
+        file, folder = scratch / f"{name}.jsonl", scratch / name
+        file.write_text("\n".join(json.dumps(row | {"source": name}) for row in rows))
+        command(folder, "import", file)
+        command(folder, "build")
+        posts = [
+            json.loads(line) for line in command(folder, "export", "--enriched").split("\n")[:-1]
+        ]
+        f1, precision, recall = b_cubed(
+            [post["story"] for post in posts], [clusters[post["id"]] for post in posts]
+        )
+        workspace = Workspace.open(folder)
+        stored = in_order_of_time(workspace)
+        with workspace.db.read() as connection:
+            listed = documents.listings(connection, [post.id for post in stored])
+        filtering = cheap_pass(stored, [clusters[post.source_id] for post in listed])
+        print(f"{name}: F1 {f1:.3f}, precision {precision:.3f}, recall {recall:.3f}; {filtering}")
+        reached &= f1 >= target
+    return reached
+
+
+def timed_stage(workspace: Workspace) -> float:
+    started = time.perf_counter()
+    stories.run(Job(workspace, full=True))
+    return time.perf_counter() - started
+
+
+def feed(files: list[str], scratch: Path) -> None:
+    command(scratch, "import", *files)
+    workspace = Workspace.open(scratch)
+    pages.run(Job(workspace, full=True))
+    first, again = timed_stage(workspace), timed_stage(workspace)
+    started = time.perf_counter()
+    subprocess.run([sys.executable, Path(__file__).with_name("recipe.py"), *files], check=True)
+    ratio = first / (time.perf_counter() - started)
+    print(f"stories: {first:.0f} s, {ratio:.2f} of the recipe; {again:.2f} s with nothing new")
+    describe(workspace)
+
+
+def describe(workspace: Workspace) -> None:
+    posts = in_order_of_time(workspace)
+    with workspace.db.read() as connection:
+        story_of = story_ids(connection, (post.id for post in posts))
+    members = defaultdict(list)
+    for post in posts:
+        members[story_of[post.id]].append(post)
+    middle = len(posts) // 2
+    print(
+        f"{SAMPLE_POSTS} posts from the middle:", cheap_pass(posts[middle : middle + SAMPLE_POSTS])
+    )
+
+    print("\nsize      share of posts  share of stories")
+    for least, most in SIZES:
+        sizes = [len(story) for story in members.values() if least <= len(story) <= most]
+        label = str(least) if least == most else f"{least}-{most}" if most < 10**9 else f"{least}+"
+        print(f"{label:<10}{sum(sizes) / len(posts):<16.4f}{len(sizes) / len(members):.5f}")
+
+    print("\nThe twenty largest")
+    for story in sorted(members.values(), key=len, reverse=True)[:20]:
+        print(len(story), " | ".join(post.title[:60] for post in story[:: len(story) // 5 or 1]))
+
+    pairs = [pair for story in members.values() for pair in combinations(story, 2)]
+    unlinked = [(one, other) for one, other in pairs if one.link != other.link or not one.link]
+    for label, pool in (("joined pairs", pairs), ("joined pairs of different links", unlinked)):
+        print(f"\nA sample of the {len(pool)} {label}")
+        for one, other in random.Random(1).sample(pool, min(len(pool), 100)):
+            mark = "=" if one.link and one.link == other.link else "|"
+            print(f"{(other.time - one.time) / 86400:4.1f} d  {one.title}  {mark}  {other.title}")
+
+
+if __name__ == "__main__":
+    with TemporaryDirectory() as temporary:
+        if sys.argv[1] == "gold":
+            sys.exit(not gold(Path(sys.argv[2]), Path(temporary)))
+        feed(sys.argv[2:], Path(temporary))
