@@ -4,13 +4,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import orjson
+from flask import current_app
 
 from techtrends.browsemap import lookup, propensity
 from techtrends.browsemap.keys import COMPANY
 from techtrends.index.scope import Scope
 from techtrends.index.search import Reading, similar
 from techtrends.store import activity_items, activity_maps, documents
+from techtrends.times import DAY
 from techtrends.web.api import snapshot, workspace
+
+_SIMILAR_POSTS = 40
 
 
 @dataclass
@@ -30,21 +35,28 @@ def companies_to_follow(following: Sequence[str], limit: int) -> list[Recommenda
     return _recommended(following, limit, fill=True)
 
 
-def similar_posts(key: str, limit: int) -> list[tuple[str, float]]:
-    """One post from each of the nearest other stories, with its LSI cosine."""
-    index = snapshot()
-    if not (key.isascii() and key.isdigit() and index.columns.holds(int(key))):
+def similar_posts(key: str) -> list[tuple[str, float]]:
+    """One post from each of the nearest other stories, scored by the inverse of its rank."""
+    if not (key.isascii() and key.isdigit() and snapshot().columns.holds(int(key))):
         return []
+    # The reply that holds them may be personal, but this part of it is the same for everyone.
+    cache, name = current_app.extensions["cache"], f"similar:{snapshot().name}:{int(key)}"
+    packed = cache.get(name)
+    if packed is None:
+        packed = orjson.dumps(_nearest_stories(int(key)))
+        cache.set(name, packed, DAY)
+    return [(str(post_id), 1 / rank) for rank, post_id in enumerate(orjson.loads(packed), 1)]
+
+
+def _nearest_stories(post_id: int) -> list[int]:
     with workspace().db.read() as connection:
-        found = documents.by_ids(connection, [int(key)])
+        found = documents.by_ids(connection, [post_id])
     if not found:
         return []
-    post, itself = found[0], np.array([found[0].id])
-    matches = similar(index, post.title, post.model_text, Reading(), Scope(), post.id)
-    ids = matches.first_of_each_story("relevance", limit + 1)
-    ids = ids[index.story_keys(ids) != index.story_keys(itself)]
-    cosines = index.lsi.vectors(ids) @ index.lsi.vectors(itself)[0]
-    return list(zip(map(str, ids), cosines.clip(0, 1).tolist(), strict=True))
+    index = snapshot()
+    matches = similar(index, found[0].title, found[0].model_text, Reading(), Scope(), post_id)
+    ids = matches.first_of_each_story("relevance", _SIMILAR_POSTS)
+    return ids[index.story_keys(ids) != index.story_keys(np.array([post_id]))].tolist()
 
 
 def _recommended(companies: Sequence[str], limit: int, fill: bool) -> list[Recommendation]:

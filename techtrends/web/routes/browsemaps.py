@@ -140,7 +140,7 @@ def to_follow(given: dict[str, Any]) -> Recommendations:
 
 def _similar_content(entity: str, limit: int, key: str) -> lookup.Scored:
     if entity == keys.POST:
-        return similar_posts(key, limit)
+        return similar_posts(key)
     if entity == keys.COMPANY:
         return [(found.key, found.score) for found in similar_companies(key, limit)]
     return ()
