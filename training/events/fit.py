@@ -18,8 +18,7 @@ from training.events import data as sets
 from training.events.data import Labelled
 
 PENALTY = 1.0
-CUE_SCALE = 2.0
-CONTEXT_SCALE = 0.8
+CUE_SCALE = 1.5
 # What marks an essay or a named actor does so for every class, so thin classes borrow it.
 SHARED_SCALE = 0.5
 # The tweets are labelled by subject, one each, which only roughly says what happened.
@@ -39,9 +38,7 @@ def tweets(data: Path) -> Iterator[Labelled]:
 
 def scale_of(feature: str) -> float:
     """Scaling a feature up loosens the penalty on it: the cue itself should count most."""
-    if feature.startswith("=") and " " not in feature:
-        return CUE_SCALE
-    return 1.0 if "=" in feature else CONTEXT_SCALE
+    return CUE_SCALE if feature.startswith("=") and " " not in feature else 1.0
 
 
 def example_of(case: Case, is_event: bool, importance: float) -> Example:

@@ -21,7 +21,7 @@ _DOUBTS = word_set(
 )
 _RETRACTIONS = word_set(
     """rumor rumors rumour rumours talks averted avoided unfounded untrue hoax fears speculation
-    postponed"""
+    postponed rumored rumoured denied unlikely"""
 )
 _CLOSING_DENIALS = word_set("denies denied deny untrue unfounded hoax")
 _BEFORE_MONTH = word_set("on in by of from until since last next this early late")
@@ -41,23 +41,22 @@ def is_asserted(sentence: Sentence, name: str, cue: Cue) -> bool:
     statement, clause = sentence.statement(cue.first), sentence.clause(cue.first)
     if sentence.word(statement.stop) == "?" or words[statement.start] in ("how", "why"):
         return False
-    before = words[clause.start : cue.first]
-    if "may" in before and not _is_month(sentence, clause.start + before.index("may")):
+    # What "denies that" or "denies reports" introduces stays under the denial.
+    is_reported = sentence.word(clause.start - 1) in ("that", "reports", "claims")
+    start = statement.start if is_reported else clause.start
+    before = words[start : cue.first]
+    if "may" in before and not _is_month(sentence, start + before.index("may")):
         return False
     if not _DOUBTS.isdisjoint(before):
         return False
     if name == "legal" and cue.group != "sues":
         # A court that denies or will not hear a claim has still ruled on it.
         return True
-    opening = words[max(0, clause.start - 2) : clause.start]
-    if opening[-1:] == ["that"] or opening[-1:] == ["reports"] or opening[-1:] == ["claims"]:
-        before = words[statement.start : cue.first]
     return (
         _NEGATIONS.isdisjoint(before[-4:])
         and _DENIALS.isdisjoint(before)
         and _RETRACTIONS.isdisjoint(words[cue.last + 1 : cue.last + 4])
         and _CLOSING_DENIALS.isdisjoint(words[cue.last + 1 :][-3:])
-        and not (opening[-1:] == ["that"] and not _DOUBTS.isdisjoint(before))
     )
 
 
@@ -67,7 +66,7 @@ def is_background(sentence: Sentence, cue: Cue) -> bool:
     words = sentence.words[clause.start : clause.stop]
     pairs = set(zip(words, words[1:], strict=False))  # noqa: RUF007
     return (
-        sentence.word(clause.start - 1) in ("which", "who", "whose", "since", "when", "after")
+        sentence.word(clause.start - 1) in ("which", "who", "whose", "since", "when")
         or not _LOOKING_BACK.isdisjoint(words)
         or not pairs.isdisjoint([("in", "YEAR"), ("last", "year")])
     )

@@ -2,7 +2,7 @@
 
 from techtrends.enrich.events.cues import Cue
 from techtrends.enrich.events.fraud import accused
-from techtrends.enrich.events.roles import Party, Roles
+from techtrends.enrich.events.roles import LEADERS, Party, Roles
 from techtrends.enrich.events.sentences import word_set
 
 # Verbs that a noun's subject undergoes or performs: "Acme announces layoffs".
@@ -11,6 +11,7 @@ _LIGHT_VERBS = word_set(
     posted faces facing hit suffers suffered discloses disclosed admits files filed declares
     experiences experiencing having has had under warns loses wins stage stages vote votes go"""
 )
+_SHARES = word_set("stake majority part parts assets")
 _OF_PLACE = ("at", "of", "in", "hit", "hits", "against", "on")
 
 
@@ -24,8 +25,24 @@ def _affected(roles: Roles, cue: Cue) -> list[Party]:
     if cue.role == "noun":
         return _of_noun(roles, cue)
     if cue.role == "object" and not roles.is_passive(cue):
-        return roles.object(cue.last, guess=False) or roles.after(cue.last, "from", guess=False)
-    return roles.subject(cue.first)
+        return roles.object(cue.last, guess=False) or roles.after(cue.last, "from")
+    return roles.subject(cue.first) or _same_subject(roles, cue)
+
+
+def _same_subject(roles: Roles, cue: Cue) -> list[Party]:
+    """ "Acme cleans house, looks to trim staff" and "Acme warns as revenue drops"."""
+    sentence = roles.sentence
+    clause = sentence.clause(cue.first)
+    is_another = any(
+        sentence.written(place, place)[0].isupper() for place in range(clause.start, cue.first)
+    )
+    return [] if is_another else _only_firm(roles, cue)
+
+
+def _strike(roles: Roles, cue: Cue) -> list[Party]:
+    if cue.text == "striking" and cue.last + 1 in roles.sentence.firms:
+        return roles.object(cue.last)
+    return _affected(roles, cue) or roles.sole_firm()
 
 
 def _of_noun(roles: Roles, cue: Cue) -> list[Party]:
@@ -64,12 +81,18 @@ def _damage(roles: Roles, cue: Cue) -> list[Party]:
     if cue.text in ("exposed", "exposes", "exposing", "leaked", "leaks"):
         return roles.subject(cue.first, guess=False) or roles.object(cue.last, guess=False)
     if cue.text in ("hackers", "hacker"):
-        return roles.first_in(roles.sentence.clause(cue.first)[1:]) or roles.after(
-            cue.last, "from", "into", guess=False
-        )
+        victim = roles.first_in(range(cue.last + 1, roles.sentence.clause(cue.first).stop))
+        return victim or roles.after(cue.last, "from", "into") or _own_report(roles, cue)
     if cue.text in ("destroys", "damages"):
-        return roles.object(cue.last, guess=False)
-    return _affected(roles, cue)
+        return roles.object(cue.last)
+    return _affected(roles, cue) or _own_report(roles, cue)
+
+
+def _own_report(roles: Roles, cue: Cue) -> list[Party]:
+    """ "Acme says hackers stole customer data", but not "... stole data from hospitals"."""
+    words = roles.sentence.words
+    is_own = not {"its", "customer", "customers", "user", "users"}.isdisjoint(words)
+    return _only_firm(roles, cue) if is_own and "from" not in words else []
 
 
 def _legal(roles: Roles, cue: Cue) -> list[Party]:
@@ -85,15 +108,15 @@ def _legal(roles: Roles, cue: Cue) -> list[Party]:
     else:
         found = roles.after(cue.last, "against", guess=False) + _affected(roles, cue)
     sentence = roles.sentence
-    return found or roles.first_in(sentence.statement(cue.first))
+    return found or roles.first_in(sentence.statement(cue.first)) or roles.sole_firm()
 
 
 def _acquisition(roles: Roles, cue: Cue) -> list[Party]:
     """The buyer, then what it buys."""
     if cue.role == "noun":
         target = roles.after(cue.last, "of", "for", "with", "in")
-        buyer = roles.after(cue.last, "by", "from") or roles.owner(cue.first)
-        return (buyer or roles.subject(cue.first, guess=False)) + target
+        buyer = roles.after(cue.last, "by", "from") or roles.opening(cue.first, guess=False)
+        return buyer + roles.owner(cue.first) + target
     subject = roles.subject(cue.first)
     if cue.group == "sells":
         return roles.after(cue.last, "to") + roles.object(cue.last, guess=False) + subject
@@ -103,7 +126,7 @@ def _acquisition(roles: Roles, cue: Cue) -> list[Party]:
         return (roles.object(cue.last) or roles.after(cue.last, "with")) + subject
     if roles.is_passive(cue):
         return roles.after(cue.last, "by") + subject
-    if {"stake", "majority"} & set(roles.sentence.words[cue.last : cue.last + 5]):
+    if not _SHARES.isdisjoint(roles.sentence.words[cue.last : cue.last + 4]):
         return subject + roles.after(cue.last, "in", "of")
     return subject + roles.object(cue.last)
 
@@ -124,7 +147,7 @@ def _launch(roles: Roles, cue: Cue) -> list[Party]:
 
 
 def _management(roles: Roles, cue: Cue) -> list[Party]:
-    """People's names look like unknown firms', so one is guessed only where it appoints."""
+    """People's names look like unknown firms', so one is guessed only where the role is plain."""
     sentence = roles.sentence
     is_by_firm = cue.group in ("appoints", "ousts") and not roles.is_passive(cue)
     if is_by_firm and (found := roles.subject(cue.first, guess=cue.text.endswith("s"))):
@@ -137,10 +160,19 @@ def _management(roles: Roles, cue: Cue) -> list[Party]:
         or roles.object(cue.last, guess=False)
         or roles.after(cue.last, "from", "at", "of", "to", guess=False)
         or roles.first_in(sentence.statement(cue.first))
+        or roles.sole_firm()
+        or _before_title(roles, clause)
     )
 
 
+def _before_title(roles: Roles, clause: range) -> list[Party]:
+    """An unknown name in "Acme CEO resigns"."""
+    titles = [place for place in clause if roles.sentence.words[place] in LEADERS]
+    return roles.before_leader(titles[0], clause.start) if titles else []
+
+
 _BY_CLASS = {
+    "strike": _strike,
     "shutdown": _shutdown,
     "damage": _damage,
     "fraud": accused,

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from typing import NamedTuple
 
-from techtrends.enrich.events.sentences import DATA, Sentence
+from techtrends.enrich.events.sentences import Sentence, read_lines
 
 _PLAIN_WORD = re.compile(r"[a-z]+")
 
@@ -21,11 +21,9 @@ class Cue(NamedTuple):
 class Cues:
     def __init__(self) -> None:
         self._meanings: dict[str, list[tuple[str, str, str]]] = defaultdict(list)
-        for line in (DATA / "cues.txt").read_text("utf-8").splitlines():
-            if not line.startswith("#"):
-                name, role, *cues = line.split()
-                for cue in cues:
-                    self._meanings[cue].append((name, cues[0], role))
+        for name, role, *cues in read_lines("cues.txt"):
+            for cue in cues:
+                self._meanings[cue].append((name, cues[0], role))
         pairs = [tuple(cue.split("_")) for cue in self._meanings if "_" in cue]
         self._pairs = frozenset(pairs)
         self._openers = frozenset(first for first, _ in pairs)

@@ -90,12 +90,12 @@ class EventDetector:
             for case in self.reader.title_cases(title, title_mentions)
             for event in self._events(case, in_title=True)
         ]
-        for case in self.reader.lead_cases(text, text_mentions) if text_mentions else ():
+        for case in self.reader.lead_cases(text, text_mentions) if text else ():
             known = [event for event in events if event.name == case.name]
             if any(event.company_name for event in known):
                 continue
             found = self._events(case, in_title=False)
-            if any(event.company for event in found):
+            if any(event.company_name for event in found):
                 # The lead names the firm of a title such as "Our next chapter: shutting down".
                 events = [event for event in events if event.name != case.name]
                 events += [event._replace(in_title=bool(known)) for event in found]
@@ -115,6 +115,8 @@ class EventDetector:
             return []
         label = (case.name, round(confidence, 3), case.sentence.text.strip(), in_title)
         found = self._parties(case)
+        if case.name == "fraud" and not found and not fraud.is_corporate(case.sentence, confidence):
+            return []
         return [Event(*label, *party) for party in found] or [Event(*label, None, None)]
 
     def _parties(self, case: Case) -> list[Party]:

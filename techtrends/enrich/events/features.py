@@ -1,25 +1,38 @@
 """What the logistic regressions see of a sentence."""
 
+import re
 from collections.abc import Sequence
+from functools import cache
 
 from techtrends.enrich.events.cues import Cue
-from techtrends.enrich.events.sentences import FIRM, Sentence, word_classes, word_set
+from techtrends.enrich.events.sentences import FIRM, Sentence, read_lines, word_classes, word_set
 
 _REACH = 4
+_PLAIN_WORD = re.compile(r"(?:^| )[a-z]{4,}(?: |$)")
 _AUXILIARIES = word_set("is are has have will just reportedly officially been be being now to")
 _SHAPES = word_set("FIRM MONEY PERCENT VERSION YEAR NUMBER")
+
+
+@cache
+def _themes() -> dict[str, str]:
+    return {word: theme for theme, *words in read_lines("themes.txt") for word in words}
 
 
 class Features:
     def __init__(self, sentence: Sentence) -> None:
         self._sentence = sentence
-        classes = word_classes()
+        classes, themes = word_classes(), _themes()
         # A word too rare to have a class is nearly always a name.
         self._words = [
             word if word in classes or word in _SHAPES or not word[0].isalnum() else "NAME"
             for word in sentence.words
         ]
-        self._kinds = [classes.get(word, word) for word in self._words]
+        self._kinds = [
+            themes.get(word) or classes.get(word, plain)
+            for word, plain in zip(sentence.words, self._words, strict=True)
+        ]
+        self._themes = {themes[word] for word in sentence.words if word in themes}
+        self._themes.update(_SHAPES.intersection(self._words))
         self.general = {*self._words, *self._kinds, "BIAS"}
         self.general.add(f"^{self._words[0]}")
         self.general.add(f"^^{self._kinds[0]}")
@@ -54,10 +67,12 @@ class Features:
             f"_ {right}",
             f"{subject} .. =={group}",
             f"{subject} .. _",
-            f"=={group} firms {firm_before:d}{firm_after:d}",
-            f"={cue.text} firm {firm_before or firm_after:d}",
-            f"_ firms {firm_before:d}{firm_after:d}",
-            f"_ at {min(cue.first, 6)}",
+            f"=={group} FIRMS {firm_before:d}{firm_after:d}",
+            f"={cue.text} FIRMS {firm_before or firm_after:d}",
+            f"_ FIRMS {firm_before:d}{firm_after:d}",
+            f"_ AT {min(cue.first - clause.start, 6)}",
+            *[f"=={group} WITH {theme}" for theme in self._themes],
+            *[f"_ FIRMS {firm_before or firm_after:d} WITH {theme}" for theme in self._themes],
             *[f"{words[place]} < =={group}" for place in before],
             *[f"=={group} > {words[place]}" for place in after],
             *[f"{kinds[place]} << =={group}" for place in before],
@@ -65,3 +80,9 @@ class Features:
             *[f"{words[place]} < _" for place in before],
             *[f"_ > {words[place]}" for place in after],
         ]
+
+
+def specific(features: set[str], cues: Sequence[Cue]) -> set[str]:
+    """Those that hold a word of the sentence, and not only a cue, a word class or a shape."""
+    cue_words = {word for cue in cues for word in cue.text.split("_")}
+    return {feature for feature in features if _PLAIN_WORD.search(feature)} - cue_words

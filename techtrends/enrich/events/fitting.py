@@ -11,7 +11,7 @@ from scipy.special import expit
 
 class Example(NamedTuple):
     features: dict[str, float]
-    is_event: bool
+    is_true: bool
     importance: float = 1.0
     # The log odds that the weights being adjusted give it.
     prior: float = 0.0

@@ -9,7 +9,11 @@ from techtrends.enrich.events.sentences import FIRM, REPORTING, Sentence, word_s
 AUXILIARIES = word_set(
     """is are was were has have had will to be been being gets got just now also reportedly
     officially plans planning set agrees agreed about quietly finally said it 's they begins
-    abruptly suddenly already again expected prepares preparing"""
+    allegedly abruptly suddenly already again expected prepares preparing"""
+)
+LEADERS = word_set(
+    """ceo cfo coo cto founder founders cofounder boss chief chairman president executive executives
+    exec execs owner"""
 )
 PREPOSITIONS = word_set("of at by for from with in on over against to into about like than via")
 # "Amazon rival Acme", "Google-backed Acme" and "Uber users" are not Amazon, Google or Uber.
@@ -20,6 +24,7 @@ _OUTSIDERS = word_set(
 )
 _FORMER = word_set("ex former")
 _OWNS = word_set("'s owner parent subsidiary unit maker")
+_HEADLINE_VERBS = word_set("cuts closes shuts lays files posts reports loses fires acquires buys")
 _PASSIVE_ENDINGS = ("ed", "bought", "sold", "stolen")
 # The verbs after which a comma or "and" leaves the subject unchanged.
 _SAME_SUBJECT = REPORTING | word_set(", after as while but amid following before despite")
@@ -52,7 +57,7 @@ class Roles:
                 break
         if sentence.words[head] == FIRM and sentence.word(head - 1) not in PREPOSITIONS:
             return self._with_partners(head, step=-1)
-        return self.first_in(range(start, head + 1)) or self._guess(head, start, guess)
+        return self.first_in(range(start, head + 1)) or self.guess_name(head, start, guess)
 
     def object(self, position: int, guess: bool = True) -> list[Party]:
         """The firms in the noun phrase after `position`."""
@@ -83,7 +88,7 @@ class Roles:
             if sentence.words[place] == FIRM:
                 return self._with_partners(place, step=-1) if self._is_itself(place) else []
             if sentence.words[place] == "'s" and sentence.word(place - 1) != FIRM:
-                return self._guess(place - 1, start, guess=True)
+                return self.guess_name(place - 1, start)
         return []
 
     def first_in(self, places: range) -> list[Party]:
@@ -98,6 +103,10 @@ class Roles:
                 place += 2
             return self._with_partners(place, step=1)
         return []
+
+    def sole_firm(self) -> list[Party]:
+        firms = self.sentence.firms
+        return [self.party(place) for place in firms if len(firms) == 1 and self._is_itself(place)]
 
     def is_passive(self, cue: Cue) -> bool:
         sentence = self.sentence
@@ -114,10 +123,21 @@ class Roles:
             self.sentence.firms[position].company, self.sentence.written(position, position)
         )
 
+    def before_leader(self, position: int, start: int) -> list[Party]:
+        """The unknown name in "Acme CEO" and "Acme's co-founder"."""
+        while self.sentence.word(position - 1) in ("'s", "co", "ex", "former"):
+            position -= 1
+        while self.sentence.word(start) in _FORMER:
+            start += 1
+        return self.guess_name(position - 1, start)
+
     def _is_itself(self, position: int) -> bool:
+        return not self.is_outsider(position) and self.sentence.word(position - 1) not in _FORMER
+
+    def is_outsider(self, position: int) -> bool:
         word = self.sentence.word
         following = word(position + 2) if word(position + 1) == "'s" else word(position + 1)
-        return following not in _OUTSIDERS and word(position - 1) not in _FORMER
+        return following in _OUTSIDERS
 
     def _with_partners(self, position: int, step: int) -> list[Party]:
         """ "Apple and Samsung": the firm at `position` and those joined to it on one side."""
@@ -127,6 +147,8 @@ class Roles:
             if step < 0 and self.sentence.clause(position).start != position:
                 break
             places.append(position)
+        if position == 2 and self.sentence.words[:2] == [FIRM, ","]:
+            places.append(0)
         return [self.party(place) for place in sorted(places)]
 
     def _before_auxiliaries(self, position: int, start: int) -> int:
@@ -147,6 +169,8 @@ class Roles:
             head = start - 3 if sentence.word(start - 2) == "," else start - 2
             if sentence.word(head) == FIRM:
                 return [self.party(head)]
+        if joint == ":" and start == 2 and sentence.words[0] == FIRM:
+            return [self.party(0)]
         if start < 2 or joint not in _SAME_SUBJECT:
             return []
         return self.opening(start - 2, guess)
@@ -157,10 +181,12 @@ class Roles:
         clause = sentence.clause(sentence.statement(position).start)
         found = self.first_in(clause[:3])
         if not found and sentence.word(clause.stop) in REPORTING | {","} and len(clause) <= 3:
-            return self._guess(clause.stop - 1, clause.start, guess)
+            return self.guess_name(clause.stop - 1, clause.start, guess)
+        if not found and sentence.word(clause.start + 1) in _HEADLINE_VERBS:
+            return self.guess_name(clause.start, clause.start, guess)
         return found
 
-    def _guess(self, last: int, start: int, guess: bool) -> list[Party]:
+    def guess_name(self, last: int, start: int, guess: bool = True) -> list[Party]:
         return self._named(self._names.ending_at(self.sentence, last, start)) if guess else []
 
     def _named(self, name: range | None) -> list[Party]:

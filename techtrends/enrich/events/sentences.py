@@ -11,7 +11,7 @@ DATA = Path(__file__).parent / "data"
 WORD_CLASSES_FILE = DATA / "word_classes.txt"
 FIRM = "FIRM"
 LEAD_LENGTH = 600
-_LEAD_SENTENCES = 2
+_LEAD_SENTENCES = 3
 
 _WORD = re.compile(
     r"""
@@ -27,6 +27,7 @@ _WORD = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _SENTENCE_END = re.compile(r"""(?<=[a-z\d)]{2}[.!?])(?<!Inc\.)(?<!Corp\.)\s+(?=[A-Z“"])|\n""")
+_ABBREVIATIONS = ("Inc", "Corp", "Co", "Ltd")
 _SPELLINGS = {"’s": "'s", "-": "–", "--": "–", "—": "–", "cannot": "not"}
 
 
@@ -45,11 +46,17 @@ _JOINTS = (
 )
 
 
+def read_lines(name: str) -> list[list[str]]:
+    """The words of each line of a data file, comments left out."""
+    lines = (DATA / name).read_text("utf-8").splitlines()
+    return [line.split() for line in lines if not line.startswith("#")]
+
+
 @cache
 def word_classes() -> dict[str, str]:
     """Words that Word2Vec found alike share a class, so one stands in for another."""
-    lines = WORD_CLASSES_FILE.read_text("utf-8").splitlines()
-    return {word: f"#{number}" for number, line in enumerate(lines) for word in line.split()}
+    lines = read_lines(WORD_CLASSES_FILE.name)
+    return {word: f"#{number}" for number, line in enumerate(lines) for word in line}
 
 
 class Sentence:
@@ -67,6 +74,8 @@ class Sentence:
                 self.firms[len(self.words)] = mention
                 self.words.append(FIRM)
                 self.spans.append((mention.start - offset, start))
+                # The stop of "Acme Inc." ends no clause.
+                start += text[:start].endswith(_ABBREVIATIONS) and text.startswith(".", start)
         self._read(start, len(text))
 
     def _read(self, start: int, end: int) -> None:
@@ -103,7 +112,7 @@ def lead_sentences(text: str) -> Iterator[tuple[str, int]]:
     start, found = 0, 0
     for end in _SENTENCE_END.finditer(text[:LEAD_LENGTH] + "\n"):
         sentence = text[start : end.start()].rstrip()
-        if sentence.endswith((".", "!", "?")) and sentence.count(" ") >= 5:
+        if sentence.rstrip('"”').endswith((".", "!", "?")) and sentence.count(" ") >= 5:
             yield sentence, start
             found += 1
             if found == _LEAD_SENTENCES:
