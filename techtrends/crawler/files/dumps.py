@@ -1,11 +1,10 @@
 """Rows of the public dumps of Reddit and Hacker News."""
 
-import html
-import re
 from collections.abc import Callable, Collection
 
+from techtrends.crawler.fields import unescaped
 from techtrends.crawler.files import values
-from techtrends.crawler.files.records import LONGEST_ROW, Row, Skip
+from techtrends.crawler.files.records import Row, Skip
 from techtrends.crawler.files.rows import RowFile
 from techtrends.model import Observation
 from techtrends.preprocess.markup import fragment_text
@@ -17,8 +16,6 @@ COLUMNS = (*_KAGGLE, *_BIGQUERY, "created_utc", "subreddit", "score", "num_comme
 _REDDIT = "https://www.reddit.com"
 _GONE = ("[deleted]", "[removed]", "[deleted by user]", "[ Removed by Reddit ]")
 _HN_POSTS = (None, "story", "job", "poll")
-# Whole references only: html.unescape would also read "&copy" in "cut&copy".
-_REFERENCE = re.compile(r"&#?\w{1,8};")
 
 
 def reader_of(columns: Collection[str]) -> Callable[[RowFile, Row], Observation | Skip] | None:
@@ -34,18 +31,16 @@ def reader_of(columns: Collection[str]) -> Callable[[RowFile, Row], Observation 
     return None
 
 
-def _unescape(text: str) -> str:
-    return _REFERENCE.sub(lambda reference: html.unescape(reference[0]), text)
-
-
 def _reddit(file: RowFile, row: Row) -> Observation | Skip:
     fields = row.values
     if "title" not in fields and ("parent_id" in fields or "link_id" in fields or "body" in fields):
         return Skip("comment")
     meta = fields.get("_meta")
+    remover = fields.get("removed_by_category")
+    if not values.is_blank(remover):
+        return Skip("deleted" if remover in ("deleted", "author") else "dead")
     if (
-        not values.is_blank(fields.get("removed_by_category"))
-        or fields.get("selftext") in _GONE
+        fields.get("selftext") in _GONE
         or fields.get("title") in _GONE
         or (isinstance(meta, dict) and meta.get("was_deleted_later"))
     ):
@@ -58,13 +53,13 @@ def _reddit(file: RowFile, row: Row) -> Observation | Skip:
     return Observation(
         source="reddit",
         source_id=post_id,
-        title=_unescape(values.required_text(row, "title")),
+        title=unescaped(values.title(row)),
         time=file.required_time(row, "created_utc"),
-        url=_on_reddit(_unescape(url)) if url else None,
+        url=_on_reddit(unescaped(url)) if url else None,
         votes=values.count(row, "score", least=-values.LARGEST_COUNT),
         comments=_unless_negative(comments),
         channel=values.text(row, "subreddit"),
-        body=_unescape(values.text(row, "selftext", LONGEST_ROW) or "") or None,
+        body=unescaped(values.long_text(row, "selftext") or "") or None,
         author=None if author in _GONE else author,
         discussion=_on_reddit(permalink),
         last_seen=file.time(row, "retrieved_on") or file.time(row, "retrieved_utc"),
@@ -88,11 +83,11 @@ def _bigquery(file: RowFile, row: Row) -> Observation | Skip:
         return Skip("deleted")
     seconds = file.time(row, "time") or file.time(row, "timestamp") or file.time(row, "time_ts")
     post = _hacker_news(row, seconds or file.required_time(row, "time"))
-    post.title = _unescape(post.title)
+    post.title = unescaped(post.title)
     post.votes = values.count(row, "score", least=-values.LARGEST_COUNT)
     post.comments = _unless_negative(values.count(row, "descendants", least=-1))
     post.author = values.text(row, "by") or None
-    if body := values.text(row, "text", LONGEST_ROW):
+    if body := values.long_text(row, "text"):
         post.body = fragment_text(body) or None
     return post
 
@@ -111,7 +106,7 @@ def _hacker_news(row: Row, seconds: int) -> Observation:
     return Observation(
         source="hackernews",
         source_id=item,
-        title=values.required_text(row, "title"),
+        title=values.title(row),
         time=seconds,
         url=values.address(row, "url"),
         discussion=f"https://news.ycombinator.com/item?id={item}",

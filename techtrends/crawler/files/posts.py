@@ -7,7 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from techtrends.crawler.files import dumps, values
-from techtrends.crawler.files.records import LONGEST_ROW, BadRow, Row, Skip
+from techtrends.crawler.files.records import BadRow, Row, Skip
 from techtrends.crawler.files.rows import RowFile
 from techtrends.errors import InvalidInput
 from techtrends.model import Observation
@@ -52,22 +52,22 @@ def _own_post(file: RowFile, row: Row) -> Observation:
     return Observation(
         source=source,
         source_id=_source_id(row, source, is_table=file.header is not None),
-        title=values.required_text(row, "title"),
+        title=values.title(row),
         time=file.required_time(row, "time"),
         url=values.address(row, "url"),
         votes=values.count(row, "votes", least=-values.LARGEST_COUNT),
         # Exports from Reddit hold the odd -1.
         comments=values.count(row, "comments", least=-1),
         channel=values.text(row, "channel"),
-        body=values.text(row, "body", LONGEST_ROW),
+        body=values.long_text(row, "body"),
         author=values.text(row, "author"),
         discussion=values.address(row, "discussion"),
         first_seen=file.time(row, "first_seen"),
         last_seen=file.time(row, "last_seen"),
         best_rank=values.count(row, "best_rank"),
         front_page_seconds=values.count(row, "front_page_seconds"),
-        text=_page(row, "text"),
-        html=_page(row, "html"),
+        text=values.long_text(row, "text"),
+        html=values.long_text(row, "html"),
     )
 
 
@@ -89,9 +89,3 @@ def _source_id(row: Row, source: str, is_table: bool) -> str:
     if source == "hackernews" and _FORMATTED_NUMBER.fullmatch(written):
         return str(values.count(row, column))
     return written
-
-
-def _page(row: Row, column: str) -> str | None:
-    # Real pages hold stray NULs. They are stored zipped, and extraction drops them.
-    value = row.values.get(column)
-    return value if isinstance(value, str) else values.text(row, column)

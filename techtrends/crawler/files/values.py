@@ -4,7 +4,7 @@ import re
 import unicodedata
 from typing import Any
 
-from techtrends.crawler.files.records import Row
+from techtrends.crawler.files.records import LONGEST_ROW, Row
 from techtrends.errors import InvalidInput
 
 LARGEST_COUNT = 2**31 - 1
@@ -25,7 +25,7 @@ def is_blank(value: Any) -> bool:
     return value is None or (isinstance(value, str) and value.strip().lower() in _BLANKS)
 
 
-def text(row: Row, column: str, longest: int = 10_000) -> str | None:
+def text(row: Row, column: str, longest: int = 10_000, keep_nul: bool = False) -> str | None:
     """The text as it stands; a whole number counts as its digits."""
     value = row.values.get(column)
     if value is None:
@@ -36,16 +36,25 @@ def text(row: Row, column: str, longest: int = 10_000) -> str | None:
         raise wrong(column, value, "is not text")
     if len(value) > longest:
         raise InvalidInput(f"{column} is longer than {longest:,} characters")
-    if "\0" in value:
+    if "\0" in value and not keep_nul:
         raise InvalidInput(f"{column} holds a NUL character")
     return value
 
 
-def required_text(row: Row, column: str, longest: int = 10_000) -> str:
-    value = text(row, column, longest)
+def required_text(row: Row, column: str, longest: int = 10_000, keep_nul: bool = False) -> str:
+    value = text(row, column, longest, keep_nul)
     if not value or value.isspace():
         raise InvalidInput(f"{column} is missing")
     return value
+
+
+def title(row: Row) -> str:
+    """Real titles and pages hold the odd NUL, which is harmless there and costs no post."""
+    return required_text(row, "title", keep_nul=True)
+
+
+def long_text(row: Row, column: str) -> str | None:
+    return text(row, column, LONGEST_ROW, keep_nul=True)
 
 
 def address(row: Row, column: str) -> str | None:
