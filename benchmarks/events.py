@@ -8,6 +8,8 @@ so that events worded without any expected term count against recall in their tr
 
 import sys
 import time
+import zlib
+from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 from statistics import mean
@@ -19,6 +21,8 @@ from techtrends.enrich.events.detector import EventDetector
 from techtrends.enrich.events.records import EVENT_NAMES
 from techtrends.preprocess.tokens import tokens
 from training.events import data as sets
+
+DRAWN = 50
 
 
 class Judged(NamedTuple):
@@ -43,8 +47,34 @@ def report(heading: str, rows: list[Judged], found: list[set[str]], names: Itera
         precision = right / sum(row.weight for row in given if name not in row.unclear)
         recall = right / sum(row.weight for row in labelled)
         scores.append((precision, recall, right / sum(row.weight for row in given)))
-        print(f"{name:12} {len(labelled):8} {unclear:7}", *(f"{x:8.2f}" for x in scores[-1]))
-    print(f"{'mean':29}", *(f"{mean(column):8.2f}" for column in zip(*scores, strict=True)))
+        print(f"{name:12} {len(labelled):8} {unclear:7}", *_columns(scores[-1]))
+    print(f"{'mean':29}", *_columns(map(mean, zip(*scores, strict=True))))
+
+
+def report_precision(titles: sets.Titles, linker: Linker, detector: EventDetector) -> None:
+    """Precision again, on labels drawn from all that the detector gives: no row outweighs another."""
+    given: dict[str, list[str]] = defaultdict(list)
+    distinct = {title: key for key, title in titles.items() if key[0] == "hackernews"}
+    for title, (_, post_id) in distinct.items():
+        for name in {event.name for event in detector.detect(title, "", linker.link(title)[0], [])}:
+            given[name].append(post_id)
+    verdicts = {(row["id"], row["event"]): row for row in sets.read_labels("verdicts.csv")}
+    print(f"\nUp to {DRAWN} labels a class, drawn from {len(distinct):,} HN titles from 2025 on")
+    print(f"{'class':12}    given   judged precision  also the right firm")
+    scores = []
+    for name in EVENT_NAMES:
+        drawn = sorted(given[name], key=lambda post_id: zlib.crc32(post_id.encode()))[:DRAWN]
+        judged = [verdicts[post_id, name] for post_id in drawn if (post_id, name) in verdicts]
+        if judged:
+            scores.append(
+                [mean(int(row[key]) for row in judged) for key in ("event_ok", "firm_ok")]
+            )
+            print(f"{name:12} {len(given[name]):8} {len(judged):8}", *_columns(scores[-1]))
+    print(f"{'mean':30}", *_columns(map(mean, zip(*scores, strict=True))))
+
+
+def _columns(values: Iterable[float]) -> list[str]:
+    return [f"{value:8.2f}" for value in values]
 
 
 def report_speed(titles: list[str], linker: Linker, detector: EventDetector) -> None:
@@ -83,6 +113,7 @@ def main(data: Path) -> None:
         for row in sets.read_labels("evaluation.csv")
     ]
     report("HN from 2025 on, model-labelled", sample, detect(sample), EVENT_NAMES)
+    report_precision(titles, linker, detector)
     gold = [Judged(row["title"], row["labels"], [], 1) for row in sets.gold_tweets(data, True)]
     report("gold/events, the held-out third", gold, detect(gold), sets.GOLD_CLASSES)
     report_speed(list(titles.values()), linker, detector)

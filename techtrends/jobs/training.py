@@ -21,7 +21,7 @@ from techtrends.store import companies, corrections, documents
 from techtrends.store.corrections import Correction, Kind
 from techtrends.store.database import Database
 
-_PENALTY = 0.5
+_PENALTY = 0.15
 # A feature that most cases have, such as the cue alone, moves at this fraction of the rate of a
 # word beside the cue: one correction should mend its like, not shift a whole class.
 _GENERAL_RATE = 0.05
@@ -103,7 +103,7 @@ def _company_examples(corrected: Corrected, linker: Linker) -> list[Example]:
         if reading := max(readings, key=linker.log_odds, default=None):
             # Only the features that name this company move, so no other company is affected.
             own = {name: 1.0 for name in reading.features if name.startswith("is ")}
-            examples.append(Example(own, correction.present, 3.0, linker.log_odds(reading)))
+            examples.append(Example(own, correction.present, prior=linker.log_odds(reading)))
     return examples
 
 

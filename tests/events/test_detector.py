@@ -101,6 +101,10 @@ def test_what_is_not_reported_as_news_gets_no_label(detect, title):
     assert detect(title) == []
 
 
+def test_an_attack_is_no_strike(detect):
+    assert firms(detect("Hackers strike Boeing"), "strike") == []
+
+
 def test_a_lead_gives_its_sentence(detect):
     sentence = "Intel said on Tuesday that it will lay off 4,000 employees."
     (event,) = detect("A hard week", f"Home\nSubscribe\n{sentence} Shares were little changed.")

@@ -17,12 +17,14 @@ from techtrends.enrich.events.weights import WEIGHTS_FILE, Weights, pack
 from training.events import data as sets
 from training.events.data import Labelled
 
-PENALTY = 1.0
+PENALTY = 2.0
 CUE_SCALE = 1.5
 # What marks an essay or a named actor does so for every class, so thin classes borrow it.
 SHARED_SCALE = 0.5
 # The tweets are labelled by subject, one each, which only roughly says what happened.
 TWEET_IMPORTANCE = 0.4
+# The posts were chosen for being hard; the written examples keep the plain wordings safe.
+WRITTEN_IMPORTANCE = 2.0
 SMALLEST_WEIGHT = 0.015
 # Company news and opinion hold lawsuits and takeovers that the one label per tweet leaves out.
 MIXED_SUBJECTS = {"Company | Product News", "General News | Opinion", "Stock Movement"}
@@ -79,7 +81,7 @@ def fit_classes(examples: list[Example]) -> Weights:
 if __name__ == "__main__":
     folder = Path(sys.argv[1])
     posts = sets.labelled_posts(sets.titles_of(folder, early=True))
-    training = examples_of(posts + sets.written_examples())
+    training = examples_of(posts) + examples_of(sets.written_examples(), WRITTEN_IMPORTANCE)
     training += examples_of(tweets(folder), TWEET_IMPORTANCE)
     WEIGHTS_FILE.write_bytes(pack(fit_classes(training)))
     print(f"{len(training):,} examples, {WEIGHTS_FILE.stat().st_size:,} bytes of weights")

@@ -24,6 +24,10 @@ _RETRACTIONS = word_set(
     postponed rumored rumoured denied unlikely"""
 )
 _CLOSING_DENIALS = word_set("denies denied deny untrue unfounded hoax")
+_ATTACKERS = word_set(
+    """hackers hacker hacktivists attackers thieves ransomware malware drone drones missile missiles
+    lightning earthquake storm"""
+)
 _BEFORE_MONTH = word_set("on in by of from until since last next this early late")
 _LOOKING_BACK = word_set("ago previously formerly once anniversary")
 
@@ -48,6 +52,8 @@ def is_asserted(sentence: Sentence, name: str, cue: Cue) -> bool:
     if "may" in before and not _is_month(sentence, start + before.index("may")):
         return False
     if not _DOUBTS.isdisjoint(before):
+        return False
+    if name == "strike" and not _ATTACKERS.isdisjoint(before):
         return False
     if name == "legal" and cue.group != "sues":
         # A court that denies or will not hear a claim has still ruled on it.

@@ -9,8 +9,10 @@ from techtrends.enrich.events.sentences import word_set
 _LIGHT_VERBS = word_set(
     """announces announced confirms confirmed plans planning begins starts reports reported posts
     posted faces facing hit suffers suffered discloses disclosed admits files filed declares
-    experiences experiencing having has had under warns loses wins stage stages vote votes go"""
+    experiences experiencing having has had under warns loses wins stage stages vote votes go
+    goes gets"""
 )
+_BELONGINGS = word_set("workers employees staff data warehouse factory plant shares stock sales")
 _SHARES = word_set("stake majority part parts assets")
 _OF_PLACE = ("at", "of", "in", "hit", "hits", "against", "on")
 
@@ -18,7 +20,20 @@ _OF_PLACE = ("at", "of", "in", "hit", "hits", "against", "on")
 def parties(roles: Roles, name: str, cue: Cue) -> list[Party]:
     """The firms that an event is about, the one most concerned first."""
     found = _BY_CLASS.get(name, _affected)(roles, cue)
+    if not found and name != "fraud":
+        found = _leading_name(roles, cue)
     return list(dict.fromkeys(found))
+
+
+def _leading_name(roles: Roles, cue: Cue) -> list[Party]:
+    """An unknown name in "Acme goes bankrupt" and "Acme workers strike"."""
+    sentence = roles.sentence
+    start = sentence.clause(cue.first).start
+    for place in range(start + 1, min(cue.first, start + 4)):
+        if sentence.words[place] in _LIGHT_VERBS | _BELONGINGS:
+            is_whole = sentence.written(start, start)[0].isupper()
+            return roles.guess_name(place - 1, start) if is_whole else []
+    return []
 
 
 def _affected(roles: Roles, cue: Cue) -> list[Party]:
@@ -82,8 +97,10 @@ def _damage(roles: Roles, cue: Cue) -> list[Party]:
         return roles.subject(cue.first, guess=False) or roles.object(cue.last, guess=False)
     if cue.text in ("hackers", "hacker"):
         victim = roles.first_in(range(cue.last + 1, roles.sentence.clause(cue.first).stop))
+        if not victim and roles.sentence.word(cue.last + 1) in ("breach", "breached", "hit"):
+            victim = roles.object(cue.last + 1)
         return victim or roles.after(cue.last, "from", "into") or _own_report(roles, cue)
-    if cue.text in ("destroys", "damages"):
+    if cue.text in ("destroys", "damages", "destroyed", "damaged") and not roles.is_passive(cue):
         return roles.object(cue.last)
     return _affected(roles, cue) or _own_report(roles, cue)
 
@@ -92,7 +109,9 @@ def _own_report(roles: Roles, cue: Cue) -> list[Party]:
     """ "Acme says hackers stole customer data", but not "... stole data from hospitals"."""
     words = roles.sentence.words
     is_own = not {"its", "customer", "customers", "user", "users"}.isdisjoint(words)
-    return _only_firm(roles, cue) if is_own and "from" not in words else []
+    firms = roles.sentence.firms
+    is_own = is_own and len(firms) == 1 and "from" not in words
+    return [roles.party(place) for place in firms if is_own and place < cue.first]
 
 
 def _legal(roles: Roles, cue: Cue) -> list[Party]:

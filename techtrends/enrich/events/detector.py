@@ -19,7 +19,8 @@ from techtrends.enrich.events.weights import WEIGHTS_FILE, shipped_weights
 
 # Raise this when a change to the rules or cues should relabel stored posts.
 RULES_VERSION = 1
-THRESHOLD = 0.55
+# The least at which precision reached 0.88 on training labels that were held out.
+THRESHOLD = 0.58
 # A lead mentions much in passing, and the weights were fitted mostly on titles.
 LEAD_THRESHOLD = 0.8
 _LONGEST_TITLE = 400
@@ -124,7 +125,7 @@ class EventDetector:
         roles = Roles(case.sentence, self._names)
         alone = {cue: self.log_odds(case.name, case.features.of([cue])) for cue in case.cues}
         found: dict[str, Party] = {}
-        clauses = set()
+        clauses: set[range] = set()
         for cue in sorted(case.cues, key=lambda cue: (cue.group == "ceo", -alone[cue])):
             clause = case.sentence.clause(cue.first)
             if found and (alone[cue] < 1 or clause in clauses):
