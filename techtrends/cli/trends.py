@@ -63,7 +63,7 @@ def _print_series(series: Series, scale: float) -> None:
         known = growth.low is not None and growth.high is not None
         interval = f" (95%: {growth.low:+.0%} to {growth.high:+.0%})" if known else ""
         click.echo(
-            f"Growth: {growth.change:+.0%}{interval}, from {growth.before.start}..{growth.before.end}"
-            f" to {growth.after.start}..{growth.after.end}."
+            f"Growth: {growth.change:+.0%}{interval}, from {growth.before.start}.."
+            f"{growth.before.end} to {growth.after.start}..{growth.after.end}."
         )
     click.echo()

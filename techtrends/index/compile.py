@@ -51,7 +51,7 @@ def scored(matching: Query, scoring: Query) -> Query:
     return Query.boolean_query([(Occur.Must, silent), (Occur.Should, scoring)])
 
 
-def _holds_together(word: Word) -> bool:
+def holds_together(word: Word) -> bool:
     """GPT-4, USB-C and 東京 mean nothing in pieces; "memory-safe" does."""
     return len(word.tokens) > 1 and any(
         len(token) == 1 or is_unspaced(token) or not token.isalpha() for token in word.tokens
@@ -150,7 +150,7 @@ class Compiler:
     def _clauses(self, term: Word | Phrase | Field) -> list[tuple[Query, float]]:
         if isinstance(term, Field):
             return []
-        if self.raw or (isinstance(term, Word) and _holds_together(term)):
+        if self.raw or (isinstance(term, Word) and holds_together(term)):
             return [(self._as_typed(term.tokens), 1)]
         clauses = [clause for word in base_forms(term.tokens) for clause in self._base_form(word)]
         if len(term.tokens) > 1:

@@ -21,12 +21,12 @@ def lead(title: str, text: str) -> str:
 class Embedder:
     def __init__(self, folder: Path) -> None:
         import onnxruntime
-        from tokenizers import Tokenizer
+        from tokenizers import Tokenizer, Truncation
 
         tokenizer, model = (str(folder / name) for name in MODEL_FILES)
-        self._tokenizer = Tokenizer.from_file(tokenizer)
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(_MOST_TOKENS)
+        recipe = Tokenizer.from_file(tokenizer)
+        recipe.padding, recipe.truncation = None, Truncation(_MOST_TOKENS)
+        self._tokenizer = recipe.compile()
         options = onnxruntime.SessionOptions()
         # Processes share out the cores; threads on top of them would only spin.
         options.intra_op_num_threads = 1

@@ -8,7 +8,7 @@ from tantivy import Query
 
 from techtrends.errors import InvalidInput
 from techtrends.index import query as language
-from techtrends.index.compile import Compiler, all_of, among, any_of, bind_events
+from techtrends.index.compile import Compiler, all_of, among, any_of, bind_events, holds_together
 from techtrends.index.embedder import lead
 from techtrends.index.matches import Matches
 from techtrends.index.ranking import Probe
@@ -67,7 +67,7 @@ def search(snapshot: Snapshot, node: language.Node, reading: Reading, scope: Sco
         reaching, near = _reaching(snapshot, probe, reading.least_similarity, scope)
         return Matches(snapshot, all_of([reaching, binding]), scoring, exact, probe, near)
     loose = all_of([compiler.loose(node), *scope.queries()])
-    if reading.raw or snapshot.count(exact) >= _ENOUGH_EXACT:
+    if reading.raw or not _has_plain_word(node) or snapshot.count(exact) >= _ENOUGH_EXACT:
         return Matches(snapshot, loose, scoring, exact, probe)
     near, neighbours = _nearest(snapshot, probe, snapshot.mask(scope))
     if reading.titles_only:
@@ -100,6 +100,16 @@ def similar(
     sharing = Matches(snapshot, all_of([scoring, *scope.queries()]), scoring, fused=False)
     ids = np.union1d(sharing.first("relevance", _LIKE_POSTS), neighbours)
     return Matches(snapshot, all_of([among(ids)], itself), scoring, None, probe, ids)
+
+
+def _has_plain_word(node: language.Node) -> bool:
+    """Vectors hardly tell C from C++ or GPT-4 from GPT-5, so those alone get no neighbours."""
+    return any(
+        len(token) > 2 and token.isalpha()
+        for term in language.wanted(node)
+        if isinstance(term, language.Word) and not holds_together(term)
+        for token in term.tokens
+    )
 
 
 def _top(scores: np.ndarray, candidates: np.ndarray) -> np.ndarray:

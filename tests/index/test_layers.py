@@ -1,0 +1,25 @@
+import random
+
+import numpy as np
+
+from techtrends.index.layers import Layers, Rows
+
+
+def test_layers_read_like_a_dictionary_and_stay_few(tmp_path):
+    rng, truth, previous = random.Random(1), {}, None
+    for step, size in enumerate([400, *(rng.randint(0, 12) for _ in range(40))]):
+        rows = {
+            i: rng.choices(range(9), k=rng.randint(0, 3))
+            for i in sorted(rng.sample(range(500), size))
+        }
+        truth |= rows
+        folder = tmp_path / str(step)
+        folder.mkdir()
+        values = np.array([value for row in rows.values() for value in row], np.int32)
+        lengths = np.array(list(map(len, rows.values())), int)
+        Layers.write(folder, "x", Rows.of(np.array(list(rows)), lengths, values), previous)
+        layers, previous = Layers(folder, "x"), folder
+        found = layers.take(np.arange(500))
+        split = np.split(found.arrays[0], found.offsets[1:-1])
+        assert dict(zip(found.ids.tolist(), (row.tolist() for row in split), strict=True)) == truth
+        assert len(layers.layers) <= 7

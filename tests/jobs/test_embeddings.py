@@ -1,0 +1,73 @@
+"""These use the real model, from the hub."""
+
+import json
+import shutil
+
+import pytest
+
+from techtrends.jobs.embeddings import locate
+from techtrends.settings.core import Embeddings
+from techtrends.store import embeddings
+from tests.support import post, store
+
+TITLES = ["Automobile maintenance at home", "Sourdough for beginners", "A history of the violin"]
+
+
+@pytest.fixture(autouse=True)
+def budget(data, monkeypatch):
+    monkeypatch.setenv("TECHTRENDS_EMBEDDINGS__BUDGET_SECONDS", "60")
+
+
+def titles(cli, *arguments):
+    return [r["title"] for r in json.loads(cli("search", *arguments, "--json").stdout)["results"]]
+
+
+def test_meaning_finds_a_post_that_shares_no_word(workspace, cli):
+    store(workspace, *map(post, TITLES))
+    cli("build")
+    assert titles(cli, "car repair") == TITLES[:1]
+    assert titles(cli, "car repair -home") == titles(cli, "xqzzv") == []
+
+
+def test_each_post_is_embedded_once_until_its_text_changes(workspace, db, cli):
+    store(workspace, post("Gardening", id=1), *map(post, TITLES[1:]))
+    cli("build")
+    store(workspace, post(TITLES[0], id=1))
+    cli("update")
+    cli("build")
+    with db.read() as connection:
+        assert (embeddings.count(connection), embeddings.cursor(connection)) == (3, 4)
+    assert titles(cli, "car repair") == TITLES[:1]
+
+
+def test_a_short_budget_goes_to_the_newest(workspace, db, cli, monkeypatch):
+    store(workspace, *(post(f"Post of {year}", f"{year}-01-01") for year in (2020, 2024, 2022)))
+    monkeypatch.setenv("TECHTRENDS_EMBEDDINGS__BUDGET_SECONDS", "0.0001")
+    cli("build")
+    with db.read() as connection:
+        assert embeddings.missing(connection, 9) == [3, 1]
+
+
+def test_a_post_without_an_embedding_is_not_penalised(workspace, cli, monkeypatch):
+    others = ["Violin lessons and many other hobbies", "A shop that sells a violin case cheaply"]
+    store(workspace, *map(post, TITLES[:2] + others))
+    cli("build")
+    store(workspace, post("Violin"))
+    monkeypatch.setenv("TECHTRENDS_EMBEDDINGS__BUDGET_SECONDS", "0")
+    cli("update")
+    assert titles(cli, "violin")[0] == "Violin"
+
+
+def test_a_local_folder_works_and_a_broken_one_is_reported(workspace, cli, tmp_path, monkeypatch):
+    folder = tmp_path / "model"
+    folder.mkdir()
+    monkeypatch.setenv("TECHTRENDS_EMBEDDINGS__MODEL", str(folder))
+    store(workspace, *map(post, TITLES))
+    cli("build")
+    assert titles(cli, "violin") == TITLES[2:]
+    assert "can't be loaded" in json.loads(cli("status", "--json").stdout)["embeddings"]["problem"]
+
+    shutil.copytree(locate(Embeddings().model), folder, dirs_exist_ok=True)
+    cli("update")
+    assert titles(cli, "car repair") == TITLES[:1]
+    assert json.loads(cli("status", "--json").stdout)["embeddings"]["problem"] is None

@@ -1,0 +1,53 @@
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from techtrends.errors import Unavailable
+from techtrends.store import state
+from techtrends.store.database import Database
+
+
+def test_a_database_from_a_newer_release_is_refused_untouched(data, cli):
+    path = data / "techtrends.db"
+    newer = sqlite3.connect(path)
+    newer.executescript(
+        "CREATE TABLE alembic_version (version_num); INSERT INTO alembic_version VALUES ('9999')"
+    )
+    newer.close()
+    before = path.read_bytes()
+    assert "newer release" in cli("build", status=1).output
+    assert path.read_bytes() == before
+
+
+def test_a_file_that_is_no_database_is_named(data):
+    (data / "x.db").write_text("not a database, but long enough to have a header" * 10)
+    with pytest.raises(Unavailable, match="x.db: file is not a database"):
+        Database(data / "x.db")
+
+
+def test_a_failed_transaction_leaves_nothing(db):
+    with pytest.raises(ZeroDivisionError), db.write() as connection:
+        state.put(connection, "key", 1)
+        raise ZeroDivisionError
+    with db.read() as connection:
+        assert state.get(connection, "key") is None
+
+
+def test_writers_that_read_first_lose_no_update(data):
+    def add(_):
+        with Database(data / "shared.db").write() as connection:
+            state.put(connection, "sum", state.get(connection, "sum", 0) + 1)
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(add, range(24)))
+    with Database(data / "shared.db").read() as connection:
+        assert state.get(connection, "sum") == 24
+
+
+def test_a_reader_sees_one_moment(db):
+    with db.read() as reader:
+        assert state.get(reader, "key") is None
+        with db.write() as writer:
+            state.put(writer, "key", 1)
+        assert state.get(reader, "key") is None
