@@ -11,7 +11,21 @@ from techtrends.preprocess.tokens import fold, tokens
 from techtrends.store.database import as_json
 
 _AS_JSON = "json_array(id, name, sector, domain, json(aliases), json(former_names), ticker)"
-_POSTS = "(SELECT count(*) FROM mentions WHERE company_id = id)"
+_FOUND = "(SELECT count(*) FROM found_mentions WHERE company_id = id)"
+# Counting in the view `mentions` for each company would read all of it. This counts in an index
+# and adds what corrections changed.
+_COUNTED = f"""
+    WITH corrected (company_id, change) AS MATERIALIZED (
+        SELECT company_id, sum(change) FROM (
+            SELECT company_id, 1 AS change FROM stated_mentions
+            UNION ALL
+            SELECT name, -1 FROM corrections AS said CROSS JOIN found_mentions AS found
+            ON found.post_id = said.post_id AND found.company_id = name WHERE kind = 'company'
+        ) GROUP BY company_id
+    )
+    SELECT id, name, {_FOUND} + coalesce(change, 0) AS posts
+    FROM companies LEFT JOIN corrected ON company_id = id
+"""
 # A short name wins over another company's alias, and both over a ticker.
 _SHORT_NAME, _OTHER_NAME, _TICKER = range(3)
 
@@ -100,7 +114,7 @@ def resolve_company(connection: Connection, typed: str) -> str | None:
     return connection.exec_driver_sql(
         f"""
         SELECT id FROM company_names JOIN companies ON id = company_id
-        WHERE key = ? ORDER BY rank = {_TICKER}, is_discovered, rank, {_POSTS} DESC, id LIMIT 1
+        WHERE key = ? ORDER BY rank = {_TICKER}, is_discovered, rank, {_FOUND} DESC, id LIMIT 1
         """,
         (_key(typed),),
     ).scalar()
@@ -113,7 +127,7 @@ def starting_with(connection: Connection, prefix: str, limit: int) -> list[Cover
         return []
     rows = connection.exec_driver_sql(
         f"""
-        SELECT id, name, {_POSTS} AS posts FROM companies
+        {_COUNTED}
         WHERE id IN (SELECT company_id FROM company_names WHERE key >= ? AND key < ? AND rank < ?)
             AND posts > 0
         ORDER BY posts DESC, id LIMIT ?
@@ -132,7 +146,7 @@ def find(
         return 0, []
     rows = connection.exec_driver_sql(
         f"""
-        SELECT id, name, {_POSTS} AS posts FROM companies
+        {_COUNTED}
         WHERE (:sector IS NULL OR sector = :sector) AND (
             :key = '' OR :typed IN (id, domain)
             OR id IN (SELECT company_id FROM company_names WHERE instr(' ' || key, ' ' || :key))

@@ -45,24 +45,23 @@ def save(
 
 def labels_of(connection: Connection, post_ids: Iterable[int]) -> dict[int, Labels]:
     """Posts without labels are left out. Companies come in the order the post names them."""
-    among = (as_json(post_ids),)
+    # SQLite takes a written-out list into a view's parts, but reads them whole for a subquery.
+    among = f"post_id IN ({','.join(str(int(post_id)) for post_id in post_ids)})"
     labels: dict[int, Labels] = defaultdict(Labels)
     mentions = connection.exec_driver_sql(
         f"""
         SELECT post_id, id, name, mention, in_title
         FROM mentions CROSS JOIN companies ON id = company_id
-        WHERE {_AMONG} ORDER BY post_id, in_title DESC, start
-        """,
-        among,
+        WHERE {among} ORDER BY post_id, in_title DESC, start
+        """
     )
     for post_id, company_id, name, mention, in_title in mentions:
         labels[post_id].companies.append(CompanyLabel(company_id, name, mention, bool(in_title)))
     events = connection.exec_driver_sql(
         f"""
-        SELECT post_id, event, company_id, max(in_title) FROM events WHERE {_AMONG}
+        SELECT post_id, event, company_id, max(in_title) FROM events WHERE {among}
         GROUP BY post_id, event, company_id
-        """,
-        among,
+        """
     )
     for post_id, event, company_id, in_title in events:
         labels[post_id].events.append(EventLabel(event, company_id, bool(in_title)))

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import islice
 
 from techtrends.enrich.companies.legal_names import (
     identity,
@@ -24,7 +25,7 @@ class Base:
 
     def __init__(self, companies: Iterable[Company]) -> None:
         self.companies: dict[str, Company] = {}
-        self._ids_by_identity: dict[str, list[str]] = defaultdict(list)
+        self._ids_by_identity: dict[str, dict[str, None]] = defaultdict(dict)
         self._id_by_ticker: dict[str, str] = {}
         self._next_number: dict[str, int] = defaultdict(lambda: 2)
         for company in companies:
@@ -50,7 +51,7 @@ class Base:
             if _agree(holder, entry) and _resemble(holder, entry):
                 return holder
         for key in dict.fromkeys((identity(entry.name), identity_without_trade(entry.name))):
-            for company_id in self._ids_by_identity.get(key, ())[:_MOST_NAMESAKES]:
+            for company_id in islice(self._ids_by_identity.get(key, ()), _MOST_NAMESAKES):
                 company = self.companies[company_id]
                 if _agree(company, entry) and not _may_be_namesake(company, entry, key):
                     return company
@@ -59,8 +60,7 @@ class Base:
     def _keep(self, company: Company) -> None:
         self.companies[company.id] = company
         for key in set(map(identity, company.names)):
-            if company.id not in self._ids_by_identity[key]:
-                self._ids_by_identity[key].append(company.id)
+            self._ids_by_identity[key][company.id] = None
         if company.ticker:
             self._id_by_ticker[company.ticker] = company.id
 

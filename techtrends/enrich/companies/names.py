@@ -48,24 +48,30 @@ class Candidate(NamedTuple):
     names: list[Name]
 
 
+# A company with one of its names, or None with a phrase that is about something else.
+_Spelling = tuple[Company | None, str]
+
+
 class _Branch(NamedTuple):
-    """The names that begin with one word. A phrase that is no company has an empty list."""
+    """The spellings that begin with one word, and their lengths from the longest down."""
 
     lengths: list[int]
-    names: dict[tuple[str, ...], list[Name]]
+    spellings: dict[tuple[str, ...], list[_Spelling]]
 
 
 class NameIndex:
     """Finds names by their first word, so that the size of the base costs nothing per line.
 
-    A word's names are prepared when a text first uses it, which keeps start-up short.
+    Start-up stays short because names are split into words only when a text has their first
+    one, and graded only when it has them all.
     """
 
     def __init__(self, companies: Iterable[Company], lexicon: Lexicon) -> None:
         self._lexicon = lexicon
         self._shipped = {company.id: company.names for company in shipped_companies()}
-        self._spellings: dict[str, list[tuple[Company | None, str]]] = defaultdict(list)
+        self._by_first_word: dict[str, list[_Spelling]] = defaultdict(list)
         self._branches: dict[str, _Branch] = {}
+        self._names: dict[tuple[str, ...], list[Name]] = {}
         for company in companies:
             for spelling in company.names:
                 self._add(company, spelling)
@@ -74,43 +80,53 @@ class NameIndex:
 
     def candidates(self, line: Line) -> Iterator[Candidate]:
         """The longest name at each place, left to right and without overlaps."""
-        words, known = line.words, self._spellings
+        words, known = line.words, self._by_first_word
         free = 0
         for first in [position for position, word in enumerate(words) if word in known]:
             if first < free:
                 continue
-            branch = self._branches.get(words[first]) or self._prepare(words[first])
+            branch = self._branches.get(words[first]) or self._branch(words[first])
             for length in branch.lengths:
-                names = branch.names.get(tuple(words[first : first + length]))
-                if names is None or first + length > len(words):
+                key = tuple(words[first : first + length])
+                if key not in branch.spellings or len(key) < length:
                     continue
+                if key not in self._names:
+                    self._names[key] = self._graded(branch.spellings[key])
                 written = "".join(line.written[first : first + length])
-                fitting = [name for name in names if _case_fits(written, name)]
+                fitting = [name for name in self._names[key] if _case_fits(written, name)]
                 if fitting:
                     yield Candidate(first, first + length, fitting)
-                if fitting or not names:
+                if fitting or not self._names[key]:
                     free = first + length
                     break
 
     def _add(self, company: Company | None, spelling: str) -> None:
         if first := _FIRST_WORD.search(spelling):
-            self._spellings[fold(first[0])].append((company, spelling))
+            self._by_first_word[fold(first[0])].append((company, spelling))
 
-    def _prepare(self, word: str) -> _Branch:
-        names: dict[tuple[str, ...], list[Name]] = {}
-        for company, spelling in self._spellings[word]:
-            if company is None:
-                names.setdefault(tuple(words_of(spelling)), [])
-            elif spelling in self._shipped.get(company.id, ()):
-                for key in _keys(spelling):
-                    names.setdefault(key, []).insert(0, Name(company, spelling, _graded(spelling)))
-            else:
-                for variant in dict.fromkeys((spelling, short_name(spelling))):
-                    name = Name(company, variant, self._guessed_grade(variant))
-                    for key in _keys(variant):
-                        names.setdefault(key, []).append(name)
-        branch = self._branches[word] = _Branch(sorted({*map(len, names)}, reverse=True), names)
-        return branch
+    def _branch(self, word: str) -> _Branch:
+        spellings: dict[tuple[str, ...], list[_Spelling]] = {}
+        for company, spelling in self._by_first_word[word]:
+            variants = [spelling]
+            if company and not self._is_shipped(company, spelling):
+                variants.append(short_name(spelling))
+            for variant in dict.fromkeys(variants):
+                for key in _keys(variant):
+                    spellings.setdefault(key, []).append((company, variant))
+        self._branches[word] = _Branch(sorted({*map(len, spellings)}, reverse=True), spellings)
+        return self._branches[word]
+
+    def _graded(self, spellings: list[_Spelling]) -> list[Name]:
+        shipped, imported = [], []
+        for company, spelling in spellings:
+            if company and self._is_shipped(company, spelling):
+                shipped.append(Name(company, spelling, _listed_grade(spelling)))
+            elif company:
+                imported.append(Name(company, spelling, self._guessed_grade(spelling)))
+        return shipped + imported
+
+    def _is_shipped(self, company: Company, spelling: str) -> bool:
+        return spelling in self._shipped.get(company.id, ())
 
     def _guessed_grade(self, spelling: str) -> Grade:
         words = [word for word in words_of(spelling) if word.isalnum()]
@@ -136,7 +152,7 @@ class NameIndex:
         return "rare word" if word in self._lexicon.rare_words else "usually"
 
 
-def _graded(spelling: str) -> Grade:
+def _listed_grade(spelling: str) -> Grade:
     if spelling in senses().seldom:
         return "seldom"
     return "usually" if spelling in senses().usually else "distinct"
@@ -144,6 +160,8 @@ def _graded(spelling: str) -> Grade:
 
 def _keys(spelling: str) -> set[tuple[str, ...]]:
     """A name's words as listed, without hyphens and commas, and with "and" for "&"."""
+    if spelling.replace(" ", "").isalnum():
+        return {tuple(fold(spelling).split())}
     words = words_of(spelling.rstrip("."))
     return {
         tuple(words),

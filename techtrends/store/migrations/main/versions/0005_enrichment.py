@@ -60,14 +60,7 @@ CREATE TABLE corrections (
     company_name TEXT,
     PRIMARY KEY (post_id, kind, name)
 ) WITHOUT ROWID;
-CREATE VIEW mentions AS
-    SELECT post_id, company_id, mention, in_title, start, end, confidence
-    FROM found_mentions AS found
-    WHERE NOT EXISTS (
-        SELECT 1 FROM corrections
-        WHERE post_id = found.post_id AND kind = 'company' AND name = found.company_id
-    )
-    UNION ALL
+CREATE VIEW stated_mentions (post_id, company_id, mention, in_title, start, end, confidence) AS
     SELECT said.post_id, said.name, coalesce(mention, companies.name), coalesce(in_title, 1),
         start, end, 1.0
     FROM corrections AS said
@@ -86,6 +79,15 @@ CREATE VIEW mentions AS
         SELECT 1 FROM corrections
         WHERE post_id = said.post_id AND kind = 'company' AND name = said.company_id
     );
+CREATE VIEW mentions AS
+    SELECT post_id, company_id, mention, in_title, start, end, confidence
+    FROM found_mentions AS found
+    WHERE NOT EXISTS (
+        SELECT 1 FROM corrections
+        WHERE post_id = found.post_id AND kind = 'company' AND name = found.company_id
+    )
+    UNION ALL
+    SELECT * FROM stated_mentions;
 CREATE VIEW events AS
     SELECT found.post_id, event,
         iif(denied.name IS NULL, found.company_id, NULL) AS company_id,
