@@ -17,4 +17,4 @@ def up(port: int | None) -> None:
         if not is_alone:
             raise Unavailable("`techtrends up` is already running on this data folder.")
         with supervising(child.program()) as supervisor:
-            Schedule(workspace, supervisor).run(serve)
+            Schedule(workspace, supervisor, serve).run()

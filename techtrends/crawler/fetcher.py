@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from bs4 import UnicodeDammit
 from requests import Request
+from w3lib.encoding import html_to_unicode
 
 from techtrends.crawler import robots
 from techtrends.crawler.failures import FetchError, HostBusy, Reason
@@ -43,7 +43,8 @@ class Visit:
 
 
 def _is_html(reply: Reply) -> bool:
-    return reply.content_type.get_content_type() in _HTML_TYPES
+    stated = reply.headers.get("Content-Type") or "text/html"
+    return stated.strip().lower().startswith(_HTML_TYPES)
 
 
 class Fetcher:
@@ -90,11 +91,8 @@ class Fetcher:
         body = whole(reply, self.settings.max_bytes)
         if not _is_html(reply) or not body:
             raise FetchError(Reason.NOT_HTML, f"{host} did not send an HTML page")
-        charset = reply.content_type.get_content_charset()
-        decoded = UnicodeDammit(
-            body, [charset] if charset else [], is_html=True, user_encodings=["utf-8"]
-        )
-        return Page(visit.url, decoded.unicode_markup or "")
+        _, html = html_to_unicode(reply.headers.get("Content-Type"), body)
+        return Page(visit.url, html)
 
     def _unless_skipped(self, address: str) -> str:
         parts = urlsplit(address)

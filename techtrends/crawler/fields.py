@@ -26,9 +26,14 @@ def line(value: Any) -> str | None:
     return " ".join((text(value, MAX_TITLE) or "").split()) or None
 
 
+def unescaped(value: str) -> str:
+    """Whole entities only, so that "?a=1&copy=2" stays as it is."""
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), value)
+
+
 def escaped_line(value: Any) -> str | None:
     """A title with entities. What looks like a tag in it is its subject, and stays."""
-    return line(_ENTITY.sub(lambda entity: html.unescape(entity[0]), line(value) or ""))
+    return line(unescaped(line(value) or ""))
 
 
 def html_text(value: Any) -> str | None:

@@ -8,7 +8,6 @@ import socket
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from email.message import Message
 from email.utils import mktime_tz, parsedate_tz
 from importlib.metadata import version
 from typing import Any
@@ -64,12 +63,6 @@ class Reply:
     status: int
     headers: Mapping[str, str]
     body: bytes = b""
-
-    @property
-    def content_type(self) -> Message:
-        parsed = Message()
-        parsed["Content-Type"] = self.headers.get("Content-Type") or "text/html"
-        return parsed
 
     def redirect(self) -> str | None:
         location = self.headers.get("Location")

@@ -14,7 +14,9 @@ from techtrends.crawler.http import MAX_PAUSE_SECONDS, PRODUCT, Reply, host_of
 MAX_BYTES = 512 * 1024
 _KEEP_SECONDS = 86400
 _KEEP_FAILURE_SECONDS = 300
-_MAX_CACHED = 1000
+# The cache is limited by the characters of its rules, with a flat charge for each host.
+_MAX_CACHED = 5_000_000
+_HOST_CHARGE = 1000
 _AGENT_LINE = re.compile(r"\s*user[- ]?agent\s*:\s*([\w*-]*)", re.IGNORECASE)
 _RULE_LINE = re.compile(r"\s*(dis\w{3,5}|allow|crawl-delay)\s*:", re.IGNORECASE)
 # Protego lets "Allow: /d/index.html" open "/d/" as well. An equivalent pattern does not.
@@ -46,7 +48,9 @@ def _our_rules(text: str) -> list[str]:
 class Rules:
     def __init__(self, content: bytes) -> None:
         text = content[:MAX_BYTES].decode("utf-8-sig", errors="replace")
-        self._parsed = Protego.parse("\n".join(["User-agent: *", *_our_rules(text)]))
+        ours = "\n".join(["User-agent: *", *_our_rules(text)])
+        self._parsed = Protego.parse(ours)
+        self.size = len(ours)
         self.delay = min(self._parsed.crawl_delay(PRODUCT) or 0, MAX_PAUSE_SECONDS)
 
     def allow(self, address: str) -> bool:
@@ -69,6 +73,7 @@ def address_for(address: str) -> str:
 class _Entry(NamedTuple):
     outcome: Rules | tuple[Reason, str]
     expires: float
+    size: int = _HOST_CHARGE
 
 
 class RobotsCache:
@@ -76,6 +81,7 @@ class RobotsCache:
 
     def __init__(self) -> None:
         self._entries: OrderedDict[str, _Entry] = OrderedDict()
+        self._size = 0
         self._lock = threading.Lock()
 
     def get(self, address: str, now: float) -> Rules | None:
@@ -90,11 +96,13 @@ class RobotsCache:
 
     def put(self, address: str, outcome: Rules | FetchError, now: float) -> None:
         if isinstance(outcome, Rules):
-            entry = _Entry(outcome, now + _KEEP_SECONDS)
+            entry = _Entry(outcome, now + _KEEP_SECONDS, _HOST_CHARGE + outcome.size)
         else:
             entry = _Entry((outcome.reason, str(outcome)), now + _KEEP_FAILURE_SECONDS)
         with self._lock:
+            if replaced := self._entries.pop(address, None):
+                self._size -= replaced.size
             self._entries[address] = entry
-            self._entries.move_to_end(address)
-            if len(self._entries) > _MAX_CACHED:
-                self._entries.popitem(last=False)
+            self._size += entry.size
+            while self._size > _MAX_CACHED:
+                self._size -= self._entries.popitem(last=False)[1].size

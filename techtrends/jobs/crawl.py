@@ -114,10 +114,10 @@ class Crawler:
         return message is None
 
     def _store(self, batches: Iterable[Batch]) -> None:
-        new = updated = 0
+        new = seen = 0
         for batch in batches:
             tally = store_batch(self._workspace, self._name, batch)
-            new, updated = new + tally.new, updated + tally.updated
+            new, seen = new + tally.new, seen + len(batch.posts)
             if batch.warning:
                 log.warning("%s: %s", self._name, batch.warning)
                 with self._workspace.db.write() as connection:
@@ -125,7 +125,7 @@ class Crawler:
                         connection, self._name, batch.warning, int(time.time())
                     )
             _expect_progress()
-        log.info("%s: %d new posts, %d seen again", self._name, new, updated)
+        log.info("%s: %d new posts, %d seen again", self._name, new, seen - new)
 
 
 def fetch_pages_only(workspace: Workspace) -> None:

@@ -38,9 +38,14 @@ class PageRound:
 
     def run(self) -> None:
         self._prepare()
+        # At first no more of one host than it could serve, so that it crowds out no other.
+        per_host = self._settings.round_seconds / max(self._settings.host_delay_seconds, 0.01)
         try:
-            while time.time() < self._deadline and self._has_room() and (links := self._take()):
+            while time.time() < self._deadline and self._has_room():
+                if not (links := self._take(per_host)):
+                    break
                 self._fetch(links)
+                per_host *= 10
         finally:
             with self._db.write() as connection:
                 crawl_queue.release(connection, self._holder)
@@ -70,10 +75,9 @@ class PageRound:
         self._deadline = 0
         return False
 
-    def _take(self) -> list[Wanted]:
-        """The best links, with no more of one host than it could serve in the time left."""
+    def _take(self, per_host: float) -> list[Wanted]:
+        """Reserve the best links that this round has not had yet."""
         now = int(time.time())
-        per_host = (self._deadline - now) / max(self._settings.host_delay_seconds, 0.01)
         chosen: dict[int, Wanted] = {}
         counts: Counter[str] = Counter()
         with self._db.read() as connection:

@@ -40,8 +40,8 @@ def build_was_missed(trigger: CronTrigger, last_build: int, now: datetime) -> bo
 class Schedule:
     """Timers only raise flags. Builds and updates share one child's name, so they never overlap."""
 
-    def __init__(self, workspace: Workspace, supervisor: Supervisor) -> None:
-        self._workspace, self._supervisor = workspace, supervisor
+    def __init__(self, workspace: Workspace, supervisor: Supervisor, serve: Sequence[str]) -> None:
+        self._workspace, self._supervisor, self._serve = workspace, supervisor, serve
         self._settings = workspace.settings
         self._night = threading.Event()
         self._update_due = threading.Event()
@@ -51,10 +51,10 @@ class Schedule:
         self._updates_asked, self._posts = self._look()
         self._posts_at_build = 0
 
-    def run(self, serve: Sequence[str]) -> None:
+    def run(self) -> None:
         """Until the supervisor is told to stop."""
         nightly = nightly_trigger(self._settings.schedule)
-        self._supervisor.keep_running("serve", serve)
+        self._supervisor.start("serve", self._serve)
         for name in registry.enabled(self._settings.sources):
             self._supervisor.keep_running(name, ["crawl", name])
         self._start_history()
@@ -115,10 +115,12 @@ class Schedule:
 
     def _follow_up(self, ended: Exit) -> None:
         budget = self._settings.embeddings.budget_seconds
-        if ended.name == "serve":
-            if not self._has_served and ended.status > 0 and ended.seconds < _SERVER_START_SECONDS:
+        if ended.name == "serve" and not self._has_served:
+            if ended.status > 0 and ended.seconds < _SERVER_START_SECONDS:
                 raise Unavailable("The server could not start, so everything was stopped.")
             self._has_served = True
+            log.error("serve ended with status %d; starting it again.", ended.status)
+            self._supervisor.keep_running("serve", self._serve)
         elif ended.name == "publish" and ended.status:
             log.error("Publishing failed (status %d); the last snapshot stays.", ended.status)
         elif ended.name in ("publish", "embed") and not ended.status and budget and self._posts:

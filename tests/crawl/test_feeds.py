@@ -238,6 +238,13 @@ def test_subscriptions_are_imported_added_removed_and_exported(cli, blog, tmp_pa
     assert "not an OPML file" in cli("feeds", "import", "-", input="a,b", status=1).output
 
 
+def test_opml_with_markup_in_an_attribute_loses_no_feed():
+    listing = b"""<opml><!-- <outline xmlUrl="https://off.example/"/> -->
+        <outline text="A" description="By <a href="/x">us</a>" xmlUrl='feed://a.example/?a&copy=1'/>
+    """
+    assert read_opml(listing) == ({"http://a.example/?a&copy=1": "A"}, [])
+
+
 def test_the_starter_list_holds_until_urls_replace_it(db):
     with db.write() as c:
         starter = list(subscriptions.subscribed(c, FeedsSettings()))

@@ -54,6 +54,11 @@ def test_accents_survive(site, fetcher, head, content_type, encoding):
     assert "café" in fetcher().fetch(web.url).html
 
 
+def test_one_broken_character_garbles_no_other(site, fetcher):
+    web = site({"/": b"<meta charset=utf-8><p>\xe2\x80 caf\xc3\xa9"})
+    assert "café" in fetcher().fetch(web.url).html
+
+
 @pytest.mark.parametrize("host", ["127.0.0.1", "localhost"])
 def test_loopback_is_refused_by_default_without_a_request(site, fetcher, host):
     web = site({"/": "secret"})

@@ -9,6 +9,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 import requests
+from apscheduler.triggers.date import DateTrigger
 
 from techtrends.jobs import pipeline, supervisor
 from techtrends.jobs.schedule import Schedule, build_was_missed, nightly_trigger
@@ -61,7 +62,7 @@ def test_a_first_start_backfills_publishes_and_stops_cleanly(up, hn, cli):
     for item_id, days in enumerate((900, 3, 0), 1):
         hn.add(item_id, age=days * DAY, title="Rust news")
     process = up()
-    eventually(lambda: total(f"{process.url}/search?query=rust") == 3)
+    eventually(lambda: process.poll() or total(f"{process.url}/search?query=rust") == 3)
     assert "already running" in cli("up", status=1).output
     process.send_signal(signal.SIGTERM)
     assert "Traceback" not in process.communicate(timeout=60)[1]
@@ -76,6 +77,11 @@ def test_without_a_source_it_says_so_and_kill_9_leaves_no_orphan(up, hn):
     process.communicate(timeout=60)
     with pytest.raises(ConnectionRefusedError):
         socket.create_connection(("127.0.0.1", process.port))
+
+
+def test_a_taken_port_stops_everything(cli):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        assert "could not start" in cli("up", "--port", taken.getsockname()[1], status=1).output
 
 
 def test_a_hung_and_a_failing_source_touch_no_other(hn, site, configure, stored, health):
@@ -96,7 +102,8 @@ def test_a_hung_and_a_failing_source_touch_no_other(hn, site, configure, stored,
 def test_a_stuck_round_ends_its_process_and_is_reported(hn, cli, health):
     script = (
         "import time; from techtrends.cli import main; from techtrends.jobs import crawl;"
-        "crawl.HANG_SECONDS = 2; crawl.open_source = lambda *_: time.sleep(600); main()"
+        "stall = lambda *_: (crawl._expect_progress(0.1 - crawl.HANG_SECONDS), time.sleep(600));"
+        "crawl.open_source = stall; main()"
     )
     ended = subprocess.run(
         [sys.executable, "-c", script, "crawl"], capture_output=True, timeout=180
@@ -149,8 +156,9 @@ class Recorder:
         pass
 
     def start(self, name, arguments, **environment):
-        self.commands += arguments
-        self.running.append(name)
+        if name != "serve":
+            self.commands += arguments
+            self.running.append(name)
 
     def is_busy(self, name):
         return name in self.running
@@ -177,15 +185,18 @@ def test_up_catches_up_updates_after_a_crawl_and_retrains_after_growth(
     configure(embeddings__budget_seconds=120)
     monkeypatch.setattr(pipeline, "last_build", lambda _: int(time.time()) - 2 * DAY)
     recorder = Recorder(lambda: crawled(1), lambda: None, lambda: crawled(9))
-    Schedule(Workspace.open(), recorder).run(["serve"])
+    Schedule(Workspace.open(), recorder, ["serve"]).run()
     assert recorder.commands == ["build", "embed", "update", "embed", "build", "embed"]
 
 
-def test_up_builds_at_the_set_time(monkeypatch, configure):
+def test_up_builds_when_the_nightly_timer_fires(monkeypatch):
     monkeypatch.setattr(pipeline, "last_build", lambda _: int(time.time()))
-    configure(schedule__build_at=(datetime.now(UTC) + timedelta(seconds=3)).strftime("%H:%M:%SZ"))
+    # Long past, as after a sleep: a late run must not be dropped.
+    late = DateTrigger(datetime.now(UTC) - timedelta(hours=1))
+    monkeypatch.setattr("techtrends.jobs.schedule.nightly_trigger", lambda _: late)
+    monkeypatch.setattr("techtrends.jobs.schedule.build_was_missed", lambda *_: False)
     recorder = Recorder()
-    schedule = Schedule(Workspace.open(), recorder)
+    schedule = Schedule(Workspace.open(), recorder, ["serve"])
     recorder.steps = [lambda: eventually(schedule._night.is_set)]
-    schedule.run(["serve"])
-    assert recorder.commands == ["update", "build"]
+    schedule.run()
+    assert recorder.commands[-1] == "build"
