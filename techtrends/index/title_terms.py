@@ -9,6 +9,8 @@ import numpy as np
 from techtrends.index.columns import Columns
 from techtrends.index.layers import Layers, Rows, join, load_array
 from techtrends.index.manifest import Manifest
+from techtrends.times import DAY
+from techtrends.trends.coverage import Break
 from techtrends.trends.terms.lexicon import Lexicon
 from techtrends.trends.terms.titles import Titles, Words
 from techtrends.trends.terms.vocabulary import Vocabulary
@@ -49,6 +51,7 @@ class TitleTerms:
         self._stored_words = load_array(folder / _WORDS)
         self._layers = Layers(folder, _LAYERS)
         self._columns = columns
+        self._sources = manifest.sources
         self._complete = [
             (manifest.sources.index(period.source.lower()), period.start, period.end)
             for period in manifest.periods
@@ -63,20 +66,23 @@ class TitleTerms:
     def lexicon(self) -> Lexicon:
         return Lexicon(self.vocabulary, self._uses(), self.newest_holding)
 
-    def of(self, post_ids: np.ndarray) -> Titles:
+    def of(self, post_ids: np.ndarray, breaks: Iterable[Break] = ()) -> Titles:
+        """A source's posts on either side of one of its `breaks` are different populations."""
         rows, columns = self._layers.take(post_ids), self._columns
         ids, time, link = rows.ids, columns.time[rows.ids].astype(np.int64), columns.link[rows.ids]
-        # A site's front pages and all of its posts are different populations.
-        is_complete = np.zeros(len(ids), bool)
+        sources, era = columns.source[ids], np.ones(len(ids), np.int64)
+        for day, name, _ in breaks:
+            era += (sources == self._sources.index(name)) & (time >= day * DAY)
+        # Complete collection is one population, however often it was interrupted.
         for source, start, end in self._complete:
-            is_complete |= (columns.source[ids] == source) & (time >= start) & (time < end)
+            era[(sources == source) & (time >= start) & (time < end)] = 0
         return Titles(
             ids=ids,
             lengths=rows.lengths,
             words=rows.arrays[0],
             time=time,
             link=np.where(link > 0, link, -ids).astype(np.int64),
-            population=columns.strata(ids) * 2 + is_complete,
+            population=columns.strata(ids) << 32 | era,
         )
 
     def newest_holding(self, words: Words, most: int) -> Titles:

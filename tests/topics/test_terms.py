@@ -139,3 +139,9 @@ def test_candidates_hold_exactly_the_posts_with_their_words(titles):
         ]
         assert candidates.holding(row).tolist() == holding
         assert candidates.is_collocation(row) in (True, False)
+
+
+def test_a_large_new_source_is_compared_with_itself_and_an_old_one_with_its_past():
+    newcomer = stream(MONTH, 20, "Rust {}", population=1)
+    newcomer += stream(MONTH[-3:], 8, "{} by Quux", population=1)
+    assert list(rising(newcomer + stream(MONTH, 1, "{} by Zorb"))) == ["Zorb", "Quux"]

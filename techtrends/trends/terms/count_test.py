@@ -9,8 +9,9 @@ from scipy.special import betainc
 from techtrends.trends.terms.titles import Titles
 
 # A term that has had one great burst before must still be able to rise again.
-_MOST_DISPERSION = 0.5
+_MOST_DISPERSION = 0.3
 _LEAST_MEAN_FOR_POOLING = 3
+_COMMON_LINKS = 60
 
 
 class Comparison(NamedTuple):
@@ -28,6 +29,8 @@ class Comparison(NamedTuple):
 
 
 class Evidence(NamedTuple):
+    # In the window and the baseline together.
+    links: np.ndarray
     p_value: np.ndarray
     # The p-value if all of the term's links were in the window.
     least_p_value: np.ndarray
@@ -86,7 +89,7 @@ def weigh(posts: sparse.csr_array, comparison: Comparison) -> Evidence:
     p_value = np.where(seen > 0, betainc(np.maximum(seen, 1e-9), shape, mean / (mean + shape)), 1.0)
     expected = (before + 0.5) / ratio
     strength = seen * np.log(np.maximum(seen / expected, 1)) - np.maximum(seen - expected, 0)
-    return Evidence(p_value, (1 + ratio) ** -(seen + before), strength)
+    return Evidence(seen + before, p_value, (1 + ratio) ** -(seen + before), strength)
 
 
 def _dispersion(posts: sparse.csr_array, comparison: Comparison) -> np.ndarray:
@@ -108,13 +111,24 @@ def _dispersion(posts: sparse.csr_array, comparison: Comparison) -> np.ndarray:
 
 
 def q_values(evidence: Evidence, rate: float) -> np.ndarray:
+    """False discovery rates, for common and for rare terms apart.
+
+    Pooled, the many rare terms would set a bar that no well-known name could clear.
+    """
+    is_common = evidence.links >= _COMMON_LINKS
+    q_value = np.ones(len(is_common))
+    for members in (is_common, ~is_common):
+        q_value[members] = _adjust(evidence.p_value[members], evidence.least_p_value[members], rate)
+    return q_value
+
+
+def _adjust(p_value: np.ndarray, least_p_value: np.ndarray, rate: float) -> np.ndarray:
     """Benjamini and Hochberg's adjustment, without terms too rare ever to pass (Tarone's rule)."""
-    least = np.sort(evidence.least_p_value)
-    divisors = np.arange(1, len(least) + 2)
-    divisor = divisors[np.searchsorted(least, rate / divisors) <= divisors][0]
-    tested = np.flatnonzero(evidence.least_p_value < rate / divisor)
-    tested = tested[np.argsort(evidence.p_value[tested])]
-    adjusted = evidence.p_value[tested] * len(tested) / np.arange(1, len(tested) + 1)
-    q_value = np.ones(len(least))
+    divisors = np.arange(1, len(p_value) + 2)
+    divisor = divisors[np.searchsorted(np.sort(least_p_value), rate / divisors) <= divisors][0]
+    tested = np.flatnonzero(least_p_value < rate / divisor)
+    tested = tested[np.argsort(p_value[tested])]
+    adjusted = p_value[tested] * len(tested) / np.arange(1, len(tested) + 1)
+    q_value = np.ones(len(p_value))
     q_value[tested] = np.minimum.accumulate(adjusted[::-1])[::-1]
     return q_value

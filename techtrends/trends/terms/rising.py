@@ -36,30 +36,42 @@ def rising_terms(
     titles = _with_baseline(corpus, window)
     reporter = Reporter(corpus, titles, window)
     report = reporter.report([])
-    comparison = compare(titles, window.start, window.length)
-    if comparison.ratio < _LEAST_BASELINE_RATIO:
-        titles = reporter.inside
-        split = int(np.quantile(titles.time, 2 / 3)) // DAY * DAY
-        comparison = compare(titles, split, max(DAY, int(titles.time.max()) - split))
-        report.note = (
-            "No comparable posts precede this window, so its last third is compared with the rest."
-        )
-    if comparison.ratio < _LEAST_BASELINE_RATIO:
-        report.note = "There are no earlier posts from the same sources to compare with yet."
-        return report
-    compared = titles.time[comparison.baseline > 0]
-    report.baseline = Window(int(compared.min()), int(compared.max()) + 1)
-
-    rises = _significant(corpus, titles, comparison, min_links, false_discovery_rate)
-
-    for rise, group in merge(rises, reporter, partial(_has_risen, titles, comparison), limit):
-        term = reporter.describe(group)
-        _add_rise(term, rise, holding_any(titles, group.forms), comparison)
-        term.pattern = _pattern(reporter.recent, group.forms, window)
-        report.terms.append(term)
+    trials, report.note = _trials(titles, window)
+    listed: set[Words] = set()
+    for tested, comparison in trials:
+        rises = _significant(corpus, tested, comparison, min_links, false_discovery_rate)
+        for rise, group in merge(rises, reporter, partial(_has_risen, tested, comparison), limit):
+            if len(report.terms) < limit and listed.isdisjoint(group.forms):
+                listed.update(group.forms + group.related)
+                term = reporter.describe(group)
+                _add_rise(term, rise, holding_any(tested, group.forms), comparison)
+                term.pattern = _pattern(reporter.recent, group.forms, window)
+                report.terms.append(term)
+    if trials:
+        compared = np.concatenate([tested.time[sides.baseline > 0] for tested, sides in trials])
+        report.baseline = Window(int(compared.min()), int(compared.max()) + 1)
     if not report.terms and not report.note:
         report.note = "No term rose by more than chance would explain."
     return report
+
+
+def _trials(titles: Titles, window: Window) -> tuple[list[tuple[Titles, Comparison]], str | None]:
+    """What to compare, and a note where that is not just the window with the time before it."""
+    trials = []
+    is_inside = is_new = titles.time >= window.start
+    comparison = compare(titles, window.start, window.length)
+    if comparison.ratio >= _LEAST_BASELINE_RATIO:
+        trials.append((titles, comparison))
+        is_new = is_inside & ~np.isin(titles.population, titles.population[comparison.window > 0])
+    if 2 * is_new.sum() < is_inside.sum():
+        return trials, None
+    new = titles.where(is_new)
+    split = int(np.quantile(new.time, 2 / 3)) // DAY * DAY
+    comparison = compare(new, split, max(DAY, int(new.time.max()) - split))
+    note = f"{'Most' if trials else 'The'} posts of this window have no comparable posts before it"
+    if comparison.ratio < _LEAST_BASELINE_RATIO:
+        return trials, f"{note}, and span too few days to be compared among themselves."
+    return [*trials, (new, comparison)], f"{note}, so their last third is compared with the rest."
 
 
 def _with_baseline(corpus: Corpus, window: Window) -> Titles:

@@ -12,7 +12,6 @@ from techtrends.store import companies
 from techtrends.trends.terms.completion import Completion, complete
 from techtrends.trends.terms.hints import TopicPointer, topic_pointer
 from techtrends.trends.terms.lexicon import Lexicon
-from techtrends.trends.topics import load_topics
 from techtrends.web.activity import related_searches
 from techtrends.web.api import Parameters, describe, endpoint, limit_field, snapshot, workspace
 
@@ -46,7 +45,7 @@ class Suggestions:
 def suggest(given: dict[str, Any]) -> Suggestions:
     """Complete the last word of a query from titles, topics and companies."""
     query, limit = given["query"], given["limit"]
-    topics, lexicon = load_topics(workspace().settings.topics.file), snapshot().titles.lexicon
+    topics, lexicon = workspace().topics, snapshot().titles.lexicon
     with workspace().db.read() as connection:
         results = complete(
             query, lexicon, topics, partial(companies.starting_with, connection), limit

@@ -1,20 +1,21 @@
 """The rising or popular terms of a snapshot, as the API and the command line give them."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import date
+from functools import partial
 from typing import Literal
 
 import numpy as np
 from typing_extensions import TypedDict
 
+from techtrends.answers.reading import scope_notices
 from techtrends.index.scope import Scope
 from techtrends.index.snapshot import Snapshot
-from techtrends.settings.topics import TopicsSettings
+from techtrends.store import titles
 from techtrends.times import DAY, date_of
 from techtrends.trends.terms.report import Report, Term, Window
 from techtrends.trends.terms.titles import Corpus, Titles
-from techtrends.trends.topics import Topics
+from techtrends.workspace import Workspace
 
 Kind = Literal["rising", "popular"]
 _DEFAULT_DAYS = 7
@@ -37,14 +38,7 @@ class TermList(DateRange):
 
 
 def list_terms(
-    snapshot: Snapshot,
-    topics: Topics,
-    read_titles: Callable[[Sequence[int]], list[str]],
-    settings: TopicsSettings,
-    *,
-    kind: Kind,
-    scope: Scope,
-    limit: int,
+    workspace: Workspace, snapshot: Snapshot, kind: Kind, scope: Scope, limit: int
 ) -> TermList:
     """Without dates in `scope`, the window is the newest week of its posts."""
     # These load NLTK and SciPy, which the web app should not need in order to start.
@@ -59,26 +53,33 @@ def list_terms(
     # Days before the first post or after the last would only stretch the baseline.
     window = Window(max(first, oldest // DAY) * DAY, (min(last, newest // DAY) + 1) * DAY)
 
-    def between(start: int, end: int) -> Titles:
-        return snapshot.titles.of(ids[(times >= start) & (times < end)])
+    breaks = [
+        cut for name in snapshot.census.source_names for cut in snapshot.census.source(name).changes
+    ]
+    settings = workspace.settings.topics
 
-    corpus = Corpus(snapshot.titles.vocabulary, topics, between, read_titles)
-    if not ((times >= window.start) & (times < window.end)).any():
-        report = Report(0, [], [], note="There are no posts in this window.")
-    elif kind == "popular":
-        report = popular_terms(corpus, window, limit=limit)
-    else:
-        rate, links = settings.false_discovery_rate, settings.min_links
-        report = rising_terms(
-            corpus, window, limit=limit, min_links=links, false_discovery_rate=rate
-        )
+    def between(start: int, end: int) -> Titles:
+        return snapshot.titles.of(ids[(times >= start) & (times < end)], breaks)
+
+    with workspace.db.read() as connection:
+        read = partial(titles.by_ids, connection)
+        corpus = Corpus(snapshot.titles.vocabulary, workspace.topics, between, read)
+        if not ((times >= window.start) & (times < window.end)).any():
+            report = Report(0, [], [], note="There are no posts in this window.")
+        elif kind == "popular":
+            report = popular_terms(corpus, window, limit=limit)
+        else:
+            rate, links = settings.false_discovery_rate, settings.min_links
+            report = rising_terms(
+                corpus, window, limit=limit, min_links=links, false_discovery_rate=rate
+            )
     return {
         "kind": kind,
         "from": date_of(first),
         "to": date_of(last),
         "total": report.total,
         "baseline": _dates(report.baseline) if report.baseline else None,
-        "note": report.note,
+        "note": " ".join(scope_notices(snapshot, scope)) or report.note,
         "buckets": [{"start": date_of(at // DAY), "total": total} for at, total in report.buckets],
         "results": report.terms,
     }
