@@ -11,7 +11,6 @@ from pathlib import Path
 import numpy as np
 
 from techtrends.preprocess.tokens import tokens
-from techtrends.preprocess.words import base_form
 from techtrends.stories import background, reading
 from techtrends.stories.words import lay_out
 
@@ -26,7 +25,7 @@ def main(data: Path) -> None:
             posts = map(json.loads, lines)
             titles |= {post["title"] for post in posts if post["time"] < EVALUATION_BEGINS}
     vocabulary = sorted({token for title in titles for token in tokens(title)})
-    spelling = {reading.word_key(token): base_form(token) for token in vocabulary}
+    spelling = {reading.word_key(token): reading.plain_base(token) for token in vocabulary}
     words = lay_out([reading.read(title) for title in titles])
     counts = np.bincount(words.term)
     with background.FILE.open("w", encoding="utf-8") as table:

@@ -123,11 +123,11 @@ def _with_readings(db: Database, chunk: dict[str, Any]) -> dict[str, Any]:
     return chunk
 
 
-def comparer(_shared: None) -> Callable[[dict[str, Any]], list[Any]]:
+def comparer(_shared: None) -> Callable[[dict[str, Any]], list[Tie]]:
     return _compare_chunk
 
 
-def _compare_chunk(chunk: dict[str, Any]) -> list[Any]:
+def _compare_chunk(chunk: dict[str, Any]) -> list[Tie]:
     """The ties among a chunk's posts, as two post ids and a strength."""
     rows = sorted(chunk["posts"], key=lambda row: (row[2], row[0]))
     if len(rows) < 2:
@@ -142,7 +142,7 @@ def _compare_chunk(chunk: dict[str, Any]) -> list[Any]:
 
 
 def _decide(
-    db: Database, due: Sequence[int], nearby: Sequence[int], ties: list[Any], settle: bool
+    db: Database, due: Sequence[int], nearby: Sequence[int], ties: list[Tie], settle: bool
 ) -> None:
     """Join the movable posts to each other and to the fixed ones, and store those that are due."""
     due_ids = set(due)
@@ -165,7 +165,7 @@ def _decide(
             members.append(Member(*post[:5]))
             if post.story:
                 former[post.id] = post.story
-    groups = join(members, list(map(Tie._make, ties)))
+    groups = join(members, ties)
     inherited = identity.inherited_ids(groups, former, began.keys())
     decided = [
         (due_here, story)

@@ -47,4 +47,5 @@ def find(features: Features, wanted: np.ndarray) -> tuple[np.ndarray, np.ndarray
         post, other = post[order], other[order]
         best = np.arange(len(post)) - np.searchsorted(post, post) < NEIGHBOURS
         found.append((np.minimum(post, other) * count + np.maximum(post, other))[best])
-    return np.divmod(np.unique(np.concatenate(found)), count)
+    pairs = np.sort(np.concatenate(found))
+    return np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], count)

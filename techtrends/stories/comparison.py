@@ -17,7 +17,8 @@ FORBIDDEN = -1.0
 _TITLE_BAR = 2.0
 _TEXT_BAR = 0.12
 _STRONGEST = 2.0
-_WEAKEST_KEPT = 0.15
+_WEAKEST_KEPT = 0.1
+_WEAKEST_TITLES = 0.3
 _OTHER_ACTOR_DISCOUNT = 0.3
 
 
@@ -36,8 +37,8 @@ def compare(posts: Sequence[Post], wanted: np.ndarray) -> Strengths:
 
 
 def compare_pairs(posts: Sequence[Post], pairs: Pairs) -> Strengths:
-    by_texts = _by_texts(pairs)
-    strength = np.maximum(_by_titles(pairs), by_texts)
+    by_titles, by_texts = _by_titles(pairs), _by_texts(pairs)
+    strength = np.maximum(by_titles * (by_titles >= _WEAKEST_TITLES), by_texts)
     strength *= np.where(pairs.with_text == 2, _rival_discount(pairs, by_texts), 1)
     strength = np.minimum(strength, _STRONGEST)
     other_actors, parallel = _other_actors(pairs, (strength >= _WEAKEST_KEPT) | pairs.same_page)
@@ -67,14 +68,20 @@ def _by_titles(pairs: Pairs) -> np.ndarray:
         # A title's embedding is far from an article's even where they agree.
         + 4.0 * np.where(pairs.with_text == 1, np.maximum(meaning, 0), meaning)
         + 2.0 * pairs.same_image
-        - 1.0 * pairs.same_site * (cosine < 0.95)
+        - 1.5 * pairs.same_site * ((cosine < 0.95) | (pairs.gap > 2 * DAY))
         - 0.8 * pairs.own_works
         - 0.5 * np.clip(np.log(pairs.crowd / 300), -2.5, 2)
         - 7.0
     )
     # Two people's projects or questions are two events, however alike.
     possible = (pairs.gap <= candidates.REACH) & ((pairs.own_works < 2) | (cosine > 0.9))
-    return np.exp((log_odds - _TITLE_BAR) / 3) * possible
+    surplus = log_odds - _TITLE_BAR
+    # Names alone, in titles that otherwise differ, are a subject; in a thin feed, a rare one.
+    only_names = (in_names > 0.75) & (cosine < 0.75)
+    surplus -= 1.5 * (only_names & ((pairs.crowd > 100) | (surplus < 0)))
+    # Weak likenesses add up to a story within hours; over days they only make a saga.
+    steepness = np.where(surplus < 0, 1 + 3 * np.minimum(pairs.gap / DAY, 2), 1) / 2.5
+    return np.exp(surplus * steepness) * possible
 
 
 def _by_texts(pairs: Pairs) -> np.ndarray:

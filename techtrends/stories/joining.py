@@ -26,12 +26,8 @@ class Member(NamedTuple):
     story_began: int | None = None
 
 
-class Tie(NamedTuple):
-    """Two posts by id. A negative strength forbids a story with both."""
-
-    earlier: int
-    later: int
-    strength: float
+# Two post ids and their strength. A negative one forbids a story with both.
+Tie = tuple[int, int, float]
 
 
 @dataclass(slots=True)
@@ -54,7 +50,7 @@ class _Run(NamedTuple):
 
 def join(members: Iterable[Member], ties: Sequence[Tie]) -> list[Group]:
     """Every member ends in one group, and two stories of fixed posts never in the same."""
-    forbidden = {frozenset(tie[:2]) for tie in ties if tie.strength < 0}
+    forbidden = {frozenset((earlier, later)) for earlier, later, strength in ties if strength < 0}
     groups = dict(enumerate(_by_page(members, forbidden)))
     _tie(groups, ties)
     holders: dict[int, int] = {}

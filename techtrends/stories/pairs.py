@@ -61,7 +61,7 @@ class Pairs:
     def _meaning(self) -> np.ndarray:
         """The cosine of the sentence embeddings, or NaN where a post has none."""
         vectors = self.features.vectors
-        has_one = vectors.any(axis=1)
+        has_one = np.count_nonzero(vectors, axis=1) > 0
         cosines = np.full(len(self.gap), np.nan)
         for batch in _batches(has_one[self.earlier] & has_one[self.later]):
             cosines[batch] = np.vecdot(vectors[self.earlier[batch]], vectors[self.later[batch]])

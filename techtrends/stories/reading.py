@@ -27,6 +27,21 @@ _FILLER = re.compile(r"(?<=\d),(?=\d{3})|(?<=\b[A-Z])\.(?=[A-Z]\.)|(?<=\.[A-Z])\
 _SENTENCE_END = re.compile(r"""(?:[.!?:|–—]|^-+)["'”’)]*$""")
 # What a site adds to a headline: "Show HN:", "[pdf]", "(2019)".
 _LABELS = re.compile(r"^\w+ HN\b:?|\[\w+\]|\((?:19|20)\d\d\)\s*$", re.IGNORECASE)
+# Headlines vary most in how they say the commonest events.
+_SYNONYMS = {
+    word: words.split()[0]
+    for words in (
+        "acquire acquisition buy buys buying bought purchases takeover",
+        "layoff lay lays laying laid",
+        "employee worker workers staff workforce",
+        "die dead death",
+        "release announcing",
+        "launch unveil unveils unveiled",
+        "lawsuit sue sues sued suing",
+        "resign quits",
+    )
+    for word in words.split()
+}
 
 
 def read(title: str, text: str = "") -> bytes:
@@ -46,7 +61,11 @@ def version_of(token: str) -> str | None:
 
 def word_key(token: str) -> int:
     """The code of a folded token, without its shape."""
-    return base_key(base_form(token))
+    return base_key(plain_base(token))
+
+
+def plain_base(token: str) -> str:
+    return base_form(_SYNONYMS.get(token, token))
 
 
 def base_key(base: str) -> int:

@@ -24,7 +24,7 @@ def published(workspace):
             "2024-03-16T08:00",
             url="https://b.example/1",
             votes=20,
-            text=f"Analysts were surprised by the timing of the Lumenware offer this morning. {QUOTE}"
+            text=f"Analysts puzzled over the timing of the Lumenware offer this morning. {QUOTE}"
             " Rivals declined to comment on whether they had bid too.",
         ),
         deal("First rumours", "2021-01-01T00:00", id="rumours"),

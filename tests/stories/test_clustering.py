@@ -19,7 +19,7 @@ MERGER_RETOLD = (
 )
 LAYOFFS = (
     "{0} will lay off hundreds of employees, the company said on Tuesday, citing slower growth and"
-    " rising costs. The cuts at {0} affect engineering, sales and recruiting teams. Workers will get"
+    " rising costs. The cuts at {0} affect engineering, sales and recruiting teams. Workers get"
     " sixteen weeks of severance pay and health coverage, the chief executive wrote in a memo to"
     " staff, adding that hiring stays frozen."
 )

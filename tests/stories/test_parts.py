@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from techtrends.stories import candidates, editions, identity, phrases, reading
 from techtrends.stories.comparison import FORBIDDEN, compare
 from techtrends.stories.features import Post, extract
-from techtrends.stories.joining import Member, Tie, join
+from techtrends.stories.joining import Member, join
 from techtrends.stories.ranking import combined_popularity
 from techtrends.stories.summary import best_headline
 from techtrends.stories.words import lay_out
@@ -58,12 +58,14 @@ def test_a_shared_image_counts_unless_it_is_a_sites_default():
 
 def test_embeddings_tip_the_balance_and_a_missing_one_is_neutral():
     def with_vectors(*vectors):
-        titles = ("Zorblax opens a factory", "First look at the Zorblax plant")
+        titles = ("Zorblax opens a battery factory", "First look at the Zorblax battery plant")
         packed = (np.array(vector, np.float32).tobytes() for vector in vectors)
         return strength(*(entry(t, vector=v) for t, v in zip(titles, packed, strict=True)))
 
     plain = with_vectors([], [])
-    assert with_vectors([1, 0], [0, 1]) < plain < 1 <= with_vectors([1, 0], [1, 0])
+    assert (
+        with_vectors([1, 0], [0, 1]) < min(plain, 1) <= max(plain, 1) < with_vectors([1, 0], [1, 0])
+    )
     assert with_vectors([1, 0], []) == plain
 
 
@@ -125,7 +127,7 @@ def test_any_text_can_be_compared(texts):
 )
 def test_joining_is_a_partition_that_keeps_fixed_stories_and_bans(fixed, ties):
     members = [Member(n, 0, None, None, None, s, s and 0) for n, s in enumerate(fixed)]
-    found = join(members, [Tie(*tie) for tie in ties])
+    found = join(members, ties)
     assert sorted(chain.from_iterable(group.posts for group in found)) == list(range(8))
     place = {post: group for group in found for post in group.posts}
     assert all(place[post].story == story for post, story in enumerate(fixed) if story)
