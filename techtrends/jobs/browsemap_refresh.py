@@ -47,10 +47,11 @@ class StoredActivity:
         return run_steps(self.read(browsemap.feeds), browsemap.filters, self)
 
     def removed_items(self) -> Array:
+        if self._entity not in activity_items.STORED_ENTITIES:
+            return np.zeros(0, dtype=np.int32)
         with self._db.read() as connection:
             titles = activity_items.titles(connection, self._entity, self.keys.values())
-        gone = () if titles is None else (i for i, key in self.keys.items() if key not in titles)
-        return np.fromiter(gone, dtype=np.int32)
+        return np.array([item for item, key in self.keys.items() if key not in titles])
 
     def items_older_than(self, time: float) -> Array:
         """A post's age is its own; any other item is as old as its first row."""

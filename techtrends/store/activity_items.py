@@ -13,12 +13,11 @@ _TITLES = {
     "post": f"SELECT value, title FROM {_POSTS}",
     "company": "SELECT id, name FROM companies WHERE id IN (SELECT value FROM json_each(?))",
 }
+STORED_ENTITIES = frozenset(_TITLES)
 
 
-def titles(connection: Connection, entity: str, keys: Iterable[str]) -> dict[str, str] | None:
-    """Of the items that exist; None for an entity that is not stored here."""
-    if entity not in _TITLES:
-        return None
+def titles(connection: Connection, entity: str, keys: Iterable[str]) -> dict[str, str]:
+    """Of the items that exist."""
     return dict(connection.exec_driver_sql(_TITLES[entity], (as_json(keys),)).all())
 
 

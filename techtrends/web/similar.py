@@ -74,7 +74,7 @@ def _recommended(companies: Sequence[str], limit: int, fill: bool) -> list[Recom
             prominent = ranked(lookup.POPULAR, [lookup.EVERYONE])
             entries += [e._replace(basis="popular") for e in prominent if e.key not in listed]
     with workspace().db.read() as connection:
-        names = activity_items.titles(connection, COMPANY, (entry.key for entry in entries)) or {}
+        names = activity_items.titles(connection, COMPANY, (entry.key for entry in entries))
     return [
         Recommendation(key, round(score, 4), basis, names[key])
         for key, score, basis in entries

@@ -148,10 +148,11 @@ def _similar_content(entity: str, limit: int, key: str) -> lookup.Scored:
 
 def _titled(browsemap: Browsemap, entries: list[lookup.Entry]) -> list[Recommendation]:
     """A post removed since the map was built is dropped here."""
-    with workspace().db.read() as connection:
-        titles = activity_items.titles(connection, browsemap.entity, (e.key for e in entries))
-    strict = titles is not None and DropRemoved() in browsemap.steps
-    titles = titles or {}
+    titles, strict = {}, False
+    if browsemap.entity in activity_items.STORED_ENTITIES:
+        with workspace().db.read() as connection:
+            titles = activity_items.titles(connection, browsemap.entity, (e.key for e in entries))
+        strict = any(isinstance(step, DropRemoved) for step in browsemap.steps)
     return [
         Recommendation(key, float(f"{score:.4g}"), basis, titles.get(key))
         for key, score, basis in entries
