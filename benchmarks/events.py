@@ -52,7 +52,7 @@ def report(heading: str, rows: list[Judged], found: list[set[str]], names: Itera
 
 
 def report_precision(titles: sets.Titles, linker: Linker, detector: EventDetector) -> None:
-    """Precision again, on labels drawn from all that the detector gives: no row outweighs another."""
+    """Precision again, on an even draw from all the labels that the detector gives."""
     given: dict[str, list[str]] = defaultdict(list)
     distinct = {title: key for key, title in titles.items() if key[0] == "hackernews"}
     for title, (_, post_id) in distinct.items():

@@ -24,7 +24,7 @@ from techtrends.store.database import Database
 _PENALTY = 0.15
 # A feature that most cases have, such as the cue alone, moves at this fraction of the rate of a
 # word beside the cue: one correction should mend its like, not shift a whole class.
-_GENERAL_RATE = 0.05
+_GENERAL_RATE = 0.03
 
 Corrected = list[tuple[Correction, Document]]
 

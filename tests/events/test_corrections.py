@@ -98,11 +98,11 @@ def test_an_answer_can_name_another_company(cli, workspace, labelled):
 
 def test_training_carries_corrections_to_similar_posts_only(cli, workspace, labelled):
     labelled(
-        "Nokia closes sauna in Espoo",
-        "Intel closes sauna after complaints",
-        "Sony closes sauna in Tokyo",
-        "Dell closes sauna in Austin",
-        "Intel closes factory in Ohio",
+        "Nokia shuts down sauna in Espoo",
+        "Intel shuts down sauna after complaints",
+        "Sony shuts down sauna in Tokyo",
+        "Dell shuts down sauna in Austin",
+        "Intel shuts down factory in Ohio",
     )
     assert labels(workspace, 4)[0] == {("shutdown", "dell")}
     for post_id in (1, 2, 3):

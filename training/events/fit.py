@@ -11,6 +11,7 @@ from pathlib import Path
 from techtrends.enrich.companies.base import shipped_companies
 from techtrends.enrich.companies.linker import Linker
 from techtrends.enrich.events.detector import Case, Reader
+from techtrends.enrich.events.features import RARE
 from techtrends.enrich.events.fitting import Example, fit
 from techtrends.enrich.events.records import EVENT_NAMES
 from techtrends.enrich.events.weights import WEIGHTS_FILE, Weights, pack
@@ -44,7 +45,7 @@ def scale_of(feature: str) -> float:
 
 
 def example_of(case: Case, is_event: bool, importance: float) -> Example:
-    features = case.features.of(case.cues)
+    features = {name for name in case.features.of(case.cues) if not name.startswith(RARE)}
     own = {f"{case.name}|{feature}": scale_of(feature) for feature in features}
     shared = {f"|{feature}": SHARED_SCALE for feature in features if "=" not in feature}
     return Example(own | shared, is_event, importance)

@@ -4,7 +4,7 @@ These are rules and not weights, so that no strength of the other words can outv
 """
 
 from techtrends.enrich.events.cues import Cue
-from techtrends.enrich.events.sentences import Sentence, word_set
+from techtrends.enrich.events.sentences import FIRM, Sentence, word_set
 
 _ESSAY_OPENERS = word_set("how why what whether should could would does did is are can if")
 _NOT_NEWS = word_set("ask show")
@@ -24,9 +24,13 @@ _RETRACTIONS = word_set(
     postponed rumored rumoured denied unlikely"""
 )
 _CLOSING_DENIALS = word_set("denies denied deny untrue unfounded hoax")
-_ATTACKERS = word_set(
-    """hackers hacker hacktivists attackers thieves ransomware malware drone drones missile missiles
-    lightning earthquake storm"""
+_VIOLENCE = word_set(
+    "hackers drone drones missile missiles military lightning kill kills killed killing dead"
+)
+_LABOUR = word_set(
+    """worker workers employee employees staff staffers union unions guild drivers couriers riders
+    pilots attendants machinists mechanics engineers developers contractors moderators writers
+    actors teachers nurses baristas dockworkers labor labour pay wages general sympathy"""
 )
 _BEFORE_MONTH = word_set("on in by of from until since last next this early late")
 _LOOKING_BACK = word_set("ago previously formerly once anniversary")
@@ -53,7 +57,7 @@ def is_asserted(sentence: Sentence, name: str, cue: Cue) -> bool:
         return False
     if not _DOUBTS.isdisjoint(before):
         return False
-    if name == "strike" and not _ATTACKERS.isdisjoint(before):
+    if name == "strike" and cue.text.startswith("strik") and not _is_labour(sentence, cue):
         return False
     if name == "legal" and cue.group != "sues":
         # A court that denies or will not hear a claim has still ruled on it.
@@ -75,6 +79,16 @@ def is_background(sentence: Sentence, cue: Cue) -> bool:
         sentence.word(clause.start - 1) in ("which", "who", "whose", "since", "when")
         or not _LOOKING_BACK.isdisjoint(words)
         or not pairs.isdisjoint([("in", "YEAR"), ("last", "year")])
+    )
+
+
+def _is_labour(sentence: Sentence, cue: Cue) -> bool:
+    """Most strikes in the news are blows and bargains, so the labour sense needs evidence."""
+    is_at_firm = cue.last + 2 in sentence.firms and sentence.word(cue.last + 1) in ("at", "hits")
+    return _VIOLENCE.isdisjoint(sentence.words) and (
+        is_at_firm
+        or sentence.word(cue.first - 1) in ("on", FIRM)
+        or not _LABOUR.isdisjoint(sentence.words)
     )
 
 

@@ -7,8 +7,11 @@ from functools import cache
 from techtrends.enrich.events.cues import Cue
 from techtrends.enrich.events.sentences import FIRM, Sentence, read_lines, word_classes, word_set
 
+# Marks a rare word itself. The shipped weights ignore these, since they would learn which firms
+# were once in the news; an operator's corrections may give them weight.
+RARE = "~"
 _REACH = 4
-_PLAIN_WORD = re.compile(r"(?:^| )[a-z]{4,}(?: |$)")
+_PLAIN_WORD = re.compile(r"^~|(?:^| )[a-z]{4,}(?: |$)")
 _AUXILIARIES = word_set("is are has have will just reportedly officially been be being now to")
 _SHAPES = word_set("FIRM MONEY PERCENT VERSION YEAR NUMBER")
 
@@ -34,6 +37,11 @@ class Features:
         self._themes = {themes[word] for word in sentence.words if word in themes}
         self._themes.update(_SHAPES.intersection(self._words))
         self.general = {*self._words, *self._kinds, "BIAS"}
+        self.general.update(
+            RARE + word
+            for word, plain in zip(sentence.words, self._words, strict=True)
+            if plain == "NAME"
+        )
         self.general.add(f"^{self._words[0]}")
         self.general.add(f"^^{self._kinds[0]}")
         self.general.add(f"^^^{self._kinds[1] if len(self._kinds) > 1 else ''}")
