@@ -16,6 +16,7 @@ from techtrends.settings.crawl import FetchSettings, ScheduleSettings, SourcesSe
 from techtrends.settings.enrich import CompaniesSettings
 from techtrends.settings.pages import PagesSettings
 from techtrends.settings.topics import TopicsSettings
+from techtrends.settings.ui import UiSettings
 
 _PREFIX = "TECHTRENDS_"
 FILE_NAME = "techtrends.toml"
@@ -39,6 +40,7 @@ class Settings(BaseSettings):
     companies: CompaniesSettings = Field(default_factory=CompaniesSettings)
     cache: Cache = Field(default_factory=Cache)
     server: Server = Field(default_factory=Server)
+    ui: UiSettings = Field(default_factory=UiSettings)
     workers: Workers = Field(default_factory=Workers)
 
     @classmethod

@@ -1,0 +1,1 @@
+"""A small made-up corpus, for seeing every page without collecting anything."""

@@ -1,0 +1,82 @@
+// A /trends reply, arranged for drawing and for explaining.
+
+import { earlier, later } from "../lib/dates.js";
+import { decimal, listed, sourceName, whole } from "../lib/format.js";
+
+const PER = 1000;
+const WELL_COVERED = 0.9;
+const MOST_SPIKES = 6;
+export const COLOURS = 8;
+
+export const MEASURES = {
+  share: {
+    title: "Matches per 1,000 posts",
+    value: (point) => (point.share == null ? null : point.share * PER),
+    band: (point) => [point.low * PER, point.high * PER],
+    format: decimal,
+  },
+  count: { title: "Matching posts", value: (point) => point.count, format: whole },
+  popularity: { title: "Summed popularity of the matches", value: (point) => point.popularity, format: decimal },
+};
+
+export const isGap = (point) => point.coverage === 0 && point.total === 0;
+export const isUncertain = (point) => point.partial || point.coverage < WELL_COVERED;
+
+/** The runs of buckets in which nothing was collected. */
+function gapsOf(points) {
+  const gaps = [];
+  points.forEach((point, place) => {
+    if (!isGap(point)) return;
+    if (place && isGap(points[place - 1])) gaps.at(-1).end = point.end;
+    else gaps.push({ start: point.start, end: point.end });
+  });
+  return gaps;
+}
+
+/** The strongest spikes of all lines, numbered from left to right. */
+function spikesOf(lines) {
+  const all = lines.flatMap((line) =>
+    line.spikes.map((spike) => ({ ...spike, line, place: line.points.findIndex(({ start }) => start === spike.start) })),
+  );
+  const strongest = d3.sort(all, ({ count, expected }) => (expected - count) / Math.sqrt(expected + 1));
+  return d3
+    .sort(strongest.slice(0, MOST_SPIKES), (spike) => spike.place)
+    .map((spike, place) => ({ ...spike, number: place + 1 }));
+}
+
+function scopeOf(request, reply) {
+  const sources = request.source.length ? listed(request.source.map(sourceName)) : "all sources";
+  const matching = reply.min == null ? "exact words" : `by meaning (LSI similarity of ${reply.min} or more)`;
+  const where = request.in === "all" ? "in titles and text, among posts that have text" : "in titles";
+  const votes = request.min_votes ? `, posts with ${request.min_votes} votes or more` : "";
+  return `${sources}, by ${reply.interval}, ${matching} ${where}${votes}`;
+}
+
+/** `labels` maps each query of the request to its name on the chart. */
+export function chartModel(request, reply, labels, measureName) {
+  const measure = MEASURES[measureName];
+  const lines = reply.series.map((series, place) => ({
+    ...series,
+    label: labels.get(series.query) + (series.source ? ` on ${sourceName(series.source)}` : ""),
+    colour: `series-${place % COLOURS}`,
+  }));
+  // With a line for each source, a bucket is a gap only if it is one in every line.
+  const buckets = lines[0].points.map((_, place) =>
+    d3.greatest(lines.map((line) => line.points[place]), (point) => point.total + point.coverage),
+  );
+  return {
+    request,
+    measure,
+    lines,
+    buckets,
+    interval: reply.interval,
+    asOf: reply.as_of,
+    scope: scopeOf(request, reply),
+    gaps: gapsOf(buckets),
+    breaks: reply.break_causes,
+    spikes: spikesOf(lines),
+    valueOf: (point) => (isGap(point) ? null : measure.value(point)),
+    /** The days of some buckets that lie inside the chart's range. */
+    daysOf: (first, last = first) => [later(first.start, request.from), earlier(last.end, request.to)],
+  };
+}

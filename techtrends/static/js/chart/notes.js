@@ -1,0 +1,100 @@
+// Saying in plain words what a chart shows: its legend, spikes and marks.
+
+import { address, pageOf } from "../lib/api.js";
+import { bucketName, dayName, earlier, later, rangeName, today } from "../lib/dates.js";
+import { el } from "../lib/dom.js";
+import { counted, listed, sourceName, whole } from "../lib/format.js";
+import { backfillCommand } from "../lib/holdings.js";
+import { isGap, isUncertain } from "./model.js";
+
+const MOST_NAMED = 3;
+
+function change(growth) {
+  if (growth?.low == null) return null;
+  if (growth.low <= 0 && growth.high >= 0) return el("span", "no clear change");
+  const size = growth.change >= 2 ? `${d3.format(".2~r")(growth.change + 1)}×` : d3.format(".0%")(Math.abs(growth.change));
+  const title = `95% interval: ${[growth.low, growth.high].map(d3.format("+,.0%")).join(" to ")}`;
+  return growth.change > 0 ? el("span.up", { title }, `up ${size}`) : el("span.down", { title }, `down ${size}`);
+}
+
+const postsButton = (count, onclick) => el("button.as-link", { type: "button", onclick }, counted(count, "post"));
+
+export function legend({ lines, buckets }, pick) {
+  const entry = (line) =>
+    el(
+      "li",
+      el(`strong.keyed.${line.colour}`, line.label),
+      postsButton(d3.sum(line.points, (point) => point.count), () => pick(line, 0, buckets.length - 1)),
+      change(line.growth),
+    );
+  return el("ul.legend", lines.map(entry));
+}
+
+export function spikeList(model, pick) {
+  const entry = ({ number, line, place, start, count, expected, post }) =>
+    el(
+      "li",
+      el(`span.spike-number.${line.colour}`, number),
+      el(
+        "div",
+        el("a", { href: pageOf("post", post.id), title: post.title }, post.title),
+        el(
+          "p.quiet",
+          `${line.label}, ${bucketName(start, model.interval)}: `,
+          postsButton(count, () => pick(line, place)),
+          `, against a usual ${whole(expected)}`,
+        ),
+      ),
+    );
+  if (!model.spikes.length) return null;
+  return el("div.spikes", el("h2", "Spikes, each with its most popular post"), el("ol", model.spikes.map(entry)));
+}
+
+/** How to fill the days from `from` to `to`, unless they are still to come. */
+export function howToFill(sources, from, to) {
+  if (from > today()) return null;
+  const command = backfillCommand(sources, later(from, "2006-10-01"), earlier(to, today()));
+  return to >= "2006-10-01" && ["The operator can fill this with ", el("code.command", command)];
+}
+
+function some(names) {
+  const more = names.length - MOST_NAMED;
+  return listed(more > 0 ? [...names.slice(0, MOST_NAMED), `${more} more`] : names);
+}
+
+export function gapNote({ gaps, daysOf, request }) {
+  if (!gaps.length) return null;
+  const days = gaps.map((gap) => daysOf(gap));
+  return el(
+    "p.quiet.gap-note",
+    `Nothing was collected for ${some(days.map((range) => rangeName(...range)))}. `,
+    howToFill(request.source, days[0][0], days.at(-1)[1]),
+  );
+}
+
+/** A key to the marks that this chart has, which opens to their explanations. */
+export function marksExplained({ measure, buckets, gaps, breaks, lines, asOf }) {
+  const changes = breaks.map(({ date, source, cause }) => `${dayName(date)} (${sourceName(source)}: ${cause})`);
+  const growth = lines.find((line) => line.growth?.low != null)?.growth;
+  const [after, before] = growth ? [growth.after, growth.before].map(({ start, end }) => rangeName(start, end)) : [];
+  const hasUncertain = buckets.some((bucket) => isUncertain(bucket) && !isGap(bucket));
+  const marks = [
+    measure.band && ["band", "95% interval", "Where two bands overlap widely, the difference may be chance."],
+    hasUncertain && ["partial", "Partial", "Dashes lead to a period that is cut short, or was only partly collected."],
+    gaps.length > 0 && ["gap", "Not collected", "There are no numbers for this period, which is not the same as zero."],
+    breaks.length > 0 && ["break", "Source change", `The mix of posts changed on ${some(changes)}. Compare across such a date with care.`],
+  ].filter(Boolean);
+  const key = ([kind, name]) => el("span", el(`i.mark-${kind}`), name);
+  const explained = (name, ...text) => el("li", el("strong", `${name}. `), text);
+  return el(
+    "details.key",
+    el("summary", marks.map(key), el("span.as-link", "How to read this")),
+    el(
+      "ul.marks",
+      marks.map(([, name, text]) => explained(name, text)),
+      growth && explained("Up and down", `They compare the share in ${after} with that in ${before}.`),
+      explained("Check it", "Click a point to list exactly the posts that it counts, or drag to zoom."),
+      explained(`As of ${dayName(asOf)}`, el("a", { href: address("/about") }, "How the numbers are made")),
+    ),
+  );
+}

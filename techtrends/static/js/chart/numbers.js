@@ -1,0 +1,61 @@
+// A chart's numbers as text: for the point under the pointer, and as a table.
+
+import { bucketName } from "../lib/dates.js";
+import { el, table } from "../lib/dom.js";
+import { decimal, percent, sourceName, whole } from "../lib/format.js";
+import { isGap, isUncertain } from "./model.js";
+
+function remarks(bucket, { breaks }) {
+  if (isGap(bucket)) return ["Nothing was collected."];
+  return [
+    bucket.partial && "Only part of this period is counted.",
+    isUncertain(bucket) && !bucket.partial && `Only ${percent(bucket.coverage)} was collected.`,
+    ...breaks
+      .filter(({ date }) => bucket.start <= date && date <= bucket.end)
+      .map(({ source, cause }) => `${sourceName(source)}: ${cause}.`),
+  ].filter(Boolean);
+}
+
+function figures(point, { measure, valueOf }) {
+  if (valueOf(point) == null) return { value: "–", detail: "" };
+  const band = measure.band ? ` (${measure.band(point).map(decimal).join("–")})` : "";
+  return { value: measure.format(valueOf(point)), band, detail: `${whole(point.count)} of ${whole(point.total)}` };
+}
+
+export function tooltipContent(model, place, nearest, hint) {
+  const bucket = model.buckets[place];
+  const row = (line) => {
+    const { value, band, detail } = figures(line.points[place], model);
+    return el(
+      line === nearest ? "tr.nearest" : "tr",
+      el(`th.keyed.${line.colour}`, line.label),
+      el("td", el("b", value), band),
+      el("td", detail),
+    );
+  };
+  const spike = model.spikes.find((found) => found.place === place);
+  return [
+    el("strong", bucketName(bucket.start, model.interval)),
+    !isGap(bucket) && el("table", d3.sort(model.lines, (line) => -model.valueOf(line.points[place])).map(row)),
+    remarks(bucket, model).map((remark) => el("p", remark)),
+    spike && el("p", `Spike ${spike.number}: ${spike.post.title}`),
+    !isGap(bucket) && el("p.hint", hint),
+  ];
+}
+
+/** `pick(line, place)` lists the posts of a cell. */
+export function chartTable(model, pick) {
+  const cell = (line, place) => {
+    const { value, band, detail } = figures(line.points[place], model);
+    const attributes = { type: "button", onclick: () => pick(line, place) };
+    return detail ? [el("b", value), band, " ", el("button.as-link", attributes, detail)] : value;
+  };
+  const rows = model.buckets.map((bucket, place) => [
+    bucketName(bucket.start, model.interval),
+    ...model.lines.map((line) => cell(line, place)),
+    remarks(bucket, model).join(" "),
+  ]);
+  const headings = ["Period", ...model.lines.map((line) => line.label), "Remarks"];
+  const numeric = d3.range(1, model.lines.length + 1);
+  return el("div.chart-table", table(model.measure.title, headings, rows.reverse(), numeric));
+}

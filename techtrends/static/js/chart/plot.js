@@ -1,0 +1,121 @@
+// Drawing a chart's axes, lines and marks into an SVG group.
+
+import { shifted } from "../lib/dates.js";
+import { isUncertain } from "./model.js";
+
+const MARGIN = { top: 30, right: 8, bottom: 26, left: 42 };
+const MOST_DOTS = 40;
+
+/** A period cut short can hold a handful of posts; its share must not flatten all the others. */
+function topOf({ lines, valueOf, measure }) {
+  const points = lines.flatMap((line) => line.points).filter((point) => valueOf(point) != null);
+  const sure = points.filter((point) => !isUncertain(point));
+  const sureTop = d3.max(sure, valueOf);
+  if (!sureTop || !measure.band) return d3.max(points, valueOf) || 1;
+  const wanted = Math.max(d3.max(points, valueOf), Math.min(d3.max(sure, (point) => measure.band(point)[1]), 1.1 * sureTop));
+  return Math.min(wanted, 2 * sureTop);
+}
+
+function scalesOf(model, width, height) {
+  const days = [model.buckets[0].start, shifted(model.buckets.at(-1).end, 1)];
+  const time = d3.scaleUtc(days.map((day) => new Date(day)), [MARGIN.left, width - MARGIN.right]).clamp(true);
+  const left = ({ start }) => time(new Date(start));
+  const right = ({ end }) => time(d3.utcDay.offset(new Date(end)));
+  const y = d3.scaleLinear([0, topOf(model)], [height - MARGIN.bottom, MARGIN.top]).nice(8).clamp(true);
+  return { time, left, right, y, x: (point) => (left(point) + right(point)) / 2 };
+}
+
+const add = (parent, tag, className, data) =>
+  parent.append("g").selectAll(tag).data(data).join(tag).attr("class", className);
+
+function tickName(date) {
+  const pattern = d3.utcMonth(date) < date ? "%-d %b" : d3.utcYear(date) < date ? "%b" : "%Y";
+  return d3.utcFormat(pattern)(date);
+}
+
+function drawAxes(group, { measure }, { time, y }) {
+  const [left, right] = time.range();
+  const levels = y.ticks(5).filter((level) => Number(measure.format(level).replaceAll(",", "")) === level);
+  add(group, "path", (level) => (level ? "grid" : "axis"), levels).attr("d", (level) => `M${left},${y(level)}H${right}`);
+  add(group, "text", "tick", levels)
+    .attr("x", left - 8)
+    .attr("y", (level) => y(level) + 4)
+    .attr("text-anchor", "end")
+    .text((level) => d3.format(level < 10000 ? ",~f" : "~s")(level));
+  const dates = time
+    .ticks(Math.max(3, (right - left) / 110))
+    .filter((date) => +d3.utcDay(date) === +date && time(date) < right - 16);
+  add(group, "path", "axis", dates).attr("d", (date) => `M${time(date)},${y(0)}v5`);
+  add(group, "text", "tick", dates).attr("x", time).attr("y", y(0) + 20).attr("text-anchor", "middle").text(tickName);
+}
+
+/** Shades the days from each span's start to its end. */
+export function shade(group, className, spans, { left, right, y }) {
+  const [bottom, top] = y.range();
+  add(group, "rect", className, spans)
+    .attr("x", left)
+    .attr("y", top)
+    .attr("width", (span) => Math.max(1, right(span) - left(span)))
+    .attr("height", bottom - top);
+}
+
+function drawContext(group, { gaps, breaks }, scales) {
+  const { time, left, right, x, y } = scales;
+  const [bottom, top] = y.range();
+  shade(group, "gap", gaps, scales);
+  add(group, "text", "tick", gaps.filter((gap) => right(gap) - left(gap) > 90))
+    .attr("x", x)
+    .attr("y", (top + bottom) / 2)
+    .attr("text-anchor", "middle")
+    .text("Not collected");
+  const places = breaks.map(({ date }) => time(new Date(date)));
+  add(group, "path", "break", places).attr("d", (place) => `M${place},${top - 8}V${bottom}`);
+  add(group, "path", "break-mark", places).attr("d", (place) => `M${place},${top - 16}l4,4l-4,4l-4,-4z`);
+  const hasRoom = (place, order) => (places[order + 1] ?? time.range()[1]) - place > 105;
+  add(group, "text", "tick", places.filter(hasRoom)).attr("x", (place) => place + 9).attr("y", top - 8).text("Source change");
+}
+
+function drawLine(group, { points, colour }, { valueOf }, { x, y }) {
+  const isDrawn = (point) => point !== undefined && valueOf(point) != null;
+  const height = (point) => y(valueOf(point));
+  const path = d3.line(x, height);
+  group.attr("class", `series ${colour}`);
+  // The solid line covers the dashed one wherever both ends of a step are sure.
+  group.append("path").attr("class", "line dashed").attr("d", path.defined(isDrawn)(points));
+  const isSure = (point) => isDrawn(point) && !isUncertain(point);
+  group.append("path").attr("class", "line").attr("d", path.defined(isSure)(points));
+  const needsDot = (point, place) =>
+    points.length <= MOST_DOTS ||
+    !(isDrawn(points[place - 1]) || isDrawn(points[place + 1])) ||
+    (point.partial && isUncertain(point));
+  add(group, "circle", (point) => (isUncertain(point) ? "dot hollow" : "dot"), points.filter((point, place) => isDrawn(point) && needsDot(point, place)))
+    .attr("cx", x)
+    .attr("cy", height)
+    .attr("r", 3);
+}
+
+function drawBands(group, { lines, measure, valueOf }, { x, y }) {
+  const edge = (side) => (point) => y(measure.band(point)[side]);
+  const area = d3.area(x, edge(0), edge(1)).defined((point) => valueOf(point) != null);
+  add(group, "path", ({ colour }) => `band ${colour}`, lines).attr("d", ({ points }) => area(points));
+}
+
+function drawSpikes(group, { spikes, valueOf }, { x, y }) {
+  const marks = add(group, "g", ({ line }) => `spike ${line.colour}`, spikes).attr("transform", ({ line, place }) => {
+    const point = line.points[place];
+    return `translate(${x(point)},${y(valueOf(point)) - 15})`;
+  });
+  marks.append("circle").attr("r", 9);
+  marks.append("text").attr("y", 4).attr("text-anchor", "middle").text((spike) => spike.number);
+}
+
+/** Returns the scales, for whatever is drawn on top. */
+export function drawPlot(group, model, width, height) {
+  const scales = scalesOf(model, width, height);
+  drawAxes(group, model, scales);
+  drawContext(group, model, scales);
+  if (model.measure.band) drawBands(group, model, scales);
+  for (const line of model.lines) drawLine(group.append("g"), line, model, scales);
+  drawSpikes(group, model, scales);
+  return scales;
+}

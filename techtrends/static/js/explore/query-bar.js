@@ -1,0 +1,83 @@
+// The queries being compared, and the box that adds to them.
+
+import { COLOURS } from "../chart/model.js";
+import { byId, el, fill, toast } from "../lib/dom.js";
+import { listed } from "../lib/format.js";
+import { navigate, parameters, stateLink } from "../lib/url-state.js";
+import { chip } from "../parts/chip.js";
+import { MOST_QUERIES, startSearchBox } from "../parts/search-box.js";
+import { NO_BUCKET, readState } from "./state.js";
+
+/** The changes of state that make these the queries. */
+export function withQueries(query, tab = null) {
+  const literal = parameters().getAll("literal").filter((typed) => query.includes(typed));
+  return { query, literal, tab, filter: null, ...NO_BUCKET };
+}
+
+/** Returns show(state). */
+export function startQueryBar() {
+  const form = document.querySelector(".search-box");
+  const input = form.elements.query;
+  let [shown, edited] = [[], null];
+
+  function edit(query) {
+    edited = query;
+    input.value = query;
+    drawChips();
+    input.focus();
+  }
+
+  function remove(query) {
+    navigate(withQueries(shown.filter((other) => other !== query)));
+    input.focus();
+  }
+
+  function drawChips() {
+    const item = (query, place) => {
+      const label = el("button.keyed", { type: "button", title: "Edit", onclick: () => edit(query) }, query);
+      return query !== edited && chip(query, label, () => remove(query), `.series-${place % COLOURS}`);
+    };
+    fill(byId("chips"), shown.map(item));
+    input.placeholder = shown.length ? "Add to compare" : "Search, or paste a link";
+  }
+
+  startSearchBox(form, (entered) => {
+    const { queries } = readState(parameters());
+    const place = queries.includes(edited) ? queries.indexOf(edited) : queries.length;
+    const all = [...new Set([...queries.slice(0, place), ...entered, ...queries.slice(place + 1)])];
+    if (all.length > MOST_QUERIES) return toast(`At most ${MOST_QUERIES} queries can be compared; remove one first.`);
+    [edited, input.value] = [null, ""];
+    navigate(withQueries(all, all.length > 1 ? entered[0] : null));
+  });
+  input.addEventListener("keydown", (event) => {
+    if (event.key === "Escape" && edited) {
+      [edited, input.value] = [null, ""];
+      drawChips();
+    } else if (event.key === "Backspace" && !event.repeat && !input.value && shown.length) {
+      event.preventDefault();
+      if (edited) remove(edited);
+      else edit(shown.at(-1));
+    }
+  });
+
+  return function show({ queries }) {
+    shown = queries;
+    if (!queries.includes(edited)) edited = null;
+    drawChips();
+  };
+}
+
+/** Says which words were read as topics, with a link for each that undoes it. */
+export function senseNotes(state, queries) {
+  const ambiguous = queries.filter(({ topics }) => topics.length);
+  const entry = ({ typed, topics, isLiteral }) => {
+    const words = listed(topics.map(({ word }) => `“${word}”`));
+    const names = listed(topics.map(({ name }) => name));
+    const literal = isLiteral ? state.literal.filter((other) => other !== typed) : [...state.literal, typed];
+    const link = { ...stateLink({ literal }), "data-focus": typed };
+    return isLiteral
+      ? el("li", `${words} is matched as a word. `, el("a", link, `Use the topic ${names}`))
+      : el("li", `${words} is read as the topic ${names}. `, el("a", link, "Match the word"));
+  };
+  return ambiguous.length > 0 && el("ul.senses", ambiguous.map(entry));
+}

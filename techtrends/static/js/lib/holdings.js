@@ -1,0 +1,34 @@
+// What /status says was collected, and the defaults that follow from it.
+
+import { daysBetween, today } from "./dates.js";
+
+/** The first and last collected day of some sources, or of all if none is named. */
+export function spanOf(status, sources = []) {
+  const stretches = status.holdings
+    .filter((held) => !sources.length || sources.includes(held.source))
+    .flatMap((held) => held.collected);
+  return {
+    first: d3.min(stretches, (stretch) => stretch.start) ?? today(),
+    last: d3.max(stretches, (stretch) => stretch.end) ?? today(),
+  };
+}
+
+/**
+ * A chart of several sources moves whenever one begins or ends, so the default is one:
+ * the largest of those that are still going.
+ */
+export function mainSource(status) {
+  const { last } = spanOf(status);
+  const isCurrent = (held) => daysBetween(spanOf(status, [held.source]).last, last) <= 90;
+  return d3.greatest(status.holdings, (held) => held.posts * (isCurrent(held) ? 1 : 0.01))?.source;
+}
+
+export function intervalFor(from, to) {
+  const days = daysBetween(from, to);
+  return days <= 100 ? "day" : days <= 550 ? "week" : days <= 4400 ? "month" : "quarter";
+}
+
+export function backfillCommand(sources, from, to) {
+  const source = ["hackernews", "reddit"].find((name) => !sources.length || sources.includes(name));
+  return source ? `techtrends backfill ${source} --from ${from} --to ${to}` : "techtrends import FILE";
+}

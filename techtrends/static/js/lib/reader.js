@@ -1,0 +1,61 @@
+// What a reader follows, mutes and has read. It stays in this browser.
+
+import { toast } from "./dom.js";
+import { siteOf } from "./format.js";
+
+const keyOf = (item) => item.id ?? item;
+
+function storedList(name, most) {
+  const storageKey = `techtrends.${name}`;
+  const list = {
+    all() {
+      try {
+        return JSON.parse(localStorage.getItem(storageKey)) ?? [];
+      } catch {
+        return []; // The browser forbids storage.
+      }
+    },
+    set(items) {
+      try {
+        localStorage.setItem(storageKey, JSON.stringify(items));
+        dispatchEvent(new Event(storageKey));
+      } catch {
+        toast("This browser does not let the page keep your lists.");
+      }
+    },
+    has: (item) => list.all().some((kept) => keyOf(kept) === keyOf(item)),
+    without: (items) => list.all().filter((kept) => !items.map(keyOf).includes(keyOf(kept))),
+    add: (...items) => list.set([...items, ...list.without(items)].slice(0, most)),
+    remove: (item) => list.set(list.without([item])),
+    watch: (listener) => addEventListener(storageKey, listener),
+  };
+  return list;
+}
+
+/** Newest first. Companies are { id, name }; only the histories forget their oldest items. */
+export const reader = {
+  searches: storedList("searches"),
+  companies: storedList("companies"),
+  mutedTerms: storedList("mutedTerms"),
+  mutedSites: storedList("mutedSites"),
+  viewedPosts: storedList("viewedPosts", 20),
+  viewedCompanies: storedList("viewedCompanies", 20),
+  caughtUp: storedList("caughtUp", 2000),
+};
+
+// Chinese and Japanese have no spaces, so any place in them is a word's edge.
+const LETTER = "(?![\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}])[\\p{L}\\p{N}]";
+
+/** Finds `term` as whole words, so that "ai" is not in "said", nor "c" in "C++". */
+export function wordPattern(term) {
+  const escaped = term.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&").replace(/\s+/g, "[\\s-]+");
+  return new RegExp(`(?<!${LETTER})${escaped}(?!${LETTER}|[+#])`, "giu");
+}
+
+export function isMuted({ title, url }) {
+  const site = `.${siteOf(url)}`;
+  return (
+    reader.mutedSites.all().some((muted) => site.endsWith(`.${muted}`)) ||
+    reader.mutedTerms.all().some((term) => wordPattern(term).test(title))
+  );
+}

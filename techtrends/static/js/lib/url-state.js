@@ -1,0 +1,59 @@
+// A page's state lives in its address, so links, reloads and the back button all restore it.
+
+import { queryString } from "./api.js";
+
+let render = () => {};
+
+export const parameters = () => new URLSearchParams(location.search);
+
+/** This page with some parameters replaced. Any change but paging returns to the first page. */
+export function changed(changes) {
+  const now = parameters();
+  const kept = Object.fromEntries([...now.keys()].map((name) => [name, now.getAll(name)]));
+  return location.pathname + queryString({ ...kept, page: null, ...changes });
+}
+
+export function navigate(changes) {
+  const next = changed(changes);
+  if (next !== location.pathname + location.search) history.pushState(null, "", next);
+  render(parameters());
+}
+
+export function watchAddress(show) {
+  render = show;
+  addEventListener("popstate", () => render(parameters()));
+  render(parameters());
+}
+
+/** Attributes of a link that changes the state in place, and still opens in a new tab. */
+export function stateLink(changes, after) {
+  return {
+    href: changed(changes),
+    onclick(event) {
+      if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+      event.preventDefault();
+      navigate(changes);
+      after?.();
+    },
+  };
+}
+
+/** Each control sets the parameter of its name, and whatever `alongWith(control)` adds. */
+export function bindForm(form, alongWith = () => ({})) {
+  form.addEventListener("submit", (event) => event.preventDefault());
+  form.addEventListener("change", ({ target }) => {
+    // A year is invalid while it is half typed.
+    if (!target.checkValidity()) return;
+    const value = target.type === "checkbox" && !target.checked ? "no" : target.value.trim();
+    navigate({ [target.name]: value, ...alongWith(target) });
+  });
+}
+
+export function showInForm(form, values) {
+  for (const control of form.elements) {
+    if (!(control.name in values)) continue;
+    const shown = [values[control.name] ?? ""].flat().map(String);
+    if (["radio", "checkbox"].includes(control.type)) control.checked = shown.includes(control.value);
+    else if (control.value !== shown[0]) control.value = shown[0];
+  }
+}

@@ -1,0 +1,16 @@
+import { call } from "../lib/api.js";
+import { byId, note } from "../lib/dom.js";
+import { counted } from "../lib/format.js";
+import { reader } from "../lib/reader.js";
+import { region } from "../lib/region.js";
+
+async function erase() {
+  for (const list of [reader.viewedPosts, reader.viewedCompanies, reader.caughtUp]) list.set([]);
+  const { erased } = await call("/activity", {}, { method: "DELETE" });
+  return note(`Erased ${counted(erased, "record")}.`);
+}
+
+export function aboutPage() {
+  const load = region(byId("erased"));
+  byId("erase").addEventListener("click", () => load(erase));
+}

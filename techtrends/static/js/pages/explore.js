@@ -1,0 +1,31 @@
+import { senseNotes, startQueryBar } from "../explore/query-bar.js";
+import { resultsView, showResultControls, startResultControls } from "../explore/results.js";
+import { planFor, readState } from "../explore/state.js";
+import { startChartControls, trendView } from "../explore/trend.js";
+import { byId, fill, setTitle } from "../lib/dom.js";
+import { region } from "../lib/region.js";
+import { watchAddress } from "../lib/url-state.js";
+
+export function explorePage() {
+  const showQueries = startQueryBar();
+  const [loadTrend, loadResults] = [region(byId("trend")), region(byId("results"))];
+  startChartControls();
+  startResultControls();
+
+  watchAddress((parameters) => {
+    const state = readState(parameters);
+    const isBlank = !state.queries.length;
+    setTitle(state.queries.join(" vs ") || "Explore");
+    showQueries(state);
+    showResultControls(state);
+    byId("start").hidden = !isBlank;
+    byId("explorer").hidden = isBlank;
+    loadTrend(async (signal) => {
+      const plan = await planFor(state);
+      signal.throwIfAborted();
+      fill(byId("senses"), senseNotes(state, plan.queries));
+      return !isBlank && trendView(state, plan, signal);
+    });
+    loadResults(async (signal) => !isBlank && resultsView(state, await planFor(state), signal));
+  });
+}

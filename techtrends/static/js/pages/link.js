@@ -1,0 +1,32 @@
+import { address, get, getOnce } from "../lib/api.js";
+import { byId, el, fill, outLink } from "../lib/dom.js";
+import { counted } from "../lib/format.js";
+import { empty, region } from "../lib/region.js";
+import { parameters } from "../lib/url-state.js";
+import { similarList, similarPosts } from "../parts/recommendations.js";
+import { timeline } from "../parts/stories.js";
+
+export function linkPage() {
+  const url = parameters().get("url")?.trim();
+  const discussions = () => getOnce("/documents", { url, sort: "date", limit: 200, facets: false });
+  fill(byId("address"), outLink(url, url) ?? url ?? "Paste a link into the search box.");
+  if (!url) return;
+
+  region(byId("discussions"))(async () => {
+    const { results, total } = await discussions();
+    if (!total) return empty("No collected post has this link");
+    return [el("p.quiet", `Posted ${counted(total, "time")}`), timeline(results)];
+  });
+
+  region(byId("similar"))(async (signal) => {
+    // The page is fetched only when no post can stand in for it.
+    const [known] = (await discussions()).results;
+    if (known) return similarList(await similarPosts(known.id, known.story, signal));
+    const reply = await get("/example", { link: url, group: "story", limit: 10, topics: 8, facets: false }, signal);
+    const topic = (query) => el("li", el("a.pill", { href: address("/explore", { query }) }, query));
+    return [
+      el("ul.pills.mb-2", { "aria-label": "What the page is about" }, reply.topics.map(topic)),
+      similarList(reply.results),
+    ];
+  });
+}

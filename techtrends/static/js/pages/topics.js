@@ -1,0 +1,17 @@
+import { get } from "../lib/api.js";
+import { el } from "../lib/dom.js";
+import { empty } from "../lib/region.js";
+import { startListPage } from "../parts/list-page.js";
+import { termItem } from "../parts/terms.js";
+
+export function topicsPage() {
+  startListPage(async (filters, signal, showDefaults) => {
+    const reply = await get("/topics", { ...filters, kind: filters.kind ?? "rising", limit: 50 }, signal);
+    showDefaults({ kind: reply.kind, from: reply.from, to: reply.to });
+    if (!reply.results.length) return empty("No term stands out", reply.note);
+    return [
+      reply.note && el("p.quiet", reply.note),
+      el("ul.items.columns", reply.results.map((term) => termItem(term, reply, filters.source))),
+    ];
+  });
+}

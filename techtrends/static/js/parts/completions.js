@@ -1,0 +1,88 @@
+// Completing words, topics and companies under a search box (the ARIA combobox pattern).
+
+import { get } from "../lib/api.js";
+import { el, fill, isWebAddress } from "../lib/dom.js";
+import { whole } from "../lib/format.js";
+
+const PAUSE_MS = 120;
+// What comes before the query being typed, as in "rust vs py".
+const EARLIER_QUERIES = /^.*(?:,\s*|\svs\.?\s+)/;
+
+export function addCompletions(input, choose) {
+  const list = el("ul.completions", { id: "completions", role: "listbox", "aria-label": "Suggestions" });
+  let [queries, active, timer, request] = [[], -1];
+  input.after(list);
+  input.setAttribute("role", "combobox");
+  input.setAttribute("aria-autocomplete", "list");
+  input.setAttribute("aria-controls", list.id);
+
+  function activate(place) {
+    active = place;
+    [...list.children].forEach((item, each) => item.setAttribute("aria-selected", each === place));
+    if (place < 0) input.removeAttribute("aria-activedescendant");
+    else input.setAttribute("aria-activedescendant", list.children[place].id);
+  }
+
+  function show(found, before = "") {
+    queries = found.map(({ query }) => before + query);
+    const option = ({ label, kind, count }, place) =>
+      el(
+        "li",
+        { id: `completion-${place}`, role: "option", onclick: () => take(place) },
+        el("span", label),
+        ["topic", "company"].includes(kind) && el("span.tag", kind),
+        count != null && el("small", whole(count)),
+      );
+    fill(list, found.map(option));
+    list.hidden = !found.length;
+    input.setAttribute("aria-expanded", !list.hidden);
+    activate(-1);
+  }
+
+  function abandon() {
+    clearTimeout(timer);
+    request?.abort();
+  }
+
+  function close() {
+    abandon();
+    show([]);
+  }
+
+  function take(place) {
+    const query = queries[place];
+    close();
+    choose(query);
+  }
+
+  async function look() {
+    const before = EARLIER_QUERIES.exec(input.value)?.[0] ?? "";
+    const query = input.value.slice(before.length);
+    if (!query.trim() || isWebAddress(query)) return close();
+    request = new AbortController();
+    // The box works without completions, so their failure is not worth a message.
+    const reply = await get("/suggest", { query, limit: 7 }, request.signal).catch(() => null);
+    if (reply) show(reply.results, before);
+  }
+
+  input.addEventListener("input", () => {
+    abandon();
+    activate(-1);
+    timer = setTimeout(look, PAUSE_MS);
+  });
+  input.addEventListener("keydown", (event) => {
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    const stops = queries.length + 1;
+    if (event.isComposing) return;
+    if (step && queries.length) activate(((active + 1 + step + stops) % stops) - 1);
+    else if (event.key === "Enter" && active >= 0) take(active);
+    else if (event.key === "Escape") close();
+    else return;
+    event.preventDefault();
+  });
+  // Keeps the focus in the box, whose blur would close the list before the click.
+  list.addEventListener("mousedown", (event) => event.preventDefault());
+  input.addEventListener("blur", close);
+  input.form.addEventListener("submit", close);
+  close();
+}

@@ -1,0 +1,118 @@
+// Posts in lists.
+
+import { report } from "../lib/activity.js";
+import { address, pageOf } from "../lib/api.js";
+import { dayName } from "../lib/dates.js";
+import { el, facts, isWebAddress, outLink } from "../lib/dom.js";
+import { capital, counted, siteOf, sourceName } from "../lib/format.js";
+import { isMuted, wordPattern } from "../lib/reader.js";
+
+const MOST_TAGS = 4;
+
+export const reportingClick = (post) => ({ onclick: () => report("post", post.id, "click") });
+
+/** `ranges` count code points, as the API does. */
+function marked(text, ranges) {
+  const letters = [...text];
+  const pieces = [];
+  let reached = 0;
+  for (const [start, end] of d3.sort(ranges, ([start]) => start)) {
+    if (start < reached) continue;
+    pieces.push(letters.slice(reached, start).join(""), el("mark", letters.slice(start, end).join("")));
+    reached = end;
+  }
+  return [...pieces, letters.slice(reached).join("")];
+}
+
+function rangesOf(words, text) {
+  return words
+    .flatMap((word) => [...text.matchAll(wordPattern(word))])
+    .map((match) => [match.index, match.index + match[0].length].map((end) => [...text.slice(0, end)].length));
+}
+
+/** A lead image where the operator allows them, or else a coloured initial. */
+export function thumbnail(name, image) {
+  const colour = d3.sum(name, (letter) => letter.codePointAt(0)) % 8;
+  const initial = el(`span.thumbnail.series-${colour}`, { "aria-hidden": true }, [...name][0]?.toUpperCase());
+  if (!("remoteImages" in document.body.dataset && /^https:\/\//i.test(image))) return initial;
+  const onerror = (event) => event.target.replaceWith(initial);
+  return el("img.thumbnail", { src: image, alt: "", loading: "lazy", onerror });
+}
+
+export const postThumbnail = (post) => thumbnail(siteOf(post.url) || sourceName(post.source), post.image);
+
+export function placeOf({ source, channel }) {
+  if (source === "reddit" && channel) return `r/${channel}`;
+  return source === "feeds" && channel ? channel : sourceName(source);
+}
+
+/** Where a post was discussed, and how much. An unknown count is left out, not shown as 0. */
+export function discussionFacts(post) {
+  return [
+    outLink(post.discussion, placeOf(post), reportingClick(post)) ?? placeOf(post),
+    post.votes != null && counted(post.votes, "vote"),
+    post.comments != null && counted(post.comments, "comment"),
+  ];
+}
+
+export const siteLink = (post) =>
+  isWebAddress(post.url) && outLink(post.url, siteOf(post.url) || "link", reportingClick(post));
+
+export const eventTag = (event) =>
+  el("a.tag.event", { href: address("/explore/events", { event }) }, capital(event));
+
+function otherDiscussions({ others, story, story_size }) {
+  const row = (other) =>
+    el("li", el("a", { href: pageOf("post", other.id) }, other.title), facts(dayName(other.time), discussionFacts(other)));
+  return el(
+    "details.others",
+    el("summary", counted(story_size - 1, "more discussion")),
+    el("ul", others.map(row)),
+    el("a", { href: pageOf("story", story) }, "The whole story"),
+  );
+}
+
+/** `words` are highlighted as well as the API's matches; `extra` joins the facts. */
+export function postItem(post, { words = [], extra } = {}) {
+  const highlighted = (text, ranges) => marked(text, [...ranges, ...rangesOf(words, text)]);
+  const tags = [
+    ...post.events.map(eventTag),
+    ...post.companies.map(({ id, name }) => el("a.tag", { href: pageOf("company", id) }, name)),
+  ];
+  const link = { href: pageOf("post", post.id), ...reportingClick(post) };
+  return el(
+    "li.item",
+    postThumbnail(post),
+    el(
+      "div",
+      el("h3", el("a", link, highlighted(post.title, post.title_highlights))),
+      post.snippet !== post.title && el("p.snippet", highlighted(post.snippet, post.highlights)),
+      facts(siteLink(post), dayName(post.time), discussionFacts(post), extra),
+      tags.length > 0 && el("p.tags", tags.slice(0, MOST_TAGS)),
+      post.others.length > 0 && otherDiscussions(post),
+    ),
+  );
+}
+
+export function compactItem(post, attributes = {}) {
+  return el(
+    "li.item",
+    postThumbnail(post),
+    el(
+      "div",
+      el("h3", el("a", { href: pageOf("post", post.id), ...attributes }, post.title)),
+      facts(siteOf(post.url) || placeOf(post), dayName(post.time), post.votes != null && counted(post.votes, "vote")),
+    ),
+  );
+}
+
+/** A list without what the reader has muted, which says how much that was. */
+export function unmutedList(entries, item, most = Infinity) {
+  const kept = entries.filter((entry) => !isMuted(entry));
+  const hidden = entries.length - kept.length;
+  return [
+    el("ul.items", kept.slice(0, most).map((entry) => item(entry))),
+    hidden > 0 &&
+      el("p.quiet.mt-2.mb-0", `${hidden} hidden by `, el("a", { href: address("/explore/following") }, "your mutes"), "."),
+  ];
+}

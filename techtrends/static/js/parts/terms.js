@@ -1,0 +1,52 @@
+// Rising and popular terms, each with a sparkline.
+
+import { address } from "../lib/api.js";
+import { el, facts } from "../lib/dom.js";
+import { counted, decimal, whole } from "../lib/format.js";
+
+const [WIDTH, HEIGHT] = [120, 34];
+
+function sparkline(counts, buckets) {
+  const shares = counts.map((count, place) => (buckets[place].total ? count / buckets[place].total : null));
+  const x = d3.scaleLinear([0, shares.length - 1], [2, WIDTH - 2]);
+  const y = d3.scaleLinear([0, d3.max(shares) || 1], [HEIGHT - 2, 2]);
+  const area = d3.area((_, place) => x(place), y(0), y).defined((share) => share != null);
+  const svg = d3
+    .create("svg")
+    .attr("class", "sparkline series-0")
+    .attr("viewBox", [0, 0, WIDTH, HEIGHT])
+    .attr("role", "img")
+    .attr("aria-label", `Posts in each period, oldest first: ${counts.join(", ")}`);
+  svg.append("path").attr("class", "band").attr("d", area(shares));
+  svg.append("path").attr("class", "line").attr("d", area.lineY1()(shares));
+  return svg.node();
+}
+
+function riseLabel({ ratio, expected }) {
+  if (ratio == null) return null;
+  const title = `About ${decimal(expected)} posts were expected`;
+  return el("span.rise", { title }, expected < 0.5 ? "new" : `${ratio < 10 ? ratio.toFixed(1) : whole(ratio)}×`);
+}
+
+/** The link charts the term over the sparkline's range, and lists the posts that were counted. */
+export function termItem(term, reply, source) {
+  const href = address("/explore", {
+    query: term.query,
+    literal: term.query,
+    source: source || "all",
+    from: reply.buckets[0]?.start,
+    to: reply.to,
+    bucket: `${reply.from}_${reply.to}`,
+  });
+  const pattern = { spike: "spike", sustained: "sustained rise" }[term.pattern];
+  return el(
+    "li.item.term",
+    el(
+      "div",
+      el("h3", el("a", { href }, term.term)),
+      facts(counted(term.count, "post"), pattern, term.related.slice(0, 2).join(", ")),
+    ),
+    sparkline(term.sparkline, reply.buckets),
+    riseLabel(term),
+  );
+}
