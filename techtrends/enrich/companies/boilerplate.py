@@ -46,7 +46,7 @@ def is_furniture(line: Line, first: int, last: int) -> bool:
         return True
     if line.word(first - 1) == "(" and line.word(last) == ":":  # (NYSE: IBM)
         return True
-    if is_publisher_tag(line, first, last) or _LEADS_OUT.match(line.text, end):
+    if is_tag_or_address(line, first, last) or _LEADS_OUT.match(line.text, end):
         return True
     return _LEADS_IN.search(line.text, max(0, start - _REACH), start) is not None
 
@@ -58,7 +58,11 @@ def is_host(company: Company | None, site: str | None) -> bool:
     return company.sector in _HOSTING_SECTORS or company.id in _HOSTS
 
 
-def is_publisher_tag(line: Line, first: int, last: int) -> bool:
+def is_tag_or_address(line: Line, first: int, last: int) -> bool:
+    return _is_publisher_tag(line, first, last) or _is_in_address(line, first, last)
+
+
+def _is_publisher_tag(line: Line, first: int, last: int) -> bool:
     """The end of "A talk on compilers - YouTube"."""
     if first < 3:
         return False
@@ -68,7 +72,7 @@ def is_publisher_tag(line: Line, first: int, last: int) -> bool:
     return not after and before in ("|", "-", "–", "—", "·") and not line.touches_next(first - 1)
 
 
-def is_in_address(line: Line, first: int, last: int) -> bool:
+def _is_in_address(line: Line, first: int, last: int) -> bool:
     """Part of a URL, a handle, an identifier or a sum: github.com/x, @stripe, youtube-dl, $3M."""
     before = line.word(first - 1) if line.touches_next(first - 1) else ""
     after = line.word(last) if line.touches_next(last - 1) and line.touches_next(last) else ""

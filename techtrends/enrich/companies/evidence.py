@@ -26,8 +26,8 @@ class Setting(NamedTuple):
     certain: set[str]
 
     @classmethod
-    def of(cls, found: Iterable[tuple[Line, Candidate]], site: str | None) -> "Setting":
-        names = [candidate.names[0] for _, candidate in found]
+    def of(cls, found: Iterable[Candidate], site: str | None) -> "Setting":
+        names = [candidate.names[0] for candidate in found]
         return cls(site, {n.company.id for n in names if n.company and n.grade == "distinct"})
 
     def likeliest(self, names: list[Name]) -> Name:
@@ -46,7 +46,7 @@ def owns_site(company: Company | None, site: str | None) -> bool:
     return site == company.domain or site.endswith(f".{company.domain}")
 
 
-def own_features(company: Company, line: Line, first: int, last: int) -> dict[str, float]:
+def _own_features(company: Company, line: Line, first: int, last: int) -> dict[str, float]:
     """Features of one company, which only the operator's corrections give a weight."""
     own = f"{OWN_FEATURE}{company.id}"
     before, after = line.word(first - 1), line.word(last)
@@ -67,14 +67,16 @@ class Evidence:
     ) -> dict[str, float]:
         nearby = nearby_words(line, first, last)
         slot = _limited(self._recogniser.slot_score(line, first, last))
-        facts = [name.grade]
+        facts: list[str] = [name.grade]
+        own = {}
         if name.company:
             facts += self._company_facts(name.company, nearby, setting)
+            own = _own_features(name.company, line, first, last)
         if name.grade == "distinct":
             facts = [fact for fact in facts if fact in ("distinct", "own site", "word against")]
             if line.written[first].islower() and not name.spelling[0].islower():
                 facts.append("lower case")
-            return dict.fromkeys(facts, 1.0) | {"slot of a distinct name": slot}
+            return dict.fromkeys(facts, 1.0) | own | {"slot of a distinct name": slot}
         facts += self._writing_facts(line, first, last, name)
         if setting.site in _TECHNICAL_SITES or line.words[:2] == ["show", "hn"]:
             facts.append("technical post")
@@ -85,7 +87,7 @@ class Evidence:
         if name.grade == "outside":
             facts += self._outside_facts(line, first, last)
         subject = _limited(self._recogniser.subject_score(nearby))
-        return dict.fromkeys(facts, 1.0) | {"slot": slot, "subject": subject}
+        return dict.fromkeys(facts, 1.0) | own | {"slot": slot, "subject": subject}
 
     def _company_facts(self, company: Company, nearby: set[str], setting: Setting) -> list[str]:
         words_for = self._senses.words_for.get(company.id, _NO_WORDS)

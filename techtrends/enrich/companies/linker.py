@@ -8,7 +8,7 @@ import orjson
 
 from techtrends.enrich.companies import boilerplate
 from techtrends.enrich.companies.base import DATA
-from techtrends.enrich.companies.evidence import Evidence, Setting, own_features
+from techtrends.enrich.companies.evidence import Evidence, Setting
 from techtrends.enrich.companies.legal_names import LEGAL_FORMS
 from techtrends.enrich.companies.lexicon import Lexicon
 from techtrends.enrich.companies.names import PLAIN_GRADES, Candidate, Name, NameIndex
@@ -19,6 +19,7 @@ from techtrends.model import Company
 
 # An article has named its subjects by then; what follows is mostly comments and related links.
 TEXT_LIMIT = 10_000
+_TELLING_SLOT = 1.0
 MODEL_FILE = DATA / "model.json"
 
 
@@ -63,8 +64,10 @@ class Linker:
             confidence = round(1 / (1 + math.exp(-self.log_odds(reading))), 3)
             if confidence >= self.threshold:
                 company = reading.name.company
-                named = (company.id, company.name) if company else (None, reading.name.spelling)
-                mention = Mention(*named, reading.start, reading.end, confidence)
+                company_id, name = (
+                    (company.id, company.name) if company else (None, reading.name.spelling)
+                )
+                mention = Mention(company_id, name, reading.start, reading.end, confidence)
                 (in_title if reading.in_title else in_text).append(mention)
         return in_title, in_text
 
@@ -73,35 +76,48 @@ class Linker:
 
     def readings(self, title: str, text: str, site: str | None) -> Iterator[Reading]:
         heading = Line(title)
-        found = [
-            (heading, candidate)
-            for candidate in _with_batch_firm(heading, self._candidates(heading))
-            if not boilerplate.is_publisher_tag(heading, candidate.first, candidate.last)
-        ]
+        found = [(heading, each) for each in _with_batch_firm(heading, self._candidates(heading))]
         for line in _paragraphs(text[:TEXT_LIMIT]) if text else ():
-            found += [
-                (line, candidate)
-                for candidate in self._candidates(line)
-                if not boilerplate.is_host(candidate.names[0].company, site)
-                and not boilerplate.is_furniture(line, candidate.first, candidate.last)
-            ]
+            found += [(line, candidate) for candidate in self._candidates(line)]
         if not found:
             return
-        setting = Setting.of(found, site)
-        for line, (first, last, names) in found:
+
+        def is_content(line: Line, first: int, last: int, name: Name) -> bool:
+            if line is heading:
+                return not boilerplate.is_tag_or_address(line, first, last)
+            is_host = boilerplate.is_host(name.company, site)
+            return not (is_host or boilerplate.is_furniture(line, first, last))
+
+        # Distinct names are sifted first, as they are evidence for the others.
+        found = [
+            (line, each)
+            for line, each in found
+            if not each.is_distinct or is_content(line, each.first, each.last, each.names[0])
+        ]
+        setting = Setting.of((candidate for _, candidate in found), site)
+        for line, candidate in found:
+            first, last, names = candidate
             name = setting.likeliest(names)
-            start, end = line.span(first, last)
-            features = self._evidence.features(line, first, last, name, setting)
-            if name.company:
-                features |= own_features(name.company, line, first, last)
-            yield Reading(name, line is heading, line.offset + start, line.offset + end, features)
+            if self._is_hopeless(line, first, last, name):
+                continue
+            if candidate.is_distinct or is_content(line, first, last, name):
+                start, end = line.span(first, last)
+                features = self._evidence.features(line, first, last, name, setting)
+                yield Reading(
+                    name, line is heading, line.offset + start, line.offset + end, features
+                )
+
+    def _is_hopeless(self, line: Line, first: int, last: int, name: Name) -> bool:
+        """A large register has most ordinary words as names, too many to weigh them all."""
+        if name.grade == "known word":
+            return self._recogniser.slot_score(line, first, last) < _TELLING_SLOT
+        return name.grade == "frequent word"
 
     def _candidates(self, line: Line) -> list[Candidate]:
         listed = [_with_legal_form(line, found) for found in self._names.candidates(line)]
         kept: list[Candidate] = []
         for candidate in _by_place(listed, list(self._recogniser.outside_firms(line))):
-            is_free = not kept or kept[-1].last <= candidate.first
-            if is_free and not boilerplate.is_in_address(line, candidate.first, candidate.last):
+            if not kept or kept[-1].last <= candidate.first:
                 kept.append(candidate)
         return kept
 

@@ -47,15 +47,20 @@ class Candidate(NamedTuple):
     # Several where companies share a name; shipped ones come first.
     names: list[Name]
 
+    @property
+    def is_distinct(self) -> bool:
+        return self.names[0].grade == "distinct"
+
 
 # A company with one of its names, or None with a phrase that is about something else.
 _Spelling = tuple[Company | None, str]
 
 
 class _Branch(NamedTuple):
-    """The spellings that begin with one word, and their lengths from the longest down."""
+    """The spellings that begin with one word."""
 
-    lengths: list[int]
+    # By second word, the lengths worth trying, from the longest down.
+    lengths: dict[str, list[int]]
     spellings: dict[tuple[str, ...], list[_Spelling]]
 
 
@@ -70,6 +75,8 @@ class NameIndex:
         self._lexicon = lexicon
         self._shipped = {company.id: company.names for company in shipped_companies()}
         self._by_first_word: dict[str, list[_Spelling]] = defaultdict(list)
+        # The first words that count in lower case too; those of most imported names do not.
+        self._uncased_starts: set[str] = set()
         self._branches: dict[str, _Branch] = {}
         self._names: dict[tuple[str, ...], list[Name]] = {}
         for company in companies:
@@ -80,13 +87,18 @@ class NameIndex:
 
     def candidates(self, line: Line) -> Iterator[Candidate]:
         """The longest name at each place, left to right and without overlaps."""
-        words, known = line.words, self._by_first_word
+        words, known, uncased = line.words, self._by_first_word, self._uncased_starts
+        starts = [
+            position
+            for position, written in enumerate(line.written)
+            if words[position] in (uncased if written.islower() else known)
+        ]
         free = 0
-        for first in [position for position, word in enumerate(words) if word in known]:
+        for first in starts:
             if first < free:
                 continue
             branch = self._branches.get(words[first]) or self._branch(words[first])
-            for length in branch.lengths:
+            for length in branch.lengths.get(line.word(first + 1), (1,)):
                 key = tuple(words[first : first + length])
                 if key not in branch.spellings or len(key) < length:
                     continue
@@ -102,7 +114,10 @@ class NameIndex:
 
     def _add(self, company: Company | None, spelling: str) -> None:
         if first := _FIRST_WORD.search(spelling):
-            self._by_first_word[fold(first[0])].append((company, spelling))
+            word = fold(first[0])
+            self._by_first_word[word].append((company, spelling))
+            if company is None or company.id in self._shipped or first[0].islower():
+                self._uncased_starts.add(word)
 
     def _branch(self, word: str) -> _Branch:
         spellings: dict[tuple[str, ...], list[_Spelling]] = {}
@@ -113,7 +128,11 @@ class NameIndex:
             for variant in dict.fromkeys(variants):
                 for key in _keys(variant):
                     spellings.setdefault(key, []).append((company, variant))
-        self._branches[word] = _Branch(sorted({*map(len, spellings)}, reverse=True), spellings)
+        lengths: dict[str, list[int]] = {}
+        for key in sorted(spellings, key=len):
+            if len(key) > 1 and len(key) != lengths.setdefault(key[1], [1])[0]:
+                lengths[key[1]].insert(0, len(key))
+        self._branches[word] = _Branch(lengths, spellings)
         return self._branches[word]
 
     def _graded(self, spellings: list[_Spelling]) -> list[Name]:

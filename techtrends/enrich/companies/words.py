@@ -5,7 +5,6 @@ Punctuation is kept as words of its own, unlike in the search tokenizer: it is p
 """
 
 import re
-from functools import cached_property
 
 from techtrends.preprocess.tokens import fold
 
@@ -27,6 +26,8 @@ class Line:
     def __init__(self, text: str, offset: int = 0) -> None:
         self.text = text
         self.offset = offset
+        self._places: list[tuple[int, int]] = []
+        self._is_sentence_case: bool | None = None
         self.written: list[str] = _WORD.findall(text)
         # Folding the whole line is quicker, but outside ASCII it can move word boundaries.
         self.words = (
@@ -35,17 +36,20 @@ class Line:
             else [fold(word) for word in self.written]
         )
 
-    @cached_property
+    @property
     def places(self) -> list[tuple[int, int]]:
-        return [match.span() for match in _WORD.finditer(self.text)]
+        self._places = self._places or [match.span() for match in _WORD.finditer(self.text)]
+        return self._places
 
-    @cached_property
+    @property
     def is_sentence_case(self) -> bool:
         """Whether a capital letter marks a name here, which it does not in Title Case."""
-        return any(
-            len(word) > 3 and word.islower() and word.isalpha() and word not in _MINOR_WORDS
-            for word in self.written
-        )
+        if self._is_sentence_case is None:
+            self._is_sentence_case = any(
+                len(word) > 3 and word.islower() and word.isalpha() and word not in _MINOR_WORDS
+                for word in self.written
+            )
+        return self._is_sentence_case
 
     def word(self, position: int) -> str:
         return self.words[position] if 0 <= position < len(self.words) else ""
