@@ -1,10 +1,8 @@
 """Rising terms beside percent growth and z-scores: big news, false alarms and delay.
 
-Usage: python benchmarks/topic_rising.py DATA_FOLDER
+Usage: python -m benchmarks.topic_rising DATA_FOLDER
 """
 
-import gzip
-import json
 import sys
 import time
 from collections.abc import Callable
@@ -15,6 +13,7 @@ from statistics import median
 
 import numpy as np
 
+from benchmarks.common import read_lines
 from techtrends.preprocess.tokens import tokens
 from techtrends.preprocess.urls import canonical_key
 from techtrends.settings.topics import TopicsSettings
@@ -57,20 +56,15 @@ def read_posts(data: Path) -> tuple[Titles, list[str], Vocabulary]:
     populations: dict[object, int] = {}
     words, rows, texts = [], [], []
     for path in sorted(data.glob("posts/*.jsonl.gz")):
-        with gzip.open(path) as lines:
-            for post in map(json.loads, lines):
-                title = [numbers.setdefault(word, len(numbers)) for word in tokens(post["title"])]
-                link = links.setdefault(
-                    canonical_key(post.get("url") or "") or len(rows), len(links)
-                )
-                origin = populations.setdefault(
-                    (post["source"], post.get("channel")), len(populations)
-                )
-                words += title
-                rows.append(
-                    (len(title), datetime.fromisoformat(post["time"]).timestamp(), link, origin)
-                )
-                texts.append(post["title"])
+        for post in read_lines(path):
+            title = [numbers.setdefault(word, len(numbers)) for word in tokens(post["title"])]
+            link = links.setdefault(canonical_key(post.get("url") or "") or len(rows), len(links))
+            origin = populations.setdefault((post["source"], post.get("channel")), len(populations))
+            words += title
+            rows.append(
+                (len(title), datetime.fromisoformat(post["time"]).timestamp(), link, origin)
+            )
+            texts.append(post["title"])
     lengths, *columns = np.array(rows, np.int64).T.copy()
     titles = Titles(np.arange(len(rows)), lengths, np.array(words, np.int32), *columns)
     return titles, texts, Vocabulary([*numbers, "plantedterm"])

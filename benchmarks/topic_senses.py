@@ -1,17 +1,16 @@
 """Precision and recall of `topic:` on titles with ambiguous words, beside two naive rules.
 
-Usage: python benchmarks/topic_senses.py DATA_FOLDER
+Usage: python -m benchmarks.topic_senses DATA_FOLDER
 """
 
 import csv
-import gzip
-import json
 import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+from benchmarks.common import read_lines
 from techtrends.preprocess.tokens import spans, tokens
 from techtrends.preprocess.urls import site_of
 from techtrends.trends.topics import load_topics
@@ -26,23 +25,26 @@ class Case(NamedTuple):
     title: str
     site: str | None
     meant: bool
+    sample: str
 
 
 def read_cases(data: Path) -> tuple[list[Case], list[str]]:
     """The labelled titles, and all titles of their years."""
     posts = {}
     for path in sorted(data.glob("posts/*.jsonl.gz")):
-        with gzip.open(path) as lines:
-            for post in map(json.loads, lines):
-                if post["time"] >= "2025":
-                    posts[post["source"], post["id"]] = (
-                        post["title"],
-                        site_of(post.get("url") or ""),
-                    )
+        for post in read_lines(path):
+            if post["time"] >= "2025":
+                posts[post["source"], post["id"]] = post["title"], site_of(post.get("url") or "")
     with LABELS.open(encoding="utf-8") as lines:
         rows = csv.DictReader((line for line in lines if line[0] != "#"), delimiter="\t")
         cases = [
-            Case(row["topic"], row["word"], *posts[row["source"], row["id"]], row["meant"] == "1")
+            Case(
+                row["topic"],
+                row["word"],
+                *posts[row["source"], row["id"]],
+                row["meant"] == "1",
+                row["sample"],
+            )
             for row in rows
         ]
     return cases, [title for title, _ in posts.values()]
@@ -67,7 +69,8 @@ def main(data: Path) -> None:
         "bare word": lambda case: True,
         "capitalised": is_capitalised,
     }
-    groups = {"all": cases} | {name: [c for c in cases if c.topic == name] for name in SHOWN}
+    groups = {name: [c for c in cases if c.sample == name] for name in ("fresh", "first")}
+    groups |= {name: [c for c in cases if c.topic == name] for name in SHOWN}
     groups["others"] = [case for case in cases if case.topic not in SHOWN]
     print("precision / recall; target 0.95 / 0.85")
     print(f"{'':8}{'titles':>7}{'meant':>7}", *(f"{name:>15}" for name in rules))

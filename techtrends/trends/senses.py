@@ -26,7 +26,7 @@ _RULE_WEIGHTS = {
     "=site": 4.0,
 }
 # Log odds asked of the model: a wrong post on a chart is worse than a missed one.
-_MARGIN = 0.6
+_MARGIN = 1.8
 _LETTER_SUFFIX = re.compile(r"[$^=]|['’](?!s\b)\w")
 _OPENS_CLAUSE = re.compile(r"[:.!?|–—\n\"“‘]|\s-\s")
 

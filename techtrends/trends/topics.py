@@ -20,15 +20,15 @@ from techtrends.trends.topic_file import (
 )
 
 # Raise this when tagging changes, so that indexes are made again.
-_TAGGER_VERSION = 2
+_TAGGER_VERSION = 3
 _LONGEST_TITLE = 300
 _SENTENCE_BREAK = re.compile(r"\n|(?<=\w\w[.!?])\s")
 _SENTENCE_REACH = 100
 _SENTENCES_JUDGED = 6
 # A page has many chances to be misread, so one sentence decides only when it is this clear.
-_CLEAR_SCORE = 3.0
+_CLEAR_SCORE = 2.0
 # Formulas, lists and initials are full of lone letters.
-_CLEAR_LETTER_SCORE = 4.0
+_CLEAR_LETTER_SCORE = 3.0
 
 
 @dataclass
