@@ -148,6 +148,12 @@ def test_imported_names_are_linked_unless_they_are_plain_words():
     assert linked("Machine Learning is hiring", "ml.example", linker) == ["machine-learning"]
 
 
+def test_a_short_list_is_trusted_more_than_a_register():
+    title = "Umbrella launches a new database"
+    assert linked(title, linker=linker_with(Company("", "Umbrella"))) == ["umbrella"]
+    assert linked(title, linker=linker_with(Company("", "Umbrella", ticker="UMB"))) == []
+
+
 def test_the_site_chooses_between_namesakes():
     linker = linker_with(Company("", "Stripe", domain="stripe.example"))
     assert linked("Stripe raises prices", linker=linker) == ["stripe"]

@@ -31,7 +31,15 @@ Grade = Literal[
 
 PLAIN_GRADES = ("seldom", "known word", "frequent word")
 _FIRST_WORD = re.compile(r"\w+|\S")
-_SHORTEST_NEW_WORD = 4
+_SHORTEST_NAME = 3
+# Up to this many unlisted companies are a watch list, chosen because posts are likely to name
+# them. Each of their names is trusted one step more than a name in a register.
+_LONGEST_WATCH_LIST = 2000
+_WATCHED: dict[Grade, Grade] = {
+    "known word": "rare word",
+    "rare word": "usually",
+    "composed": "usually",
+}
 
 
 class Name(NamedTuple):
@@ -79,7 +87,9 @@ class NameIndex:
         self._uncased_starts: set[str] = set()
         self._branches: dict[str, _Branch] = {}
         self._names: dict[tuple[str, ...], list[Name]] = {}
+        self._unlisted = 0
         for company in companies:
+            self._unlisted += company.ticker is None and company.id not in self._shipped
             for spelling in company.names:
                 self._add(company, spelling)
         for phrase in senses().other_phrases:
@@ -141,7 +151,10 @@ class NameIndex:
             if company and self._is_shipped(company, spelling):
                 shipped.append(Name(company, spelling, _listed_grade(spelling)))
             elif company:
-                imported.append(Name(company, spelling, self._guessed_grade(spelling)))
+                grade = self._guessed_grade(spelling)
+                if company.ticker is None and self._unlisted <= _LONGEST_WATCH_LIST:
+                    grade = _WATCHED.get(grade, grade)
+                imported.append(Name(company, spelling, grade))
         return shipped + imported
 
     def _is_shipped(self, company: Company, spelling: str) -> bool:
@@ -151,13 +164,13 @@ class NameIndex:
         words = [word for word in words_of(spelling) if word.isalnum()]
         if len(words) > 1 and words[-1] in LEGAL_FORMS:
             return "distinct"
-        if len("".join(words)) < _SHORTEST_NEW_WORD or "".join(words).isdigit():
+        if len("".join(words)) < _SHORTEST_NAME or "".join(words).isdigit():
             return "frequent word"
         if len(words) == 1:
             return self._grade_of_word(words[0])
         content = [word for word in words if word not in STOP_WORDS]
         if all(f"{left} {right}" in self._lexicon.phrases for left, right in pairwise(content)):
-            return "frequent word"
+            return "frequent word" if self._lexicon.frequent_words >= {*content} else "known word"
         is_plain = all(self._grade_of_word(word) in PLAIN_GRADES for word in content)
         if is_plain and len(content) == 2 and content[-1] not in TRADE_WORDS:
             return "composed"
@@ -168,7 +181,8 @@ class NameIndex:
             return "frequent word"
         if word in self._lexicon.common_words or word in self._lexicon.famous_names:
             return "known word"
-        return "rare word" if word in self._lexicon.rare_words else "usually"
+        is_rare = word in self._lexicon.rare_words or len(word) == _SHORTEST_NAME
+        return "rare word" if is_rare else "usually"
 
 
 def _listed_grade(spelling: str) -> Grade:
