@@ -3,7 +3,7 @@
     python benchmarks/extraction.py DATA
 
 The block model was trained on these pages, so its F1 here is too kind. For pages it has not seen,
-run `training/extraction.py DATA --folds 5`.
+run `training/extraction.py DATA --folds 4`.
 """
 
 import gzip

@@ -1,12 +1,14 @@
 """Train the block model that refines extraction.
 
     python training/extraction.py DATA             write techtrends/preprocess/data/blocks.npz
-    python training/extraction.py DATA --folds 5   score pages that each model has not seen
+    python training/extraction.py DATA --folds 4   score pages that each model has not seen
 
 DATA holds gold/extraction. Raise EXTRACTION_VERSION after writing a new model.
 """
 
 import argparse
+import html
+import random
 import sys
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -20,18 +22,18 @@ from benchmarks.extraction import WORD, GoldPage, f1, four_grams, gold_pages
 from techtrends.preprocess import article, metadata
 from techtrends.preprocess.block_features import features
 from techtrends.preprocess.block_model import MODEL_FILE, BlockModel
-from techtrends.preprocess.blocks import Block, layout_of
+from techtrends.preprocess.blocks import Block, Layout, layout_of
 from techtrends.preprocess.markup import parse
 
 DEPTH = 6
 # In a forum the replies are the content, which would teach the model to keep comments.
-WEIGHT_OF_KIND = {"scrapinghub": 1.5, "wcxb article": 1.0, "wcxb forum": 0.0}
+WEIGHT_OF_KIND = {"scrapinghub": 1.5, "wcxb article": 1.0, "wcxb forum": 0.0, "plain": 0.3}
 OTHER_KINDS = 0.1
 
 
 class Example(NamedTuple):
     page: GoldPage
-    blocks: list[Block]
+    layout: Layout
     proposed: str
     features: np.ndarray
     labels: np.ndarray
@@ -68,7 +70,29 @@ def example_of(page: GoldPage) -> Example:
     weights = np.minimum(words / max(200, len(page.text.split())), 0.1)
     weights *= WEIGHT_OF_KIND.get(page.kind, OTHER_KINDS)
     labels = labels_of(layout.blocks, page.text, rows[:, 0])
-    return Example(page, layout.blocks, proposed, rows, labels, weights)
+    return Example(page, layout, proposed, rows, labels, weights)
+
+
+def plain_version(page: GoldPage, draw: random.Random) -> GoldPage:
+    """Part of the gold text on a bare page: rare in the gold sets, common on personal sites."""
+    lines = [line for line in page.text.split("\n") if line.strip()][
+        : draw.choice((1, 2, 4, 9, 60))
+    ]
+    body = "".join(f"<p>{html.escape(line)}</p>" for line in lines)
+    title = html.escape(page.url[-draw.choice((10, 40)) :])
+    heading = draw.choice(("", f"<h1>{title}</h1>"))
+    tag = draw.choice(("article", "main", "div", "section"))
+    menu = "<li><a>Section</a></li>" * draw.choice((0, 1, 8))
+    footer = draw.choice(("", "", f"<footer><p>Copyright {page.site}.</p></footer>"))
+    markup = f"<title>{title}</title><nav><ul>{menu}</ul></nav>"
+    markup += f"<{tag}>{heading}{body}</{tag}>{footer}"
+    return page._replace(kind="plain", html=markup, text="\n".join(lines))
+
+
+def examples_in(data: Path) -> list[Example]:
+    pages, draw = gold_pages(data), random.Random(0)
+    plain = [plain_version(page, draw) for page in pages if page.text]
+    return list(map(example_of, pages + plain))
 
 
 def train(examples: list[Example]) -> BlockModel:
@@ -126,9 +150,9 @@ def cross_validate(examples: list[Example], folds: int) -> None:
     scores: dict[str, list[float]] = {}
     for fold in range(folds):
         model = train([example for example in examples if fold_of[example.page.site] != fold])
-        for page, blocks, proposed, rows, _, _ in examples:
+        for page, layout, proposed, rows, _, _ in examples:
             if fold_of[page.site] == fold:
-                text = article.refined(proposed, blocks, model.probabilities(rows))
+                text = article.refined(proposed, layout, model.probabilities(rows))
                 scores.setdefault(page.kind, []).append(f1(text, page.text))
     for kind, values in sorted(scores.items()):
         print(f"{kind:20} {len(values):4} pages  F1 {np.mean(values):.3f}")
@@ -139,7 +163,7 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--folds", type=int)
     arguments = parser.parse_args()
-    examples = [example_of(page) for page in gold_pages(arguments.data)]
+    examples = examples_in(arguments.data)
     if arguments.folds:
         cross_validate(examples, arguments.folds)
     else:

@@ -37,5 +37,5 @@ def _record(page_id: int, found: Extraction) -> dict[str, Any]:
         "is_good": found.is_good,
         "text": None if found.failure else found.text,
         "words": None if found.failure else " ".join(base_forms(words)),
-        "signature": signature_of(words) if found.is_good else None,
+        "signature": signature_of(words),
     }

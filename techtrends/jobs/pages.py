@@ -7,7 +7,6 @@ from sqlalchemy import Connection
 
 from techtrends.jobs.job import Job
 from techtrends.preprocess.fingerprints import agreement, are_copies
-from techtrends.preprocess.tokens import tokens
 from techtrends.preprocess.words import WORDS_VERSION
 from techtrends.store import duplicates, extractions, rekeying
 from techtrends.times import DAY
@@ -103,11 +102,9 @@ def _closest_copy(connection: Connection, page: duplicates.Page) -> duplicates.P
     ]
     if not alike:
         return None
-    words = tokens(duplicates.text_of(connection, page))
+    text = duplicates.text_of(connection, page)
     for _, other in sorted(alike, reverse=True)[:_CANDIDATES_READ]:
-        if are_copies(
-            words, tokens(duplicates.text_of(connection, other)), page.site == other.site
-        ):
+        if are_copies(text, duplicates.text_of(connection, other)):
             return other
     return None
 

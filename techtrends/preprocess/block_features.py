@@ -11,7 +11,7 @@ import numpy as np
 
 from techtrends.preprocess.blocks import Layout
 
-# Kinds of container, by tag and by the words in class names.
+# Kinds of container, by tag and by the words in class names. The first thirteen are asides.
 _ROLES = [
     re.compile(pattern)
     for pattern in (
@@ -36,6 +36,7 @@ _ROLES = [
         r"faq|accordion|<details>",
     )
 ]
+_ASIDE_ROLES = 13
 _TAG_GROUPS = (("p",), ("h1",), ("h2", "h3", "h4", "h5", "h6"), ("li", "dd", "dt"), ("pre",))
 _TAG_GROUP = {tag: number for number, group in enumerate(_TAG_GROUPS) for tag in group}
 _POINTS_ELSEWHERE = re.compile(
@@ -51,6 +52,7 @@ _HOUSEKEEPING = re.compile(
     r"|advertis|follow (?:us|him|her)|getty|credit:|photo:|min read|updated|published|contact us"
 )
 _SENTENCE_ENDS = tuple('.!?…"”’)。！？')
+CUT_SHORT = ("...", "…", "…]", "...]")
 _PROBE = 30
 _LONGEST_SEARCHED = 100_000
 _ANCESTOR_LEVELS = 3
@@ -109,9 +111,9 @@ def _wording(layout: Layout, title: str) -> np.ndarray:
                 block.follows_image,
                 text.isupper(),
                 text.endswith(":"),
-                text.endswith(("...", "…", "…]")),
                 repeats[text[:60]],
                 text[:60] in seen,
+                text.endswith(CUT_SHORT),
             )
         )
         seen.add(text[:60])
@@ -130,7 +132,8 @@ def _roles(layout: Layout, prose: np.ndarray) -> np.ndarray:
             names = (f"<{box.tag}>", *box.names.split())
             for role in {role for name in names for role in _roles_of_name(name)}:
                 shares[role, box.start : box.end] = before[box.end] - before[box.start]
-    return shares.T
+    aside = shares[:_ASIDE_ROLES]
+    return np.column_stack((shares.T, aside.min(axis=0), (aside < 0.3).sum(axis=0)))
 
 
 def _summaries(sums: np.ndarray, totals: np.ndarray) -> list[np.ndarray]:

@@ -15,6 +15,7 @@ _STRONG = frozenset({"b", "strong"})
 
 @dataclass(slots=True)
 class Container:
+    element: HtmlElement
     tag: str
     # Class, id and role, which often say what the element is for.
     names: str
@@ -50,7 +51,7 @@ def _names(element: HtmlElement) -> str:
 
 
 def layout_of(root: HtmlElement) -> Layout:
-    layout = Layout(containers=[Container("", "", 0, 0)])
+    layout = Layout(containers=[Container(root, "", "", 0, 0)])
     blocks, containers = layout.blocks, layout.containers
     pieces: list[str] = []
     current = linked = emphasised = strong = in_link = in_emphasis = in_strong = in_pre = 0
@@ -70,7 +71,7 @@ def layout_of(root: HtmlElement) -> Layout:
                 pieces.clear()
                 linked = emphasised = strong = 0
             if opens:
-                containers.append(Container(tag, _names(element), current, len(blocks)))
+                containers.append(Container(element, tag, _names(element), current, len(blocks)))
                 current = len(containers) - 1
             else:
                 containers[current].end = len(blocks)

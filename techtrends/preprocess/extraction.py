@@ -2,18 +2,16 @@
 
 from dataclasses import dataclass, replace
 
-import py3langid
-
 from techtrends.preprocess import metadata
+from techtrends.preprocess.language import language_of
 from techtrends.preprocess.markup import parse, printable, text_of
 from techtrends.preprocess.quality import GOOD_QUALITY, quality_of
 from techtrends.preprocess.time_limit import OutOfTime, time_limit
-from techtrends.preprocess.walls import wall_cause
+from techtrends.preprocess.walls import has_own_prose, wall_cause
 
 LONGEST_HTML = 20_000_000
 MOST_ELEMENTS = 100_000
 LONGEST_TEXT = 1_000_000
-_LANGUAGE_SAMPLE = 1500
 _SHORT_TEXT = 200
 
 FAILURES = {
@@ -56,9 +54,7 @@ def judge(text: str, title: str = "") -> Extraction:
         return Extraction("empty")
     if cause := wall_cause(text, title):
         return Extraction(cause)
-    middle = max(0, len(text) - _LANGUAGE_SAMPLE) // 2
-    language, _ = py3langid.classify(text[middle : middle + _LANGUAGE_SAMPLE])
-    return Extraction(None, text, title or None, None, language, quality_of(text))
+    return Extraction(None, text, title or None, None, language_of(text), quality_of(text))
 
 
 def extract(html: str, url: str, seconds: float = 20) -> Extraction:
@@ -73,11 +69,12 @@ def extract(html: str, url: str, seconds: float = 20) -> Extraction:
             root = parse(html)
             meta = metadata.declared(root)
             title = metadata.title_of(root, meta)
+            image = metadata.lead_image(root, meta, url)
             text = article_text(root, title)
             # An extractor may keep a harmless corner of a wall, so the whole page is judged too.
-            if len(text) < _SHORT_TEXT and (cause := wall_cause(text_of(root), title)):
+            is_scrap = len(text) < _SHORT_TEXT and not has_own_prose(text)
+            if is_scrap and (cause := wall_cause(text_of(parse(html)), title)):
                 return Extraction(cause)
-            image = metadata.lead_image(root, meta, url)
     except OutOfTime:
         return Extraction("timeout")
     except Exception:

@@ -7,6 +7,7 @@ from lxml import etree
 from lxml.html import HtmlElement
 
 _NOT_CONTENT = ("script", "style", "svg", "template", "canvas", "object", "embed")
+_METADATA = ("title", "meta", "link", "base", "noscript")
 BLOCK_TAGS = frozenset(
     """
     address article aside blockquote br dd div dl dt figcaption figure footer h1 h2 h3 h4 h5 h6
@@ -40,13 +41,21 @@ def parse(html: str) -> HtmlElement:
     """The document without scripts, styles and comments."""
     html = _CONTROL_REFERENCE.sub(" ", html).replace("\uffff", " ").replace("\ufffe", " ")
     # The text is decoded already, so a charset that the page declares must not apply again.
-    parser = lxml.html.HTMLParser(
+    parser = etree.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True
     )
+    # lxml.html's own parser picks each element's class in Python, which slows every later walk.
+    parser.set_element_class_lookup(etree.ElementDefaultClassLookup(element=HtmlElement))
     root = etree.fromstring(html.encode(errors="replace").translate(_TO_SPACES), parser)
     if root is None:
         return lxml.html.Element("html")
     etree.strip_elements(root, *_NOT_CONTENT, with_tail=False)
+    # Where a page leaves out <body>, the parser takes newer tags such as <article> for metadata.
+    head = root.find("head")
+    strays = [] if head is None else [child for child in head if child.tag not in _METADATA]
+    if strays:
+        body = root.find("body")
+        (etree.SubElement(root, "body") if body is None else body)[:0] = strays
     return root
 
 

@@ -5,7 +5,7 @@ import re
 # Below this, a text can be searched but is kept from the models.
 GOOD_QUALITY = 0.25
 
-_SAMPLE = 12_000
+_SAMPLE = 6000
 _VARIED_WORDS = 12
 _LINE_WORDS = 8
 _SENTENCE_WORDS = 4
@@ -30,7 +30,8 @@ def _prose_size(line: str) -> float:
 
 def quality_of(text: str) -> float:
     """From 0 to 1. Length alone earns nothing, so a short honest text scores well."""
-    sample = text[:_SAMPLE]
+    start = max(0, len(text) - _SAMPLE) // 2
+    sample = text[start : start + _SAMPLE]
     lines = dict.fromkeys(filter(None, map(str.strip, sample.split("\n"))))
     size = sum(map(len, lines))
     if not size:

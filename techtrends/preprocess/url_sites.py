@@ -14,7 +14,7 @@ class Address(NamedTuple):
 
 
 _AMP_CACHE = re.compile(
-    r"https?://(?:(?:www\.)?google\.com/amp|[\w-]+\.cdn\.ampproject\.org/[cv])/(?:s/)?(.+)"
+    r"https?://(?:(?:www\.)?google\.[a-z.]{2,6}/amp|[\w-]+\.cdn\.ampproject\.org/[cv])/(?:s/)?(.+)"
 )
 _HOST_ALIASES = {
     "bbc.co.uk": "bbc.com",
@@ -65,7 +65,10 @@ def site_address(address: Address) -> Address:
 
 
 def _article_by_path(address: Address) -> Address:
-    return address._replace(parameters=[]) if _ARTICLE_PATH.search(address.path) else address
+    if not _ARTICLE_PATH.search(address.path):
+        return address
+    choosing = [pair for pair in address.parameters if pair.startswith(("id=", "page=", "q="))]
+    return address._replace(parameters=choosing)
 
 
 def _arxiv(address: Address) -> Address:

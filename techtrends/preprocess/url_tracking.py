@@ -12,23 +12,26 @@ _NAMES = frozenset(
     """.split()  # noqa: SIM905
 )
 _AMP_SWITCHES = frozenset({"amp", "amp=", "amp=1", "amp=true", "outputtype=amp", "_amp=true"})
-# Some sites choose a branch, file or product by these, so the value has to name a referrer.
+# Some sites choose a branch, file or listing by these, so they go only from an article's address.
 _AMBIGUOUS = frozenset({"ref", "source", "src", "via", "utm"})
-_REFERRER = re.compile(
-    r"""
-    (?:hn|hackernews|hacker[-_]?news|ycombinator|reddit|lobsters|twitter|facebook|linkedin
-      |producthunt|rss|feed|newsletter|email|social|share|homepage)(?![a-z])
-    """,
-    re.VERBOSE,
+_ON_ARTICLES = frozenset({"m=0", "m=1", "hn", "hn=1", "reddit", "lobsters", "source=friends_link"})
+_REFERRERS = (
+    "hn|showhn|hacker[-_]?news|ycombinator|reddit|lobsters|twitter|facebook|linkedin|producthunt"
+    "|rss|feed|newsletter|email|social|share|homepage"
 )
-# A site's name, unlike a file's (main.rs) or a version (v1.x).
-_DOMAIN = re.compile(r"(?!v?\d+\.)[a-z0-9.-]+\.[a-z]{2,}/?")
+_NAMES_REFERRER = re.compile(rf"(?:{_REFERRERS})(?![a-z])")
+# A site's name, unlike a version (v1.x) or a branch.
+_IS_REFERRER = re.compile(rf"{_REFERRERS}|(?!v?\d+\.)[a-z0-9.-]+\.[a-z]{{2,}}/?")
 
 
-def is_tracking(pair: str) -> bool:
+def is_tracking(pair: str, on_article: bool) -> bool:
     """Whether `name=value` can be left out of an address without changing the page."""
     pair = pair.lower()
     name, _, value = pair.partition("=")
-    if name in _AMBIGUOUS:
-        return bool(_REFERRER.match(value) or (name == "ref" and _DOMAIN.fullmatch(value)))
+    if on_article and (
+        pair in _ON_ARTICLES or (name in _AMBIGUOUS and _NAMES_REFERRER.match(value))
+    ):
+        return True
+    if name == "ref":
+        return bool(_IS_REFERRER.fullmatch(value))
     return name in _NAMES or name.startswith(_PREFIXES) or pair in _AMP_SWITCHES

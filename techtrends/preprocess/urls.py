@@ -21,7 +21,7 @@ _URL = re.compile(
     re.IGNORECASE,
 )
 _CONTROL = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
-_WWW = re.compile(r"www\d?\.(?=.+\.)")
+_WWW = re.compile(r"www\.(?=.+\.)")
 # The name that remains must not be a public suffix: amp.dev and m.co.uk are sites of their own.
 _MOBILE = re.compile(r"(?:m|mobile|amp)\.(?!(?:com?|org|net|ac|gov|edu|github|gitlab)\.\w+$).+\.")
 _NEEDS_SPELLING = re.compile(r"[^\w/.~!$&'()*+,;=:@?-]", re.ASCII)
@@ -32,9 +32,10 @@ _INDEX_FILES = ("/index.html", "/index.htm")
 # /amp names a page's AMP form only beside an article's slug: /tags/amp is a page about AMP.
 _ARTICLE_SLUG = re.compile(r"-[^-/]*-|\d{5}|/\d{4}/\d\d/")
 _AMP_MARK = re.compile(r"/amp$|\.amp(?=\.html$|$)|^/(?:platform/)?amp(?=/)")
+_SHORT_AMP_FORM = re.compile(r"(?:-\w+|\d|/post|/story|/article)/amp$|^/amp/.*\d|\.amp(?:\.html)?$")
 _CODE_HOSTS = ("github.com", "gitlab.com", "codeberg.org", "npmjs.com")
 # Fragments that scripts route by, unlike those that scroll to a heading or track a reader.
-_ROUTE = re.compile(r"[!?].|.*[/=]")
+_ROUTE = re.compile(r"[!?\[].|%5[Bb]|.*(?:[/= ]|%20|\.html?$)")
 _NOT_A_ROUTE = re.compile(r"!?/?$|(?:xtor|utm_\w+|ref|via|amp_tf|aoh|page|t|_)=[^/]*$|\.")
 
 
@@ -58,7 +59,7 @@ def canonical_key(url: str) -> str | None:
     if port and int(port) != (443 if match[0][4] in "sS" else 80):
         host = f"{host}:{int(port)}"
     host, path, parameters, route = site_address(
-        Address(host, _path(host, path), _parameters(query), _route(fragment))
+        Address(host, _path(host, path), _parameters(path, query), _route(fragment))
     )
     query = "?" + "&".join(parameters) if parameters else ""
     return f"{host}{path}{query}#{route}" if route else f"{host}{path}{query}"
@@ -87,16 +88,17 @@ def _path(host: str, path: str) -> str:
     if path.endswith(_INDEX_FILES):
         path = path.rpartition("/")[0]
     path = path.rstrip("/")
-    if "amp" in path and _ARTICLE_SLUG.search(path):
+    if "amp" in path and (_ARTICLE_SLUG.search(path) or _SHORT_AMP_FORM.search(path)):
         return _AMP_MARK.sub("", path)
     return path
 
 
-def _parameters(query: str) -> list[str]:
+def _parameters(path: str, query: str) -> list[str]:
     if not query:
         return []
     pairs = _one_spelling(query.replace("&amp;", "&")).split("&")
-    kept = [pair for pair in pairs if pair and not is_tracking(pair)]
+    is_article = bool(_ARTICLE_SLUG.search(path))
+    kept = [pair for pair in pairs if pair and not is_tracking(pair, is_article)]
     # Sorted by name alone: the order of a repeated parameter can matter.
     return sorted(kept, key=lambda pair: pair.partition("=")[0])
 

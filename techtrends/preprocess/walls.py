@@ -11,18 +11,19 @@ _OPENINGS = {
     "blocked": r"""
         just\ a\ moment$ | attention\ required\b | one\ more\ step$ | client\ challenge$
       | access\ (?:to\ (?:this\ \w+|\S+)\ )?(?:is\ |was\ |has\ been\ )?
-        (?:denied|blocked|restricted)
+        (?:denied|blocked|restricted)(?:\W.{,30})?$
       | (?:sorry,\ )?(?:you|your\ (?:ip|request|access)(?:\ address)?)(?:\ ha(?:ve|s)|'ve)
         \ been\ (?:temporarily\ )?(?:blocked|banned|denied|rate.limited)
       | you\ (?:don't|do\ not)\ have\ permission\ to | you\ are\ being\ rate.limited
-      | (?:checking|verifying)\ (?:if\ the\ site\ connection|your\ browser|(?:that\ )?you)
+      | (?:checking|verifying)\ (?:if\ the\ site\ connection|your\ browser|(?:that\ )?you\b)
       | (?:please\ |to\ continue,\ )?(?:verify|confirm|prove|making\ sure|.{,16}\ to\ confirm)
         \ (?:that\ )?you(?:\ are|'re)\ (?:a\ human|human|not\ a\ (?:ro)?bot)
       | are\ you\ a\ (?:robot|human)$ | pardon\ our\ interruption
       | request\ (?:blocked|unsuccessful)
       | (?:captcha|robot|bot|security|human)\ (?:check|verification|checkpoint)$
       | please\ (?:complete|solve)\ the\ (?:security\ check|captcha|challenge)
-      | (?:our\ systems\ have|we've|we\ have)\ detected\ unusual | performing\ security\ verification
+      | (?:our\ systems\ have|we've|we\ have)\ detected\ unusual
+      | performing\ security\ verification
       | this\ website\ (?:is\ using|uses)\ a\ security\ service
       | sorry,\ we\ just\ need\ to\ make\ sure\ you | enable\ javascript\ and\ cookies
       | (?:error\ )?(?:40[13]|429|451)\W*(?:forbidden|unauthorized|too\ many\ requests|error)$
@@ -88,13 +89,14 @@ _ABOUT_THE_VISIT = re.compile(
 _WALL_TERMS = re.compile(
     r"ray id|rights reserved|©|trigger this block|legitimate interest|personali[sz]ed"
     r"|audience (?:measurement|research|engagement)|device (?:ids|identif)|non-essential cookies"
+    r"|nothing was found|or a search|home ?page|been (?:re)?moved|moved or deleted"
     r"|browser extension|requested (?:url|resource)|try again|spam, fraud"
 )
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?…])\s+|\n|\s[|·]\s")
 _LONGEST_WALL = 4000
 _SAID_WITHIN_SENTENCES = 40
 _SENTENCE_WORDS = 7
-_PROSE_OF_AN_ARTICLE = 400
+_PROSE_OF_AN_ARTICLE = 300
 
 
 def _sentences(text: str) -> list[str]:
@@ -111,7 +113,7 @@ def _is_own_prose(sentence: str) -> bool:
     words = sentence.split()
     if not sentence.isascii() and len(sentence) > 15 * len(words) and "。" in sentence:
         return True
-    if len(words) < _SENTENCE_WORDS or 2 * sum(word[0].isupper() for word in words) > len(words):
+    if len(words) < _SENTENCE_WORDS or 4 * sum(map(str.istitle, words)) > 3 * len(words):
         return False
     sentence = sentence.lower()
     return not (
@@ -119,6 +121,10 @@ def _is_own_prose(sentence: str) -> bool:
         or _WALL_TERMS.search(sentence)
         or (_SPEAKS.search(sentence) and _ABOUT_THE_VISIT.search(sentence))
     )
+
+
+def has_own_prose(text: str) -> bool:
+    return any(map(_is_own_prose, _sentences(text)))
 
 
 def wall_cause(text: str, title: str = "") -> str | None:

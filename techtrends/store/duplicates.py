@@ -9,22 +9,21 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection
 
-from techtrends.preprocess.fingerprints import bands_of
+from techtrends.preprocess.fingerprints import Text, bands_of
 from techtrends.store import changes
 from techtrends.store.database import as_json
 
 # A band that many pages share comes from boilerplate, and reading them all would be quadratic.
 _PAGES_PER_BAND = 8
 _PAGE = """
-    SELECT pages.id, time, site, signature
-    FROM fingerprints CROSS JOIN pages ON pages.id = page_id CROSS JOIN links ON links.id = link_id
+    SELECT pages.id, time, signature
+    FROM fingerprints CROSS JOIN pages ON pages.id = page_id AND link_id IS NOT NULL
 """
 
 
 class Page(NamedTuple):
     id: int
     time: int
-    site: str
     signature: bytes
 
 
@@ -49,10 +48,17 @@ def candidates(connection: Connection, page: Page) -> list[Page]:
     return list(map(Page._make, rows))
 
 
-def text_of(connection: Connection, page: Page) -> str:
-    return connection.exec_driver_sql(
-        "SELECT text FROM extractions WHERE page_id = ?", (page.id,)
-    ).scalar_one()
+def text_of(connection: Connection, page: Page) -> Text:
+    row = connection.exec_driver_sql(
+        """
+        SELECT extractions.text, site, key,
+            coalesce((SELECT title FROM posts WHERE page_id = pages.id LIMIT 1), '')
+        FROM pages JOIN extractions ON page_id = pages.id JOIN links ON links.id = link_id
+        WHERE pages.id = ?
+        """,
+        (page.id,),
+    ).one()
+    return Text(*row)
 
 
 def mark_original(connection: Connection, page: Page) -> None:

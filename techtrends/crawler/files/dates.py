@@ -13,6 +13,7 @@ from techtrends.times import DAY
 
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?(?:[eE]\+?\d+)?")
 _YEAR_LAST = re.compile(r"(\d\d?)([/.-])(\d\d?)\2(?:\d{4}|\d\d)(?!\d)")
+_SHORT_WITH_DASHES = re.compile(r"\d\d-\d\d?-\d\d(?!\d)")
 _YEAR_FIRST_CJK = re.compile(r"(\d{4})[年년] ?(\d\d?)[月월] ?(\d\d?)[日일]")
 # In GMT+2 people mean east of Greenwich; dateutil would read west.
 _NAMED_OFFSET = re.compile(r"(?:GMT|UTC) ?(?=[+-]\d)")
@@ -63,6 +64,8 @@ def _from_number(number: float) -> float:
 def _from_text(text: str, day_first: Callable[[], bool | None]) -> float:
     if _NUMBER.fullmatch(text) and not (len(text) in (8, 14) and text.startswith(("19", "20"))):
         return _from_number(float(text.replace(",", ".")))
+    if _SHORT_WITH_DASHES.match(text):
+        raise ValueError("could have the year first or last; write dates like 2025-08-03")
     try:
         moment = datetime.fromisoformat(text) if not text.isdigit() else _from_words(text, None)
     except ValueError:

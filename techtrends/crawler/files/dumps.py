@@ -15,20 +15,23 @@ COLUMNS = (*_KAGGLE, *_BIGQUERY, "created_utc", "subreddit", "score", "num_comme
 
 _REDDIT = "https://www.reddit.com"
 _GONE = ("[deleted]", "[removed]", "[deleted by user]", "[ Removed by Reddit ]")
-_HN_POSTS = (None, "story", "job", "poll")
+_HN_POSTS = ("story", "job", "poll")
 
 
-def reader_of(columns: Collection[str]) -> Callable[[RowFile, Row], Observation | Skip] | None:
+def reader_of(
+    columns: Collection[str], kind: object = None
+) -> Callable[[RowFile, Row], Observation | Skip] | None:
     if "source" in columns and "time" in columns:
         return None
     if "created_utc" in columns:
         return _reddit
     if all(name in columns for name in _KAGGLE):
         return _kaggle
-    # One telltale column is too few: a spreadsheet may have its own "type".
-    if "source" not in columns and sum(name in columns for name in (*_BIGQUERY, "score")) >= 2:
-        return _bigquery
-    return None
+    # One telltale column is too few, as a spreadsheet may have a "type" of its own. JSON rows
+    # leave out their nulls, so there the kind of item has to tell.
+    telltales = sum(name in columns for name in (*_BIGQUERY, "score"))
+    is_item = telltales >= 2 or kind in (*_HN_POSTS, "comment", "pollopt")
+    return _bigquery if is_item and "source" not in columns else None
 
 
 def _reddit(file: RowFile, row: Row) -> Observation | Skip:
@@ -73,7 +76,7 @@ def _on_reddit(address: str) -> str:
 def _bigquery(file: RowFile, row: Row) -> Observation | Skip:
     kind = values.text(row, "type")
     kind = kind and kind.lower()
-    if kind not in _HN_POSTS or (kind is None and not values.is_blank(row.values.get("parent"))):
+    if kind not in _HN_POSTS if kind else not values.is_blank(row.values.get("parent")):
         return Skip("comment")
     for state in ("deleted", "dead"):
         if values.flag(row, state):

@@ -31,8 +31,9 @@ def read_posts(
         if isinstance(row, BadRow):
             yield row
             continue
+        reader = table_reader or dumps.reader_of(row.values, row.values.get("type")) or _own_post
         try:
-            yield (table_reader or dumps.reader_of(row.values) or _own_post)(file, row)
+            yield reader(file, row)
         except InvalidInput as error:
             yield BadRow(row.line, str(error))
 

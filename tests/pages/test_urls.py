@@ -1,0 +1,89 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from techtrends.preprocess.urls import canonical_key, site_of
+
+SAME = [
+    "https://a.example/post/ https://a.example/post/?ref=news.example http://WWW.a.example:80/post",
+    "https://a.example/p?id=1&b=2 https://a.example/p?b=2&utm_source=x&id=1&fbclid=y#comments",
+    "https://a.example/ https://m.a.example/index.html https://a.example#:~:text=a%20b",
+    "https://a.example/café https://a.example/caf%c3%a9 https://user@a.example./caf%C3%A9?",
+    "https://bücher.example/~x https://xn--bcher-kva.example/%7Ex",
+    "https://a.example/why-we-moved https://a.example/why-we-moved/amp/"
+    " https://amp.a.example/why-we-moved?amp=1 https://a.example/why-we-moved?source=rss"
+    " https://www.google.com/amp/s/a.example/why-we-moved.amp"
+    " https://a-example.cdn.ampproject.org/c/s/a.example/amp/why-we-moved",
+    "https://arxiv.org/abs/1706.03762 http://arxiv.org/pdf/1706.03762v5.pdf",
+    "https://youtu.be/aB_c-123456?t=9 https://m.youtube.com/watch?list=L&v=aB_c-123456"
+    " https://www.youtube.com/shorts/aB_c-123456",
+    "https://github.com/Ann/Tool https://github.com/ann/tool.git"
+    " https://github.com/ann/tool?tab=readme-ov-file#usage",
+    "https://mobile.twitter.com/ann/status/12?s=20 https://x.com/Ann/status/12",
+    "https://old.reddit.com/r/rust/comments/ab1/a_title/ https://reddit.com/comments/ab1",
+    "https://en.m.wikipedia.org/wiki/Tide https://en.wikipedia.org/wiki/Tide#History",
+    "https://open.substack.com/pub/ann/p/tides?r=1 https://ann.substack.com/p/tides",
+]
+DIFFERENT = [
+    "https://g.example/forum/#!topic/a/1 https://g.example/forum/#!topic/a/2 https://g.example/forum",
+    "https://a.example/#/one https://a.example/#/two https://a.example/#id=3 https://a.example/",
+    "https://a.example/#First%20post https://a.example/#Second%20post",
+    "https://a.example/?p=1 https://a.example/?p=2 https://a.example/?P=1",
+    "https://a.example/A https://a.example/a https://a.example:8443/a https://b.a.example/a",
+    "https://a.example/a%2Fb https://a.example/a/b",
+    "https://a.example/?x=1&x=2 https://a.example/?x=2&x=1 https://a.example/?x=1%26x=2",
+    "https://git.example/f?ref=main https://git.example/f?ref=v1.x https://git.example/f?ref=rss-fix",
+    "https://a.example/list?source=reddit https://a.example/list?source=lobsters",
+    "https://a.example/tags/amp https://a.example/tags https://a.example/amp https://a.example",
+    "https://amp.dev/x https://m.dev/x https://m.github.io/x https://amp.github.io/x",
+    "https://github.com/ann/a-b-c/amp https://github.com/ann/a-b-c",
+    "https://github.com/ann/tool/blob/main/A.md https://github.com/ann/tool/blob/main/a.md",
+    "https://youtu.be/abcdefghijk https://youtu.be/Abcdefghijk",
+    "https://youtube.com/embed/videoseries?list=1 https://youtube.com/embed/videoseries?list=2",
+    "https://reddit.com/r/a/comments/ab1/t/ https://reddit.com/r/a/comments/ab1/t/c9/",
+]
+
+
+@pytest.mark.parametrize("urls", SAME)
+def test_addresses_of_one_page_share_a_key(urls):
+    keys = set(map(canonical_key, urls.split()))
+    assert len(keys) == 1
+    assert None not in keys
+
+
+@pytest.mark.parametrize("urls", DIFFERENT)
+def test_different_pages_never_merge(urls):
+    assert len(set(map(canonical_key, urls.split())) - {None}) == len(urls.split())
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "",
+        "/relative",
+        "javascript:alert(1)",
+        "ftp://a.example/x",
+        "http://",
+        "http://a.example:99999/",
+        "http://a.example/\ud800",
+        "http://a.example/" + "x" * 9000,
+    ],
+    ids=range(8),
+)
+def test_unusable_addresses_have_no_key(url):
+    assert canonical_key(url) is None
+
+
+def test_site_is_the_host_without_www():
+    assert site_of("HTTPS://someone@WWW.A.Example:8080/x") == "a.example"
+
+
+PIECES = st.sampled_from([*"/?#&=%.:@[]!; é\\", "amp", "a-b-c", "%2f", "ref", "watch", "v=", "abs"])
+
+
+@given(
+    st.sampled_from(["a.example", "youtu.be", "github.com", "doi.org", "x.substack.com", ""]),
+    st.lists(PIECES | st.text(max_size=3)).map("".join),
+)
+def test_any_text_is_keyed_alike_under_both_schemes(host, rest):
+    assert canonical_key(f"http://{host}/{rest}") == canonical_key(f"https://{host}/{rest}")
