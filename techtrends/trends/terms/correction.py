@@ -28,7 +28,7 @@ def correct(word: str, lexicon: Lexicon) -> str | None:
 def _edits(word: str) -> dict[str, float]:
     """The texts one slip away, each with how likely such a slip is."""
     splits = [(word[:at], word[at:]) for at in range(len(word) + 1)]
-    edits = {}
+    edits: dict[str, float] = {}
     for head, tail in splits:
         # The first letter is rarely the wrong one.
         care = 1.0 if head else 0.1

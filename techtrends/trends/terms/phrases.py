@@ -1,6 +1,8 @@
 """Lists the words and recurring word sequences of some titles, and tells phrases from accidents."""
 
+from collections.abc import Iterator
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from nltk.collocations import BigramAssocMeasures
@@ -9,10 +11,53 @@ from scipy import sparse
 from techtrends.trends.terms.titles import Titles, Words
 from techtrends.trends.terms.vocabulary import Vocabulary
 
-LONGEST_PHRASE = 4
+_LONGEST_PHRASE = 4
 # Dunning's likelihood ratio is a chi-square with one degree of freedom: this is p = 0.00001.
 _LEAST_LIKELIHOOD_RATIO = 19.5
 _LEAST_MUTUAL_INFORMATION = 3.0
+
+
+class _Level(NamedTuple):
+    """The candidates of one length."""
+
+    # For each: one place where it starts, its uses, and the uses of all but its last word.
+    starts: np.ndarray
+    uses: np.ndarray
+    start_uses: np.ndarray
+    # One row per candidate and one column per post.
+    posts: sparse.csr_array
+
+
+def _levels(
+    titles: Titles, vocabulary: Vocabulary, frequent: np.ndarray, least: int
+) -> Iterator[_Level]:
+    """Grows sequences word by word, as only those that recur can start a longer one that does."""
+    places = np.flatnonzero((frequent & ~vocabulary.is_filler)[titles.words])
+    # The number of the sequence that starts at each place, among those of the last length.
+    sequence = np.zeros(len(titles.words), np.int64)
+    shorter_uses = np.zeros(1, np.int64)
+    for offset in range(_LONGEST_PHRASE):
+        places = titles.with_room(places, offset)
+        places = places[frequent[titles.words[places + offset]]]
+        keys = sequence[places] * len(vocabulary) + titles.words[places + offset]
+        distinct, numbers, uses = np.unique(keys, return_inverse=True, return_counts=True)
+        recurs = uses[numbers] >= least
+        places, numbers = places[recurs], numbers[recurs]
+        sequence[places] = numbers
+
+        starts = np.zeros(len(distinct), np.int64)
+        starts[numbers] = places
+        shorter, last = np.divmod(distinct, max(1, len(vocabulary)))
+        is_term = (uses >= least) & ~vocabulary.is_filler[last]
+        if offset < 2:
+            is_term &= ~(vocabulary.is_number[titles.words[starts]] & vocabulary.is_number[last])
+        kept = is_term[numbers]
+        cells = (np.cumsum(is_term) - 1)[numbers[kept]], titles.post_of_word[places[kept]]
+        posts = sparse.csr_array(
+            (np.ones(kept.sum(), bool), cells), shape=(is_term.sum(), len(titles))
+        )
+        yield _Level(starts[is_term], uses[is_term], shorter_uses[shorter[is_term]], posts)
+        shorter_uses = uses
 
 
 class Candidates:
@@ -21,44 +66,12 @@ class Candidates:
     def __init__(self, titles: Titles, vocabulary: Vocabulary, least: int) -> None:
         self._titles = titles
         self._uses = np.bincount(titles.words, minlength=len(vocabulary))
-        frequent = self._uses >= least
-        places = np.flatnonzero((frequent & ~vocabulary.is_filler)[titles.words])
-        starts, lengths, start_uses, uses, rows, posts = [], [], [], [], [], []
-        # `sequence` numbers the distinct sequences that start at `places`; they grow word by word.
-        sequence = np.zeros(len(titles.words), np.int64)
-        shorter_uses = np.zeros(1, np.int64)
-        for length in range(1, LONGEST_PHRASE + 1):
-            places = titles.with_room(places, length - 1)
-            places = places[frequent[titles.words[places + length - 1]]]
-            keys = sequence[places] * len(vocabulary) + titles.words[places + length - 1]
-            distinct, numbers, counts = np.unique(keys, return_inverse=True, return_counts=True)
-            recurs = counts[numbers] >= least
-            places, numbers = places[recurs], numbers[recurs]
-            sequence[places] = numbers
-
-            example = np.zeros(len(distinct), np.int64)
-            example[numbers] = places
-            shorter, last = np.divmod(distinct, max(1, len(vocabulary)))
-            is_term = (counts >= least) & ~vocabulary.is_filler[last]
-            if length <= 2:
-                first = titles.words[example]
-                is_term &= ~(vocabulary.is_number[first] & vocabulary.is_number[last])
-            row_of = np.cumsum(is_term) - 1 + sum(map(len, starts))
-            rows.append(row_of[numbers[is_term[numbers]]])
-            posts.append(titles.post_of_word[places[is_term[numbers]]])
-            starts.append(example[is_term])
-            lengths.append(np.full(is_term.sum(), length))
-            uses.append(counts[is_term])
-            start_uses.append(shorter_uses[shorter[is_term]])
-            shorter_uses = counts
-
-        self._starts, self.lengths = np.concatenate(starts), np.concatenate(lengths)
-        self._phrase_uses, self._start_uses = np.concatenate(uses), np.concatenate(start_uses)
-        cells = np.concatenate(rows), np.concatenate(posts)
-        # One row per candidate and one column per post.
-        self.posts = sparse.csr_array(
-            (np.ones(len(cells[0]), bool), cells), shape=(len(self._starts), len(titles))
-        ).astype(np.float32)
+        levels = _levels(titles, vocabulary, self._uses >= least, least)
+        starts, uses, start_uses, posts = zip(*levels, strict=True)
+        self._starts, self._phrase_uses = np.concatenate(starts), np.concatenate(uses)
+        self._start_uses = np.concatenate(start_uses)
+        self.lengths = np.repeat(np.arange(1, _LONGEST_PHRASE + 1), list(map(len, starts)))
+        self.posts = sparse.vstack(posts, format="csr").astype(np.float32)
 
     def words(self, row: int) -> Words:
         start = self._starts[row]

@@ -55,7 +55,7 @@ def _frequent(corpus: Corpus, reporter: Reporter, wanted: int) -> dict[Words, in
         (candidates.cohesion() >= _LEAST_COHESION) & ~vocabulary.is_number[candidates.first_words],
     )
     rows = np.flatnonzero(is_telling & (counts >= least))
-    rows = rows[np.argsort(-counts[rows], kind="stable")[:wanted]]
+    best = rows[np.argsort(-counts[rows], kind="stable")[:wanted]].tolist()
     return {
-        candidates.words(row): int(counts[row]) for row in rows if candidates.is_collocation(row)
+        candidates.words(row): int(counts[row]) for row in best if candidates.is_collocation(row)
     }
