@@ -105,3 +105,7 @@ def test_before_the_first_build_and_with_bad_input(client):
     }.items():
         reply = client.get(path)
         assert (reply.status_code, bool(reply.json["message"])) == (status, True)
+
+
+def test_both_endpoints_are_described(client):
+    assert {"/stories", "/stories/{id}"} <= client.get("/openapi.json").json["paths"].keys()

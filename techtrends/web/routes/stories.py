@@ -1,8 +1,9 @@
-from typing import Any, TypedDict
+from typing import Any
 from urllib.parse import urlencode
 
 from apiflask import APIBlueprint, fields, validators
 from flask import Response, request, url_for
+from typing_extensions import TypedDict
 
 from techtrends.answers import stories as answers
 from techtrends.answers.reading import scope_notices
