@@ -8,6 +8,8 @@ from techtrends.store.database import Database
 from techtrends.trends.topics import Topics, load_topics
 
 DEMO_MARKER = "DEMO"
+# Each schema and its file. Activity has its own, so that an import never holds up a reader.
+DATABASES = {"main": "techtrends.db", "activity": "activity.db"}
 
 
 class Workspace:
@@ -21,11 +23,11 @@ class Workspace:
 
     @cached_property
     def db(self) -> Database:
-        return Database(self.settings.data / "techtrends.db")
+        return Database(self.settings.data / DATABASES["main"])
 
     @cached_property
     def activity_db(self) -> Database:
-        return Database(self.settings.data / "activity.db", schema="activity")
+        return Database(self.settings.data / DATABASES["activity"], schema="activity")
 
     @cached_property
     def topics(self) -> Topics:

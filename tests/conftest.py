@@ -50,3 +50,12 @@ def client(workspace):
     from techtrends.web.app import create_app
 
     return create_app(workspace).test_client()
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """CI installs every program, so a skip there means that something went untested."""
+    report = yield
+    if report.skipped and os.environ.get("CI") and not hasattr(report, "wasxfail"):
+        report.outcome, report.longrepr = "failed", f"Skipped in CI: {report.longrepr}"
+    return report

@@ -1,11 +1,11 @@
 import os
 
 import click
-from filelock import FileLock, Timeout
 
 from techtrends.cli.terminal import log, progress
 from techtrends.jobs import embeddings, pipeline
 from techtrends.jobs.job import Job
+from techtrends.jobs.supervisor import alone
 from techtrends.workspace import Workspace
 
 
@@ -26,8 +26,8 @@ def embed() -> None:
     """Work off the embedding backlog at low priority; the next update publishes it."""
     workspace = Workspace.open()
     os.nice(19)
-    try:
-        with FileLock(workspace.lock_file("embed"), timeout=0):
+    with alone(workspace.lock_file("embed")) as is_alone:
+        if is_alone:
             embeddings.run(Job(workspace, full=False, progress=progress))
-    except Timeout:
-        log.info("Another `techtrends embed` is running.")
+        else:
+            log.info("Another `techtrends embed` is running.")

@@ -13,8 +13,9 @@ from techtrends.index.query import And, Field, Node, Not, Or, Phrase, Word, want
 from techtrends.preprocess.tokens import is_unspaced
 from techtrends.preprocess.words import base_forms
 
-# What a word in the title earns on top of being anywhere in the post.
-_TITLE_BONUS = 0.3
+# What the title adds to a match anywhere in the post, shared out among the query's words: a short
+# query names a subject, as titles do, while a long one describes what the text should say.
+_TITLE_BONUS = 1.0
 _PHRASE_BONUS = 0.5
 
 
@@ -130,10 +131,11 @@ class Compiler:
     def scoring(self, node: Node) -> Query:
         """BM25 over the words' base forms, with the title weighted."""
         terms = Counter(wanted(node))
+        bonus = _TITLE_BONUS / max(terms.total(), 1)
         clauses = [
             Query.boost_query(query, weight * times)
             for term, times in terms.items()
-            for query, weight in self._clauses(term)
+            for query, weight in self._clauses(term, bonus)
         ]
         return any_of(clauses or [self.exact(term) for term in terms])
 
@@ -141,28 +143,34 @@ class Compiler:
         """BM25 over base forms that each have a weight of their own."""
         return any_of(
             [
-                Query.boost_query(query, bonus * weight)
+                Query.boost_query(query, boost * weight)
                 for word, weight in weights.items()
-                for query, bonus in self._base_form(word)
+                for query, boost in self._base_form(word, _TITLE_BONUS / len(weights))
             ]
         )
 
-    def _clauses(self, term: Word | Phrase | Field) -> list[tuple[Query, float]]:
+    def _clauses(
+        self, term: Word | Phrase | Field, title_bonus: float = 1
+    ) -> list[tuple[Query, float]]:
         if isinstance(term, Field):
             return []
         if self.raw or (isinstance(term, Word) and holds_together(term)):
             return [(self._as_typed(term.tokens), 1)]
-        clauses = [clause for word in base_forms(term.tokens) for clause in self._base_form(word)]
+        clauses = [
+            clause
+            for word in base_forms(term.tokens)
+            for clause in self._base_form(word, title_bonus)
+        ]
         if len(term.tokens) > 1:
             clauses.append((self._as_typed(term.tokens), _PHRASE_BONUS))
         return clauses
 
-    def _base_form(self, word: str) -> list[tuple[Query, float]]:
+    def _base_form(self, word: str, title_bonus: float) -> list[tuple[Query, float]]:
         in_title = Query.term_query(SCHEMA, inverted.TITLE_WORDS, word, "freq")
         if self.titles_only:
             return [(in_title, 1)]
         anywhere = Query.term_query(SCHEMA, inverted.WORDS, word, "freq")
-        return [(anywhere, 1), (in_title, _TITLE_BONUS)]
+        return [(anywhere, 1), (in_title, title_bonus)]
 
     def _as_typed(self, tokens: tuple[str, ...]) -> Query:
         fields = [inverted.TITLE] + [inverted.TEXT] * (not self.titles_only)

@@ -7,11 +7,16 @@ import numpy as np
 from techtrends.index.lsi import unit
 from techtrends.index.snapshot import Snapshot
 
-_BM25, _LSI, _EMBEDDING = 0.3, 0.2, 0.5
-# The best few results refine the query's vectors, as in Rocchio's method.
-_FEEDBACK_POSTS = 4
-_FEEDBACK_WEIGHT = 0.6
-# Popularity only settles near ties: its whole range is worth this many standard deviations.
+_BM25, _LSI, _EMBEDDING = 0.37, 0.18, 0.45
+# Cosines closer together than this are noise, and standardising must not blow them up.
+_LEAST_SPREAD = 0.04
+# The best few results refine the query's LSI vector, as in Rocchio's method.
+_FEEDBACK_POSTS, _FEEDBACK_WEIGHT = 4, 0.4
+# Relevant posts resemble each other, so the best take part of their score from their neighbours.
+_SMOOTHED_POSTS, _NEIGHBOURS, _SMOOTHING = 100, 5, 0.35
+# With fewer candidates than this, neighbours and feedback say nothing.
+_ENOUGH_CANDIDATES = 30
+# Popularity's whole range is worth this many standard deviations of relevance.
 _POPULARITY = 1.0
 
 
@@ -23,47 +28,47 @@ class Probe(NamedTuple):
 
 
 def _standard(scores: np.ndarray) -> np.ndarray:
-    spread = scores.std()
-    return (scores - scores.mean()) / spread if spread > 1e-6 else np.zeros_like(scores)
+    return (scores - scores.mean()) / max(scores.std(), _LEAST_SPREAD)
 
 
-def _filled(known: np.ndarray, present: np.ndarray, others: np.ndarray) -> np.ndarray:
-    """Give posts without an embedding the score that their other evidence predicts."""
-    if present.all():
-        return _standard(known)
-    scores = others.copy()
-    scores[present] = _standard(known) * others[present].std() + others[present].mean()
-    return scores
+def _smoothed(scores: np.ndarray, vectors: np.ndarray) -> np.ndarray:
+    best = np.argsort(-scores, kind="stable")[:_SMOOTHED_POSTS]
+    likeness = vectors[best] @ vectors.T
+    likeness[np.arange(len(best)), best] = -1
+    neighbours = np.argpartition(-likeness, _NEIGHBOURS, axis=1)[:, :_NEIGHBOURS]
+    weights = np.take_along_axis(likeness, neighbours, axis=1).clip(1e-3) ** 2
+    around = (weights * scores[neighbours]).sum(axis=1) / weights.sum(axis=1)
+    smoothed = scores.copy()
+    smoothed[best] += _SMOOTHING * (around - scores[best])
+    return smoothed
 
 
 def fuse(snapshot: Snapshot, ids: np.ndarray, bm25: np.ndarray, probe: Probe) -> np.ndarray:
     """The candidates, best first."""
     if len(ids) < 2:
         return ids
-    lsi_vectors = snapshot.lsi.vectors(ids) if probe.lsi is not None else None
+    lexical = _standard(bm25 / max(bm25.max(), 1e-3))
+    topical = snapshot.lsi.vectors(ids) if probe.lsi is not None else None
     present, embeddings = np.zeros(len(ids), np.bool_), np.zeros((0, 0))
     if probe.embedding is not None:
         present, embeddings = snapshot.embeddings.vectors(ids)
-    prior = _POPULARITY * np.nan_to_num(snapshot.columns.popularity[ids], nan=0.5)
 
-    def scores(probe: Probe) -> np.ndarray:
-        total = _standard(bm25)
-        if lsi_vectors is not None:
-            total = (_BM25 * total + _LSI * _standard(lsi_vectors @ probe.lsi)) / (_BM25 + _LSI)
+    def scores_for(lsi_query: np.ndarray | None) -> np.ndarray:
+        scores = lexical.copy()
+        if topical is not None:
+            scores += _LSI / (_BM25 + _LSI) * (_standard(topical @ lsi_query) - lexical)
         if present.any():
-            total += _EMBEDDING * (_filled(embeddings @ probe.embedding, present, total) - total)
-        return total + prior
+            # Embeddings move those posts that have one around their own mean, so that a post
+            # without one is neither helped nor penalised.
+            others = scores[present]
+            by_embedding = _standard(embeddings @ probe.embedding) * np.sqrt(present.mean())
+            scores[present] += _EMBEDDING * (others.mean() + by_embedding - others)
+        return scores
 
-    def moved(vector: np.ndarray | None, towards: np.ndarray) -> np.ndarray | None:
-        if vector is None or not len(towards):
-            return vector
-        return unit(vector + _FEEDBACK_WEIGHT * unit(towards.mean(axis=0)))
-
-    best = np.zeros(len(ids), np.bool_)
-    if len(ids) > 5 * _FEEDBACK_POSTS:
-        best[np.argsort(-scores(probe))[:_FEEDBACK_POSTS]] = True
-        probe = Probe(
-            moved(probe.lsi, lsi_vectors[best]) if lsi_vectors is not None else None,
-            moved(probe.embedding, embeddings[best[present]]),
-        )
-    return ids[np.lexsort((-ids, -scores(probe)))]
+    scores = scores_for(probe.lsi)
+    if topical is not None and len(ids) >= _ENOUGH_CANDIDATES:
+        feedback = unit(topical[np.argsort(-scores)[:_FEEDBACK_POSTS]].mean(axis=0))
+        scores = scores_for(unit(probe.lsi + _FEEDBACK_WEIGHT * feedback))
+        scores = _smoothed(scores, np.hstack([topical, embeddings]) if present.all() else topical)
+    scores += _POPULARITY * np.nan_to_num(snapshot.columns.popularity[ids], nan=0.5)
+    return ids[np.lexsort((-ids, -scores))]

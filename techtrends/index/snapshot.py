@@ -56,8 +56,8 @@ class Snapshot:
     def story_posts(self, story: int) -> np.ndarray:
         """The ids of a story's posts, most popular first."""
         order, stories = self._by_story
-        start, end = np.searchsorted(stories, np.array([story, story + 1], stories.dtype))
-        ids = order[start:end]
+        wanted = stories.dtype.type(story)
+        ids = order[stories.searchsorted(wanted) : stories.searchsorted(wanted, "right")]
         return ids[np.argsort(-np.nan_to_num(self.columns.popularity[ids], nan=-1), kind="stable")]
 
     def rarity(self, word: str) -> float:

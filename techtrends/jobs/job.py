@@ -4,8 +4,12 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
+from importlib import import_module
+from itertools import chain, islice
+from types import ModuleType
 from typing import Any
 
+from techtrends.errors import Unavailable
 from techtrends.jobs.pool import Prepare, core_count, map_locally
 from techtrends.settings.root import Settings
 from techtrends.store.database import Database
@@ -45,4 +49,22 @@ class Job:
 
         The work may cross machines, so all data is None, numbers, text, bytes, lists and dicts.
         """
-        return map_locally(prepare, shared, chunks, self.processes)
+        chunks = iter(chunks)
+        waiting = list(islice(chunks, 2))
+        if self.settings.workers.broker and len(waiting) > 1:
+            remote = load_remote()
+            if remote.name_of(prepare) in remote.WORK:
+                chunks = chain(waiting, chunks)
+                waiting = yield from remote.map_remotely(
+                    self.settings.workers, prepare, shared, chunks
+                )
+        yield from map_locally(prepare, shared, chain(waiting, chunks), self.processes)
+
+
+def load_remote() -> ModuleType:
+    try:
+        return import_module("techtrends.jobs.remote")
+    except ModuleNotFoundError as error:
+        raise Unavailable(
+            "Workers need an extra: pip install '.[workers]' in the source."
+        ) from error

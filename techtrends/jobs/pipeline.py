@@ -2,10 +2,9 @@
 
 import logging
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from importlib import import_module
-from importlib.util import find_spec
 
 from filelock import FileLock, Timeout
 from sqlalchemy import Connection
@@ -23,13 +22,13 @@ _FAILURE = "pipeline.failure"
 
 
 @contextmanager
-def exclusive(workspace: Workspace) -> Iterator[None]:
-    """Wait for a running build or update to end, and keep others waiting meanwhile."""
-    lock = FileLock(workspace.lock_file("build"))
+def exclusive(workspace: Workspace, work: str = "build") -> Iterator[None]:
+    """Wait for other work of this kind to end, and keep more of it waiting meanwhile."""
+    lock = FileLock(workspace.lock_file(work))
     try:
         lock.acquire(timeout=0)
     except Timeout:
-        log.info("Waiting for another build or update to finish.")
+        log.info("Waiting for another %s to finish.", work)
         lock.acquire()
     try:
         yield
@@ -37,10 +36,10 @@ def exclusive(workspace: Workspace) -> Iterator[None]:
         lock.release()
 
 
-def run(job: Job) -> None:
+def run(job: Job, skip: Collection[str] = ()) -> None:
     with exclusive(job.workspace):
         for stage in STAGES:
-            if not find_spec(f"techtrends.jobs.{stage}"):
+            if stage in skip:
                 continue
             started = time.monotonic()
             try:

@@ -39,6 +39,8 @@ _TOKEN = re.compile(_PATTERN, re.VERBOSE | re.IGNORECASE)
 _UNSPACED_CHARACTER = re.compile(f"[{_UNSPACED}]")
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _PLAIN_FORMS = _FULL_WIDTH | {ord("’"): ord("'"), ord("İ"): ord("i"), 0xAD: None}
+# Translating only these is many times faster than translating a whole page.
+_VARIANT = re.compile(f"[{''.join(map(chr, _PLAIN_FORMS))}]+")
 
 
 class Span(NamedTuple):
@@ -51,7 +53,8 @@ def fold(text: str) -> str:
     """Text with differences of letter case and Unicode spelling removed; accents stay."""
     if text.isascii():
         return text.lower()
-    return unicodedata.normalize("NFC", text.translate(_PLAIN_FORMS).casefold())
+    plain = _VARIANT.sub(lambda found: found[0].translate(_PLAIN_FORMS), text)
+    return unicodedata.normalize("NFC", plain.casefold())
 
 
 def tokens(text: str) -> list[str]:

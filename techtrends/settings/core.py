@@ -34,3 +34,7 @@ class Workers(Section):
     processes: Annotated[int, Field(ge=0)] = 0
     # A redis:// address hands per-link work to `techtrends worker` processes instead.
     broker: Annotated[str, Field(repr=False, pattern=r"^(rediss?://.+)?$")] = ""
+    # A chunk with no answer after this long is sent again.
+    retry_seconds: Annotated[float, Field(gt=0)] = 120
+    # About twice the number of worker processes keeps them all busy.
+    chunks_in_flight: Annotated[int, Field(ge=1, le=1000)] = 16

@@ -22,7 +22,7 @@ def digests_of(connection: Connection, post_ids: Iterable[int]) -> dict[int, int
         "SELECT post_id, digest FROM embeddings WHERE post_id IN (SELECT value FROM json_each(?))",
         (as_json(post_ids),),
     )
-    return dict(rows.tuples().all())
+    return {row.post_id: row.digest for row in rows}
 
 
 def vectors_of(connection: Connection, post_ids: Iterable[int]) -> dict[int, np.ndarray]:

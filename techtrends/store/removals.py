@@ -1,8 +1,9 @@
 """Erasing posts and sites for good. A tombstone keeps imports and crawls from restoring them."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, Row
 
 from techtrends.model import Observation
 from techtrends.preprocess.urls import site_of
@@ -30,7 +31,7 @@ def without_removed(
 
 def remove_posts(connection: Connection, keys: Iterable[tuple[str, str]]) -> int:
     """Erase posts by `(source, source_id)`, stored yet or not. Returns how many were stored."""
-    rows = []
+    rows: list[Row[Any]] = []
     for key in keys:
         connection.exec_driver_sql("INSERT OR IGNORE INTO tombstones VALUES (?, ?)", tuple(key))
         rows += connection.exec_driver_sql(

@@ -20,6 +20,7 @@ from techtrends.web.api import json_response
 from techtrends.web.cache import CachingMiddleware
 from techtrends.web.cache_stores import LocalCache, Memcached
 from techtrends.web.openapi import add_replies
+from techtrends.web.request_counts import RequestCounts
 from techtrends.workspace import Workspace
 
 log = logging.getLogger(__name__)
@@ -59,6 +60,7 @@ def create_app(workspace: Workspace | None = None) -> APIFlask:
     app.after_request(_add_safety_headers)
 
     wsgi: Any = CachingMiddleware(app.wsgi_app, cache, shelf.current)
+    wsgi = app.extensions["request_counts"] = RequestCounts(wsgi, settings.data / "requests.bin")
     if proxies := settings.server.trusted_proxies:
         wsgi = ProxyFix(wsgi, x_for=proxies, x_proto=1)
     app.wsgi_app = wsgi  # type: ignore[method-assign]

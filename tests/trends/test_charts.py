@@ -31,7 +31,7 @@ def chart(client, more=""):
 
 
 def test_wilson_intervals_match_published_values():
-    share, low, high = wilson(np.array([2, 6, 0, 5]), np.array([1000, 1000, 10, 5]))
+    _, low, high = wilson(np.array([2, 6, 0, 5]), np.array([1000, 1000, 10, 5]))
     assert low.round(4).tolist() == [0.0005, 0.0028, 0, 0.5655]
     assert high.round(4).tolist() == [0.0073, 0.013, 0.2775, 1]
 

@@ -2,21 +2,19 @@ import pytest
 
 from techtrends.web.app import create_app
 from techtrends.workspace import Workspace
-from tests.standins.web import Response, Site
+from tests.standins.web import Site
 from tests.support import post, publish
 
-SENTENCE = (
-    "The Kubernetes scheduler places each pod on a node of the cluster that has room for it. "
-)
+SENTENCE = "The Kubernetes scheduler places each pod on a node that has room for it. "
 ARTICLE = f"<title>Scheduling in Kubernetes</title><article><p>{SENTENCE * 8}</p></article>"
 WALL = "<title>Just a moment...</title><p>Enable JavaScript and cookies to continue</p>"
 
 
 @pytest.fixture
 def site():
-    with Site() as site:
-        site.routes |= {"/article": Response(ARTICLE), "/wall": Response(WALL)}
-        yield site
+    site = Site({"/article": ARTICLE, "/wall": WALL})
+    yield site
+    site.close()
 
 
 @pytest.fixture

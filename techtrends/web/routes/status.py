@@ -2,12 +2,13 @@ import time
 from dataclasses import dataclass
 
 from apiflask import APIBlueprint
-from flask import current_app
+from flask import Response, current_app
 
 from techtrends.answers import status as answers
 from techtrends.answers.status import Status
 from techtrends.store import changes
 from techtrends.web.api import endpoint, snapshot, workspace
+from techtrends.web.metrics import exposition
 
 blueprint = APIBlueprint("status", __name__)
 
@@ -44,3 +45,10 @@ def healthz() -> Health:
     with workspace().db.read() as connection:
         changes.revision(connection)
     return Health(ok=True)
+
+
+@endpoint(blueprint, "/metrics", reply=None, formats=["text/plain"], cached=False)
+def metrics() -> Response:
+    """The status and request counts, for Prometheus."""
+    text = exposition(current_status(), current_app.extensions["request_counts"])
+    return Response(text, content_type="text/plain; version=0.0.4; charset=utf-8")

@@ -1,0 +1,49 @@
+"""Counts of requests, in a small mapped file so that any server process can report them all."""
+
+import mmap
+import os
+import threading
+import time
+from bisect import bisect_left
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+SECONDS = (0.001, 0.005, 0.025, 0.1, 0.5, 2.5)
+STATUS_CLASSES = "2345"
+
+# A row per process: status classes, cache hits, total microseconds, then duration buckets.
+_HITS, _MICROSECONDS, _BUCKETS = 4, 5, 6
+_WIDTH = _BUCKETS + len(SECONDS) + 1
+_ROWS = 251
+
+
+class RequestCounts:
+    def __init__(self, app: Any, path: Path) -> None:
+        self._app = app
+        self._lock = threading.Lock()
+        size = _ROWS * _WIDTH * 8
+        with path.open("a+b") as file:
+            # Written out, since a hole in a mapped file is fatal once the disk is full.
+            file.write(bytes(max(0, size - file.tell())))
+            file.flush()
+            self._cells = memoryview(mmap.mmap(file.fileno(), size)).cast("q")
+
+    def __call__(self, environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
+        started = time.perf_counter()
+
+        def counting(status: str, headers: list[tuple[str, str]], *more: Any) -> Any:
+            seconds, row = time.perf_counter() - started, os.getpid() % _ROWS * _WIDTH
+            with self._lock:
+                self._cells[row + STATUS_CLASSES.index(status[0])] += 1
+                self._cells[row + _HITS] += ("X-Cache", "hit") in headers
+                self._cells[row + _MICROSECONDS] += round(seconds * 1e6)
+                self._cells[row + _BUCKETS + bisect_left(SECONDS, seconds)] += 1
+            return start_response(status, headers, *more)
+
+        return self._app(environ, counting)
+
+    def totals(self) -> tuple[list[int], int, float, list[int]]:
+        """Requests by status class, cache hits, total seconds, and requests by duration."""
+        sums = [sum(self._cells[column::_WIDTH]) for column in range(_WIDTH)]
+        return sums[:_HITS], sums[_HITS], sums[_MICROSECONDS] / 1e6, sums[_BUCKETS:]

@@ -1,0 +1,115 @@
+import json
+import subprocess
+import threading
+
+import pytest
+
+from tests.programs import TECHTRENDS
+from tests.support import post, publish, store
+
+
+def run(*arguments):
+    """In a process of its own, which leaves no connection open."""
+    return subprocess.run([*TECHTRENDS, *map(str, arguments)], capture_output=True, text=True)
+
+
+def titles(exported):
+    return [json.loads(line)["title"] for line in exported.stdout.splitlines()]
+
+
+@pytest.fixture
+def saved(workspace, cli, data, tmp_path):
+    (data / "techtrends.toml").write_text("[activity]\nretention_days = 0\n")
+    publish(workspace, post("Intel lays off staff", id=1, text="Page text."), post("Second", id=2))
+    row = {"visitor": "v", "entity": "post", "key": "1", "action": "view", "time": "2024-01-01"}
+    (tmp_path / "activity.jsonl").write_text(json.dumps(row))
+    cli("import-activity", tmp_path / "activity.jsonl")
+    cli("backup", tmp_path / "saved.tar.gz")
+    return tmp_path / "saved.tar.gz"
+
+
+def test_a_restored_folder_holds_everything(saved, cli, tmp_path, monkeypatch):
+    before = cli("export", "--enriched").stdout
+    monkeypatch.setenv("TECHTRENDS_DATA", str(tmp_path / "new"))
+    cli("restore", saved)
+    cli("build")
+    assert cli("export", "--enriched").stdout == before
+    status = json.loads(cli("status", "--json").stdout)
+    assert (status["snapshot"]["posts"], status["activity"]["rows"]) == (2, 1)
+    assert saved.stat().st_mode & 0o077 == 0
+
+
+def test_restore_overwrites_nothing_unasked_and_keeps_removals(saved, cli, tmp_path, monkeypatch):
+    assert "in use" in cli("restore", saved, "--force", status=1).stderr
+    monkeypatch.setenv("TECHTRENDS_DATA", str(tmp_path / "new"))
+    assert run("restore", saved).returncode == run("remove", "hackernews:2").returncode == 0
+    assert "--force" in cli("restore", saved, status=1).stderr
+    cli("restore", saved, "--force")
+    assert titles(cli("export")) == ["Intel lays off staff"]
+    assert len(list((tmp_path / "new").glob("replaced-*/techtrends.db"))) == 1
+
+
+def test_a_damaged_database_can_be_replaced(saved, cli, tmp_path, monkeypatch):
+    (tmp_path / "new").mkdir()
+    (tmp_path / "new/techtrends.db").write_bytes(b"garbage" * 999)
+    monkeypatch.setenv("TECHTRENDS_DATA", str(tmp_path / "new"))
+    cli("restore", saved, "--force")
+    assert len(titles(cli("export"))) == 2
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda b: b[: len(b) // 2], lambda b: b[:-6] + b"123456", lambda b: b"text"]
+)
+def test_a_damaged_backup_is_refused(saved, cli, tmp_path, monkeypatch, damage):
+    saved.write_bytes(damage(saved.read_bytes()))
+    monkeypatch.setenv("TECHTRENDS_DATA", str(tmp_path / "new"))
+    assert saved.name in cli("restore", saved, status=1).stderr
+    assert not (tmp_path / "new/techtrends.db").exists()
+
+
+def test_backup_leaves_other_files_alone_and_rotates_its_own(saved, cli, tmp_path):
+    folder = tmp_path / "backups"
+    folder.mkdir()
+    for name in (
+        "notes.txt",
+        "techtrends-20200101-000000.tar.gz",
+        "techtrends-20200102-000000.tar.gz",
+    ):
+        (folder / name).write_text("old")
+    assert "left alone" in cli("backup", folder / "notes.txt", status=1).stderr
+    cli("backup", folder, "--keep", 2)
+    names = sorted(path.name for path in folder.iterdir())
+    assert names[:2] == ["notes.txt", "techtrends-20200102-000000.tar.gz"] and len(names) == 3
+
+
+def test_a_backup_during_writes_holds_whole_transactions(workspace, cli, tmp_path, monkeypatch):
+    done = threading.Event()
+
+    def write():
+        while not done.wait(0.002):
+            store(workspace, *(post("Batch") for _ in range(10)))
+
+    store(workspace, *(post("Batch") for _ in range(10)))
+    writer = threading.Thread(target=write)
+    writer.start()
+    try:
+        cli("backup", tmp_path / "saved")
+    finally:
+        done.set()
+        writer.join()
+    monkeypatch.setenv("TECHTRENDS_DATA", str(tmp_path / "new"))
+    cli("restore", tmp_path / "saved")
+    count = len(titles(cli("export")))
+    assert count and count % 10 == 0
+
+
+def test_removal_reaches_every_list_at_once(workspace, client, cli):
+    gone = post("Intel lays off zorblat staff", id=1, url="https://blog.bad.example/1", votes=5)
+    publish(workspace, gone, post("Other", id=2), post("Third", id=3))
+    lists = ["/search?query=intel", "/documents", "/stories", "/events", "/companies/intel"]
+    assert all("zorblat" in client.get(path).text for path in lists)
+    assert "no path" in cli("remove", "--site", "bad.example/blog", status=1).stderr
+    cli("remove", 2, "--site", "https://www.bad.example/")
+    assert not any("zorblat" in client.get(path).text for path in [*lists, "/suggest?query=zorb"])
+    publish(workspace, gone)
+    assert titles(cli("export")) == ["Third"]
