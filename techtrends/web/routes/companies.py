@@ -104,7 +104,7 @@ def list_companies(given: dict[str, Any]) -> CompanyPage:
         )
         entries = companies.by_ids(connection, (found.id for found in page))
     parameters = urlencode({**request.args.to_dict(), "offset": end})
-    following = f"{url_for('.list_companies')}?{parameters}"
+    following = f"{url_for('.list_companies', _external=True)}?{parameters}"
     results = [_summary(entries[found.id], found.posts) for found in page]
     return CompanyPage(total, results, following if end < total else None)
 

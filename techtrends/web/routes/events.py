@@ -110,7 +110,8 @@ def event_page(
     shown, following = remaining[:limit], None
     if len(remaining) > limit:
         parameters = parameters | {"cursor": ":".join(map(str, shown[-1].position))}
-        following = f"{url_for('events.list_events')}?{urlencode(parameters, doseq=True)}"
+        address = url_for("events.list_events", _external=True)
+        following = f"{address}?{urlencode(parameters, doseq=True)}"
     posts = documents.listings(connection, [event.clearest.post for event in shown])
     rows = [
         EventRow(
