@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass
 from typing import Any
-from urllib.parse import urlencode
 
 from apiflask import APIBlueprint, fields, validators
-from flask import request, url_for
+from flask import request
 
 from techtrends.answers import trends
 from techtrends.answers.reading import make_scope
@@ -23,6 +22,7 @@ from techtrends.web.api import (
     describe,
     endpoint,
     limit_field,
+    page_url,
     snapshot,
     workspace,
 )
@@ -103,10 +103,8 @@ def list_companies(given: dict[str, Any]) -> CompanyPage:
             connection, given["query"], given["sector"] or None, given["offset"], given["limit"]
         )
         entries = companies.by_ids(connection, (found.id for found in page))
-    parameters = urlencode({**request.args.to_dict(), "offset": end})
-    following = f"{url_for('.list_companies', _external=True)}?{parameters}"
     results = [_summary(entries[found.id], found.posts) for found in page]
-    return CompanyPage(total, results, following if end < total else None)
+    return CompanyPage(total, results, page_url(offset=str(end)) if end < total else None)
 
 
 # Similar companies follow readers' activity, which changes between snapshots.
