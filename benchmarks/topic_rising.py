@@ -66,7 +66,9 @@ def read_posts(data: Path) -> tuple[Titles, list[str], Vocabulary]:
             )
             texts.append(post["title"])
     lengths, *columns = np.array(rows, np.int64).T.copy()
-    titles = Titles(np.arange(len(rows)), lengths, np.array(words, np.int32), *columns)
+    titles = Titles(
+        np.arange(len(rows)), lengths, np.array(words, np.int32), *columns, era=0 * lengths
+    )
     return titles, texts, Vocabulary([*numbers, "plantedterm"])
 
 

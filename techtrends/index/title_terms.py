@@ -67,22 +67,23 @@ class TitleTerms:
         return Lexicon(self.vocabulary, self._uses(), self.newest_holding)
 
     def of(self, post_ids: np.ndarray, breaks: Iterable[Break] = ()) -> Titles:
-        """A source's posts on either side of one of its `breaks` are different populations."""
         rows, columns = self._layers.take(post_ids), self._columns
         ids, time, link = rows.ids, columns.time[rows.ids].astype(np.int64), columns.link[rows.ids]
-        sources, era = columns.source[ids], np.ones(len(ids), np.int64)
+        sources, era = columns.source[ids], np.zeros(len(ids), np.int64)
         for day, name, _ in breaks:
             era += (sources == self._sources.index(name)) & (time >= day * DAY)
         # Complete collection is one population, however often it was interrupted.
+        is_complete = np.zeros(len(ids), bool)
         for source, start, end in self._complete:
-            era[(sources == source) & (time >= start) & (time < end)] = 0
+            is_complete |= (sources == source) & (time >= start) & (time < end)
         return Titles(
             ids=ids,
             lengths=rows.lengths,
             words=rows.arrays[0],
             time=time,
             link=np.where(link > 0, link, -ids).astype(np.int64),
-            population=columns.strata(ids) << 32 | era,
+            population=columns.strata(ids) * 2 + is_complete,
+            era=era * ~is_complete,
         )
 
     def newest_holding(self, words: Words, most: int) -> Titles:

@@ -20,6 +20,7 @@ class Post(NamedTuple):
     day: int
     population: int = 0
     link: int | None = None
+    era: int = 0
 
 
 def filler(random, count=4):
@@ -44,6 +45,7 @@ def corpus_of(posts):
         time=np.array([post.day * DAY + at % DAY for at, post in enumerate(posts)]),
         link=np.array([post.link or -1 - at for at, post in enumerate(posts)]),
         population=np.array([post.population for post in posts]),
+        era=np.array([post.era for post in posts]),
     )
     return Corpus(
         Vocabulary(list(numbers)),

@@ -104,7 +104,7 @@ def test_without_dispersion_the_test_is_the_exact_binomial_one():
     titles = corpus_of([Post("a", 0)] * 300 + [Post("a", 1)] * 100).between(0, 2 * DAY)
     holds = np.zeros((1, 400))
     holds[0, :6] = holds[0, -9:] = 1
-    evidence = weigh(sparse.csr_array(holds), compare(titles, DAY, DAY))
+    evidence = weigh(sparse.csr_array(holds), compare(titles, titles.population, DAY, DAY))
     assert evidence.p_value[0] == pytest.approx(stats.binom.sf(8, 15, 0.25))
 
 
@@ -145,3 +145,9 @@ def test_a_large_new_source_is_compared_with_itself_and_an_old_one_with_its_past
     newcomer = stream(MONTH, 20, "Rust {}", population=1)
     newcomer += stream(MONTH[-3:], 8, "{} by Quux", population=1)
     assert list(rising(newcomer + stream(MONTH, 1, "{} by Zorb"))) == ["Zorb", "Quux"]
+
+
+def test_across_a_change_of_selection_only_a_tenfold_rise_counts():
+    posts = stream(BEFORE, 15) + stream(BEFORE, 1, "Rust {}") + stream(MONTH, 15, era=1)
+    posts += stream(MONTH, 6, "Rust {}", era=1) + stream(MONTH, 1, "{} by Zorb", era=1)
+    assert [term.term for term in rise(posts).terms] == ["Zorb"]

@@ -86,10 +86,10 @@ def _from_titles(
         for word in lexicon.following(before[-1], prefix, limit, least=1):
             offer(word, f"{previous}{'' if hyphen else ' '}{word}", "phrase")
     words = lexicon.starting_with(prefix, limit) if prefix and not (hyphen and found) else []
-    for word in words[:1]:
-        offer(word, word, "word")
-        for after in lexicon.following(word, "", 1 + limit // 5, _LEAST_PHRASE_USES):
-            offer(f"{word} {after}", f"{word} {after}", "phrase")
-    for word in words[1:]:
+    if words and not found:
+        offer(words[0], words[0], "word")
+        for after in lexicon.following(words[0], "", 1 + limit // 5, _LEAST_PHRASE_USES):
+            offer(f"{words[0]} {after}", f"{words[0]} {after}", "phrase")
+    for word in words:
         offer(word, word, "word")
     return list(found.values())[:limit]

@@ -8,7 +8,7 @@ _SHORTEST_WORD = 4
 _LONGEST_WORD = 24
 _SHORTEST_FOR_TWO_EDITS = 7
 # A word in this few titles may be those titles' own typo, if a neighbour is so much commoner.
-_RARE = 3
+_RARE = 5
 _COMMONER = 200
 _WORDS_COMPARED = 2500
 

@@ -38,20 +38,20 @@ class Evidence(NamedTuple):
     strength: np.ndarray
 
 
-def compare(titles: Titles, start: int, length: int) -> Comparison:
-    """Weighs the posts from `start` on against those before.
+def compare(titles: Titles, groups: np.ndarray, start: int, length: int) -> Comparison:
+    """Weighs the posts from `start` on against those before, leaving out group -1.
 
-    A link counts once per period. A population that is over-represented on one side is weighted
+    A link counts once per period. A group that is over-represented on one side is weighted
     down there, so one that began or ended between the two counts for nothing.
     """
-    period = np.maximum(0, (start - 1 - titles.time) // length + 1)
+    period = np.maximum(0, (start - 1 - titles.time) // length + 1) * (groups >= 0)
     inside = period == 0
-    _, population = np.unique(titles.population, return_inverse=True)
+    _, population = np.unique(groups, return_inverse=True)
 
     def sizes(posts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         return np.bincount(population, posts & inside), np.bincount(population, posts & ~inside)
 
-    now, before = sizes(np.ones(len(titles), bool))
+    now, before = sizes(groups >= 0)
     # A shared link goes to the population with the most to compare, so that the coming and going
     # of another does not change what that one is credited with.
     overlap = np.minimum(now, before)[population]

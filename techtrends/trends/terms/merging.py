@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from techtrends.trends.terms.count_test import Comparison
 from techtrends.trends.terms.report import Group, Reporter, contains, holding_any
 from techtrends.trends.terms.titles import Words
 
@@ -20,6 +21,8 @@ class Rise(NamedTuple):
     links: frozenset[int]
     expected: float
     q_value: float
+    strength: float
+    comparison: Comparison
 
     @property
     def excess(self) -> float:
@@ -27,7 +30,10 @@ class Rise(NamedTuple):
 
 
 def merge(
-    rises: list[Rise], reporter: Reporter, has_risen: Callable[[Words], bool], limit: int
+    rises: list[Rise],
+    reporter: Reporter,
+    has_risen: Callable[[Comparison, Words], bool],
+    limit: int,
 ) -> list[tuple[Rise, Group]]:
     """The `limit` strongest things among `rises`, which come strongest first."""
     spellings, window = reporter.spellings, reporter.inside
@@ -45,7 +51,9 @@ def merge(
             # Of terms that are in the same posts, a name says more than an ordinary word.
             twins = (other for other in waiting.values() if _are_inseparable(rise, other))
             rise = next((twin for twin in twins if spellings.is_name(twin.words)), rise)
-            variants = [form for form in spellings.variants(rise.words) if has_risen(form)]
+            variants = [
+                form for form in spellings.variants(rise.words) if has_risen(rise.comparison, form)
+            ]
             variants += spellings.akin(rise.words, waiting)
             group = Group(
                 [form for form in dict.fromkeys([rise.words, *variants]) if form not in placed]

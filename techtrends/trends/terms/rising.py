@@ -1,12 +1,13 @@
 """Finds the terms that rose in a window, each thing once."""
 
+from collections.abc import Iterator
 from functools import partial
 from typing import Literal
 
 import numpy as np
 
 from techtrends.times import DAY
-from techtrends.trends.terms.count_test import Comparison, compare, q_values, weigh
+from techtrends.trends.terms.count_test import Comparison, q_values, weigh
 from techtrends.trends.terms.merging import Rise, merge
 from techtrends.trends.terms.phrases import Candidates
 from techtrends.trends.terms.report import (
@@ -18,15 +19,14 @@ from techtrends.trends.terms.report import (
     lead_in,
 )
 from techtrends.trends.terms.titles import Corpus, Titles, Words
+from techtrends.trends.terms.trials import LEAST_RATIO, Trial, plan_trials
 
 _MOST_PERIODS = 13
 _FEWEST_PERIODS = 3
 _SHORTEST_BASELINE = 28 * DAY
 # Beyond this many posts a longer baseline costs more time than it adds precision.
 _AMPLE_BASELINE = 120_000
-_LEAST_BASELINE_RATIO = 0.25
 _RISES_CONSIDERED = 600
-_LEAST_RATIO = 1.5
 _SHORTEST_SPIKE = 3 * DAY
 
 
@@ -36,42 +36,28 @@ def rising_terms(
     titles = _with_baseline(corpus, window)
     reporter = Reporter(corpus, titles, window)
     report = reporter.report([])
-    trials, report.note = _trials(titles, window)
-    listed: set[Words] = set()
-    for tested, comparison in trials:
-        rises = _significant(corpus, tested, comparison, min_links, false_discovery_rate)
-        for rise, group in merge(rises, reporter, partial(_has_risen, tested, comparison), limit):
-            if len(report.terms) < limit and listed.isdisjoint(group.forms):
-                listed.update(group.forms + group.related)
-                term = reporter.describe(group)
-                _add_rise(term, rise, holding_any(tested, group.forms), comparison)
-                term.pattern = _pattern(reporter.recent, group.forms, window)
-                report.terms.append(term)
-    if trials:
-        compared = np.concatenate([tested.time[sides.baseline > 0] for tested, sides in trials])
-        report.baseline = Window(int(compared.min()), int(compared.max()) + 1)
+    trials, report.note = plan_trials(titles, window)
+    if not trials:
+        return report
+    compared = titles.time[np.any([trial.comparison.baseline for trial in trials], axis=0)]
+    report.baseline = Window(int(compared.min()), int(compared.max()) + 1)
+
+    candidates = Candidates(titles, corpus.vocabulary, min_links)
+    rises: dict[Words, Rise] = {}
+    for trial in trials:
+        for rise in _passing(candidates, titles, window, trial, false_discovery_rate):
+            if len(rise.links) >= min_links:
+                known = rises.get(rise.words, rise)
+                rises[rise.words] = max(rise, known, key=lambda found: found.strength)
+    ranked = sorted(rises.values(), key=lambda rise: (-rise.strength, -len(rise.words)))
+    for rise, group in merge(ranked, reporter, partial(_has_risen, titles), limit):
+        term = reporter.describe(group)
+        _add_rise(term, rise, holding_any(titles, group.forms))
+        term.pattern = _pattern(reporter.recent, group.forms, window)
+        report.terms.append(term)
     if not report.terms and not report.note:
         report.note = "No term rose by more than chance would explain."
     return report
-
-
-def _trials(titles: Titles, window: Window) -> tuple[list[tuple[Titles, Comparison]], str | None]:
-    """What to compare, and a note where that is not just the window with the time before it."""
-    trials = []
-    is_inside = is_new = titles.time >= window.start
-    comparison = compare(titles, window.start, window.length)
-    if comparison.ratio >= _LEAST_BASELINE_RATIO:
-        trials.append((titles, comparison))
-        is_new = is_inside & ~np.isin(titles.population, titles.population[comparison.window > 0])
-    if 2 * is_new.sum() < is_inside.sum():
-        return trials, None
-    new = titles.where(is_new)
-    split = int(np.quantile(new.time, 2 / 3)) // DAY * DAY
-    comparison = compare(new, split, max(DAY, int(new.time.max()) - split))
-    note = f"{'Most' if trials else 'The'} posts of this window have no comparable posts before it"
-    if comparison.ratio < _LEAST_BASELINE_RATIO:
-        return trials, f"{note}, and span too few days to be compared among themselves."
-    return [*trials, (new, comparison)], f"{note}, so their last third is compared with the rest."
 
 
 def _with_baseline(corpus: Corpus, window: Window) -> Titles:
@@ -86,34 +72,37 @@ def _with_baseline(corpus: Corpus, window: Window) -> Titles:
     return titles.where(titles.time >= min(window.start - periods * window.length, lead_in(window)))
 
 
-def _significant(
-    corpus: Corpus, titles: Titles, comparison: Comparison, min_links: int, rate: float
-) -> list[Rise]:
-    """The terms that pass the test, strongest first."""
-    candidates = Candidates(titles, corpus.vocabulary, min_links)
+def _passing(
+    candidates: Candidates, titles: Titles, window: Window, trial: Trial, rate: float
+) -> Iterator[Rise]:
+    comparison = trial.comparison
     evidence = weigh(candidates.posts, comparison)
     q_value = q_values(evidence, rate)
     seen = candidates.posts @ comparison.window
     expected = candidates.posts @ comparison.baseline / comparison.ratio
-    passing = np.flatnonzero((q_value <= rate) & (seen >= _LEAST_RATIO * expected))
-    order = np.lexsort((-candidates.lengths[passing], -evidence.strength[passing]))
-    rises = []
-    for row in passing[order[:_RISES_CONSIDERED]].tolist():
-        posts = candidates.holding(row)
-        links = frozenset(titles.link[posts[comparison.period[posts] == 0]].tolist())
-        if len(links) >= min_links and candidates.is_collocation(row):
-            usual = len(links) * expected[row] / seen[row]
-            rises.append(Rise(candidates.words(row), links, usual, float(q_value[row])))
-    return rises
+    passing = np.flatnonzero((q_value <= rate) & (seen >= trial.least_ratio * expected))
+    for row in passing[np.argsort(-evidence.strength[passing])[:_RISES_CONSIDERED]].tolist():
+        if candidates.is_collocation(row):
+            posts = candidates.holding(row)
+            links = frozenset(titles.link[posts[titles.time[posts] >= window.start]].tolist())
+            yield Rise(
+                words=candidates.words(row),
+                links=links,
+                expected=len(links) * expected[row] / seen[row],
+                q_value=float(q_value[row]),
+                strength=evidence.strength[row],
+                comparison=comparison,
+            )
 
 
 def _has_risen(titles: Titles, comparison: Comparison, words: Words) -> bool:
     posts = titles.holding(words)
     expected = comparison.baseline[posts].sum() / comparison.ratio
-    return bool(comparison.window[posts].sum() >= _LEAST_RATIO * expected)
+    return bool(comparison.window[posts].sum() >= LEAST_RATIO * expected)
 
 
-def _add_rise(term: Term, rise: Rise, posts: np.ndarray, comparison: Comparison) -> None:
+def _add_rise(term: Term, rise: Rise, posts: np.ndarray) -> None:
+    comparison = rise.comparison
     before = comparison.baseline[posts].sum() / comparison.ratio
     seen = comparison.window[posts].sum()
     term.expected = float(term.count * before / seen)

@@ -24,6 +24,8 @@ class Titles:
     link: np.ndarray
     # Posts drawn from the same population (source, channel, way of collecting) share a number.
     population: np.ndarray
+    # How many of its source's changes of selection precede the post.
+    era: np.ndarray
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -40,6 +42,7 @@ class Titles:
             self.time[keep],
             self.link[keep],
             self.population[keep],
+            self.era[keep],
         )
 
     def places(self, wanted: Words) -> np.ndarray:
