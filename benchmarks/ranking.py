@@ -1,6 +1,6 @@
 """nDCG@10 of `/search`, beside BM25 and LSI alone.
 
-python benchmarks/ranking.py DATA_FOLDER [SCRATCH_FOLDER]
+python -m benchmarks.ranking DATA_FOLDER [SCRATCH_FOLDER]
 """
 
 import math
@@ -14,8 +14,8 @@ from statistics import mean
 from typing import Any, NamedTuple
 
 import numpy as np
-from common import read_lines, techtrends, write_lines
 
+from benchmarks.common import read_lines, techtrends, write_lines
 from techtrends.preprocess.words import model_words
 from techtrends.web.app import create_app
 from techtrends.workspace import Workspace

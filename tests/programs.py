@@ -60,7 +60,7 @@ def memcached(port, *options):
 
 
 @contextmanager
-def stack(folder, environment):
+def stack(folder, environment, module="techtrends.web.wsgi"):
     """The project's own nginx.conf and uwsgi.ini, with only their places and user changed."""
     nginx, uwsgi, port = program("nginx"), program("uwsgi"), free_port()
     temporary = "".join(
@@ -72,6 +72,7 @@ def stack(folder, environment):
         "listen 80;": f"listen 127.0.0.1:{port};",
         "http {": "http {" + temporary,
         **dict.fromkeys(["/run/techtrends/", "/var/log/nginx/", "/var/lib/nginx/"], f"{folder}/"),
+        "techtrends.web.wsgi": module,
         "/run/nginx.pid": f"{folder}/nginx.pid",
     }
     for name in ("nginx.conf", "uwsgi.ini"):

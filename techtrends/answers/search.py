@@ -35,7 +35,7 @@ class Listed:
     by_story: bool = False
     limit: int = 20
     cursor: paging.Cursor | None = None
-    facets: bool = False
+    facets: tuple[str, ...] = ()
 
 
 @dataclass
@@ -156,7 +156,7 @@ def _reply(
         if listed.facets:
             reply.facets = {
                 name: [FacetValue(value, value, count) for value, count in values]
-                for name, values in matches.facets().items()
+                for name, values in matches.facets(listed.facets).items()
             }
             named = companies.by_ids(connection, [facet.value for facet in reply.facets["company"]])
             for facet in reply.facets["company"]:

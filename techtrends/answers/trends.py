@@ -14,11 +14,12 @@ from techtrends.index.snapshot import Snapshot
 from techtrends.store import documents
 from techtrends.times import date_of, iso_time
 from techtrends.trends.buckets import Interval
+from techtrends.trends.statistics import spikes
 from techtrends.trends.terms.hints import TopicPointer
 from techtrends.workspace import Workspace
 
 # The default `min` of a chart by meaning; docs/trends.md has its measured precision.
-DEFAULT_MIN = 0.7
+DEFAULT_MIN = 0.5
 MOST_QUERIES = 16
 _MOST_POINTS = 200_000
 
@@ -120,16 +121,17 @@ def _fill(
     reading: Reading,
     scope: Scope,
 ) -> None:
-    matches = search(snapshot, meant.node, reading, scope)
-    counts, popularity = chart.counts(matches.query)
-    series.points = chart.points(counts, popularity)
-    series.growth = chart.growth(matches.query)
-    if spikes := chart.spikes(matches, counts):
+    query = search(snapshot, meant.node, reading, scope.undated()).query
+    tally = chart.tally(query)
+    series.points, series.growth = chart.points(tally), chart.growth(query)
+    if found := spikes(tally.counts, chart.total):
+        tops = [int(tally.top_posts[place]) for place, _ in found]
         with workspace.db.read() as connection:
-            listings = documents.listings(connection, [post for _, _, post in spikes])
-        posts = {post.id: as_discussion(post) for post in listings}
+            posts = {post.id: as_discussion(post) for post in documents.listings(connection, tops)}
         series.spikes = [
-            Spike(series.points[place].start, int(counts[place]), round(expected, 1), posts[post])
-            for place, expected, post in spikes
-            if post in posts
+            Spike(
+                series.points[place].start, series.points[place].count, round(usual, 1), posts[top]
+            )
+            for (place, usual), top in zip(found, tops, strict=True)
+            if top in posts
         ]

@@ -9,6 +9,7 @@ import click
 
 from techtrends.cli.terminal import set_up_logging
 from techtrends.errors import TechTrendsError
+from techtrends.jobs.pool import collect_garbage_rarely
 
 # Command, and the module in this package whose attribute of that name (or `name_`) defines it.
 COMMANDS = {
@@ -73,3 +74,4 @@ def main(quiet: bool) -> None:
     set_up_logging(quiet)
     # Processes share out the cores. Threads inside the maths libraries would spin against them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    collect_garbage_rarely()

@@ -1,6 +1,5 @@
 """How many posts a snapshot holds by day and source: the denominators of every chart."""
 
-from dataclasses import replace
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -38,7 +37,7 @@ class Census:
         self.source = lru_cache(64)(self._cover)
 
     def totals(self, scope: Scope) -> Totals:
-        return self._totals(replace(scope, first_day=None, last_day=None))
+        return self._totals(scope.undated())
 
     @cached_property
     def source_names(self) -> list[str]:

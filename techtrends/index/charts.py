@@ -1,23 +1,23 @@
 """A query's counts over time, with everything needed to read them rightly."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from tantivy import Query
 
-from techtrends.index.compile import all_of, between
-from techtrends.index.matches import Matches
+from techtrends.index.inverted import ID_MASK
 from techtrends.index.scope import Scope
 from techtrends.index.snapshot import Snapshot
 from techtrends.times import DAY, date_of
 from techtrends.trends import statistics
 from techtrends.trends.buckets import Buckets, Interval
 
-# tantivy's limit on the buckets of one aggregation is 65,000.
-_MOST_STRATA = 60_000
+# tantivy's limit on the buckets of one aggregation is 65,000, and growth's has five ranges.
+_MOST_STRATA = 12_000
 # Growth leaves out buckets of which less was collected.
 _WELL_COVERED = 0.5
 
@@ -53,6 +53,14 @@ class Growth:
     high: float | None
     before: GrowthWindow
     after: GrowthWindow
+
+
+class Tally(NamedTuple):
+    """For each bucket: the matches, the sum of their popularity, and the most popular one's id."""
+
+    counts: np.ndarray
+    popularity: np.ndarray
+    top_posts: np.ndarray
 
 
 class Chart:
@@ -94,22 +102,29 @@ class Chart:
             | (ends >= self._snapshot.manifest.published // DAY)
         )
 
-    def counts(self, query: Query, popularity: bool = True) -> tuple[np.ndarray, np.ndarray]:
-        """For each bucket, the matches and the sum of their popularity."""
+    def tally(self, query: Query, popularity: bool = True) -> Tally:
+        """`query` should hold no dates: tantivy scans every post for them, and this does not."""
         unit, width, origin, _ = self._buckets
+        size = self._buckets.size
         histogram = {"field": unit, "interval": width, "offset": origin % width, "min_doc_count": 1}
-        request: dict[str, Any] = {"histogram": histogram}
+        bounds = {"hard_bounds": {"min": origin, "max": origin + size * width - 1}}
+        request: dict[str, Any] = {"histogram": histogram | bounds}
         if popularity:
-            request["aggs"] = {"sum": {"sum": {"field": "popularity"}}}
-        found = self._snapshot.searcher.aggregate(query, {"chart": request})["chart"]["buckets"]
+            request["aggs"] = {
+                "sum": {"sum": {"field": "popularity"}},
+                "top": {"max": {"field": "by_popularity"}},
+            }
+        [found] = self._within([self._range], query, request)
         places = (np.array([bucket["key"] for bucket in found], int) - origin) // width
-        counts, sums = np.zeros(self._buckets.size, int), np.zeros(self._buckets.size)
-        counts[places] = [bucket["doc_count"] for bucket in found]
+        tally = Tally(np.zeros(size, int), np.zeros(size), np.zeros(size, int))
+        tally.counts[places] = [bucket["doc_count"] for bucket in found]
         if popularity:
-            sums[places] = [bucket["sum"]["value"] for bucket in found]
-        return counts, sums
+            tally.popularity[places] = [bucket["sum"]["value"] for bucket in found]
+            tally.top_posts[places] = [int(bucket["top"]["value"]) & ID_MASK for bucket in found]
+        return tally
 
-    def points(self, counts: np.ndarray, popularity: np.ndarray) -> list[Point]:
+    def points(self, tally: Tally) -> list[Point]:
+        counts, popularity, _ = tally
         edges = self._buckets.edges.astype("datetime64[D]")
         shares = (
             np.where(self.total > 0, values, None)  # type: ignore[call-overload]
@@ -121,15 +136,6 @@ class Chart:
         )
         return list(map(Point, *(column.tolist() for column in columns)))
 
-    def spikes(self, matches: Matches, counts: np.ndarray) -> list[tuple[int, float, int]]:
-        """The largest spikes: each one's bucket, expected count and most popular post."""
-        found = []
-        for place, expected in statistics.spikes(counts, self.total):
-            start, end = self._buckets.edges[place : place + 2].tolist()
-            inside = replace(matches, query=all_of([matches.query, between("day", start, end - 1)]))
-            found.append((place, expected, int(inside.first("popularity", 1)[0])))
-        return found
-
     def growth(self, query: Query) -> Growth | None:
         usable = ~self.partial & (self.coverage >= _WELL_COVERED) & (self.total > 0)
         windows = statistics.growth_windows(
@@ -137,7 +143,11 @@ class Chart:
         )
         if windows is None:
             return None
-        counts = [self._by_stratum(all_of([query, between("day", *days)])) for days in windows]
+        request = {"terms": {"field": "stratum", "size": _MOST_STRATA}}
+        counts = [
+            {int(bucket["key"]): bucket["doc_count"] for bucket in buckets}
+            for buckets in self._within(windows, query, request)
+        ]
         totals = [self._totals.by_stratum(*days) for days in windows]
         found = statistics.stratified_change(counts, totals)
         if found is None:
@@ -152,10 +162,15 @@ class Chart:
         )
         return Growth(found.change, found.low, found.high, before, after)
 
-    def _by_stratum(self, query: Query) -> dict[int, int]:
-        request = {"strata": {"terms": {"field": "stratum", "size": _MOST_STRATA}}}
-        found = self._snapshot.searcher.aggregate(query, request)["strata"]["buckets"]
-        return {int(bucket["key"]): bucket["doc_count"] for bucket in found}
+    def _within(
+        self, windows: Sequence[tuple[int, int]], query: Query, request: dict[str, Any]
+    ) -> list[list[dict[str, Any]]]:
+        """The buckets of an aggregation, for each window of first and last day."""
+        ranges = [{"from": first, "to": last + 1} for first, last in windows]
+        by_day = {"range": {"field": "day", "ranges": ranges}, "aggs": {"inner": request}}
+        found = self._snapshot.searcher.aggregate(query, {"days": by_day})["days"]["buckets"]
+        by_start = {window.get("from"): window["inner"]["buckets"] for window in found}
+        return [by_start[first] for first, _ in windows]
 
 
 def with_dates(snapshot: Snapshot, scope: Scope) -> Scope | None:

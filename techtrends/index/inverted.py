@@ -16,6 +16,7 @@ TITLE_TAGS, TEXT_TAGS = "title_tags", "text_tags"
 FACETS = {name: f"facet_{name}" for name in ("source", "site", "company", "event")}
 # Sort keys end in the post's id, so that no two are equal.
 ID_BITS = 31
+ID_MASK = (1 << ID_BITS) - 1
 
 _WRITER_BYTES = 96_000_000
 

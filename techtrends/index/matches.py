@@ -1,6 +1,6 @@
 """The posts that match a request: counted, ordered and grouped."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
@@ -17,8 +17,8 @@ Sort = Literal["relevance", "date", "popularity"]
 
 # This many of BM25's best are ranked again by every signal; the rest keep BM25's order.
 _FUSED = 200
-_ID_MASK = (1 << inverted.ID_BITS) - 1
-_MOST_FACET_VALUES = 10
+# Each segment reports far more values than are shown, so that the counts of those shown are whole.
+_FACET_SIZES = {"size": 10, "segment_size": 2000}
 
 
 @dataclass
@@ -41,19 +41,19 @@ class Matches:
     @cached_property
     def ids(self) -> np.ndarray:
         """Every match, in no particular order."""
-        return self._keys(self.query, "date", self.total) & _ID_MASK
+        return self._keys(self.query, "date", self.total) & inverted.ID_MASK
 
     def after(self, sort: Sort, key: int | None, count: int) -> list[tuple[int, int]]:
         """Ids with their sort keys, by date or popularity, from below `key`."""
         below = None if key is None else between(f"by_{sort}", None, key - 1)
         keys = self._keys(all_of([self.query, below]), sort, count)
-        return list(zip((keys & _ID_MASK).tolist(), keys.tolist(), strict=True))
+        return list(zip((keys & inverted.ID_MASK).tolist(), keys.tolist(), strict=True))
 
     def first(self, sort: Sort, count: int) -> np.ndarray:
         """The first ids in order. A longer list always begins with the shorter one."""
         if sort != "relevance" or self.scoring is None:
             by = "date" if sort == "relevance" else sort
-            return self._keys(self.query, by, count) & _ID_MASK
+            return self._keys(self.query, by, count) & inverted.ID_MASK
         ordered = np.zeros(0, np.int64)
         for tier in self._tiers():
             if len(ordered) < min(count, self.total):
@@ -73,11 +73,10 @@ class Matches:
     def story_total(self) -> int:
         return len(np.unique(self.snapshot.story_keys(self.ids)))
 
-    def facets(self) -> dict[str, list[tuple[str, int]]]:
+    def facets(self, names: Sequence[str]) -> dict[str, list[tuple[str, int]]]:
         """The commonest values of each facet, with how many matches have them."""
         request = {
-            name: {"terms": {"field": field, "size": _MOST_FACET_VALUES, "segment_size": 2000}}
-            for name, field in inverted.FACETS.items()
+            name: {"terms": {"field": inverted.FACETS[name], **_FACET_SIZES}} for name in names
         }
         found = self.snapshot.searcher.aggregate(self.query, request)
         return {

@@ -66,7 +66,7 @@ def fuse(snapshot: Snapshot, ids: np.ndarray, bm25: np.ndarray, probe: Probe) ->
         return scores
 
     scores = scores_for(probe.lsi)
-    if topical is not None and len(ids) >= _ENOUGH_CANDIDATES:
+    if topical is not None and probe.lsi is not None and len(ids) >= _ENOUGH_CANDIDATES:
         feedback = unit(topical[np.argsort(-scores)[:_FEEDBACK_POSTS]].mean(axis=0))
         scores = scores_for(unit(probe.lsi + _FEEDBACK_WEIGHT * feedback))
         scores = _smoothed(scores, np.hstack([topical, embeddings]) if present.all() else topical)

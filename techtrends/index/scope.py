@@ -1,6 +1,6 @@
 """The filters of a request. They scope a chart's denominator as well as its matches."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from tantivy import Query
@@ -19,6 +19,9 @@ class Scope:
     sources: tuple[str, ...] = ()
     min_votes: int | None = None
     with_text: bool = False
+
+    def undated(self) -> "Scope":
+        return replace(self, first_day=None, last_day=None)
 
     def queries(self) -> list[Query | None]:
         return [

@@ -1,5 +1,6 @@
 """Running a pure function over chunks on this machine's cores."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -23,6 +24,11 @@ _work: Callable[[Any], Any]
 def core_count() -> int:
     usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return min(usable or 1, 8)
+
+
+def collect_garbage_rarely() -> None:
+    """Batches are many small objects without cycles, which the collector would scan in vain."""
+    gc.set_threshold(50_000)
 
 
 def map_locally(
@@ -55,6 +61,7 @@ def map_locally(
 
 def _start_worker(prepare: Prepare, shared: Any) -> None:
     global _work
+    collect_garbage_rarely()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     _work = prepare(shared)

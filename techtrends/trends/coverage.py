@@ -118,6 +118,9 @@ def _volume_steps(counts: np.ndarray, file_edges: Sequence[int]) -> list[tuple[i
         np.where(at_edge, _STEP_AT_FILE_EDGE, _STEP_ANYWHERE)
     )
     is_step &= np.maximum(before, after) >= np.log(_LEAST_POSTS_FOR_STEP)
+    # Across the end of a source and its return there is a break already.
+    paused = np.concatenate(([0], np.cumsum(np.diff(days) > _ENDED_DAYS)))
+    is_step &= paused[: len(before)] == paused[2 * _COMPARED_DAYS - 1 :]
     # Medians say whether there is a step; means say where.
     sharpness = np.abs(means[_COMPARED_DAYS:] - means[:-_COMPARED_DAYS]) * is_step
     steps = []

@@ -67,6 +67,13 @@ def create_app(workspace: Workspace | None = None) -> APIFlask:
     return app
 
 
+def warm_up(app: APIFlask) -> None:
+    """Load what the first search and chart would otherwise make a reader wait for."""
+    client = app.test_client()
+    for path in ("/search?query=warming+up", "/trends?query=warm", "/"):
+        client.head(path)
+
+
 def _add_safety_headers(response: Response) -> Response:
     response.headers["X-Content-Type-Options"] = "nosniff"
     response.headers.setdefault("Content-Security-Policy", "default-src 'none'")

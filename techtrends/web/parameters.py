@@ -20,6 +20,9 @@ QUERY_HELP = (
 )
 # A spreadsheet is wanted whole, so without `limit` it is one long page.
 _CSV_ROWS = 10_000
+# Counting by site takes as long as the rest of a search.
+_USUAL_FACETS = ("source", "company", "event")
+_FACETS = {None: _USUAL_FACETS, True: (*_USUAL_FACETS, "site"), False: ()}
 
 
 def choice(options: list[str], text: str, default: str | None = None, **more: Any) -> fields.String:
@@ -68,7 +71,10 @@ class Listing(Filters):
         metadata=describe("Where to go on; follow 'next' rather than making one."),
     )
     facets = fields.Boolean(
-        load_default=True, metadata=describe("Count matches by source, site, company and event.")
+        load_default=None,
+        metadata=describe(
+            "Matches are counted by source, company and event; true adds site, false drops all."
+        ),
     )
     format = choice(["json", "csv", "atom"], "Atom defaults to exact matches, by date.", "json")
 
@@ -90,5 +96,5 @@ def listed_of(given: dict[str, Any]) -> Listed:
         by_story=given["group"] == "story",
         limit=given["limit"] or {"json": 20, "atom": 50, "csv": _CSV_ROWS}[given["format"]],
         cursor=Cursor.parse(given["cursor"]) if given["cursor"] else None,
-        facets=given["facets"] and given["format"] == "json",
+        facets=_FACETS[given["facets"]] if given["format"] == "json" else (),
     )

@@ -3,11 +3,12 @@
 import logging
 import signal
 import sys
+import threading
 
 import waitress
 
 from techtrends.errors import Unavailable
-from techtrends.web.app import LARGEST_BODY, create_app
+from techtrends.web.app import LARGEST_BODY, create_app, warm_up
 from techtrends.workspace import Workspace
 
 log = logging.getLogger(__name__)
@@ -32,4 +33,5 @@ def serve(workspace: Workspace, port: int) -> None:
         raise Unavailable(f"Port {port} can't be used ({error.strerror}); try --port.") from error
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     log.info("Serving on http://127.0.0.1:%s/", server.effective_port)
+    threading.Thread(target=warm_up, args=[app], daemon=True).start()
     server.run()

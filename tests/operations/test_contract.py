@@ -2,7 +2,8 @@
 
 import pytest
 import schemathesis
-from hypothesis import HealthCheck, Phase, settings
+from hypothesis import HealthCheck, Phase, given, settings
+from schemathesis import GenerationMode
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import content_type_conformance, response_schema_conformance
 
@@ -24,13 +25,21 @@ def api(tmp_path_factory):
     return schemathesis.openapi.from_wsgi("/openapi.json", create_app(workspace))
 
 
-# /example would look up the hosts in generated links; its own tests use loopback.
-schema = schemathesis.pytest.from_fixture("api").exclude(path="/example")
+def check(operation):
+    @given(operation.as_strategy() | operation.as_strategy(generation_mode=GenerationMode.NEGATIVE))
+    @settings(max_examples=30, suppress_health_check=list(HealthCheck), phases=[Phase.generate])
+    def run(case):
+        case.call_and_validate(
+            checks=[not_a_server_error, content_type_conformance, response_schema_conformance]
+        )
+
+    run()
 
 
-@schema.parametrize()
-@settings(max_examples=25, suppress_health_check=list(HealthCheck), phases=[Phase.generate])
-def test_no_request_fails_and_replies_are_as_documented(case):
-    case.call_and_validate(
-        checks=[not_a_server_error, content_type_conformance, response_schema_conformance]
-    )
+def test_no_request_fails_and_replies_are_as_documented(api):
+    operations = [result.ok() for result in api.get_all_operations()]
+    assert {"/search", "/trends", "/stories", "/activity"} <= {each.path for each in operations}
+    for operation in operations:
+        # /example would look up the hosts in generated links; its own tests use loopback.
+        if operation.path != "/example":
+            check(operation)

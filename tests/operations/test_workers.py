@@ -55,16 +55,18 @@ def test_the_result_equals_a_local_run_though_a_worker_is_killed(workspace, tmp_
     def waiting():
         return broker.info("clients")["blocked_clients"]
 
-    with running(*server, port=port), running(*TECHTRENDS, "worker", env=elsewhere) as doomed:
-        with running(*TECHTRENDS, "worker", env=elsewhere):
-            wait_for(lambda: waiting() == 2)
+    def kill_mid_chunk():
+        # Each idle worker takes one of the first two chunks, and needs a second to load its code.
+        wait_for(lambda: broker.info("commandstats").get("cmdstat_zrem", {}).get("calls", 0) >= 2)
+        os.killpg(doomed.pid, signal.SIGKILL)
 
-            def kill_mid_chunk():
-                # Both have taken a chunk once neither waits for one.
-                wait_for(lambda: broker.hlen("unacked") == 2)
-                os.killpg(doomed.pid, signal.SIGKILL)
-
-            export, complaints = build_and_export(coordinator, kill_mid_chunk)
+    with (
+        running(*server, port=port),
+        running(*TECHTRENDS, "worker", env=elsewhere) as doomed,
+        running(*TECHTRENDS, "worker", env=elsewhere),
+    ):
+        wait_for(lambda: waiting() == 2)
+        export, complaints = build_and_export(coordinator, kill_mid_chunk)
     assert complaints == ""
     assert export == local_result and b'"layoffs"' in export
     assert not (tmp_path / "nothing").exists()

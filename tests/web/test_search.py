@@ -197,7 +197,7 @@ def test_a_story_is_one_result_and_one_entry(workspace, client):
         post("Zebra 2.0 is out", url=f"{url}?utm_source=x", source="lobsters"),
         post("Zebra crossings in history", "2020-01-01", url="https://b.example/"),
     )
-    reply = search(client, "zebra", group="story", sort="date")
+    reply = search(client, "zebra", group="story", sort="date", facets="true")
     assert (reply["total"], [result["story_size"] for result in reply["results"]]) == (2, [2, 1])
     assert reply["facets"]["site"][0] == {"value": "a.example", "label": "a.example", "count": 2}
     feed = ElementTree.fromstring(client.get("/search?query=zebra&group=story&format=atom").data)

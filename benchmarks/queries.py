@@ -1,0 +1,96 @@
+"""Charts and searches for common terms, beside SQLite FTS5 on the same titles.
+
+python -m benchmarks.queries BUILT_FOLDER
+"""
+
+import sqlite3
+import sys
+from http.client import HTTPConnection
+from itertools import count
+from pathlib import Path
+from statistics import median
+
+from benchmarks.common import command, environment, median_ms
+from techtrends.index.charts import Chart, with_dates
+from techtrends.index.query import parse
+from techtrends.index.scope import Scope
+from techtrends.index.search import Reading, search
+from techtrends.index.shelf import Shelf
+from techtrends.preprocess.words import BLACKLIST, STOP_WORDS
+from techtrends.trends.statistics import wilson
+from tests.programs import free_port, running
+
+LEAST_HITS = 5000
+MONTHLY = """
+    SELECT month, count(*) {} FROM titles JOIN facts ON facts.id = titles.rowid
+    WHERE titles MATCH ? GROUP BY month
+"""
+RANKED = "SELECT rowid, title FROM titles WHERE titles MATCH ? ORDER BY rank LIMIT 20"
+
+
+def fts5(folder: Path) -> sqlite3.Connection:
+    """In memory, with each post's month worked out beforehand: FTS5 at its best."""
+    peer = sqlite3.connect(":memory:")
+    peer.execute("ATTACH ? AS store", (str(folder / "techtrends.db"),))
+    peer.executescript(
+        """
+        CREATE VIRTUAL TABLE titles USING fts5 (title);
+        INSERT INTO titles (rowid, title) SELECT id, title FROM store.posts;
+        INSERT INTO titles (titles) VALUES ('optimize');
+        CREATE VIRTUAL TABLE terms USING fts5vocab (titles, row);
+        CREATE TABLE facts (id INTEGER PRIMARY KEY, month INTEGER, votes INTEGER);
+        INSERT INTO facts SELECT id, strftime('%Y%m', time, 'unixepoch'), votes FROM store.posts;
+        """
+    )
+    return peer
+
+
+def main(folder: Path) -> None:
+    peer, snapshot = fts5(folder), Shelf(folder / "snapshots").current()
+    common = peer.execute("SELECT term FROM terms WHERE doc > ?", (LEAST_HITS,))
+    terms = [t for (t,) in common if t.isalpha() and len(t) > 1 and t not in STOP_WORDS | BLACKLIST]
+    scope, requests = with_dates(snapshot, Scope()), count()
+    assert scope is not None
+
+    def series(term: str, popularity: bool) -> object:
+        chart = Chart(snapshot, "month", scope)
+        query = search(snapshot, parse(term), Reading("exact", titles_only=True), Scope()).query
+        return wilson(chart.tally(query, popularity).counts, chart.total)
+
+    def over_http(term: str) -> None:
+        server.request("GET", f"/search?query={term}&uncached={next(requests)}")
+        reply = server.getresponse()
+        assert reply.read() and reply.status == 200 and reply.headers["X-Cache"] == "miss"
+
+    pairs = {
+        "monthly counts, totals and intervals": (MONTHLY.format(""), lambda t: series(t, False)),
+        "the same with summed popularity": (
+            MONTHLY.format(", sum(votes)"),
+            lambda t: series(t, True),
+        ),
+        "top 20 by meaning over HTTP": (RANKED, over_http),
+    }
+    print(
+        f"{len(terms)} terms with over {LEAST_HITS:,} hits; embeddings: {bool(snapshot.embeddings)}"
+    )
+    port = free_port()
+    with running(*command("-q", "serve", "--port", port), port=port, env=environment(folder)):
+        server = HTTPConnection("127.0.0.1", port)
+        for name, (statement, ours) in pairs.items():
+            times = [
+                (
+                    median_ms(lambda s=statement, t=term: peer.execute(s, (t,)).fetchall(), 7),
+                    median_ms(lambda f=ours, t=term: f(t), 7),
+                )
+                for term in terms
+            ]
+            ratios = [theirs / own for theirs, own in times]
+            theirs, own = map(median, zip(*times, strict=True))
+            print(
+                f"{name}: {own:.2f} ms, FTS5 {theirs:.2f} ms;"
+                f" {median(ratios):.1f} times as fast at the median, {min(ratios):.1f} at worst"
+            )
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
