@@ -29,8 +29,9 @@ class Workspace:
     def activity_db(self) -> Database:
         return Database(self.settings.data / DATABASES["activity"], schema="activity")
 
-    @cached_property
+    @property
     def topics(self) -> Topics:
+        """Follows edits to the operator's file; an unchanged list is not parsed again."""
         return load_topics(self.settings.topics.file)
 
     @property
