@@ -46,14 +46,19 @@ export function interactiveChart(model, { pick, zoom, selected }) {
   function clear() {
     at = null;
     cursor?.selectChildren().remove();
+    svg.selectAll(".nearest").classed("nearest", false);
     fill(tooltip);
   }
 
   function show(place, line, hint) {
     clear();
     at = { place, line };
+    svg.selectAll(".series, .band").classed("nearest", (each) => each === line);
     const x = scales.x(buckets[place]);
-    cursor.append("path").attr("class", "crosshair").attr("d", `M${x},${scales.y.range().join("V")}`);
+    cursor
+      .append("path")
+      .attr("class", "crosshair")
+      .attr("d", `M${x},${scales.y.range().join("V")}`);
     for (const each of lines.filter(({ points }) => valueOf(points[place]) != null)) {
       cursor
         .append("circle")
@@ -70,7 +75,9 @@ export function interactiveChart(model, { pick, zoom, selected }) {
   function locate(event) {
     const [x, y] = d3.pointer(event, node);
     const place = Math.min(d3.bisector(scales.right).left(buckets, x), buckets.length - 1);
-    const line = d3.least(lines, ({ points }) => Math.abs(scales.y(valueOf(points[place]) ?? 0) - y));
+    const line = d3.least(lines, ({ points }) =>
+      Math.abs(scales.y(valueOf(points[place]) ?? 0) - y),
+    );
     return { x, place, line };
   }
 

@@ -13,14 +13,22 @@ import { chartTable } from "./numbers.js";
 import { downloadPng, downloadSvg } from "./picture.js";
 
 export const action = (label, onclick, iconName) =>
-  el("button.btn.btn-quiet", { type: "button", onclick, "data-focus": label }, iconName && icon(iconName), label);
+  el(
+    "button.btn.btn-quiet",
+    { type: "button", onclick, "data-focus": label },
+    iconName && icon(iconName),
+    label,
+  );
 
 /** `handlers` are those of interactiveChart; `actions` are more buttons. */
 export function figure(model, handlers, actions = []) {
   const { request } = model;
   const range = rangeName(request.from, request.to);
   if (model.buckets.every(isGap)) {
-    return empty(`Nothing was collected for ${range}`, howToFill(request.source, request.from, request.to));
+    return empty(
+      `Nothing was collected for ${range}`,
+      howToFill(request.source, request.from, request.to),
+    );
   }
   const asTable = parameters().get("view") === "table";
   const toggle = action(asTable ? "Chart" : "Table", () =>
@@ -31,7 +39,15 @@ export function figure(model, handlers, actions = []) {
   return [
     el(
       "figure",
-      el("figcaption", el("div", el("h2", model.measure.title), el("p.quiet", `${capital(model.scope)} · ${range}`)), legend(model, handlers.pick)),
+      el(
+        "figcaption",
+        el(
+          "div",
+          el("h2", model.measure.title),
+          el("p.quiet", `${capital(model.scope)} · ${range}`),
+        ),
+        legend(model, handlers.pick),
+      ),
       asTable ? chartTable(model, handlers.pick) : interactiveChart(model, handlers),
     ),
     el(

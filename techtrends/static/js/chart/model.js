@@ -16,7 +16,11 @@ export const MEASURES = {
     format: decimal,
   },
   count: { title: "Matching posts", value: (point) => point.count, format: whole },
-  popularity: { title: "Summed popularity of the matches", value: (point) => point.popularity, format: decimal },
+  popularity: {
+    title: "Summed popularity of the matches",
+    value: (point) => point.popularity,
+    format: decimal,
+  },
 };
 
 export const isGap = (point) => point.coverage === 0 && point.total === 0;
@@ -36,9 +40,16 @@ function gapsOf(points) {
 /** The strongest spikes of all lines, numbered from left to right. */
 function spikesOf(lines) {
   const all = lines.flatMap((line) =>
-    line.spikes.map((spike) => ({ ...spike, line, place: line.points.findIndex(({ start }) => start === spike.start) })),
+    line.spikes.map((spike) => ({
+      ...spike,
+      line,
+      place: line.points.findIndex(({ start }) => start === spike.start),
+    })),
   );
-  const strongest = d3.sort(all, ({ count, expected }) => (expected - count) / Math.sqrt(expected + 1));
+  const strongest = d3.sort(
+    all,
+    ({ count, expected }) => (expected - count) / Math.sqrt(expected + 1),
+  );
   return d3
     .sort(strongest.slice(0, MOST_SPIKES), (spike) => spike.place)
     .map((spike, place) => ({ ...spike, number: place + 1 }));
@@ -46,8 +57,10 @@ function spikesOf(lines) {
 
 function scopeOf(request, reply) {
   const sources = request.source.length ? listed(request.source.map(sourceName)) : "all sources";
-  const matching = reply.min == null ? "exact words" : `by meaning (LSI similarity of ${reply.min} or more)`;
-  const where = request.in === "all" ? "in titles and text, among posts that have text" : "in titles";
+  const matching =
+    reply.min == null ? "exact words" : `by meaning (LSI similarity of ${reply.min} or more)`;
+  const where =
+    request.in === "all" ? "in titles and text, among posts that have text" : "in titles";
   const votes = request.min_votes ? `, posts with ${request.min_votes} votes or more` : "";
   return `${sources}, by ${reply.interval}, ${matching} ${where}${votes}`;
 }
@@ -62,7 +75,10 @@ export function chartModel(request, reply, labels, measureName) {
   }));
   // With a line for each source, a bucket is a gap only if it is one in every line.
   const buckets = lines[0].points.map((_, place) =>
-    d3.greatest(lines.map((line) => line.points[place]), (point) => point.total + point.coverage),
+    d3.greatest(
+      lines.map((line) => line.points[place]),
+      (point) => point.total + point.coverage,
+    ),
   );
   return {
     request,
@@ -77,6 +93,9 @@ export function chartModel(request, reply, labels, measureName) {
     spikes: spikesOf(lines),
     valueOf: (point) => (isGap(point) ? null : measure.value(point)),
     /** The days of some buckets that lie inside the chart's range. */
-    daysOf: (first, last = first) => [later(first.start, request.from), earlier(last.end, request.to)],
+    daysOf: (first, last = first) => [
+      later(first.start, request.from),
+      earlier(last.end, request.to),
+    ],
   };
 }

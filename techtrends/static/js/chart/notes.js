@@ -9,22 +9,35 @@ import { isGap, isUncertain } from "./model.js";
 
 const MOST_NAMED = 3;
 
+const compared = ({ after, before }) =>
+  `${rangeName(after.start, after.end)} against ${rangeName(before.start, before.end)}`;
+
 function change(growth) {
   if (growth?.low == null) return null;
   if (growth.low <= 0 && growth.high >= 0) return el("span", "no clear change");
-  const size = growth.change >= 2 ? `${d3.format(".2~r")(growth.change + 1)}×` : d3.format(".0%")(Math.abs(growth.change));
-  const title = `95% interval: ${[growth.low, growth.high].map(d3.format("+,.0%")).join(" to ")}`;
-  return growth.change > 0 ? el("span.up", { title }, `up ${size}`) : el("span.down", { title }, `down ${size}`);
+  const size =
+    growth.change >= 2
+      ? `${d3.format(".2~r")(growth.change + 1)}×`
+      : d3.format(".0%")(Math.abs(growth.change));
+  const interval = [growth.low, growth.high].map(d3.format("+,.0%")).join(" to ");
+  const title = `The share in ${compared(growth)}. 95% interval: ${interval}.`;
+  return growth.change > 0
+    ? el("span.up", { title }, `up ${size}`)
+    : el("span.down", { title }, `down ${size}`);
 }
 
-const postsButton = (count, onclick) => el("button.as-link", { type: "button", onclick }, counted(count, "post"));
+const postsButton = (count, onclick) =>
+  el("button.as-link", { type: "button", onclick }, counted(count, "post"));
 
 export function legend({ lines, buckets }, pick) {
   const entry = (line) =>
     el(
       "li",
       el(`strong.keyed.${line.colour}`, line.label),
-      postsButton(d3.sum(line.points, (point) => point.count), () => pick(line, 0, buckets.length - 1)),
+      postsButton(
+        d3.sum(line.points, (point) => point.count),
+        () => pick(line, 0, buckets.length - 1),
+      ),
       change(line.growth),
     );
   return el("ul.legend", lines.map(entry));
@@ -47,7 +60,11 @@ export function spikeList(model, pick) {
       ),
     );
   if (!model.spikes.length) return null;
-  return el("div.spikes", el("h2", "Spikes, each with its most popular post"), el("ol", model.spikes.map(entry)));
+  return el(
+    "div.spikes",
+    el("h2", "Spikes, each with its most popular post"),
+    el("ol", model.spikes.map(entry)),
+  );
 }
 
 /** How to fill the days from `from` to `to`, unless they are still to come. */
@@ -74,15 +91,32 @@ export function gapNote({ gaps, daysOf, request }) {
 
 /** A key to the marks that this chart has, which opens to their explanations. */
 export function marksExplained({ measure, buckets, gaps, breaks, lines, asOf }) {
-  const changes = breaks.map(({ date, source, cause }) => `${dayName(date)} (${sourceName(source)}: ${cause})`);
+  const changes = breaks.map(
+    ({ date, source, cause }) => `${dayName(date)} (${sourceName(source)}: ${cause})`,
+  );
   const growth = lines.find((line) => line.growth?.low != null)?.growth;
-  const [after, before] = growth ? [growth.after, growth.before].map(({ start, end }) => rangeName(start, end)) : [];
   const hasUncertain = buckets.some((bucket) => isUncertain(bucket) && !isGap(bucket));
   const marks = [
-    measure.band && ["band", "95% interval", "Where two bands overlap widely, the difference may be chance."],
-    hasUncertain && ["partial", "Partial", "Dashes lead to a period that is cut short, or was only partly collected."],
-    gaps.length > 0 && ["gap", "Not collected", "There are no numbers for this period, which is not the same as zero."],
-    breaks.length > 0 && ["break", "Source change", `The mix of posts changed on ${some(changes)}. Compare across such a date with care.`],
+    measure.band && [
+      "band",
+      "95% interval",
+      "Where two bands overlap widely, the difference may be chance.",
+    ],
+    hasUncertain && [
+      "partial",
+      "Partial",
+      "Dashes lead to a period that is cut short, or was only partly collected.",
+    ],
+    gaps.length > 0 && [
+      "gap",
+      "Not collected",
+      "There are no numbers for this period, which is not the same as zero.",
+    ],
+    breaks.length > 0 && [
+      "break",
+      "Source change",
+      `The mix of posts changed on ${some(changes)}. Compare across such a date with care.`,
+    ],
   ].filter(Boolean);
   const key = ([kind, name]) => el("span", el(`i.mark-${kind}`), name);
   const explained = (name, ...text) => el("li", el("strong", `${name}. `), text);
@@ -92,9 +126,15 @@ export function marksExplained({ measure, buckets, gaps, breaks, lines, asOf }) 
     el(
       "ul.marks",
       marks.map(([, name, text]) => explained(name, text)),
-      growth && explained("Up and down", `They compare the share in ${after} with that in ${before}.`),
-      explained("Check it", "Click a point to list exactly the posts that it counts, or drag to zoom."),
-      explained(`As of ${dayName(asOf)}`, el("a", { href: address("/about") }, "How the numbers are made")),
+      growth && explained("Up and down", `The share in ${compared(growth)}.`),
+      explained(
+        "Check it",
+        "Click a point to list exactly the posts that it counts, or drag to zoom.",
+      ),
+      explained(
+        `As of ${dayName(asOf)}`,
+        el("a", { href: address("/about") }, "How the numbers are made"),
+      ),
     ),
   );
 }

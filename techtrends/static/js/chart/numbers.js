@@ -19,7 +19,11 @@ function remarks(bucket, { breaks }) {
 function figures(point, { measure, valueOf }) {
   if (valueOf(point) == null) return { value: "–", detail: "" };
   const band = measure.band ? ` (${measure.band(point).map(decimal).join("–")})` : "";
-  return { value: measure.format(valueOf(point)), band, detail: `${whole(point.count)} of ${whole(point.total)}` };
+  return {
+    value: measure.format(valueOf(point)),
+    band,
+    detail: `${whole(point.count)} of ${whole(point.total)}`,
+  };
 }
 
 export function tooltipContent(model, place, nearest, hint) {
@@ -36,7 +40,8 @@ export function tooltipContent(model, place, nearest, hint) {
   const spike = model.spikes.find((found) => found.place === place);
   return [
     el("strong", bucketName(bucket.start, model.interval)),
-    !isGap(bucket) && el("table", d3.sort(model.lines, (line) => -model.valueOf(line.points[place])).map(row)),
+    !isGap(bucket) &&
+      el("table", d3.sort(model.lines, (line) => -model.valueOf(line.points[place])).map(row)),
     remarks(bucket, model).map((remark) => el("p", remark)),
     spike && el("p", `Spike ${spike.number}: ${spike.post.title}`),
     !isGap(bucket) && el("p.hint", hint),

@@ -2,7 +2,7 @@
 
 import { bucketName, dayName, rangeName } from "../lib/dates.js";
 import { el } from "../lib/dom.js";
-import { capital } from "../lib/format.js";
+import { capital, sourceName } from "../lib/format.js";
 import { drawPlot } from "./plot.js";
 
 const [WIDTH, PLOT_HEIGHT, PADDING, ROW] = [1200, 460, 28, 22];
@@ -18,24 +18,48 @@ function printable(text, most) {
 }
 
 function compose(svg, model) {
-  const write = (className, text, x, y) => svg.append("text").attr("class", className).attr("x", x).attr("y", y).text(text);
+  const write = (className, text, x, y) =>
+    svg.append("text").attr("class", className).attr("x", x).attr("y", y).text(text);
   const background = svg.append("rect").attr("class", "paper").attr("width", WIDTH);
   const madeUp = document.querySelector(".demo-banner") ? " (made-up demo data)" : "";
   write("heading", model.measure.title + madeUp, PADDING, 42);
-  write("tick", printable(`${capital(model.scope)}, ${rangeName(model.request.from, model.request.to)}`, 180), PADDING, 64);
+  write(
+    "tick",
+    printable(`${capital(model.scope)}, ${rangeName(model.request.from, model.request.to)}`, 180),
+    PADDING,
+    64,
+  );
   let [x, y] = [PADDING, 96];
-  for (const { label, colour } of model.lines) {
-    const text = write("label", printable(label, 60));
+  for (const { label, query, colour } of model.lines) {
+    const text = write(
+      "label",
+      printable(label.startsWith(query) ? label : `${label} (${query})`, 80),
+    );
     const width = text.node().getComputedTextLength() + 40;
     if (x + width > WIDTH) [x, y] = [PADDING, y + ROW];
     text.attr("x", x + 16).attr("y", y);
-    svg.append("circle").attr("class", `dot ${colour}`).attr("cx", x + 5).attr("cy", y - 5).attr("r", 5);
+    svg
+      .append("circle")
+      .attr("class", `dot ${colour}`)
+      .attr("cx", x + 5)
+      .attr("cy", y - 5)
+      .attr("r", 5);
     x += width;
   }
-  drawPlot(svg.append("g").attr("transform", `translate(${PADDING / 2},${y + 8})`), model, WIDTH - 1.5 * PADDING, PLOT_HEIGHT);
+  drawPlot(
+    svg.append("g").attr("transform", `translate(${PADDING / 2},${y + 8})`),
+    model,
+    WIDTH - 1.5 * PADDING,
+    PLOT_HEIGHT,
+  );
   y += PLOT_HEIGHT + 16;
   const notes = [
-    ...model.spikes.map(({ number, start, post }) => `${number}. ${bucketName(start, model.interval)}: ${post.title}`),
+    ...model.spikes.map(
+      ({ number, start, post }) => `${number}. ${bucketName(start, model.interval)}: ${post.title}`,
+    ),
+    ...model.breaks.map(
+      ({ date, source, cause }) => `◆ ${dayName(date)}, ${sourceName(source)}: ${cause}`,
+    ),
     `${model.measure.band ? "Bands are 95% intervals. " : ""}Dashes lead to partial periods. TechTrends, as of ${dayName(model.asOf)}.`,
   ];
   for (const text of notes) write("tick", printable(text, 170), PADDING, (y += ROW));
@@ -52,7 +76,9 @@ function svgOf(model) {
     const computed = getComputedStyle(shape);
     for (const name of STYLES) shape.setAttribute(name, computed.getPropertyValue(name));
   }
-  return new Blob([new XMLSerializer().serializeToString(svg.remove().node())], { type: "image/svg+xml" });
+  return new Blob([new XMLSerializer().serializeToString(svg.remove().node())], {
+    type: "image/svg+xml",
+  });
 }
 
 function save(blob, name) {

@@ -12,16 +12,30 @@ function topOf({ lines, valueOf, measure }) {
   const sure = points.filter((point) => !isUncertain(point));
   const sureTop = d3.max(sure, valueOf);
   if (!sureTop || !measure.band) return d3.max(points, valueOf) || 1;
-  const wanted = Math.max(d3.max(points, valueOf), Math.min(d3.max(sure, (point) => measure.band(point)[1]), 1.1 * sureTop));
+  const wanted = Math.max(
+    d3.max(points, valueOf),
+    Math.min(
+      d3.max(sure, (point) => measure.band(point)[1]),
+      1.35 * sureTop,
+    ),
+  );
   return Math.min(wanted, 2 * sureTop);
 }
 
 function scalesOf(model, width, height) {
   const days = [model.buckets[0].start, shifted(model.buckets.at(-1).end, 1)];
-  const time = d3.scaleUtc(days.map((day) => new Date(day)), [MARGIN.left, width - MARGIN.right]).clamp(true);
+  const time = d3
+    .scaleUtc(
+      days.map((day) => new Date(day)),
+      [MARGIN.left, width - MARGIN.right],
+    )
+    .clamp(true);
   const left = ({ start }) => time(new Date(start));
   const right = ({ end }) => time(d3.utcDay.offset(new Date(end)));
-  const y = d3.scaleLinear([0, topOf(model)], [height - MARGIN.bottom, MARGIN.top]).nice(8).clamp(true);
+  const y = d3
+    .scaleLinear([0, topOf(model)], [height - MARGIN.bottom, MARGIN.top])
+    .nice(5)
+    .clamp(true);
   return { time, left, right, y, x: (point) => (left(point) + right(point)) / 2 };
 }
 
@@ -35,8 +49,13 @@ function tickName(date) {
 
 function drawAxes(group, { measure }, { time, y }) {
   const [left, right] = time.range();
-  const levels = y.ticks(5).filter((level) => Number(measure.format(level).replaceAll(",", "")) === level);
-  add(group, "path", (level) => (level ? "grid" : "axis"), levels).attr("d", (level) => `M${left},${y(level)}H${right}`);
+  const levels = y
+    .ticks(5)
+    .filter((level) => Number(measure.format(level).replaceAll(",", "")) === level);
+  add(group, "path", (level) => (level ? "grid" : "axis"), levels).attr(
+    "d",
+    (level) => `M${left},${y(level)}H${right}`,
+  );
   add(group, "text", "tick", levels)
     .attr("x", left - 8)
     .attr("y", (level) => y(level) + 4)
@@ -46,7 +65,11 @@ function drawAxes(group, { measure }, { time, y }) {
     .ticks(Math.max(3, (right - left) / 110))
     .filter((date) => +d3.utcDay(date) === +date && time(date) < right - 16);
   add(group, "path", "axis", dates).attr("d", (date) => `M${time(date)},${y(0)}v5`);
-  add(group, "text", "tick", dates).attr("x", time).attr("y", y(0) + 20).attr("text-anchor", "middle").text(tickName);
+  add(group, "text", "tick", dates)
+    .attr("x", time)
+    .attr("y", y(0) + 20)
+    .attr("text-anchor", "middle")
+    .text(tickName);
 }
 
 /** Shades the days from each span's start to its end. */
@@ -63,16 +86,27 @@ function drawContext(group, { gaps, breaks }, scales) {
   const { time, left, right, x, y } = scales;
   const [bottom, top] = y.range();
   shade(group, "gap", gaps, scales);
-  add(group, "text", "tick", gaps.filter((gap) => right(gap) - left(gap) > 90))
+  add(
+    group,
+    "text",
+    "tick",
+    gaps.filter((gap) => right(gap) - left(gap) > 90),
+  )
     .attr("x", x)
     .attr("y", (top + bottom) / 2)
     .attr("text-anchor", "middle")
     .text("Not collected");
   const places = breaks.map(({ date }) => time(new Date(date)));
   add(group, "path", "break", places).attr("d", (place) => `M${place},${top - 8}V${bottom}`);
-  add(group, "path", "break-mark", places).attr("d", (place) => `M${place},${top - 16}l4,4l-4,4l-4,-4z`);
+  add(group, "path", "break-mark", places).attr(
+    "d",
+    (place) => `M${place},${top - 16}l4,4l-4,4l-4,-4z`,
+  );
   const hasRoom = (place, order) => (places[order + 1] ?? time.range()[1]) - place > 105;
-  add(group, "text", "tick", places.filter(hasRoom)).attr("x", (place) => place + 9).attr("y", top - 8).text("Source change");
+  add(group, "text", "tick", places.filter(hasRoom))
+    .attr("x", (place) => place + 9)
+    .attr("y", top - 8)
+    .text("Source change");
 }
 
 function drawLine(group, { points, colour }, { valueOf }, { x, y }) {
@@ -88,7 +122,12 @@ function drawLine(group, { points, colour }, { valueOf }, { x, y }) {
     points.length <= MOST_DOTS ||
     !(isDrawn(points[place - 1]) || isDrawn(points[place + 1])) ||
     (point.partial && isUncertain(point));
-  add(group, "circle", (point) => (isUncertain(point) ? "dot hollow" : "dot"), points.filter((point, place) => isDrawn(point) && needsDot(point, place)))
+  add(
+    group,
+    "circle",
+    (point) => (isUncertain(point) ? "dot hollow" : "dot"),
+    points.filter((point, place) => isDrawn(point) && needsDot(point, place)),
+  )
     .attr("cx", x)
     .attr("cy", height)
     .attr("r", 3);
@@ -97,16 +136,25 @@ function drawLine(group, { points, colour }, { valueOf }, { x, y }) {
 function drawBands(group, { lines, measure, valueOf }, { x, y }) {
   const edge = (side) => (point) => y(measure.band(point)[side]);
   const area = d3.area(x, edge(0), edge(1)).defined((point) => valueOf(point) != null);
-  add(group, "path", ({ colour }) => `band ${colour}`, lines).attr("d", ({ points }) => area(points));
+  add(group, "path", ({ colour }) => `band ${colour}`, lines)
+    .classed("faint", lines.length > 2)
+    .attr("d", ({ points }) => area(points));
 }
 
 function drawSpikes(group, { spikes, valueOf }, { x, y }) {
-  const marks = add(group, "g", ({ line }) => `spike ${line.colour}`, spikes).attr("transform", ({ line, place }) => {
-    const point = line.points[place];
-    return `translate(${x(point)},${y(valueOf(point)) - 15})`;
-  });
+  const marks = add(group, "g", ({ line }) => `spike ${line.colour}`, spikes).attr(
+    "transform",
+    ({ line, place }) => {
+      const point = line.points[place];
+      return `translate(${x(point)},${y(valueOf(point)) - 15})`;
+    },
+  );
   marks.append("circle").attr("r", 9);
-  marks.append("text").attr("y", 4).attr("text-anchor", "middle").text((spike) => spike.number);
+  marks
+    .append("text")
+    .attr("y", 4)
+    .attr("text-anchor", "middle")
+    .text((spike) => spike.number);
 }
 
 /** Returns the scales, for whatever is drawn on top. */
@@ -115,7 +163,7 @@ export function drawPlot(group, model, width, height) {
   drawAxes(group, model, scales);
   drawContext(group, model, scales);
   if (model.measure.band) drawBands(group, model, scales);
-  for (const line of model.lines) drawLine(group.append("g"), line, model, scales);
+  for (const line of model.lines) drawLine(group.append("g").datum(line), line, model, scales);
   drawSpikes(group, model, scales);
   return scales;
 }

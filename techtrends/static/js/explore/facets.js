@@ -1,10 +1,8 @@
 // Beside the results: filters by source, site, company and event, and related searches.
 
 import { report } from "../lib/activity.js";
-import { getOnce } from "../lib/api.js";
 import { el } from "../lib/dom.js";
 import { capital, sourceName, whole } from "../lib/format.js";
-import { loaded } from "../lib/region.js";
 import { stateLink } from "../lib/url-state.js";
 import { withQueries } from "./query-bar.js";
 
@@ -16,25 +14,34 @@ export function facetLists(state, facets) {
     const entry = (facet) => {
       const term = `${name}:${/[\s()]/.test(facet.value) ? JSON.stringify(facet.value) : facet.value}`;
       const isOn = state.filters.includes(term);
-      const filter = isOn ? state.filters.filter((other) => other !== term) : [...state.filters, term];
+      const filter = isOn
+        ? state.filters.filter((other) => other !== term)
+        : [...state.filters, term];
       const link = { ...stateLink({ filter }), "aria-current": isOn || null, "data-focus": term };
-      return el("li", el("a", link, el("span", label(facet.label)), el("small", whole(facet.count))));
+      return el(
+        "li",
+        el("a", link, el("span", label(facet.label)), el("small", whole(facet.count))),
+      );
     };
     const values = facets?.[name] ?? [];
-    return values.length > 0 && el("section", el("h3", capital(name)), el("ul.facets", values.slice(0, SHOWN).map(entry)));
+    return (
+      values.length > 0 &&
+      el("section", el("h3", capital(name)), el("ul.facets", values.slice(0, SHOWN).map(entry)))
+    );
   };
   return Object.entries(LABELS).map(list);
 }
 
-export const relatedSearches = (typed) =>
-  loaded(async () => {
-    const { related } = await getOnce("/suggest", { query: typed });
-    const entry = ({ query }) => {
-      const chosen = () => {
-        report("query", query, "click");
-        scrollTo(0, 0);
-      };
-      return el("li", el("a.pill", stateLink(withQueries([query]), chosen), query));
+export function relatedSearches(related) {
+  const entry = ({ query }) => {
+    const chosen = () => {
+      report("query", query, "click");
+      scrollTo(0, 0);
     };
-    return related.length > 0 && el("section", el("h3", "Related searches"), el("ul.pills", related.map(entry)));
-  });
+    return el("li", el("a.pill", stateLink(withQueries([query]), chosen), query));
+  };
+  return (
+    related.length > 0 &&
+    el("section", el("h3", "Related searches"), el("ul.pills", related.map(entry)))
+  );
+}

@@ -10,7 +10,9 @@ import { NO_BUCKET, readState } from "./state.js";
 
 /** The changes of state that make these the queries. */
 export function withQueries(query, tab = null) {
-  const literal = parameters().getAll("literal").filter((typed) => query.includes(typed));
+  const literal = parameters()
+    .getAll("literal")
+    .filter((typed) => query.includes(typed));
   return { query, literal, tab, filter: null, ...NO_BUCKET };
 }
 
@@ -34,8 +36,14 @@ export function startQueryBar() {
 
   function drawChips() {
     const item = (query, place) => {
-      const label = el("button.keyed", { type: "button", title: "Edit", onclick: () => edit(query) }, query);
-      return query !== edited && chip(query, label, () => remove(query), `.series-${place % COLOURS}`);
+      const label = el(
+        "button.keyed",
+        { type: "button", title: "Edit", onclick: () => edit(query) },
+        query,
+      );
+      return (
+        query !== edited && chip(query, label, () => remove(query), `.series-${place % COLOURS}`)
+      );
     };
     fill(byId("chips"), shown.map(item));
     input.placeholder = shown.length ? "Add to compare" : "Search, or paste a link";
@@ -45,7 +53,8 @@ export function startQueryBar() {
     const { queries } = readState(parameters());
     const place = queries.includes(edited) ? queries.indexOf(edited) : queries.length;
     const all = [...new Set([...queries.slice(0, place), ...entered, ...queries.slice(place + 1)])];
-    if (all.length > MOST_QUERIES) return toast(`At most ${MOST_QUERIES} queries can be compared; remove one first.`);
+    if (all.length > MOST_QUERIES)
+      return toast(`At most ${MOST_QUERIES} queries can be compared; remove one first.`);
     [edited, input.value] = [null, ""];
     navigate(withQueries(all, all.length > 1 ? entered[0] : null));
   });
@@ -73,7 +82,9 @@ export function senseNotes(state, queries) {
   const entry = ({ typed, topics, isLiteral }) => {
     const words = listed(topics.map(({ word }) => `“${word}”`));
     const names = listed(topics.map(({ name }) => name));
-    const literal = isLiteral ? state.literal.filter((other) => other !== typed) : [...state.literal, typed];
+    const literal = isLiteral
+      ? state.literal.filter((other) => other !== typed)
+      : [...state.literal, typed];
     const link = { ...stateLink({ literal }), "data-focus": typed };
     return isLiteral
       ? el("li", `${words} is matched as a word. `, el("a", link, `Use the topic ${names}`))

@@ -2,7 +2,7 @@
 
 import { action } from "../chart/figure.js";
 import { COLOURS } from "../chart/model.js";
-import { address, get } from "../lib/api.js";
+import { address, get, getOnce } from "../lib/api.js";
 import { rangeName } from "../lib/dates.js";
 import { byId, el, fill, icon, note, withCode } from "../lib/dom.js";
 import { counted, listed, sourceName } from "../lib/format.js";
@@ -25,12 +25,22 @@ export function startResultControls() {
 
 export function showResultControls(state) {
   const { queries, isCounted, isGrouped } = state;
-  showInForm(byId("result-controls"), { list: isCounted ? "counted" : "best", group: isGrouped ? "yes" : null });
+  showInForm(byId("result-controls"), {
+    list: isCounted ? "counted" : "best",
+    group: isGrouped ? "yes" : null,
+  });
   const tab = (query, place) => {
-    const link = { ...stateLink({ tab: query, filter: null }), "aria-current": place === state.tab || null, "data-focus": query };
+    const link = {
+      ...stateLink({ tab: query, filter: null }),
+      "aria-current": place === state.tab || null,
+      "data-focus": query,
+    };
     return el(`a.keyed.series-${place % COLOURS}`, link, query);
   };
-  fill(byId("tabs"), queries.length > 1 && el("nav.tabs", { "aria-label": "Posts of each query" }, queries.map(tab)));
+  fill(
+    byId("tabs"),
+    queries.length > 1 && el("nav.tabs", { "aria-label": "Posts of each query" }, queries.map(tab)),
+  );
 }
 
 /** The chart's own filters, so that the total is the number that was plotted. */
@@ -50,19 +60,32 @@ async function countedScope(state, request, signal) {
 /** Only the filters that the reader set; the chart's defaults would hide good matches. */
 function bestScope(state, request) {
   const isDated = state.from || state.to || state.range;
-  return { source: state.sources.length ? request.source : [], ...(isDated && { from: request.from, to: request.to }) };
+  return {
+    source: state.sources.length ? request.source : [],
+    ...(isDated && { from: request.from, to: request.to }),
+  };
 }
 
 function summary(state, scope, total) {
   const sources = scope.source.length ? listed(scope.source.map(sourceName)) : "all sources";
   const days = scope.from ? rangeName(scope.from, scope.to) : "any date";
   const how = state.isCounted ? "counted in the chart" : "by words and meaning";
-  const removeFilter = (term) => () => navigate({ filter: state.filters.filter((other) => other !== term) });
+  const removeFilter = (term) => () =>
+    navigate({ filter: state.filters.filter((other) => other !== term) });
   return el(
     "div.summary",
-    el("p", { role: "status" }, el("strong", state.isGrouped ? counted(total, "story", "stories") : counted(total, "post")), ` ${how} · ${sources} · ${days}`),
+    el(
+      "p",
+      { role: "status" },
+      el("strong", state.isGrouped ? counted(total, "story", "stories") : counted(total, "post")),
+      ` ${how} · ${sources} · ${days}`,
+    ),
     el(
       "ul.chips",
+      el(
+        "li.narrow-only",
+        action("Filters and feed", () => byId("refine").focus(), "options"),
+      ),
       state.bucket && chip(days, el("span", days), () => navigate(NO_BUCKET)),
       state.filters.map((term) => chip(term, el("span", term), removeFilter(term))),
     ),
@@ -71,27 +94,45 @@ function summary(state, scope, total) {
 
 function correctionNote(state, correction) {
   const queries = state.queries.map((query, place) => (place === state.tab ? correction : query));
-  return note("Did you mean ", el("a", stateLink(withQueries(queries, correction)), correction), "?");
+  return note(
+    "Did you mean ",
+    el("a", stateLink(withQueries(queries, correction)), correction),
+    "?",
+  );
 }
 
 export async function resultsView(state, { queries, request }, signal) {
   const { typed, query, topics, isLiteral } = queries[state.tab];
-  const scope = state.isCounted ? await countedScope(state, request, signal) : bestScope(state, request);
+  const scope = state.isCounted
+    ? await countedScope(state, request, signal)
+    : bestScope(state, request);
   const filtered = { query: [...state.filters, query].join(" "), min_votes: request.min_votes };
   // Relevance needs words to go by.
-  const sort = state.sort ?? (state.isCounted || ONLY_FIELDS.test(query) ? "popularity" : "relevance");
+  const sort =
+    state.sort ?? (state.isCounted || ONLY_FIELDS.test(query) ? "popularity" : "relevance");
   signal.throwIfAborted();
   showInForm(byId("result-controls"), { sort });
   const search = { ...filtered, ...scope, sort, group: state.isGrouped ? "story" : null };
-  const reply = await get("/search", { ...search, cursor: currentCursor() }, signal);
+  const [reply, { related }] = await Promise.all([
+    get("/search", { ...search, cursor: currentCursor() }, signal),
+    getOnce("/suggest", { query: typed }),
+  ]);
   const item = (post) =>
     postItem(post, {
       words: isLiteral ? [] : topics.map(({ word }) => word),
-      extra: scope.min != null && post.similarity != null && `similarity ${post.similarity.toFixed(2)}`,
+      extra:
+        scope.min != null && post.similarity != null && `similarity ${post.similarity.toFixed(2)}`,
     });
   // A count must be checkable, so mutes leave its list alone.
-  const list = state.isCounted ? el("ul.items", reply.results.map(item)) : unmutedList(reply.results, item);
-  const feed = address("/search", { ...filtered, source: bestScope(state, request).source, group: "story", format: "atom" });
+  const list = state.isCounted
+    ? el("ul.items", reply.results.map(item))
+    : unmutedList(reply.results, item);
+  const feed = address("/search", {
+    ...filtered,
+    source: bestScope(state, request).source,
+    group: "story",
+    format: "atom",
+  });
   return el(
     "div.with-aside",
     el(
@@ -99,20 +140,27 @@ export async function resultsView(state, { queries, request }, signal) {
       summary(state, scope, reply.total),
       reply.correction && !state.filters.length && correctionNote(state, reply.correction),
       reply.notices.map((notice) => note(withCode(notice))),
-      reply.results.length ? list : empty("No post matches", "Try fewer words, a longer range or more sources."),
+      reply.results.length
+        ? list
+        : empty("No post matches", "Try fewer words, a longer range or more sources."),
       pager(reply.next),
     ),
     el(
       "aside.panel",
-      { "aria-label": "Refine" },
+      { id: "refine", tabindex: -1, "aria-label": "Refine" },
       el(
         "div.toolbar.gap-1",
         followSearch(filtered.query === query && !isLiteral ? typed : filtered.query),
         action("Atom", () => copy(feed, "Address of the Atom feed"), "feed"),
-        el("a.btn.btn-quiet", { href: address("/search", { ...search, format: "csv" }), download: "" }, icon("download"), "CSV"),
+        el(
+          "a.btn.btn-quiet",
+          { href: address("/search", { ...search, format: "csv" }), download: "" },
+          icon("download"),
+          "CSV",
+        ),
       ),
+      relatedSearches(related),
       facetLists(state, reply.facets),
-      relatedSearches(typed),
     ),
   );
 }

@@ -12,22 +12,25 @@ export const NO_BUCKET = { bucket: null, bucket_source: null };
 
 /** A value that makes no sense is treated as absent. */
 export function readState(parameters) {
-  const oneOf = (name, options) => options.find((option) => option === parameters.get(name)) ?? null;
+  const oneOf = (name, options) =>
+    options.find((option) => option === parameters.get(name)) ?? null;
   const day = (name) => (isDay(parameters.get(name)) ? parameters.get(name) : null);
-  const queries = [...new Set(parameters.getAll("query").map((query) => query.trim()))].filter(Boolean);
+  const queries = [...new Set(parameters.getAll("query").map((query) => query.trim()))].filter(
+    Boolean,
+  );
   const days = parameters.get("bucket")?.split("_") ?? [];
   const bucket = days.length === 2 && days.every(isDay) ? { start: days[0], end: days[1] } : null;
   const isCounted = Boolean(bucket) || parameters.get("list") === "counted";
-  const match = oneOf("match", ["exact", "meaning"]) ?? (parameters.get("min") ? "meaning" : "exact");
-  const [from, to] = [day("from"), day("to")];
+  const match =
+    oneOf("match", ["exact", "meaning"]) ?? (parameters.get("min") ? "meaning" : "exact");
   return {
     queries: queries.slice(0, MOST_QUERIES),
     literal: parameters.getAll("literal"),
     measure: oneOf("measure", ["share", "count", "popularity"]) ?? "share",
     interval: oneOf("interval", INTERVALS),
     range: oneOf("range", ["1m", "1y", "5y", "all"]),
-    from: from && to ? earlier(from, to) : from,
-    to: from && to ? later(from, to) : to,
+    from: day("from"),
+    to: day("to"),
     sources: parameters.getAll("source"),
     split: parameters.get("split") === "yes",
     match,

@@ -3,10 +3,18 @@
 import { action, figure } from "../chart/figure.js";
 import { chartModel } from "../chart/model.js";
 import { get } from "../lib/api.js";
+import { rangeName } from "../lib/dates.js";
 import { byId, el, fill, note, toast, withCode } from "../lib/dom.js";
 import { sourceName } from "../lib/format.js";
 import { empty } from "../lib/region.js";
-import { bindForm, changed, navigate, parameters, showInForm } from "../lib/url-state.js";
+import {
+  bindForm,
+  changed,
+  navigate,
+  parameters,
+  showInForm,
+  stateLink,
+} from "../lib/url-state.js";
 import { NO_BUCKET } from "./state.js";
 
 export function startChartControls() {
@@ -18,9 +26,14 @@ export function startChartControls() {
       source: { source: ticked.length ? ticked : "all" },
       match: { min: null },
     };
-    return name === "measure" ? { page: parameters().getAll("page") } : { ...NO_BUCKET, ...alongWith[name] };
+    return name === "measure"
+      ? { page: parameters().getAll("page") }
+      : { ...NO_BUCKET, ...alongWith[name] };
   });
-  form.elements.min.addEventListener("input", () => (form.elements.shown_min.value = form.elements.min.value));
+  form.elements.min.addEventListener(
+    "input",
+    () => (form.elements.shown_min.value = form.elements.min.value),
+  );
   byId("options-toggle").addEventListener("click", ({ currentTarget }) => {
     currentTarget.setAttribute("aria-expanded", !byId("options").toggleAttribute("hidden"));
   });
@@ -29,7 +42,11 @@ export function startChartControls() {
 function showControls(state, { status, request }) {
   const sources = status.holdings.map(({ source }) => source);
   const box = (source) =>
-    el("label.form-check", el("input.form-check-input", { type: "checkbox", name: "source", value: source }), sourceName(source));
+    el(
+      "label.form-check",
+      el("input.form-check-input", { type: "checkbox", name: "source", value: source }),
+      sourceName(source),
+    );
   if (!byId("sources").hasChildNodes()) fill(byId("sources"), sources.map(box));
   byId("threshold").hidden = state.match === "exact";
   showInForm(byId("chart-controls"), {
@@ -51,29 +68,81 @@ export async function copy(path, what) {
   }
 }
 
+/** Small, so that the posts, which are matched more loosely, come into view. */
+function nothingMatches(state, { scope, request }, min) {
+  const offer = (label, changes) =>
+    el("a.btn.btn-quiet", stateLink({ ...changes, ...NO_BUCKET }), label);
+  return el(
+    "div.toolbar",
+    el(
+      "p.quiet.mb-0.me-auto",
+      `Nothing to chart: no match in ${scope}, ${rangeName(request.from, request.to)}.`,
+    ),
+    min == null && offer("Chart by meaning", { match: "meaning" }),
+    min > 0.3 && offer("Lower the threshold", { min: (min - 0.2).toFixed(2) }),
+    (state.range !== "all" || request.source.length > 0) &&
+      offer("All dates and sources", {
+        range: "all",
+        from: null,
+        to: null,
+        interval: null,
+        source: "all",
+      }),
+  );
+}
+
 export async function trendView(state, plan, signal) {
   const { status, queries, request } = plan;
   showControls(state, plan);
-  if (!status.snapshot?.posts) return empty("There is nothing to chart yet", withCode(status.notice ?? "No post has been collected."));
+  if (!status.snapshot?.posts)
+    return empty(
+      "There is nothing to chart yet",
+      withCode(status.notice ?? "No post has been collected."),
+    );
   const reply = await get("/trends", request, signal);
   showInForm(byId("chart-controls"), { min: reply.min, shown_min: reply.min });
   const typedAs = new Map(queries.map(({ query, typed }) => [query, typed]));
   const model = chartModel(request, reply, typedAs, state.measure);
+  const notices = reply.notices.map((notice) => note(withCode(notice)));
+  const hasPosts = model.buckets.some(({ total }) => total);
+  if (hasPosts && !model.lines.some(({ points }) => points.some(({ count }) => count))) {
+    return [notices, nothingMatches(state, model, reply.min)];
+  }
   const handlers = {
-    selected: state.bucket && (state.bucket.start > request.from || state.bucket.end < request.to) ? state.bucket : null,
+    selected:
+      state.bucket && (state.bucket.start > request.from || state.bucket.end < request.to)
+        ? state.bucket
+        : null,
     zoom: (from, to) => navigate({ from, to, range: null, interval: null, ...NO_BUCKET }),
     pick(line, first, last = first) {
       const bucket = model.daysOf(line.points[first], line.points[last]).join("_");
-      navigate({ bucket, bucket_source: line.source, tab: typedAs.get(line.query), filter: null, group: null });
+      navigate({
+        bucket,
+        bucket_source: line.source,
+        tab: typedAs.get(line.query),
+        filter: null,
+        group: null,
+      });
       byId("posts-heading").focus({ preventScroll: true });
       byId("posts").scrollIntoView();
     },
   };
   // Defaults move as data arrives, so a shared link spells them out.
   const { from, to, interval, source } = request;
-  const pinned = { from, to, interval, source: source.length ? source : "all", min: reply.min, range: null };
+  const pinned = {
+    from,
+    to,
+    interval,
+    source: source.length ? source : "all",
+    min: reply.min,
+    range: null,
+  };
   return [
-    reply.notices.map((notice) => note(withCode(notice))),
-    figure(model, handlers, action("Copy link", () => copy(changed(pinned), "Link"), "link")),
+    notices,
+    figure(
+      model,
+      handlers,
+      action("Copy link", () => copy(changed(pinned), "Link"), "link"),
+    ),
   ];
 }

@@ -5,7 +5,10 @@ export class ApiError extends Error {}
 /** An array repeats its parameter; null and "" leave it out. */
 export function queryString(parameters) {
   const pairs = Object.entries(parameters).flatMap(([name, values]) =>
-    [values].flat().filter((value) => value != null && value !== "").map((value) => [name, value]),
+    [values]
+      .flat()
+      .filter((value) => value != null && value !== "")
+      .map((value) => [name, value]),
   );
   return pairs.length ? `?${new URLSearchParams(pairs)}` : "";
 }

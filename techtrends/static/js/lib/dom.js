@@ -40,25 +40,47 @@ export const isWebAddress = (text) => /^https?:\/\/\S/i.test(text ?? "");
 /** A link to another site, or null for any address that is not http(s). */
 export function outLink(url, label, attributes = {}) {
   if (!isWebAddress(url)) return null;
-  return el("a.out", { href: url, rel: "noopener nofollow ugc", ...attributes }, label, icon("out"));
+  return el(
+    "a.out",
+    { href: url, rel: "noopener nofollow ugc", ...attributes },
+    label,
+    icon("out"),
+  );
 }
 
 /** A line of small facts, with dots between them. */
-export const facts = (...items) => el("p.facts", present(items).map((item) => el("span", item)));
+export const facts = (...items) =>
+  el(
+    "p.facts",
+    present(items).map((item) => el("span", item)),
+  );
 
 export const panel = (title, ...content) =>
   el("section.panel", el("header", el("h2", title)), content);
 
 export function table(label, headings, rows, numeric = []) {
-  const cell = (tag, value, column) =>
-    el(numeric.includes(column) ? `${tag}.number` : tag, value);
+  const cell = (tag, value, column) => el(numeric.includes(column) ? `${tag}.number` : tag, value);
   return el(
     "div.table-responsive",
     { tabindex: 0, role: "region", "aria-label": label },
     el(
       "table.table",
-      el("thead", el("tr", headings.map((heading, column) => cell("th", heading, column)))),
-      el("tbody", rows.map((row) => el("tr", row.map((value, column) => cell("td", value, column))))),
+      el(
+        "thead",
+        el(
+          "tr",
+          headings.map((heading, column) => cell("th", heading, column)),
+        ),
+      ),
+      el(
+        "tbody",
+        rows.map((row) =>
+          el(
+            "tr",
+            row.map((value, column) => cell("td", value, column)),
+          ),
+        ),
+      ),
     ),
   );
 }

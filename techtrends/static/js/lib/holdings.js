@@ -30,5 +30,7 @@ export function intervalFor(from, to) {
 
 export function backfillCommand(sources, from, to) {
   const source = ["hackernews", "reddit"].find((name) => !sources.length || sources.includes(name));
-  return source ? `techtrends backfill ${source} --from ${from} --to ${to}` : "techtrends import FILE";
+  return source
+    ? `techtrends backfill ${source} --from ${from} --to ${to}`
+    : "techtrends import FILE";
 }

@@ -27,7 +27,12 @@ function storedList(name, most) {
     without: (items) => list.all().filter((kept) => !items.map(keyOf).includes(keyOf(kept))),
     add: (...items) => list.set([...items, ...list.without(items)].slice(0, most)),
     remove: (item) => list.set(list.without([item])),
-    watch: (listener) => addEventListener(storageKey, listener),
+    watch(listener) {
+      addEventListener(storageKey, listener);
+      // Another tab may change the list, or a later page before the back button returns here.
+      addEventListener("storage", ({ key }) => key === storageKey && listener());
+      addEventListener("pageshow", ({ persisted }) => persisted && listener());
+    },
   };
   return list;
 }

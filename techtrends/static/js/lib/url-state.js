@@ -53,7 +53,8 @@ export function showInForm(form, values) {
   for (const control of form.elements) {
     if (!(control.name in values)) continue;
     const shown = [values[control.name] ?? ""].flat().map(String);
-    if (["radio", "checkbox"].includes(control.type)) control.checked = shown.includes(control.value);
+    if (["radio", "checkbox"].includes(control.type))
+      control.checked = shown.includes(control.value);
     else if (control.value !== shown[0]) control.value = shown[0];
   }
 }

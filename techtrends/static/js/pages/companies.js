@@ -8,9 +8,14 @@ import { currentCursor, pager } from "../parts/pager.js";
 
 export function companiesPage() {
   startListPage(async (filters, signal) => {
-    const reply = await get("/companies", { ...filters, limit: 24, offset: currentCursor() }, signal);
+    const reply = await get(
+      "/companies",
+      { ...filters, limit: 24, offset: currentCursor() },
+      signal,
+    );
     if (!reply.results.length) return empty("No such company is known");
-    const item = (company) => companyItem(company, {}, counted(company.posts, "post"), company.sector);
+    const item = (company) =>
+      companyItem(company, {}, counted(company.posts, "post"), company.sector);
     return [el("ul.items.columns", reply.results.map(item)), pager(reply.next, "offset")];
   });
 }

@@ -33,7 +33,11 @@ function header(company) {
       el(
         "div.toolbar",
         followCompany(company),
-        el("a.btn.btn-quiet", { href: address("/explore", { query: company.query }) }, "Compare and search"),
+        el(
+          "a.btn.btn-quiet",
+          { href: address("/explore", { query: company.query }) },
+          "Compare and search",
+        ),
       ),
     ),
   );
@@ -47,10 +51,16 @@ function mentionsChart({ query, name }) {
   watchAddress(() =>
     load(async (signal) => {
       const { request } = await planFor(readState(new URLSearchParams({ query })));
-      const model = chartModel(request, await get("/trends", request, signal), new Map([[query, name]]), "share");
+      const model = chartModel(
+        request,
+        await get("/trends", request, signal),
+        new Map([[query, name]]),
+        "share",
+      );
       return figure(model, {
         zoom: (from, to) => explore({ from, to }),
-        pick: ({ points }, first, last = first) => explore({ bucket: model.daysOf(points[first], points[last]).join("_") }),
+        pick: ({ points }, first, last = first) =>
+          explore({ bucket: model.daysOf(points[first], points[last]).join("_") }),
       });
     }),
   );
@@ -59,21 +69,42 @@ function mentionsChart({ query, name }) {
 
 function eventsPanel({ id, events, events_total }) {
   if (!events_total) return panel("Events", empty("No business event has been found"));
-  const all = el("a", { href: address("/explore/events", { company: id }) }, `All ${counted(events_total, "event")}`);
-  return el("section.panel", el("header", el("h2", "Events"), all), eventTable(events.slice(0, SHOWN)));
+  const all = el(
+    "a",
+    { href: address("/explore/events", { company: id }) },
+    `All ${counted(events_total, "event")}`,
+  );
+  return el(
+    "section.panel",
+    el("header", el("h2", "Events"), all),
+    eventTable(events.slice(0, SHOWN)),
+  );
 }
 
 async function latestPosts({ query }, signal) {
-  const search = { query, match: "exact", in: "title", sort: "date", group: "story", limit: SHOWN, facets: false };
+  const search = {
+    query,
+    match: "exact",
+    in: "title",
+    sort: "date",
+    group: "story",
+    limit: SHOWN,
+    facets: false,
+  };
   const { results } = await get("/search", search, signal);
   return results.length ? unmutedList(results, compactItem) : empty("No title mentions it");
 }
 
 export function companyPage(key) {
   region(byId("content"))(async (signal) => {
-    const company = await get(`/companies/${encodeURIComponent(key)}`, { interval: "year" }, signal);
+    const company = await get(
+      `/companies/${encodeURIComponent(key)}`,
+      { interval: "year" },
+      signal,
+    );
     const similar = company.similar.slice(0, SHOWN);
-    const viewed = { history: reader.viewedCompanies.all(), shownBeside: similar.map((each) => each.key), item: recommendedCompany };
+    const shownBeside = similar.map((each) => each.key);
+    const viewed = { history: reader.viewedCompanies.all(), shownBeside, item: recommendedCompany };
     setTitle(company.name);
     report("company", company.id, "view");
     reader.viewedCompanies.add(company.id);
@@ -84,12 +115,18 @@ export function companyPage(key) {
       el(
         "div.halves",
         panel("Similar companies", companyList(similar, "No similar company is known")),
-        panel("Also viewed", loaded((inner) => alsoViewed("companies", company.id, viewed, inner))),
+        alsoViewed("companies", company.id, viewed),
       ),
       el(
         "div.halves",
-        panel("Latest posts", loaded((inner) => latestPosts(company, inner))),
-        panel("Companies to follow", loaded((inner) => companiesToFollow(inner, [company.id]))),
+        panel(
+          "Latest posts",
+          loaded((inner) => latestPosts(company, inner)),
+        ),
+        panel(
+          "Companies to follow",
+          loaded((inner) => companiesToFollow(inner, [company.id, ...shownBeside])),
+        ),
       ),
     ];
   });

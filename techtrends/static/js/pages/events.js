@@ -9,7 +9,12 @@ import { eventTable } from "../parts/events.js";
 import { startListPage } from "../parts/list-page.js";
 import { currentCursor, pager } from "../parts/pager.js";
 
-const SHORTCUTS = { layoffs: "Layoffs", acquisition: "Acquisitions", legal: "Legal cases", shutdown: "Shutdowns" };
+const SHORTCUTS = {
+  layoffs: "Layoffs",
+  acquisition: "Acquisitions",
+  legal: "Legal cases",
+  shutdown: "Shutdowns",
+};
 
 function shortcuts(status) {
   const year = spanOf(status).last.slice(0, 4);
@@ -25,7 +30,8 @@ export function eventsPage() {
     byId("csv").href = address("/events", { ...filters, format: "csv" });
     fill(byId("shortcuts"), shortcuts(await getOnce("/status")));
     const reply = await get("/events", { ...filters, cursor: currentCursor() }, signal);
-    if (!reply.total) return empty("No events match", "Try another kind, company or range of dates.");
+    if (!reply.total)
+      return empty("No events match", "Try another kind, company or range of dates.");
     return [
       el("p.quiet.mb-1", { role: "status" }, `${counted(reply.total, "event")}, newest first`),
       eventTable(reply.results),

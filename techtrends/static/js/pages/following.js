@@ -17,12 +17,14 @@ const LABELS = {
 const TIDY = {
   searches: (text) => text,
   mutedTerms: (text) => text.replace(/^["“]|["”]$/g, "").toLowerCase(),
-  mutedSites: (text) => siteOf(text.includes("://") ? text : `https://${text.replace(/^site:/, "")}`),
+  mutedSites: (text) =>
+    siteOf(text.includes("://") ? text : `https://${text.replace(/^site:/, "")}`),
 };
 
 function showList(name) {
   const list = reader[name];
-  const item = (entry) => chip(entry.name ?? entry, LABELS[name](entry), () => setListed(list, entry, false));
+  const item = (entry) =>
+    chip(entry.name ?? entry, LABELS[name](entry), () => setListed(list, entry, false));
   fill(byId(name), list.all().map(item));
 }
 

@@ -1,5 +1,5 @@
 import { address, get } from "../lib/api.js";
-import { ago, dayName } from "../lib/dates.js";
+import { ago, dayName, rangeName, shifted } from "../lib/dates.js";
 import { byId, el, fill, panel, withCode } from "../lib/dom.js";
 import { counted, listed, percent, sourceName } from "../lib/format.js";
 import { isMuted } from "../lib/reader.js";
@@ -11,7 +11,8 @@ import { termItem } from "../parts/terms.js";
 const SHOWN = 6;
 const POLL_MS = 3000;
 
-const historyOf = (status) => status.sources.find((source) => source.enabled && source.history)?.history;
+const historyOf = (status) =>
+  status.sources.find((source) => source.enabled && source.history)?.history;
 
 function freshness(status) {
   const { posts, newest_post } = status.snapshot;
@@ -33,32 +34,62 @@ function progress(status) {
   return panel(
     status.posts ? "Getting ready" : "No posts yet",
     status.notice && el("p", withCode(status.notice)),
-    el("p", `${counted(status.posts, "post")} stored so far. This page fills by itself once they are published.`),
+    el(
+      "p",
+      `${counted(status.posts, "post")} stored so far. This page fills by itself once they are published.`,
+    ),
     history?.done > 0 &&
-      el("label.field", `Hacker News back to ${dayName(history.target)}: ${percent(history.done)}`, el("progress", { value: history.done })),
+      el(
+        "label.field",
+        `Hacker News back to ${dayName(history.target)}: ${percent(history.done)}`,
+        el("progress", { value: history.done }),
+      ),
     status.problems.map((problem) => el("p.state.failing", withCode(problem))),
   );
 }
 
+/** Few terms rise beyond chance in one week, so the list is filled from the month, then by count. */
 async function rising(signal) {
-  const ask = (kind) => get("/topics", { kind, limit: 2 * SHOWN }, signal);
-  const risen = await ask("rising");
-  const reply = risen.results.length ? risen : await ask("popular");
-  const terms = reply.results.filter(({ term }) => !isMuted({ title: term })).slice(0, SHOWN);
-  if (!terms.length) return empty("Nothing stands out this week", risen.note);
-  return [
-    reply !== risen && el("p.basis", "Nothing is rising, so these are the most popular terms"),
-    el("ul.items", terms.map((term) => termItem(term, reply))),
+  const ask = (more) => get("/topics", { limit: 2 * SHOWN, ...more }, signal);
+  const week = await ask({ kind: "rising" });
+  const tiers = [
+    ["This week", () => week],
+    [
+      "In the last four weeks",
+      () => ask({ kind: "rising", from: shifted(week.to, -27), to: week.to }),
+    ],
+    ["Not rising, but popular this week", () => ask({ kind: "popular" })],
   ];
+  const [shown, parts] = [new Set(), []];
+  for (const [label, replyOf] of week.to ? tiers : []) {
+    if (shown.size === SHOWN) break;
+    const reply = await replyOf();
+    const terms = reply.results
+      .filter(({ term }) => !shown.has(term) && !isMuted({ title: term }))
+      .slice(0, SHOWN - shown.size);
+    for (const { term } of terms) shown.add(term);
+    if (terms.length)
+      parts.push(
+        el("p.basis", label),
+        el(
+          "ul.items",
+          terms.map((term) => termItem(term, reply)),
+        ),
+      );
+  }
+  return parts.length ? parts : empty("Nothing stands out this week", week.note);
 }
 
 async function stories(signal) {
-  const { results } = await get("/stories", { limit: 2 * SHOWN }, signal);
-  return results.length ? unmutedList(results, storyItem, SHOWN) : empty("No stories this week");
+  const { results, from, to } = await get("/stories", { limit: 2 * SHOWN }, signal);
+  if (!results.length) return empty("No stories this week");
+  return [el("p.basis", rangeName(from, to)), unmutedList(results, storyItem, SHOWN)];
 }
 
 export function homePage() {
-  const [loadProgress, loadRising, loadStories] = ["progress", "rising", "stories"].map((id) => region(byId(id)));
+  const [loadProgress, loadRising, loadStories] = ["progress", "rising", "stories"].map((id) =>
+    region(byId(id)),
+  );
   const loadOverview = () => [loadRising(rising), loadStories(stories)];
 
   async function check(signal) {

@@ -20,10 +20,15 @@ export function linkPage() {
 
   region(byId("similar"))(async (signal) => {
     // The page is fetched only when no post can stand in for it.
-    const [known] = (await discussions()).results;
-    if (known) return similarList(await similarPosts(known.id, known.story, signal));
-    const reply = await get("/example", { link: url, group: "story", limit: 10, topics: 8, facets: false }, signal);
-    const topic = (query) => el("li", el("a.pill", { href: address("/explore", { query }) }, query));
+    const known = (await discussions()).results;
+    if (known.length) return similarList(await similarPosts(known[0].id, known, signal));
+    const reply = await get(
+      "/example",
+      { link: url, group: "story", limit: 10, topics: 8, facets: false },
+      signal,
+    );
+    const topic = (query) =>
+      el("li", el("a.pill", { href: address("/explore", { query }) }, query));
     return [
       el("ul.pills.mb-2", { "aria-label": "What the page is about" }, reply.topics.map(topic)),
       similarList(reply.results),

@@ -14,7 +14,8 @@ import { timeline } from "../parts/stories.js";
 
 function header(post) {
   const site = siteOf(post.url);
-  const button = (url, label, style) => outLink(url, label, { class: `btn ${style}`, ...reportingClick(post) });
+  const button = (url, label, style) =>
+    outLink(url, label, { class: `btn ${style}`, ...reportingClick(post) });
   return el(
     "header.page-head.subject",
     postThumbnail(post),
@@ -45,16 +46,25 @@ export function postPage(key) {
     setTitle(post.title);
     report("post", post.id, "view");
     reader.viewedPosts.add(String(post.id));
-    const related = new Map([...post.same_link, ...post.others, post].map((each) => [each.id, each]));
-    const wholeStory = post.story_size > 1 && el("a", { href: pageOf("story", post.story) }, `The whole story: ${counted(post.story_size, "post")}`);
+    const byPostId = new Map(
+      [...post.same_link, ...post.others, post].map((each) => [each.id, each]),
+    );
+    const related = [...byPostId.values()];
+    const wholeStory =
+      post.story_size > 1 &&
+      el(
+        "a",
+        { href: pageOf("story", post.story) },
+        `The whole story: ${counted(post.story_size, "post")}`,
+      );
     return [
       header(post),
       el(
         "div.halves",
-        related.size > 1 && panel("Timeline", timeline([...related.values()], post.id), wholeStory),
+        related.length > 1 && panel("Timeline", timeline(related, post.id), wholeStory),
         post.event_details.length > 0 && panel("Events", eventQuotes(post.event_details)),
       ),
-      postRecommendations(post.id, post.story),
+      postRecommendations(post.id, related),
       mentioned(post.companies),
     ];
   });

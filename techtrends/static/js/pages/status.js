@@ -6,16 +6,28 @@ import { spanOf } from "../lib/holdings.js";
 import { empty, region } from "../lib/region.js";
 
 const STATES = { ok: "Working", failing: "Failing", waiting: "Not crawled yet", off: "Off" };
-const bytes = (count) => `${d3.format(".3~s")(count).replace(/[a-z]?$/i, " $&")}B`;
+const bytes = (count) =>
+  `${d3
+    .format(".3~s")(count)
+    .replace(/[a-z]?$/i, " $&")}B`;
 
 function overview(status) {
   const { snapshot, disk, embeddings } = status;
-  const tile = (label, value, detail) => el("div.panel", el("dt", label), el("dd", el("strong", value), detail));
+  const tile = (label, value, detail) =>
+    el("div.panel", el("dt", label), el("dd", el("strong", value), detail));
   return el(
     "dl.tiles",
     tile("Posts", whole(status.posts), `${whole(snapshot?.posts ?? 0)} published`),
-    tile("Last published", snapshot ? capital(ago(snapshot.published)) : "Never", snapshot?.is_behind ? "Changes are waiting" : `Version ${status.version}`),
-    tile("Embedded", embeddings.enabled ? whole(embeddings.posts) : "Off", embeddings.problem ?? (embeddings.enabled && `${whole(embeddings.backlog)} to go`)),
+    tile(
+      "Last published",
+      snapshot ? capital(ago(snapshot.published)) : "Never",
+      snapshot?.is_behind ? "Changes are waiting" : `Version ${status.version}`,
+    ),
+    tile(
+      "Embedded",
+      embeddings.enabled ? whole(embeddings.posts) : "Off",
+      embeddings.problem ?? (embeddings.enabled && `${whole(embeddings.backlog)} to go`),
+    ),
     tile("Disk", bytes(disk.used_bytes), `${bytes(disk.free_bytes)} free`),
   );
 }
@@ -27,11 +39,21 @@ function sources(status) {
     source.last_success ? capital(ago(source.last_success)) : "Never",
     whole(source.backlog),
     [
-      source.history && el("div", `${percent(source.history.done)} backfilled to ${dayName(source.history.target)}`),
-      source.last_error && el("div", `Last error ${ago(source.last_error_time)}: ${source.last_error}`),
+      source.history &&
+        el(
+          "div",
+          `${percent(source.history.done)} backfilled to ${dayName(source.history.target)}`,
+        ),
+      source.last_error &&
+        el("div", `Last error ${ago(source.last_error_time)}: ${source.last_error}`),
     ],
   ];
-  return table("Health of the sources", ["Source", "State", "Last success", "Pages to fetch", "Remarks"], status.sources.map(row), [3]);
+  return table(
+    "Health of the sources",
+    ["Source", "State", "Last success", "Pages to fetch", "Remarks"],
+    status.sources.map(row),
+    [3],
+  );
 }
 
 function coverage(status) {
@@ -42,25 +64,59 @@ function coverage(status) {
   const strip = ({ source, posts, collected, breaks }) => {
     const svg = d3.create("svg").attr("class", "coverage").attr("aria-hidden", true);
     const add = (className, days, width) =>
-      svg.append("g").selectAll("rect").data(days).join("rect").attr("class", className).attr("height", "100%")
-        .attr("x", ({ start }) => `${at(start)}%`).attr("width", width);
-    add("collected", collected, ({ start, end }) => `${Math.max(0.15, at(shifted(end, 1)) - at(start))}%`);
-    add("changed", breaks.map((start) => ({ start })), 2);
+      svg
+        .append("g")
+        .selectAll("rect")
+        .data(days)
+        .join("rect")
+        .attr("class", className)
+        .attr("height", "100%")
+        .attr("x", ({ start }) => `${at(start)}%`)
+        .attr("width", width);
+    add(
+      "collected",
+      collected,
+      ({ start, end }) => `${Math.max(0.15, at(shifted(end, 1)) - at(start))}%`,
+    );
+    add(
+      "changed",
+      breaks.map((start) => ({ start })),
+      2,
+    );
     const rows = collected.map(({ start, end }) => [dayName(start), dayName(end)]);
     return el(
       "details.holding",
-      el("summary", el("strong", sourceName(source)), ` ${counted(posts, "post")} in ${counted(collected.length, "stretch", "stretches")}`, svg.node()),
-      breaks.length > 0 && el("p.quiet", `The selection changed on ${listed(breaks.map(dayName))}.`),
+      el(
+        "summary",
+        el("strong", sourceName(source)),
+        ` ${counted(posts, "post")} in ${counted(collected.length, "stretch", "stretches")}`,
+        svg.node(),
+      ),
+      breaks.length > 0 &&
+        el("p.quiet", `The selection changed on ${listed(breaks.map(dayName))}.`),
       el("div.chart-table", table(`Days collected of ${sourceName(source)}`, ["From", "To"], rows)),
     );
   };
-  return [el("p.quiet", `${rangeName(first, last)}. Blue was collected; a tick marks a change in which posts were selected.`), status.holdings.map(strip)];
+  return [
+    el(
+      "p.quiet",
+      `${rangeName(first, last)}. Blue was collected; a tick marks a change in which posts were selected.`,
+    ),
+    status.holdings.map(strip),
+  ];
 }
 
 function recommendations({ enabled, rows, maps }) {
   if (!enabled) return empty("Readers' activity is not recorded");
-  const row = ({ name, lists, built, held }) => [name, whole(lists), built ? capital(ago(built)) + (held ? " (held)" : "") : "Never"];
-  return [el("p.quiet", `Made from ${counted(rows, "record")} of activity.`), table("Browsemaps", ["Browsemap", "Lists", "Built"], maps.map(row), [1])];
+  const row = ({ name, lists, built, held }) => [
+    name,
+    whole(lists),
+    built ? capital(ago(built)) + (held ? " (held)" : "") : "Never",
+  ];
+  return [
+    el("p.quiet", `Made from ${counted(rows, "record")} of activity.`),
+    table("Browsemaps", ["Browsemap", "Lists", "Built"], maps.map(row), [1]),
+  ];
 }
 
 export function statusPage() {
@@ -68,7 +124,9 @@ export function statusPage() {
     const status = await get("/status", {}, signal);
     return [
       status.notice && note(withCode(status.notice)),
-      status.ok ? el("p.state.ok", "No problems") : status.problems.map((problem) => el("p.state.failing", withCode(problem))),
+      status.ok
+        ? el("p.state.ok", "No problems")
+        : status.problems.map((problem) => el("p.state.failing", withCode(problem))),
       overview(status),
       panel("Sources", sources(status)),
       panel("Coverage", coverage(status)),

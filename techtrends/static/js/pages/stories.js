@@ -7,10 +7,11 @@ import { unmutedList } from "../parts/posts.js";
 import { storyItem } from "../parts/stories.js";
 
 export function storiesPage() {
-  startListPage(async (filters, signal, showDefaults) => {
+  const render = async (filters, signal) => {
     const reply = await get("/stories", { ...filters, cursor: currentCursor() }, signal);
-    showDefaults({ from: reply.from, to: reply.to });
-    if (!reply.results.length) return empty("No stories in these days", reply.notices.map(withCode));
+    if (!reply.results.length)
+      return empty("No stories in these days", reply.notices.map(withCode));
     return [unmutedList(reply.results, storyItem), pager(reply.next)];
-  });
+  };
+  startListPage(render, { days: 7 });
 }

@@ -11,6 +11,7 @@ import { timeline } from "../parts/stories.js";
 
 const MOST_QUOTED = 4;
 const MOST_COMPANIES = 5;
+const LONGEST_PHRASE = 32;
 const REASONS = {
   link: "the same link",
   near_copy: "copies of one article",
@@ -19,7 +20,9 @@ const REASONS = {
 };
 
 function header(story) {
-  const phrase = ({ text }) => el("li", el("a.pill", { href: address("/explore", { query: `"${text}"` }) }, text));
+  const phrases = story.phrases.filter(({ text }) => text.length <= LONGEST_PHRASE);
+  const phrase = ({ text }) =>
+    el("li", el("a.pill", { href: address("/explore", { query: `"${text}"` }) }, text));
   return el(
     "header.page-head.subject",
     postThumbnail(story.posts.find(({ id }) => id === story.post) ?? story.posts[0]),
@@ -34,7 +37,7 @@ function header(story) {
       el(
         "div.toolbar",
         outLink(story.url, `Read on ${siteOf(story.url)}`, { class: "btn btn-primary" }),
-        el("ul.pills", { "aria-label": "Shared phrases" }, story.phrases.map(phrase)),
+        el("ul.pills", { "aria-label": "Shared phrases" }, phrases.map(phrase)),
       ),
     ),
   );
@@ -43,7 +46,10 @@ function header(story) {
 async function events(posts, signal) {
   const details = await Promise.all(posts.map(({ id }) => get(`/documents/${id}`, {}, signal)));
   const all = details.flatMap((post) => post.event_details);
-  const distinct = d3.groups(all, ({ event, company, company_name }) => `${event} ${company ?? company_name}`);
+  const distinct = d3.groups(
+    all,
+    ({ event, company, company_name }) => `${event} ${company ?? company_name}`,
+  );
   return eventQuotes(distinct.map(([, same]) => same[0]));
 }
 
@@ -54,18 +60,29 @@ export function storyPage(key) {
     // A merged story answers under its new id.
     history.replaceState(null, "", pageOf("story", story.id));
     const reporting = story.posts.filter((post) => post.events.length).slice(0, MOST_QUOTED);
-    const mentions = d3.groups(story.posts.flatMap((post) => post.companies), ({ id }) => id);
+    const mentions = d3.groups(
+      story.posts.flatMap((post) => post.companies),
+      ({ id }) => id,
+    );
     const companies = d3.sort(mentions, ([, same]) => -same.length).map(([, same]) => same[0]);
     const reasons = listed(story.joined_by.map((reason) => REASONS[reason]));
     return [
       header(story),
       el(
         "div.halves",
-        panel("Timeline", reasons && el("p.quiet", `Grouped by ${reasons}.`), timeline(story.posts)),
-        reporting.length > 0 && panel("Events", loaded((inner) => events(reporting, inner))),
+        panel(
+          "Timeline",
+          reasons && el("p.quiet", `Grouped by ${reasons}.`),
+          timeline(story.posts),
+        ),
+        reporting.length > 0 &&
+          panel(
+            "Events",
+            loaded((inner) => events(reporting, inner)),
+          ),
         story.earlier.length > 0 && panel("Earlier discussions", timeline(story.earlier)),
       ),
-      postRecommendations(story.post, story.id),
+      postRecommendations(story.post, [...story.posts, ...story.earlier]),
       mentioned(companies.slice(0, MOST_COMPANIES)),
     ];
   });

@@ -5,13 +5,16 @@ import { startListPage } from "../parts/list-page.js";
 import { termItem } from "../parts/terms.js";
 
 export function topicsPage() {
-  startListPage(async (filters, signal, showDefaults) => {
-    const reply = await get("/topics", { ...filters, kind: filters.kind ?? "rising", limit: 50 }, signal);
-    showDefaults({ kind: reply.kind, from: reply.from, to: reply.to });
+  const render = async (filters, signal) => {
+    const reply = await get("/topics", { ...filters, limit: 50 }, signal);
     if (!reply.results.length) return empty("No term stands out", reply.note);
     return [
       reply.note && el("p.quiet", reply.note),
-      el("ul.items.columns", reply.results.map((term) => termItem(term, reply, filters.source))),
+      el(
+        "ul.items.columns",
+        reply.results.map((term) => termItem(term, reply, filters.source)),
+      ),
     ];
-  });
+  };
+  startListPage(render, { kind: "rising", days: 28 });
 }

@@ -14,7 +14,11 @@ export function companyItem(company, attributes = {}, ...details) {
   return el(
     "li.item.company",
     thumbnail(company.name),
-    el("div", el("h3", el("a", { href: pageOf("company", company.id), ...attributes }, company.name)), facts(details)),
+    el(
+      "div",
+      el("h3", el("a", { href: pageOf("company", company.id), ...attributes }, company.name)),
+      facts(details),
+    ),
     followCompany(company),
   );
 }
@@ -24,12 +28,18 @@ export const recommendedCompany = ({ key, title }, attributes) =>
 
 export function companyList(found, ifEmpty) {
   if (!found.length) return empty(ifEmpty);
-  return el("ul.items", found.map((company) => recommendedCompany(company)));
+  return el(
+    "ul.items",
+    found.map((company) => recommendedCompany(company)),
+  );
 }
 
-/** `also` are ids that count as followed, such as those of the companies on the page. */
+/** `also` are ids that count as followed, which also keeps companies on the page from being repeated. */
 export async function companiesToFollow(signal, also = []) {
-  const following = [...also, ...reader.companies.all().map(({ id }) => id)].slice(0, MOST_FOLLOWED);
+  const following = [...also, ...reader.companies.all().map(({ id }) => id)].slice(
+    0,
+    MOST_FOLLOWED,
+  );
   const { results } = await get("/recommendations/companies", { following, limit: 5 }, signal);
   return companyList(results, "No company to suggest yet");
 }
@@ -40,7 +50,16 @@ export function mentioned(companies) {
   const ids = companies.map(({ id }) => id);
   return el(
     "div.halves",
-    panel("Companies mentioned", el("ul.items", companies.map((company) => companyItem(company)))),
-    panel("Companies to follow", loaded((signal) => companiesToFollow(signal, ids))),
+    panel(
+      "Companies mentioned",
+      el(
+        "ul.items",
+        companies.map((company) => companyItem(company)),
+      ),
+    ),
+    panel(
+      "Companies to follow",
+      loaded((signal) => companiesToFollow(signal, ids)),
+    ),
   );
 }

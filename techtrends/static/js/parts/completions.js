@@ -2,14 +2,17 @@
 
 import { get } from "../lib/api.js";
 import { el, fill, isWebAddress } from "../lib/dom.js";
-import { whole } from "../lib/format.js";
 
 const PAUSE_MS = 120;
 // What comes before the query being typed, as in "rust vs py".
 const EARLIER_QUERIES = /^.*(?:,\s*|\svs\.?\s+)/;
 
 export function addCompletions(input, choose) {
-  const list = el("ul.completions", { id: "completions", role: "listbox", "aria-label": "Suggestions" });
+  const list = el("ul.completions", {
+    id: "completions",
+    role: "listbox",
+    "aria-label": "Suggestions",
+  });
   let [queries, active, timer, request] = [[], -1];
   input.after(list);
   input.setAttribute("role", "combobox");
@@ -25,13 +28,12 @@ export function addCompletions(input, choose) {
 
   function show(found, before = "") {
     queries = found.map(({ query }) => before + query);
-    const option = ({ label, kind, count }, place) =>
+    const option = ({ label, kind }, place) =>
       el(
         "li",
         { id: `completion-${place}`, role: "option", onclick: () => take(place) },
         el("span", label),
         ["topic", "company"].includes(kind) && el("span.tag", kind),
-        count != null && el("small", whole(count)),
       );
     fill(list, found.map(option));
     list.hidden = !found.length;

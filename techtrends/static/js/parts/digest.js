@@ -19,10 +19,23 @@ const storyKey = (post) => (post.story ? `story ${post.story}` : `post ${post.id
 async function weekOf({ label, typed }, week, signal) {
   try {
     const { query } = await withTopics(typed);
-    const search = { query, ...week, match: "exact", group: "story", sort: "popularity", limit: EACH, facets: false };
+    const search = {
+      query,
+      ...week,
+      match: "exact",
+      group: "story",
+      sort: "popularity",
+      limit: EACH,
+      facets: false,
+    };
     const { results, total } = await get("/search", search, signal);
-    const all = el("a", { href: address("/explore", { query: typed, ...week }) }, `all ${counted(total, "story", "stories")}`);
-    const remark = total > EACH && note(`${label}: the ${EACH} most popular are here; see `, all, ".");
+    const all = el(
+      "a",
+      { href: address("/explore", { query: typed, ...week }) },
+      `all ${counted(total, "story", "stories")}`,
+    );
+    const remark =
+      total > EACH && note(`${label}: the ${EACH} most popular are here; see `, all, ".");
     return { posts: results.map((post) => ({ post, label })), remark };
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;
@@ -42,13 +55,24 @@ export async function digest(signal) {
     get("/stories", { ...week, limit: TOP_STORIES }, signal),
     ...follows.map((follow) => weekOf(follow, week, signal)),
   ]);
-  const byStory = d3.group(found.flatMap(({ posts }) => posts), ({ post }) => storyKey(post));
+  const byStory = d3.group(
+    found.flatMap(({ posts }) => posts),
+    ({ post }) => storyKey(post),
+  );
   const read = new Set(reader.caughtUp.all());
-  const yours = [...byStory.values()].map(([{ post }]) => post).filter((post) => !read.has(storyKey(post)));
-  const others = top.results.filter(({ id }) => !byStory.has(`story ${id}`) && !read.has(`story ${id}`));
+  const yours = [...byStory.values()]
+    .map(([{ post }]) => post)
+    .filter((post) => !read.has(storyKey(post)));
+  const others = top.results.filter(
+    ({ id }) => !byStory.has(`story ${id}`) && !read.has(`story ${id}`),
+  );
   const shown = [...yours.map(storyKey), ...others.map(({ id }) => `story ${id}`)];
-  const item = (post) => postItem(post, { extra: byStory.get(storyKey(post)).map(({ label }) => el("span.tag.event", label)) });
-  const button = (label, onclick) => el("button.btn.btn-quiet", { type: "button", onclick, "data-focus": "read" }, label);
+  const item = (post) =>
+    postItem(post, {
+      extra: byStory.get(storyKey(post)).map(({ label }) => el("span.tag.event", label)),
+    });
+  const button = (label, onclick) =>
+    el("button.btn.btn-quiet", { type: "button", onclick, "data-focus": "read" }, label);
   return [
     el(
       "header",
@@ -57,10 +81,19 @@ export async function digest(signal) {
         ? button("Mark all as read", () => reader.caughtUp.add(...shown))
         : read.size > 0 && button("Show what I have read", () => reader.caughtUp.set([])),
     ),
-    !follows.length && note("You follow nothing yet. Add a search or a company, and its stories will come first here."),
+    !follows.length &&
+      note(
+        "You follow nothing yet. Add a search or a company, and its stories will come first here.",
+      ),
     found.map(({ remark }) => remark),
-    unmutedList(d3.sort(yours, (post) => -post.popularity), item),
-    follows.length > 0 && !yours.length && others.length > 0 && note("Nothing new this week for what you follow."),
+    unmutedList(
+      d3.sort(yours, (post) => -post.popularity),
+      item,
+    ),
+    follows.length > 0 &&
+      !yours.length &&
+      others.length > 0 &&
+      note("Nothing new this week for what you follow."),
     others.length > 0 && [el("p.basis", "Top stories of the week"), unmutedList(others, storyItem)],
     !shown.length && empty("You are caught up"),
   ];

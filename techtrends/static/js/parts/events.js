@@ -16,14 +16,22 @@ export function eventTable(events) {
     el("span.tag.event", capital(event.event)),
     [
       el("a", { href: pageOf("post", event.post) }, event.sentence || event.title),
-      event.posts > 1 && el("a.tag.ms-2", { href: pageOf("story", event.story) }, counted(event.posts, "post")),
+      event.posts > 1 &&
+        el("a.tag.ms-2", { href: pageOf("story", event.story) }, counted(event.posts, "post")),
     ],
   ];
-  return el("div.events", table("Table of events", ["Date", "Company", "Kind", "Evidence"], events.map(row)));
+  return el(
+    "div.events",
+    table("Table of events", ["Date", "Company", "Kind", "Evidence"], events.map(row)),
+  );
 }
 
 export function eventQuotes(events) {
   const quote = (event) =>
-    el("li", el("p.tags", eventTag(event.event), companyLink(event)), el("blockquote", event.sentence));
+    el(
+      "li",
+      el("p.tags", eventTag(event.event), companyLink(event)),
+      el("blockquote", event.sentence),
+    );
   return el("ul.quotes", events.map(quote));
 }

@@ -18,7 +18,12 @@ function toggle(list, item, [off, on], name = "") {
   function show() {
     const isOn = list.has(item);
     button.classList.toggle("is-on", isOn);
-    fill(button, icon(isOn ? "check" : "plus"), isOn ? on : off, el("span.visually-hidden", ` ${name}`));
+    fill(
+      button,
+      icon(isOn ? "check" : "plus"),
+      isOn ? on : off,
+      el("span.visually-hidden", ` ${name}`),
+    );
   }
   list.watch(show);
   show();
@@ -31,4 +36,5 @@ export const followCompany = ({ id, name }) =>
 export const followSearch = (query) =>
   toggle(reader.searches, query, ["Follow", "Following"], "this search");
 
-export const muteSite = (site) => toggle(reader.mutedSites, site, [`Mute ${site}`, `Muted ${site}`]);
+export const muteSite = (site) =>
+  toggle(reader.mutedSites, site, [`Mute ${site}`, `Muted ${site}`]);

@@ -1,30 +1,44 @@
 // A page that is a form of filters above a list.
 
 import { getOnce } from "../lib/api.js";
+import { isDay, shifted } from "../lib/dates.js";
 import { byId, el, fill } from "../lib/dom.js";
 import { sourceName } from "../lib/format.js";
+import { spanOf } from "../lib/holdings.js";
 import { region } from "../lib/region.js";
 import { bindForm, showInForm, watchAddress } from "../lib/url-state.js";
 
-/** `render(filters, signal, showDefaults)` gets the value of each control, from the address. */
-export function startListPage(render) {
+/** `render(filters, signal)` gets each control's value, from the address or else `defaults`. */
+export function startListPage(render, defaults = {}) {
   const form = byId("filters");
   const load = region(byId("content"));
   const names = [...form.elements].map((control) => control.name);
-  bindForm(form);
+  bindForm(form, ({ name }) => name === "days" && { from: null, to: null });
   watchAddress((parameters) =>
     load(async (signal) => {
-      if (form.elements.source?.length === 0) await addSources(form.elements.source);
+      const given = Object.fromEntries(
+        names.map((name) => [name, parameters.get(name) ?? defaults[name]]),
+      );
+      const { days, ...filters } = "days" in given ? await withRecentDays(form, given) : given;
       signal.throwIfAborted();
-      const filters = Object.fromEntries(names.map((name) => [name, parameters.get(name)]));
-      showInForm(form, filters);
-      return render(filters, signal, (defaults) => showInForm(form, defaults));
+      showInForm(form, { days, ...filters });
+      return render(filters, signal);
     }),
   );
 }
 
-async function addSources(select) {
-  const { holdings } = await getOnce("/status");
+/** Lists the sources, and turns a number of days into dates unless the reader chose some. */
+async function withRecentDays(form, given) {
+  const status = await getOnce("/status");
   const option = ({ source }) => el("option", { value: source }, sourceName(source));
-  fill(select, el("option", { value: "" }, "All sources"), holdings.map(option));
+  if (!form.elements.source.length) {
+    fill(
+      form.elements.source,
+      el("option", { value: "" }, "All sources"),
+      status.holdings.map(option),
+    );
+  }
+  const to = isDay(given.to) ? given.to : spanOf(status, given.source ? [given.source] : []).last;
+  const from = given.from ?? shifted(to, 1 - (Number(given.days) || 7));
+  return { ...given, from, to, days: given.from || given.to ? null : given.days };
 }

@@ -18,7 +18,10 @@ function marked(text, ranges) {
   let reached = 0;
   for (const [start, end] of d3.sort(ranges, ([start]) => start)) {
     if (start < reached) continue;
-    pieces.push(letters.slice(reached, start).join(""), el("mark", letters.slice(start, end).join("")));
+    pieces.push(
+      letters.slice(reached, start).join(""),
+      el("mark", letters.slice(start, end).join("")),
+    );
     reached = end;
   }
   return [...pieces, letters.slice(reached).join("")];
@@ -27,19 +30,23 @@ function marked(text, ranges) {
 function rangesOf(words, text) {
   return words
     .flatMap((word) => [...text.matchAll(wordPattern(word))])
-    .map((match) => [match.index, match.index + match[0].length].map((end) => [...text.slice(0, end)].length));
+    .map((match) =>
+      [match.index, match.index + match[0].length].map((end) => [...text.slice(0, end)].length),
+    );
 }
 
 /** A lead image where the operator allows them, or else a coloured initial. */
 export function thumbnail(name, image) {
-  const colour = d3.sum(name, (letter) => letter.codePointAt(0)) % 8;
-  const initial = el(`span.thumbnail.series-${colour}`, { "aria-hidden": true }, [...name][0]?.toUpperCase());
+  const colour = d3.sum(name, (each) => each.codePointAt(0)) % 8;
+  const [letter] = name.replace(/^(blogs?|news|docs|en|m)\.(?=.+\.)/, "").toUpperCase();
+  const initial = el(`span.thumbnail.series-${colour}`, { "aria-hidden": true }, letter);
   if (!("remoteImages" in document.body.dataset && /^https:\/\//i.test(image))) return initial;
   const onerror = (event) => event.target.replaceWith(initial);
   return el("img.thumbnail", { src: image, alt: "", loading: "lazy", onerror });
 }
 
-export const postThumbnail = (post) => thumbnail(siteOf(post.url) || sourceName(post.source), post.image);
+export const postThumbnail = (post) =>
+  thumbnail(siteOf(post.url) || sourceName(post.source), post.image);
 
 export function placeOf({ source, channel }) {
   if (source === "reddit" && channel) return `r/${channel}`;
@@ -63,7 +70,11 @@ export const eventTag = (event) =>
 
 function otherDiscussions({ others, story, story_size }) {
   const row = (other) =>
-    el("li", el("a", { href: pageOf("post", other.id) }, other.title), facts(dayName(other.time), discussionFacts(other)));
+    el(
+      "li",
+      el("a", { href: pageOf("post", other.id) }, other.title),
+      facts(dayName(other.time), discussionFacts(other)),
+    );
   return el(
     "details.others",
     el("summary", counted(story_size - 1, "more discussion")),
@@ -88,8 +99,7 @@ export function postItem(post, { words = [], extra } = {}) {
       el("h3", el("a", link, highlighted(post.title, post.title_highlights))),
       post.snippet !== post.title && el("p.snippet", highlighted(post.snippet, post.highlights)),
       facts(siteLink(post), dayName(post.time), discussionFacts(post), extra),
-      tags.length > 0 && el("p.tags", tags.slice(0, MOST_TAGS)),
-      post.others.length > 0 && otherDiscussions(post),
+      el("div.tags", post.others.length > 0 && otherDiscussions(post), tags.slice(0, MOST_TAGS)),
     ),
   );
 }
@@ -101,7 +111,11 @@ export function compactItem(post, attributes = {}) {
     el(
       "div",
       el("h3", el("a", { href: pageOf("post", post.id), ...attributes }, post.title)),
-      facts(siteOf(post.url) || placeOf(post), dayName(post.time), post.votes != null && counted(post.votes, "vote")),
+      facts(
+        siteOf(post.url) || placeOf(post),
+        dayName(post.time),
+        post.votes != null && counted(post.votes, "vote"),
+      ),
     ),
   );
 }
@@ -111,8 +125,16 @@ export function unmutedList(entries, item, most = Infinity) {
   const kept = entries.filter((entry) => !isMuted(entry));
   const hidden = entries.length - kept.length;
   return [
-    el("ul.items", kept.slice(0, most).map((entry) => item(entry))),
+    el(
+      "ul.items",
+      kept.slice(0, most).map((entry) => item(entry)),
+    ),
     hidden > 0 &&
-      el("p.quiet.mt-2.mb-0", `${hidden} hidden by `, el("a", { href: address("/explore/following") }, "your mutes"), "."),
+      el(
+        "p.quiet.mt-2.mb-0",
+        `${hidden} hidden by `,
+        el("a", { href: address("/explore/following") }, "your mutes"),
+        ".",
+      ),
   ];
 }

@@ -11,42 +11,67 @@ const SHOWN = 6;
 // Only what readers really viewed together may pass as "also viewed".
 const FILLERS = {
   history: "Because of what you read",
-  content: "Too few readers yet, so these are similar in content",
+  content: "Similar in content",
   popular: "Popular now",
 };
 
 /** A browsemap's list under the reason for each part; `item(entry, attributes)` may be async. */
-export async function alsoViewed(name, key, { history, shownBeside, item }, signal) {
+async function browsemap(name, key, { history, shownBeside, item }, signal) {
   const earlier = history.filter((other) => other !== key);
-  const reply = await get(`/browsemaps/${name}`, { key, history: earlier, limit: 2 * SHOWN }, signal);
+  const reply = await get(
+    `/browsemaps/${name}`,
+    { key, history: earlier, limit: 3 * SHOWN },
+    signal,
+  );
+  const beside = await shownBeside;
   const found = reply.results
-    .filter((entry) => entry.basis === "activity" || !shownBeside.includes(entry.key))
+    .filter((entry) => entry.basis === "activity" || !beside.includes(entry.key))
     .slice(0, SHOWN);
-  if (!found.length) return empty("Nothing yet", "This list fills as people read the site.");
+  const isViewed = !found.length || found[0].basis === "activity";
+  const heading = el("header", el("h2", isViewed ? "Also viewed" : "More to explore"));
+  if (!found.length)
+    return [heading, empty("Nothing yet", "This list fills as people read the site.")];
   const attributes = reply.variant ? { onclick: () => report("browsemap", name, "click") } : {};
   if (reply.variant) report("browsemap", name, "view");
   const part = async ([basis, entries]) => [
     basis in FILLERS && el("p.basis", FILLERS[basis]),
     el("ul.items", await Promise.all(entries.map((entry) => item(entry, attributes)))),
   ];
-  return Promise.all(d3.groups(found, (entry) => entry.basis).map(part));
+  return [heading, await Promise.all(d3.groups(found, (entry) => entry.basis).map(part))];
 }
 
-export async function similarPosts(id, story, signal) {
-  const { results } = await get("/search", { id, group: "story", limit: SHOWN + 1, facets: false }, signal);
-  return results.filter((post) => !story || post.story !== story).slice(0, SHOWN);
+export const alsoViewed = (name, key, options) =>
+  el(
+    "section.panel",
+    loaded((signal) => browsemap(name, key, options, signal)),
+  );
+
+/** Without the stories of `shown`, the posts that the page already has. */
+export async function similarPosts(id, shown, signal) {
+  const { results } = await get(
+    "/search",
+    { id, group: "story", limit: 2 * SHOWN, facets: false },
+    signal,
+  );
+  const isShown = (post) =>
+    shown.some((other) => other.id === post.id || (post.story && other.story === post.story));
+  return results.filter((post) => !isShown(post)).slice(0, SHOWN);
 }
 
 export const similarList = (posts) =>
   posts.length ? unmutedList(posts, compactItem) : empty("No similar posts");
 
-export function postRecommendations(id, story) {
+export function postRecommendations(id, shown) {
   let similar;
-  const similarPanel = loaded(async (signal) => similarList(await (similar = similarPosts(id, story, signal))));
-  const viewedPanel = loaded(async (signal) => {
-    const shownBeside = (await similar.catch(() => [])).map((post) => String(post.id));
-    const item = async ({ key }, attributes) => compactItem(await get(`/documents/${key}`, {}, signal), attributes);
-    return alsoViewed("posts", String(id), { history: reader.viewedPosts.all(), shownBeside, item }, signal);
+  const similarPanel = loaded(async (signal) =>
+    similarList(await (similar = similarPosts(id, shown, signal))),
+  );
+  const viewed = alsoViewed("posts", String(id), {
+    history: reader.viewedPosts.all(),
+    shownBeside: similar
+      .catch(() => [])
+      .then((posts) => [...shown, ...posts].map((post) => String(post.id))),
+    item: async ({ key }, attributes) => compactItem(await get(`/documents/${key}`), attributes),
   });
-  return el("div.halves", panel("Similar posts", similarPanel), panel("Also viewed", viewedPanel));
+  return el("div.halves", panel("Similar posts", similarPanel), viewed);
 }

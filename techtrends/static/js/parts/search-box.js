@@ -12,7 +12,9 @@ function splitQueries(text) {
   const pieces = text.split(/,(?!\d{3})\s*|\s+vs\.?\s+/).map((piece) => piece.trim());
   const occurrences = (piece, marks) => piece.match(marks)?.length ?? 0;
   const standsAlone = (piece) =>
-    piece.split(/\s+/).length <= 3 && occurrences(piece, /["“”]/g) % 2 === 0 && occurrences(piece, /[()]/g) % 2 === 0;
+    piece.split(/\s+/).length <= 3 &&
+    occurrences(piece, /["“”]/g) % 2 === 0 &&
+    occurrences(piece, /[()]/g) % 2 === 0;
   return pieces.every(standsAlone) ? [...new Set(pieces)].filter(Boolean) : [text];
 }
 

@@ -17,9 +17,9 @@ export function storyItem(story) {
       el("h3", el("a", { href }, story.title)),
       facts(
         siteOf(story.url),
-        dayName(story.first_time),
         story.size > 1 ? `${counted(story.size, "post")} on ${listed(sources)}` : sources[0],
         story.comments != null && counted(story.comments, "comment"),
+        dayName(story.first_time),
       ),
     ),
   );
@@ -31,8 +31,15 @@ export function timeline(posts, currentId) {
       "li",
       { "aria-current": post.id === currentId || null },
       el("time", { datetime: post.time }, timeName(post.time)),
-      el("h3", post.id === currentId ? post.title : el("a", { href: pageOf("post", post.id) }, post.title)),
-      facts(siteLink(post), discussionFacts(post), post.popularity != null && `popularity ${post.popularity.toFixed(2)}`),
+      el(
+        "h3",
+        post.id === currentId ? post.title : el("a", { href: pageOf("post", post.id) }, post.title),
+      ),
+      facts(
+        siteLink(post),
+        discussionFacts(post),
+        post.popularity != null && `popularity ${post.popularity.toFixed(2)}`,
+      ),
     );
   return el("ol.timeline", d3.sort(posts, (post) => post.time).map(entry));
 }

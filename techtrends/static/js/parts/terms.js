@@ -5,12 +5,24 @@ import { el, facts } from "../lib/dom.js";
 import { counted, decimal, whole } from "../lib/format.js";
 
 const [WIDTH, HEIGHT] = [120, 34];
+const MOST_POINTS = 20;
 
-function sparkline(counts, buckets) {
-  const shares = counts.map((count, place) => (buckets[place].total ? count / buckets[place].total : null));
+/** Adds up neighbours, from the newest back, since a day of a rare term is mostly noise. */
+function coarse(values) {
+  const size = Math.ceil(values.length / MOST_POINTS);
+  const ends = d3.range(values.length, 0, -size).reverse();
+  return ends.map((end) => d3.sum(values.slice(Math.max(0, end - size), end)));
+}
+
+function sparkline(fineCounts, buckets) {
+  const [counts, totals] = [fineCounts, buckets.map(({ total }) => total)].map(coarse);
+  const shares = counts.map((count, place) => (totals[place] ? count / totals[place] : null));
   const x = d3.scaleLinear([0, shares.length - 1], [2, WIDTH - 2]);
   const y = d3.scaleLinear([0, d3.max(shares) || 1], [HEIGHT - 2, 2]);
-  const area = d3.area((_, place) => x(place), y(0), y).defined((share) => share != null);
+  const area = d3
+    .area((_, place) => x(place), y(0), y)
+    .defined((share) => share != null)
+    .curve(d3.curveMonotoneX);
   const svg = d3
     .create("svg")
     .attr("class", "sparkline series-0")
@@ -23,9 +35,10 @@ function sparkline(counts, buckets) {
 }
 
 function riseLabel({ ratio, expected }) {
-  if (ratio == null) return null;
+  if (expected == null) return null;
   const title = `About ${decimal(expected)} posts were expected`;
-  return el("span.rise", { title }, expected < 0.5 ? "new" : `${ratio < 10 ? ratio.toFixed(1) : whole(ratio)}×`);
+  if (ratio == null) return el("span.rise", { title }, "from 0");
+  return el("span.rise", { title }, `${ratio < 10 ? ratio.toFixed(1) : whole(ratio)}×`);
 }
 
 /** The link charts the term over the sparkline's range, and lists the posts that were counted. */

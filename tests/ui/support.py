@@ -1,0 +1,69 @@
+import threading
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import parse_qs, urlsplit
+
+from playwright.sync_api import expect
+from werkzeug.serving import make_server
+
+from techtrends.web.app import create_app
+
+AXE = Path(__file__).parent / "vendor" / "axe.min.js"
+PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+
+
+@contextmanager
+def serving(workspace):
+    server = make_server("127.0.0.1", 0, create_app(workspace), threaded=True)
+    threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
+    try:
+        yield f"http://127.0.0.1:{server.port}"
+    finally:
+        server.shutdown()
+
+
+def settle(page):
+    expect(page.locator("[aria-busy]")).to_have_count(0)
+
+
+def visit(page, address):
+    page.goto(address)
+    settle(page)
+
+
+def click(page, name, role="link", within="body"):
+    page.locator(within).get_by_role(role, name=name, exact=True).first.click()
+    page.wait_for_load_state()
+    settle(page)
+
+
+def state(page):
+    return parse_qs(urlsplit(page.url).query)
+
+
+def api(page, path, **parameters):
+    return page.request.get(path, params=parameters).json()
+
+
+def downloaded(page, control):
+    with page.expect_download() as download:
+        control.click()
+    return download.value.path().read_bytes()
+
+
+def serious_findings(page):
+    settle(page)
+    page.evaluate(AXE.read_text(encoding="utf-8"))
+    violations = page.evaluate("axe.run({resultTypes: ['violations']}).then(r => r.violations)")
+    return [
+        (found["id"], found["nodes"][0]["html"], found["nodes"][0]["failureSummary"])
+        for found in violations
+        if found["impact"] in ("serious", "critical")
+    ]
+
+
+def point_of(page, place, buckets):
+    """Where on the screen a bucket of the chart is."""
+    page.locator(".chart").scroll_into_view_if_needed()
+    axis = page.locator(".plot .axis").first.bounding_box()
+    return axis["x"] + axis["width"] * (place + 0.5) / buckets, axis["y"] - 60

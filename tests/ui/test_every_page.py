@@ -1,0 +1,77 @@
+import pytest
+from playwright.sync_api import expect
+
+from techtrends.web.routes.pages import PAGES
+from tests.ui.support import PHONE, api, serious_findings, visit
+
+# What shows that the demo has filled each page.
+FILLED = {
+    "home": ["#rising .sparkline", "#stories .item", "#freshness a"],
+    "explore": [".plot .spike", ".plot .break-mark", ".plot .gap", ".plot .hollow", ".item mark"],
+    "link": [".timeline li", "#similar .item"],
+    "topics": [".term .rise", "[name=days]:checked"],
+    "stories": [".item", ".pager"],
+    "companies": [".company"],
+    "events": [".events tbody tr", "#shortcuts a"],
+    "following": ["#content .item", "#to-follow .company"],
+    "status": [".coverage .collected", ".coverage .changed"],
+    "post": [".timeline li", ".quotes blockquote", ".company", ".subject blockquote"],
+    "story": [".timeline li", ".quotes blockquote", ".company", ".subject .pill"],
+    "company": [".plot .dot", ".events tbody tr", ".company"],
+    "about": ["#erase"],
+    "api": [".operation"],
+}
+
+
+def address_of(page, name):
+    event = api(page, "/events", event="layoffs")["results"][0]
+    return {
+        "explore": "/explore?query=rust&query=python",
+        "link": f"/explore/link?url={event['url']}",
+        "post": f"/explore/post/{event['post']}",
+        "story": f"/explore/story/{event['story']}",
+        "company": f"/explore/company/{event['company']}",
+    }.get(name, PAGES[name])
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_a_page_is_filled_accessible_and_self_contained(page, site, name):
+    requests = []
+    page.on("request", lambda request: requests.append(request.url))
+    visit(page, address_of(page, name))
+    for selector in FILLED[name]:
+        expect(page.locator(selector).first).to_be_attached()
+    expect(page.locator(".demo-banner")).to_contain_text("made up")
+    expect(page.locator(".empty")).to_have_count(0)
+    assert serious_findings(page) == []
+    assert [url for url in requests if not url.startswith((site, "data:"))] == []
+
+    page.set_viewport_size(PHONE["viewport"])
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["viewport"]["width"]
+
+
+@pytest.mark.parametrize("name", ["home", "explore", "company"])
+def test_the_dark_theme_on_a_phone_is_accessible(new_page, name):
+    page = new_page(color_scheme="dark", **PHONE)
+    visit(page, address_of(page, name))
+    expect(page.locator("html")).to_have_attribute("data-bs-theme", "dark")
+    assert serious_findings(page) == []
+
+
+def test_the_chosen_theme_outlasts_the_page(page):
+    visit(page, "/about")
+    page.get_by_role("button", name="Switch between light and dark").click()
+    page.reload()
+    expect(page.locator("html")).to_have_attribute("data-bs-theme", "dark")
+
+
+def test_the_api_can_be_tried_in_place(page):
+    visit(page, "/api")
+    operation = page.locator(".operation", has=page.get_by_text("/trends", exact=True))
+    operation.locator("summary").click()
+    operation.locator("[name=query]").fill("rust\nzig")
+    operation.locator("[name=interval]").select_option("year")
+    operation.get_by_role("button", name="Send").click()
+    expect(operation).to_contain_text("/trends?query=rust&query=zig&interval=year")
+    expect(operation.locator("pre")).to_contain_text('"query": "zig"')
+    assert serious_findings(page) == []

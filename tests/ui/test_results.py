@@ -1,0 +1,110 @@
+import csv
+import io
+import re
+from datetime import UTC, datetime
+from statistics import mode
+
+from playwright.sync_api import expect
+
+from tests.ui.support import api, click, downloaded, serious_findings, settle, state, visit
+
+
+def titles(page):
+    return page.locator("#results .item h3").all_inner_texts()
+
+
+def test_results_are_grouped_sorted_paged_and_filtered(page):
+    visit(page, "/explore?query=employees")
+    first = page.locator("#results .item").first
+    expect(first.locator("h3 mark")).to_have_text("employees")
+    first.get_by_text("more discussions").click()
+    expect(first.locator(".others li").first).to_contain_text("votes")
+
+    page.get_by_role("switch", name="Group by story").uncheck()
+    page.get_by_label("Sort").select_option("date")
+    settle(page)
+    expected = [
+        p["title"]
+        for p in api(page, "/search", query="employees", sort="date", limit=40)["results"]
+    ]
+    assert titles(page) == expected[:20]
+    click(page, "Next")
+    page.reload()
+    settle(page)
+    assert titles(page) == expected[20:]
+    click(page, "Previous")
+    assert titles(page) == expected[:20]
+
+    facet = page.locator("aside section", has_text="Company").get_by_role("link").first
+    name, count = facet.locator("span").inner_text(), facet.locator("small").inner_text()
+    facet.click()
+    expect(page.locator(".summary strong")).to_have_text(f"{count} posts")
+    assert all(name in title for title in titles(page))
+
+
+def test_an_ambiguous_word_is_read_as_the_topic_until_undone(page):
+    with page.expect_request(re.compile(r"/trends\?query=topic%3Ago&")):
+        visit(page, "/explore?query=go")
+    expect(page.locator("#senses")).to_contain_text("“go” is read as the topic Go")
+    with page.expect_request(re.compile(r"/trends\?query=go&")):
+        click(page, "Match the word")
+    expect(page.locator("#senses")).to_contain_text("matched as a word")
+
+
+def test_the_box_completes_companies_and_related_searches_lead_on(page):
+    visit(page, "/explore")
+    page.get_by_role("combobox").fill("snork")
+    company = page.get_by_role("option").filter(has_text="company")
+    expect(company).to_contain_text("Snorkelsoft")
+    assert serious_findings(page) == []
+    for _ in range(int(company.get_attribute("id").split("-")[1]) + 1):
+        page.keyboard.press("ArrowDown")
+    page.keyboard.press("Enter")
+    assert state(page)["query"] == ["company:snorkelsoft"]
+
+    visit(page, "/explore?query=postgres")
+    with page.expect_request("**/activity") as reported:
+        click(page, "sqlite", within="aside")
+    assert reported.value.post_data_json == [
+        {"entity": "query", "key": "sqlite", "action": "click"}
+    ]
+    assert state(page)["query"] == ["sqlite"]
+
+
+def test_a_misspelling_gets_an_offer(page):
+    visit(page, "/explore?query=kubernets")
+    click(page, "kubernetes", within="#results .note")
+    expect(page.locator("#results mark").first).to_have_text("Kubernetes")
+
+
+def test_a_pasted_link_finds_every_discussion(page):
+    events = api(page, "/events")["results"]
+    url = mode(post["url"] for post in api(page, f"/stories/{events[0]['story']}")["posts"])
+    visit(page, "/")
+    page.get_by_role("combobox").fill(f"{url}?utm_source=mail")
+    page.keyboard.press("Enter")
+    expect(page.locator(".timeline li")).to_have_count(2)
+
+
+def test_layoffs_this_year_take_two_clicks(page):
+    visit(page, "/")
+    click(page, "Events")
+    click(page, "Layoffs this year")
+    year = datetime.now(UTC).year
+    total = api(page, "/events", event="layoffs", **{"from": f"{year}-01-01"})["total"]
+    expect(page.locator(".events .event")).to_have_text(["Layoffs"] * total)
+    table = downloaded(page, page.get_by_role("link", name="CSV")).decode("utf-8-sig")
+    assert [row["event"] for row in csv.DictReader(io.StringIO(table))] == ["layoffs"] * total
+
+    page.get_by_role("searchbox", name="Company").fill("Nobody Ltd")
+    page.keyboard.press("Enter")
+    expect(page.locator(".empty")).to_contain_text("No events match")
+
+
+def test_only_activity_passes_as_also_viewed(page):
+    heading = page.get_by_role("heading", name="Also viewed")
+    visit(page, f"/explore/post/{api(page, '/status')['posts']}")
+    expect(heading).to_be_visible()
+    visit(page, "/explore/post/100")
+    expect(page.locator(".basis").first).to_be_visible()
+    expect(heading).to_have_count(0)

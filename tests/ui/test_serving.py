@@ -1,0 +1,55 @@
+import gzip
+import re
+
+import pytest
+
+from techtrends.web.assets import STATIC
+from techtrends.web.routes.pages import PAGES
+
+
+def test_assets_are_fingerprinted_compressed_and_written_nowhere(client, data):
+    before = set(STATIC.rglob("*"))
+    addresses = set(re.findall(r'"(/assets/[^"]+)"', client.get("/").text))
+    assert len(addresses) == 5
+    for address in addresses:
+        assert re.fullmatch(r"/assets/\w+\.[0-9a-f]{12}\.\w+", address)
+        plain, packed = (
+            client.get(address),
+            client.get(address, headers={"Accept-Encoding": "gzip"}),
+        )
+        assert gzip.decompress(packed.data) == plain.data
+        assert "immutable" in plain.headers["Cache-Control"]
+    assert set(STATIC.rglob("*")) == before
+    assert client.get("/assets/app.000000000000.js").status_code == 404
+
+
+@pytest.mark.parametrize("path", PAGES.values())
+def test_a_page_allows_no_inline_code_and_no_other_site(client, path):
+    response = client.get(re.sub("<.*>", "1", path))
+    policy = response.headers["Content-Security-Policy"]
+    assert response.status_code == 200
+    assert "default-src 'none'" in policy
+    assert not re.search(r"unsafe|http|\*", policy)
+
+
+def test_an_address_stays_text_and_a_wrong_one_gets_a_page(client):
+    assert "<b>" not in client.get('/explore/company/"><b>').text
+    response = client.get("/explore/post/abc")
+    assert response.status_code == 404
+    assert "There is no such page" in response.text
+
+
+def test_pages_work_under_a_prefix_and_stay_out_of_openapi(client):
+    html = client.get("/", base_url="http://localhost/trends").text
+    assert all(link.startswith("/trends/") for link in re.findall(r'(?:href|src)="(/[^"]*)', html))
+    assert not set(PAGES.values()) & set(client.get("/openapi.json").json["paths"])
+
+
+def test_no_script_nests_template_literals():
+    """rjsmin would take the inner one for code, and drop its spaces."""
+    nested = re.compile(r"\$\{[^{}]*`")
+    assert [
+        path.name
+        for path in (STATIC / "js").rglob("*.js")
+        if nested.search(path.read_text("utf-8"))
+    ] == []
