@@ -51,7 +51,7 @@ def _two_edits_away(word: str, lexicon: Lexicon) -> list[str]:
         for other in lexicon.starting_with(word[0], _WORDS_COMPARED)
         if abs(len(other) - len(word)) <= 2
         and len(letters.symmetric_difference(other)) <= 4
-        and lexicon.count(other) > _RARE
+        and lexicon.count(other) > 1
         and not shortened.isdisjoint(_shortened(other))
         and edit_distance(word, other, transpositions=True) <= 2
     ]
