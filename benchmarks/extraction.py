@@ -21,6 +21,7 @@ import readability
 import trafilatura
 
 from techtrends.preprocess.extraction import extract
+from techtrends.preprocess.language import language_of
 from techtrends.preprocess.markup import fragment_text
 from techtrends.preprocess.urls import site_of
 
@@ -64,6 +65,8 @@ EXTRACTORS: dict[str, Callable[[GoldPage], str]] = {
 
 def main() -> None:
     everything = gold_pages(Path(sys.argv[1]))
+    # Loading code and models is paid once by a process, and is left out of the times.
+    language_of("Guten Tag")
     for extractor in EXTRACTORS.values():
         extractor(everything[0])
     for kind in ("scrapinghub", "wcxb article"):

@@ -1,5 +1,6 @@
 """From a page, fetched or imported, to its text and a verdict on it."""
 
+import warnings
 from dataclasses import dataclass, replace
 
 from techtrends.preprocess import metadata
@@ -8,6 +9,9 @@ from techtrends.preprocess.markup import parse, printable, text_of
 from techtrends.preprocess.quality import GOOD_QUALITY, quality_of
 from techtrends.preprocess.time_limit import OutOfTime, time_limit
 from techtrends.preprocess.walls import has_own_prose, wall_cause
+
+# Importing trafilatura warns about its downloader, which is never used.
+warnings.filterwarnings("ignore", "SOCKS support")
 
 LONGEST_HTML = 20_000_000
 MOST_ELEMENTS = 100_000

@@ -29,6 +29,11 @@ _CONTROL_REFERENCE = re.compile(
     r"&#(?:0*(?:[1-8]|1[124-9]|2\d|3[01]|6553[45])(?!\d)"
     r"|[xX]0*(?:[1-8bcefBCEF]|1[0-9a-fA-F]|[fF]{3}[efEF])(?![0-9a-fA-F]));?"
 )
+# Parsing takes time by the square of a tag's attributes, in C code that no time limit can stop.
+_ATTRIBUTE = r"""[\s/]*+[^\s>/][^\s>/=]*+(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s>]*+))?+"""
+_TAG = re.compile(
+    rf"<[a-zA-Z][^\s>/]*+(?:{_ATTRIBUTE}){{0,200}}+(?=(?P<excess>[\s/]*+[^>])?)", re.A
+)
 _CONTROL_BYTES = bytes([*range(9), 11, 12, *range(14, 32)])
 _TO_SPACES = bytes.maketrans(_CONTROL_BYTES, b" " * len(_CONTROL_BYTES))
 
@@ -37,9 +42,15 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub(" ", text)
 
 
+def _close_crowded_tag(tag: re.Match[str]) -> str:
+    # Closed, not cut: the match may be a comparison in a script, and run into its end tag.
+    return f"{tag[0]}>" if tag["excess"] else tag[0]
+
+
 def parse(html: str) -> HtmlElement:
     """The document without scripts, styles and comments."""
     html = _CONTROL_REFERENCE.sub(" ", html).replace("\uffff", " ").replace("\ufffe", " ")
+    html = _TAG.sub(_close_crowded_tag, html)
     # The text is decoded already, so a charset that the page declares must not apply again.
     parser = etree.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True

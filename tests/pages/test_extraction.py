@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from techtrends.preprocess import article
 from techtrends.preprocess.extraction import FAILURES, extract, judge
-from techtrends.preprocess.markup import fragment_text, slim_html
+from techtrends.preprocess.markup import fragment_text, parse, slim_html
 from tests.pages.samples import PARAGRAPHS, page, prose
 
 URL = "https://harbour.example/news/tides"
@@ -173,6 +173,8 @@ def test_a_page_that_never_ends_times_out_in_any_thread(monkeypatch):
 
 def test_huge_and_deep_pages_fail_or_pass_without_harm():
     assert extract("<b>x</b>" * 200_000, URL).failure == "too_large"
+    crowded = "<p " + " ".join(f"a{number}=1" for number in range(1000)) + ">"
+    assert len(parse(crowded).find(".//p").attrib) == 200
     assert PARAGRAPHS[0] in extract(f"<p>{PARAGRAPHS[0]}</p>" + "<div>" * 20_000, URL).text
 
 

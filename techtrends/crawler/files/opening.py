@@ -61,7 +61,7 @@ class _ReportingFile(io.FileIO):
         return size
 
 
-def _unpacked(file: io.BufferedReader) -> Any:
+def _unpacked(file: Any) -> Any:
     magic = file.peek(8)
     if magic.startswith(b"\x1f\x8b"):
         return gzip.open(file)
