@@ -11,7 +11,7 @@ from techtrends.store.database import Database
 from techtrends.store.story_queue import Moment
 from techtrends.stories.candidates import MOST_REACH_POSTS, REACH, THIN_REACH_POSTS
 
-STRETCH_POSTS = 6000
+STRETCH_POSTS = 5000
 # Word counts are taken over at least this many posts, where there are that many.
 _LEAST_CONTEXT = 3000
 _ALL_TIME = 2**40

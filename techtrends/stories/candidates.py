@@ -9,8 +9,8 @@ from techtrends.times import DAY
 REACH = 7 * DAY
 THIN_REACH = 120 * DAY
 THIN_REACH_POSTS = 200
-# Keeps time linear when a dump gives a great many posts one date.
-MOST_REACH_POSTS = 6000
+# Bounds memory, and keeps time linear when a dump gives a great many posts one date.
+MOST_REACH_POSTS = 3500
 NEIGHBOURS = 20
 LEAST_OVERLAP = 0.08
 _SLAB = 500

@@ -104,10 +104,10 @@ def _by_texts(pairs: Pairs) -> np.ndarray:
     )
     similarity *= np.clip(1 + 3 * (np.nan_to_num(pairs.meaning, nan=1) - 0.45), 0.3, 1)
     similarity *= np.where(pairs.own_works, 0.6, 1)
-    # The busier the feed, the more texts are alike by chance.
+    # The busier the feed, the more texts are alike by chance, up to a point.
     posts_a_day = pairs.crowd / (1 + pairs.gap / DAY)
     crowding = _log_above(posts_a_day, 15) + 0.3 * _log_above(pairs.crowd, 100)
-    return similarity / (_TEXT_BAR * (1 + 0.9 * crowding))
+    return similarity / (_TEXT_BAR * (1 + 0.9 * np.minimum(crowding, 2.2)))
 
 
 def _log_above(values: np.ndarray, floor: float) -> np.ndarray:

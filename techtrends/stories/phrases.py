@@ -33,11 +33,11 @@ def repeated_phrases(words: Words) -> Iterator[tuple[np.ndarray, np.ndarray]]:
 def without_boilerplate(words: Words, sites: np.ndarray, links: np.ndarray) -> Words:
     """Drop the sentences, and the endings of titles, that a site repeats on several pages.
 
-    `sites` and `links` number each post's site and page; a site of 0 is none.
+    `sites` and `links` number each post's site and link; 0 is none.
     """
-    site = sites[words.post]
+    site = sites.astype(np.int32)[words.post]
     title_ending = words.in_title & _is_last_of_several_sentences(words)
-    suspects = np.flatnonzero((~words.in_title | title_ending) & (site > 0))
+    suspects = np.flatnonzero((~words.in_title | title_ending) & (site > 0)).astype(np.int32)
     # A run ends with its sentence, so that a menu's single words count as runs too.
     hashes = _extended(np.uint64(0), site[suspects])
     covered = []
@@ -47,9 +47,8 @@ def without_boilerplate(words: Words, sites: np.ndarray, links: np.ndarray) -> W
         hashes = _extended(hashes, words.term[covered[-1]])
     opens = np.diff(words.sentence, prepend=-1)[suspects] > 0
     runs = np.flatnonzero((opens | (covered[-1] > suspects)) & _maybe_repeated(hashes))
-    stock = runs[
-        distinct_counts(hashes[runs], links[words.post[suspects[runs]]]) >= _BOILERPLATE_LINKS
-    ]
+    link_counts = distinct_counts(hashes[runs], links[words.post[suspects[runs]]])
+    stock = runs[link_counts >= _BOILERPLATE_LINKS]
     is_stock = np.zeros(len(site), bool)
     for at in covered:
         is_stock[at[stock]] = True
@@ -66,7 +65,7 @@ def distinct_counts(groups: np.ndarray, members: np.ndarray) -> np.ndarray:
 
 
 def _is_last_of_several_sentences(words: Words) -> np.ndarray:
-    first = np.full(words.post_count, len(words.sentence) + int(words.sentence.max(initial=0)))
+    first = np.full(words.post_count, np.iinfo(np.int64).max)
     last = np.zeros(words.post_count, np.int64)
     post, sentence = words.post[words.in_title], words.sentence[words.in_title]
     np.minimum.at(first, post, sentence)
