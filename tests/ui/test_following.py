@@ -26,7 +26,7 @@ def test_a_week_without_repeats_or_muted_posts(page, console):
     expect(layoffs.locator(".facts .tag")).to_have_text(["employees", firm])
 
     add(page, "Follow a search", "quokkabase")
-    assert any("Quokkabase" in title for title in titles(page))
+    expect(page.locator("#content .facts .tag", has_text="quokkabase").first).to_be_visible()
     add(page, "Follow a search", "topic:nonsense")
     expect(page.locator("#content")).to_contain_text("no topic 'nonsense'")
     assert "400" in console.pop()

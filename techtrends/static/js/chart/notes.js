@@ -29,7 +29,13 @@ function change(growth) {
 const postsButton = (count, onclick) =>
   el("button.as-link", { type: "button", onclick }, counted(count, "post"));
 
-export function legend({ lines, buckets }, pick) {
+/** Change is measured between source changes, which may be far less than the chart shows. */
+function stretchOf({ before, after }) {
+  const years = new Set([before.start, after.end].map((day) => day.slice(0, 4)));
+  return ` in ${[...years].join("–")}`;
+}
+
+export function legend({ lines, buckets, breaks }, pick) {
   const entry = (line) =>
     el(
       "li",
@@ -39,6 +45,7 @@ export function legend({ lines, buckets }, pick) {
         () => pick(line, 0, buckets.length - 1),
       ),
       change(line.growth),
+      breaks.length > 0 && line.growth?.low != null && stretchOf(line.growth),
     );
   return el("ul.legend", lines.map(entry));
 }

@@ -114,7 +114,7 @@ export async function resultsView(state, { queries, request }, signal) {
   showInForm(byId("result-controls"), { sort });
   const search = { ...filtered, ...scope, sort, group: state.isGrouped ? "story" : null };
   const [reply, { related }] = await Promise.all([
-    get("/search", { ...search, cursor: currentCursor() }, signal),
+    get("/search", { ...search, facets: true, cursor: currentCursor() }, signal),
     getOnce("/suggest", { query: typed }),
   ]);
   const item = (post) =>

@@ -31,7 +31,7 @@ function showList(name) {
 function add(event) {
   event.preventDefault();
   const form = event.target;
-  const typed = form.elements.item.value.trim();
+  const typed = form.elements.entry.value.trim();
   const item = TIDY[form.dataset.adds](typed);
   if (!item) return toast(`“${typed}” can't be added to this list.`);
   reader[form.dataset.adds].add(item);

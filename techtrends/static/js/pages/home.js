@@ -61,7 +61,7 @@ async function rising(signal) {
     ["Not rising, but popular this week", () => ask({ kind: "popular" })],
   ];
   const [shown, parts] = [new Set(), []];
-  for (const [label, replyOf] of week.to ? tiers : []) {
+  for (const [label, replyOf] of week.total ? tiers : []) {
     if (shown.size === SHOWN) break;
     const reply = await replyOf();
     const terms = reply.results
