@@ -1,5 +1,6 @@
 """Understanding a query as it was typed."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import date
 
@@ -21,9 +22,17 @@ NOT_BUILT = "Nothing has been published yet: run `techtrends build`, or wait for
 _SOURCE_NICKNAMES = {"hn": "hackernews"}
 
 
-def source_name(snapshot: Snapshot, typed: str) -> str:
+def source_name(known: Collection[str], typed: str) -> str:
     name = typed.strip().lower()
-    return name if name in snapshot.manifest.sources else _SOURCE_NICKNAMES.get(name, name)
+    return name if name in known else _SOURCE_NICKNAMES.get(name, name)
+
+
+def site_name(typed: str) -> str:
+    """A path is refused, since the whole site would be taken for that part of it."""
+    host, _, path = typed.split("://")[-1].partition("/")
+    if path:
+        raise InvalidInput(f"'{typed}' is no site; name one such as {host}, with no path.")
+    return site_of(f"http://{host}") or host.lower()
 
 
 def make_scope(
@@ -37,7 +46,11 @@ def make_scope(
     """`sources` may hold several names in one, separated by commas."""
     if first and last and first > last:
         raise InvalidInput("Bad parameter 'from': it is later than 'to'.")
-    names = {source_name(snapshot, name) for given in sources for name in given.split(",")}
+    names = {
+        source_name(snapshot.manifest.sources, name)
+        for given in sources
+        for name in given.split(",")
+    }
     first_day, last_day = (None if day is None else day_of(day) for day in (first, last))
     return Scope(first_day, last_day, tuple(sorted(names - {""})), min_votes, with_text)
 
@@ -84,8 +97,8 @@ def understand(
                     return company
             understood.notices.append(f"No company is known as '{typed}'.")
         if name == "site":
-            return site_of(typed if "://" in typed else f"http://{typed}") or typed.lower()
-        return source_name(snapshot, typed) if name == "source" else typed.lower()
+            return site_name(typed)
+        return source_name(snapshot.manifest.sources, typed) if name == "source" else typed.lower()
 
     def resolved(node: Node) -> Node:
         match node:

@@ -24,7 +24,7 @@ from techtrends.trends.terms.hints import TopicPointer, corrected
 from techtrends.workspace import Workspace
 
 # A word that this many pages hold is no misspelling, though no title has it.
-_KNOWN_FROM_PAGES = 3
+_KNOWN_FROM_PAGES = 8
 
 
 @dataclass(frozen=True)
@@ -117,11 +117,14 @@ def topics_of(snapshot: Snapshot, title: str, text: str, count: int) -> list[str
         for word in base_forms([token]):
             if not word.replace(".", "").isdigit():
                 spellings[word][whole[start:end]] += 1
-    uses = Counter({word: spelt.total() for word, spelt in spellings.items()})
-    uses.update(word for word in model_words(title) if word in spellings)
-    best = sorted(uses, key=lambda word: -(1 + math.log(uses[word])) * snapshot.rarity(word))
-    # A word that is used once is seldom the subject, however rare it is.
-    best.sort(key=lambda word: uses[word] == 1)
+    in_title = set(model_words(title))
+
+    def telling(word: str) -> float:
+        # A word that is used once is seldom the subject, however rare it is.
+        uses = math.log(0.2 + spellings[word].total() + (word in in_title))
+        return uses * snapshot.rarity(word) * (1 + (word in in_title))
+
+    best = sorted(spellings, key=telling, reverse=True)
     return [spellings[word].most_common(1)[0][0] for word in best[:count]]
 
 

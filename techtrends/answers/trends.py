@@ -4,17 +4,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 
-from techtrends.answers.reading import Understood, scope_notices, understand
+from tantivy import Query
+
+from techtrends.answers.reading import scope_notices, understand
 from techtrends.answers.results import Discussion, as_discussion
 from techtrends.errors import InvalidInput
 from techtrends.index.charts import Chart, Growth, Point, with_dates
+from techtrends.index.compile import all_of
+from techtrends.index.matches import Matches
 from techtrends.index.scope import Scope
 from techtrends.index.search import Reading, search
 from techtrends.index.snapshot import Snapshot
 from techtrends.store import documents
 from techtrends.times import date_of, iso_time
 from techtrends.trends.buckets import Interval
-from techtrends.trends.statistics import spikes
 from techtrends.trends.terms.hints import TopicPointer
 from techtrends.workspace import Workspace
 
@@ -22,6 +25,7 @@ from techtrends.workspace import Workspace
 DEFAULT_MIN = 0.5
 MOST_QUERIES = 16
 _MOST_POINTS = 200_000
+_LEAST_OVERLAP = 0.2
 
 
 @dataclass
@@ -107,24 +111,30 @@ def trends(
         for name in names or [""]:
             series = Series(query, name or None, topic=meant.topic)
             chart, within = charts.get(name, whole), scopes.get(name, dated)
-            _fill(series, workspace, snapshot, chart, meant, reading, within)
+            matches = search(snapshot, meant.node, reading, within.undated())
+            _fill(series, workspace, chart, matches.query)
+            if not split and (doubt := _doubt(matches)):
+                reply.notices.append(f"For '{query}', {doubt}")
             reply.series.append(series)
     return reply
 
 
-def _fill(
-    series: Series,
-    workspace: Workspace,
-    snapshot: Snapshot,
-    chart: Chart,
-    meant: Understood,
-    reading: Reading,
-    scope: Scope,
-) -> None:
-    query = search(snapshot, meant.node, reading, scope.undated()).query
+def _doubt(matches: Matches) -> str | None:
+    if matches.leading is None or not (exact := matches.snapshot.count(matches.leading)):
+        return None
+    both = matches.snapshot.count(all_of([matches.query, matches.leading]))
+    if both >= _LEAST_OVERLAP * max(exact, matches.total):
+        return None
+    return (
+        f"meaning counts {matches.total:,} posts over all dates, only {both:,} of them among the"
+        f" {exact:,} that have the words. The model knows them poorly; prefer exact matching."
+    )
+
+
+def _fill(series: Series, workspace: Workspace, chart: Chart, query: Query) -> None:
     tally = chart.tally(query)
     series.points, series.growth = chart.points(tally), chart.growth(query)
-    if found := spikes(tally.counts, chart.total):
+    if found := chart.spikes(tally):
         tops = [int(tally.top_posts[place]) for place, _ in found]
         with workspace.db.read() as connection:
             posts = {post.id: as_discussion(post) for post in documents.listings(connection, tops)}

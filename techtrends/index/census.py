@@ -62,9 +62,10 @@ class Census:
         return Totals(days, self._columns.strata(ids), self._size)
 
     def _cover(self, name: str) -> SourceCoverage:
-        times = self._columns.time[self._columns.source == self._manifest.sources.index(name)]
+        ids = np.flatnonzero(self._columns.source == self._manifest.sources.index(name))
+        days = self._columns.time[ids].astype(np.int64) // DAY
         periods = [period for period in self._manifest.periods if period.source.lower() == name]
-        return SourceCoverage.of(name, np.bincount(times // DAY, minlength=self._size), periods)
+        return SourceCoverage.of(name, days, self._columns.channel[ids], periods, self._size)
 
     def _combine(self, sources: tuple[str, ...]) -> Coverage:
         names = [name for name in self.source_names if not sources or name in sources]

@@ -18,8 +18,9 @@ from techtrends.trends.buckets import Buckets, Interval
 
 # tantivy's limit on the buckets of one aggregation is 65,000, and growth's has five ranges.
 _MOST_STRATA = 12_000
-# Growth leaves out buckets of which less was collected.
-_WELL_COVERED = 0.5
+# Growth and spikes leave out buckets of which less was collected.
+_WELL_COVERED = 0.7
+_BUSY_DAY = 20
 
 
 @dataclass
@@ -73,6 +74,7 @@ class Chart:
         self._range = first, last = scope.first_day, scope.last_day
         self._buckets = Buckets.covering(interval, first, last)
         self._totals = snapshot.census.totals(scope)
+        self._with_text = scope.with_text
         self._coverage = snapshot.census.coverage(scope.sources)
         self.total = self._buckets.sums(self._totals.by_day, first, last)
         self.breaks = [change for change in self._coverage.breaks if first < change.day <= last]
@@ -86,21 +88,38 @@ class Chart:
         )
         days = np.diff(self._buckets.edges.clip(self._range[0], self._range[1] + 1))
         # A file with no post in a whole bucket is no evidence that it was quiet.
-        return np.where(counts + recorded > 0, collected / days, 0).round(4)
+        is_known = self.total > 0 if self._with_text else counts + recorded > 0
+        return np.where(is_known, collected / days, 0).round(4)
 
     @cached_property
     def partial(self) -> np.ndarray:
         """Buckets that are cut short: by the range, by the ends of the data, or by the present."""
         first, last = self._range
         starts, ends = self._buckets.edges[:-1], self._buckets.edges[1:] - 1
-        data_first, data_last = self._coverage.span or self._range
+        data_first, data_last = self._whole_days()
         return (
             (starts < first)
             | (ends > last)
-            | ((starts < data_first) & (data_first <= ends))
-            | ((starts <= data_last) & (data_last < ends))
+            | ((starts < data_first) & ((self.total > 0) | (data_first <= ends)))
+            | ((data_last < ends) & ((self.total > 0) | (starts <= data_last)))
             | (ends >= self._snapshot.manifest.published // DAY)
         )
+
+    def _whole_days(self) -> tuple[int, int]:
+        """The first and last day of the data, less one that has far fewer posts than usual."""
+        counts = self._totals.by_day if self._with_text else self._coverage.counts
+        days = np.flatnonzero(counts)
+        if not len(days):
+            return self._range
+        first, last = (days[0], days[-1]) if self._with_text else self._coverage.span or self._range
+        ends = counts[[days[0], days[-1]]]
+        usual = np.array([np.sort(counts[week])[len(week) // 2] for week in (days[:7], days[-7:])])
+        is_cut = (usual >= _BUSY_DAY) & (ends < usual / 2)
+        return int(first + is_cut[0]), int(last - is_cut[1])
+
+    def spikes(self, tally: Tally) -> list[tuple[int, float]]:
+        # Where one source is missing, the others' share would pass for a spike.
+        return statistics.spikes(tally.counts, self.total * (self.coverage >= _WELL_COVERED))
 
     def tally(self, query: Query, popularity: bool = True) -> Tally:
         """`query` should hold no dates: tantivy scans every post for them, and this does not."""

@@ -30,6 +30,7 @@ class SnapshotWriter:
         self._folder, self._previous, self._manifest = folder, previous, manifest
         self._columns = Columns.load(previous).grown(size) if previous else Columns.blank(size)
         self._norms = Norms(**np.load(previous / _NORMS)) if previous else Norms.empty()
+        self._settled = self._norms.settled_sources()
         self._inverted = inverted.open_writer(folder, previous)
         self._titles = TitleWriter(previous)
         self._sources = {source: code for code, source in enumerate(manifest.sources)}
@@ -48,8 +49,17 @@ class SnapshotWriter:
         return snapshot
 
     def measure(self, posts: Sequence[Counts]) -> None:
-        """Let posts that are new to the snapshot shape what counts as popular."""
-        if new := [post for post in posts if not self._columns.holds(post.id)]:
+        """Let posts shape what counts as popular.
+
+        An update mostly keeps the build's norms, because a crawler first sees a post at one vote.
+        """
+        new = [
+            post
+            for post in posts
+            if not self._columns.holds(post.id)
+            and self._sources.get(post.source.lower()) not in self._settled
+        ]
+        if new:
             self._norms = self._norms.including(*self._counts(new))
 
     def remove(self, post_ids: Sequence[int]) -> None:

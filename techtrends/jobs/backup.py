@@ -35,9 +35,12 @@ def back_up(workspace: Workspace, target: Path) -> None:
         raise InvalidInput(f"There is nothing to back up in {data}.")
     if target.exists() and target.stat().st_size and not _is_backup(target):
         raise InvalidInput(f"{target} exists and is no TechTrends backup, so it was left alone.")
+    if target.exists() and target.stat().st_size:
+        _refuse_if_empty(workspace)
     files = {name: data / name for name in (FILE_NAME, DEMO_MARKER)}
     if topics := workspace.settings.topics.file:
-        files[f"{_TOPICS}/{topics.name}"] = topics
+        place = topics.relative_to(data) if topics.resolve().is_relative_to(data) else topics.name
+        files[f"{_TOPICS}/{place}"] = topics
     # A fixed name, so that a killed backup's leftovers go with the next one.
     scratch = target.parent / ".techtrends-backup"
     with exclusive(workspace, "backup"):
@@ -65,9 +68,17 @@ def back_up(workspace: Workspace, target: Path) -> None:
 
 def back_up_into(workspace: Workspace, folder: Path, keep: int) -> None:
     """Add a dated backup to the folder, then delete all but the newest `keep`."""
+    if any(folder.glob(_DATED)):
+        _refuse_if_empty(workspace)
     back_up(workspace, folder / f"techtrends-{_stamp()}.tar.gz")
     for old in sorted(folder.glob(_DATED))[:-keep]:
         old.unlink()
+
+
+def _refuse_if_empty(workspace: Workspace) -> None:
+    """A mistyped TECHTRENDS_DATA must not push out a good backup."""
+    if not any(recovery.holds_data(db.path) for db in (workspace.db, workspace.activity_db)):
+        raise InvalidInput(f"{workspace.settings.data} is empty, so no backup was replaced.")
 
 
 def _is_backup(path: Path) -> bool:
@@ -105,21 +116,20 @@ def restore(workspace: Workspace, source: Path, replace: bool) -> None:
         for path in [file for db in DATABASES.values() for file in data.glob(f"{db}*")]:
             aside.mkdir(exist_ok=True)
             path.rename(aside / path.name)
-        for path in [*(scratch / file for file in DATABASES.values()), *_other_files(scratch)]:
-            _put_back(path, data)
+        for file in (*DATABASES.values(), FILE_NAME, DEMO_MARKER):
+            _put_back(scratch / file, data / file)
+        for path in list((scratch / _TOPICS).rglob("*")):
+            _put_back(path, data / path.relative_to(scratch / _TOPICS))
     if has_data:
         log.info("The earlier data is in %s.", aside)
 
 
-def _other_files(scratch: Path) -> list[Path]:
-    paths = [scratch / FILE_NAME, scratch / DEMO_MARKER, *scratch.glob(f"{_TOPICS}/*")]
-    return [path for path in paths if path.is_file()]
-
-
-def _put_back(path: Path, data: Path) -> None:
-    target = data / path.name
+def _put_back(path: Path, target: Path) -> None:
+    if not path.is_file():
+        return
+    target.parent.mkdir(parents=True, exist_ok=True)
     if target.exists() and target.read_bytes() != path.read_bytes():
-        target = data / f"{path.name}.restored"
+        target = target.with_name(f"{path.name}.restored")
         log.warning("%s was kept; the backup's is in %s.", path.name, target.name)
     path.replace(target)
 

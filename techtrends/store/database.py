@@ -76,6 +76,11 @@ class Database:
         with self._connect() as connection:
             connection.exec_driver_sql("VACUUM INTO ?", (str(target),))
 
+    def empty_log(self) -> None:
+        """The write-ahead log still holds what was just deleted."""
+        with self._turn(), self._connect() as connection:
+            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+
     def close(self) -> None:
         self._engine.dispose()
 

@@ -166,5 +166,9 @@ def newest_id(connection: Connection) -> int:
     )
 
 
+def source_names(connection: Connection) -> list[str]:
+    return list(connection.exec_driver_sql("SELECT DISTINCT source FROM posts").scalars())
+
+
 def count(connection: Connection) -> int:
     return connection.exec_driver_sql("SELECT count(*) FROM posts").scalar_one()

@@ -5,20 +5,14 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from techtrends.model import Period
 from techtrends.times import DAY
+from techtrends.trends.selection import ENDED_DAYS, channel_turns, volume_steps
 
-# Without collection for this long, a source has ended rather than paused.
-_ENDED_DAYS = 90
 # A source that starts or stops this close to the others does so with them.
 _TOGETHER_DAYS = 7
 _NEARBY_GAPS = 30
-# Volume is compared over this many days with posts on each side of a date.
-_COMPARED_DAYS = 56
-_STEP_AT_FILE_EDGE, _STEP_ANYWHERE = 1.5, 2.5
-_LEAST_POSTS_FOR_STEP = 5
 
 
 class Break(NamedTuple):
@@ -70,8 +64,16 @@ class SourceCoverage:
     changes: list[Break]
 
     @classmethod
-    def of(cls, name: str, counts: np.ndarray, periods: Sequence[Period]) -> "SourceCoverage":
-        size = len(counts)
+    def of(
+        cls,
+        name: str,
+        post_days: np.ndarray,
+        channels: np.ndarray,
+        periods: Sequence[Period],
+        size: int,
+    ) -> "SourceCoverage":
+        """From each post's day and channel, for the first `size` days since 1970."""
+        counts = np.bincount(post_days, minlength=size)
         files = [period for period in periods if period.method == "import"]
         crawls = [period for period in periods if period.method != "import"]
         recorded = _share_of_days(crawls, size)
@@ -83,9 +85,9 @@ class SourceCoverage:
 
         days = np.flatnonzero(collected)
         active = collected > 0
-        for place in np.flatnonzero((np.diff(days) > 1) & (np.diff(days) <= _ENDED_DAYS)):
+        for place in np.flatnonzero((np.diff(days) > 1) & (np.diff(days) <= ENDED_DAYS)):
             active[days[place] : days[place + 1]] = True
-        if len(days) and recorded[days[-1]] and size - days[-1] <= _ENDED_DAYS:
+        if len(days) and recorded[days[-1]] and size - days[-1] <= ENDED_DAYS:
             active[days[-1] :] = True
 
         changes = [
@@ -93,7 +95,8 @@ class SourceCoverage:
             for day in days[1:][complete[days[1:]] != complete[days[:-1]]]
         ]
         file_edges = [day for file in files for day in (file.start // DAY, file.end // DAY + 1)]
-        for day, cause in _volume_steps(counts * (collected >= 1) * ~complete, file_edges):
+        steps = volume_steps(counts * (collected >= 1) * ~complete, file_edges)
+        for day, cause in channel_turns(post_days, channels) + steps:
             if all(abs(day - known.day) > _TOGETHER_DAYS for known in changes):
                 changes.append(Break(day, name, cause))
         return cls(name, counts, recorded, collected, active, changes)
@@ -102,36 +105,6 @@ class SourceCoverage:
     def volume(self) -> float:
         """Posts on a usual day."""
         return max(float(self.counts.sum()), 1) / max(int((self.collected > 0).sum()), 1)
-
-
-def _volume_steps(counts: np.ndarray, file_edges: Sequence[int]) -> list[tuple[int, str]]:
-    """Lasting jumps in posts per day. In imported history they mean a different selection."""
-    days = np.flatnonzero(counts)
-    if len(days) < 2 * _COMPARED_DAYS:
-        return []
-    windows = sliding_window_view(np.log(counts[days]), _COMPARED_DAYS)
-    medians, means = np.median(windows, axis=1), windows.mean(axis=1)
-    before, after = medians[:-_COMPARED_DAYS], medians[_COMPARED_DAYS:]
-    dates = days[_COMPARED_DAYS : _COMPARED_DAYS + len(before)]
-    at_edge = np.isin(dates, days[np.searchsorted(days, file_edges).clip(max=len(days) - 1)])
-    is_step = np.abs(after - before) >= np.log(
-        np.where(at_edge, _STEP_AT_FILE_EDGE, _STEP_ANYWHERE)
-    )
-    is_step &= np.maximum(before, after) >= np.log(_LEAST_POSTS_FOR_STEP)
-    # Across the end of a source and its return there is a break already.
-    paused = np.concatenate(([0], np.cumsum(np.diff(days) > _ENDED_DAYS)))
-    is_step &= paused[: len(before)] == paused[2 * _COMPARED_DAYS - 1 :]
-    # Medians say whether there is a step; means say where.
-    sharpness = np.abs(means[_COMPARED_DAYS:] - means[:-_COMPARED_DAYS]) * is_step
-    steps = []
-    while sharpness.any():
-        place = int(sharpness.argmax())
-        low, high = np.exp([before[place], after[place]])
-        steps.append(
-            (int(dates[place]), f"selection changed from {low:.0f} to {high:.0f} posts a day")
-        )
-        sharpness[max(0, place - _COMPARED_DAYS) : place + _COMPARED_DAYS] = 0
-    return steps
 
 
 class Coverage:
@@ -157,7 +130,7 @@ class Coverage:
 def _edges(source: SourceCoverage, first: int, last: int) -> list[Break]:
     posting_days = np.flatnonzero(source.counts)
     usual_gap = np.diff(posting_days).mean() if len(posting_days) > 1 else 0
-    margin = max(_TOGETHER_DAYS, min(2 * usual_gap, _ENDED_DAYS))
+    margin = max(min(_TOGETHER_DAYS, (last - first) / 10), min(2 * usual_gap, ENDED_DAYS))
     turns = np.flatnonzero(source.active[1:] != source.active[:-1]) + 1
     return [
         Break(int(day), source.name, "source began" if source.active[day] else "source ended")

@@ -6,7 +6,7 @@ import numpy as np
 
 from techtrends.settings.core import Popularity
 
-# A month is standardised against itself only with this many known values; else against the source.
+# With fewer known values, a month gives way to the one before it, or else to the whole source.
 _ENOUGH = 50
 # Nearly equal counts must not be stretched into large differences.
 _LEAST_SPREAD = 0.25
@@ -52,12 +52,21 @@ class Norms:
         np.add.at(moments, position, np.concatenate([self.moments, added, added]))
         return Norms(groups, moments)
 
+    def settled_sources(self) -> set[int]:
+        """Those with enough known values that more posts would tell little."""
+        is_settled = (self.groups % _MONTHS == _ALL_MONTHS) & (
+            self.moments[:, :, 0].max(axis=1) >= _ENOUGH
+        )
+        return set((self.groups[is_settled] // _MONTHS).tolist())
+
     def popularity(
         self, source: np.ndarray, time: np.ndarray, parts: np.ndarray, weights: Popularity
     ) -> np.ndarray:
         """From 0 to 1, with a typical post at 0.5; NaN where no weighted part is known."""
-        monthly, overall = (self._moments_of(groups) for groups in _groups(source, time))
-        moments = np.where(monthly[:, :, :1] >= _ENOUGH, monthly, overall)
+        month, overall = _groups(source, time)
+        moments = self._moments_of(overall)
+        for nearer in map(self._moments_of, (month - 1, month)):
+            moments = np.where(nearer[:, :, :1] >= _ENOUGH, nearer, moments)
         count, total, squares = np.moveaxis(moments, 2, 0)
         with np.errstate(divide="ignore", invalid="ignore"):
             mean = total / count

@@ -11,7 +11,7 @@ _NEIGHBOURS = 6
 _LEAST_SPIKE_COUNT, _LEAST_SPIKE_RATIO, _LEAST_SPIKE_Z = 5, 1.5, 4
 _MOST_SPIKES = 5
 # A shorter stretch since the last break gives way to a longer one before it.
-_LONG_ENOUGH = 6
+_LONG_ENOUGH_DAYS = 180
 
 
 def wilson(count: np.ndarray, total: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -53,9 +53,11 @@ def growth_windows(
     at_end = np.searchsorted(break_days, edges[1:], side="left")
     usable = usable & (at_start == at_end)
     stretches = [np.flatnonzero(usable & (at_start == n)) for n in np.unique(at_start[usable])]
-    best = max(reversed(stretches), key=lambda found: min(len(found), _LONG_ENOUGH), default=())
-    if len(best) < 2:
+    comparable = [found for found in reversed(stretches) if len(found) >= 2]
+    if not comparable:
         return None
+    lengths = np.diff(edges)
+    best = max(comparable, key=lambda found: min(lengths[found].sum(), _LONG_ENOUGH_DAYS))
     in_a_year = round(365 / (edges[1] - edges[0]))
     size = min(len(best) // 2, 12 if 11 <= in_a_year <= 13 else in_a_year)
     early, late = best[:size], best[-size:]

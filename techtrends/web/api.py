@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from datetime import date
+from difflib import get_close_matches
 from functools import wraps
 from typing import Any
 from urllib.parse import urlencode
@@ -9,7 +10,7 @@ from urllib.parse import urlencode
 import orjson
 from apiflask import APIBlueprint, Schema, fields, validators
 from flask import Response, current_app, request
-from marshmallow import EXCLUDE, ValidationError, validates_schema
+from marshmallow import EXCLUDE, ValidationError, pre_load, validates_schema
 
 from techtrends.errors import InvalidInput
 from techtrends.index.snapshot import Snapshot
@@ -19,6 +20,7 @@ from techtrends.workspace import Workspace
 View = Callable[..., Any]
 # SQLite and the index hold ids in 32 bits.
 LARGEST_ID = 2**31 - 1
+_MOST_NAMES_CHECKED = 50
 
 
 def workspace() -> Workspace:
@@ -66,6 +68,15 @@ def limit_field(default: int | None = 20) -> fields.Integer:
 class Parameters(Schema):
     class Meta:
         unknown = EXCLUDE
+
+    @pre_load
+    def refuse_misspellings(self, given: Any, **_: Any) -> Any:
+        """Other unknown names pass, since clients add their own to get round caches."""
+        known = {field.data_key or name for name, field in self.fields.items()}
+        for name in list(given)[:_MOST_NAMES_CHECKED]:
+            if name not in known and (meant := get_close_matches(name.lower(), known, 1, 0.82)):
+                raise ValidationError(f"There is no such parameter; is it '{meant[0]}'?", name)
+        return given
 
 
 class Window(Parameters):

@@ -42,7 +42,7 @@ def test_a_restored_folder_holds_everything(saved, cli, tmp_path, monkeypatch):
 def test_restore_overwrites_nothing_unasked_and_keeps_removals(saved, cli, tmp_path, monkeypatch):
     assert "in use" in cli("restore", saved, "--force", status=1).stderr
     monkeypatch.setenv("TECHTRENDS_DATA", str(tmp_path / "new"))
-    assert run("restore", saved).returncode == run("remove", "hackernews:2").returncode == 0
+    assert run("restore", saved).returncode == run("remove", "HN:2").returncode == 0
     assert "--force" in cli("restore", saved, status=1).stderr
     cli("restore", saved, "--force")
     assert titles(cli("export")) == ["Intel lays off staff"]
@@ -80,6 +80,22 @@ def test_backup_leaves_other_files_alone_and_rotates_its_own(saved, cli, tmp_pat
     cli("backup", folder, "--keep", 2)
     names = sorted(path.name for path in folder.iterdir())
     assert names[:2] == ["notes.txt", "techtrends-20200102-000000.tar.gz"] and len(names) == 3
+
+
+def test_an_empty_folder_replaces_no_backup(saved, cli, tmp_path, monkeypatch):
+    monkeypatch.setenv("TECHTRENDS_DATA", str(tmp_path / "mistyped"))
+    cli("status")
+    assert "empty" in cli("backup", saved, status=1).stderr
+
+
+def test_a_topic_list_returns_to_its_place(saved, data, cli, tmp_path, monkeypatch):
+    (data / "lists").mkdir()
+    (data / "lists/mine.toml").write_text("# mine")
+    (data / "techtrends.toml").write_text("[topics]\nfile = 'lists/mine.toml'")
+    cli("backup", saved)
+    monkeypatch.setenv("TECHTRENDS_DATA", str(tmp_path / "new"))
+    cli("restore", saved)
+    assert (tmp_path / "new/lists/mine.toml").read_text() == "# mine"
 
 
 def test_a_backup_during_writes_holds_whole_transactions(workspace, cli, tmp_path, monkeypatch):

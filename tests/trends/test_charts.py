@@ -130,3 +130,37 @@ def test_a_chart_of_all_text_counts_only_posts_that_have_text(workspace, client)
     [point] = chart(client, "&in=all")[1]["points"]
     assert (point["count"], point["total"]) == (1, 2)
     assert client.get("/search?query=rust&match=exact&has_text=true").json["total"] == 1
+
+
+def test_a_short_file_of_another_selection_is_a_break(workspace, client):
+    record(workspace, "2024-01-01", "2024-05-01", "import")
+    record(workspace, "2024-05-01", "2024-05-11", "import")
+    publish(
+        workspace,
+        *steady("2024-01-01", "2024-04-30", 2, 3),
+        *steady("2024-05-01", "2024-05-10", 1, 19),
+    )
+    reply, series = chart(client, "&interval=week")
+    assert (reply["breaks"], series["growth"]["change"]) == (["2024-05-01"], 0)
+
+
+def test_a_large_new_subreddit_is_a_break(workspace, client):
+    fans = steady("2024-05-01", "2024-06-30", 2, 0, channel="rust")
+    publish(workspace, *steady("2024-01-01", "2024-06-30", 1, 5, channel="programming"), *fans)
+    assert chart(client)[0]["breaks"] == ["2024-05-01"]
+
+
+def test_one_source_missing_is_no_spike(workspace, client):
+    main = steady("2024-01-01", "2024-02-29", 1, 7) + steady("2024-04-01", "2024-08-31", 1, 7)
+    publish(workspace, *main, *steady("2024-01-01", "2024-08-31", 3, 1, source="fans"))
+    series = chart(client)[1]
+    assert (series["points"][2]["share"], series["spikes"]) == (0.75, [])
+
+
+def test_a_last_day_that_is_cut_short_is_partial(workspace, client):
+    publish(
+        workspace, *steady("2024-01-01", "2024-01-09", 5, 25), *steady("2024-01-10", "2024-01-10")
+    )
+    assert [p["partial"] for p in chart(client, "&interval=day")[1]["points"]] == [False] * 9 + [
+        True
+    ]

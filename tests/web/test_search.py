@@ -132,6 +132,7 @@ def test_min_gives_exactly_the_posts_that_reach_it(varied, client):
     chart = client.get("/trends?query=kernel&min=0.2").json
     assert (chart["match"], chart["series"][0]["points"][0]["count"]) == ("meaning", len(reaching))
     assert client.get("/trends?query=kernel&match=meaning").json["min"] > 0
+    assert "prefer exact" in client.get("/trends?query=kernel&min=0.99").json["notices"][0]
 
 
 def test_posts_like_a_post(varied, client):
@@ -187,6 +188,17 @@ def test_popularity_compares_sources_and_leaves_out_the_unknown(workspace, clien
     assert point["popularity"] == pytest.approx(
         sum(v for t, v in value.items() if "Large" in t), abs=0.01
     )
+
+
+def test_posts_first_seen_without_votes_do_not_inflate_popularity(workspace, client):
+    def month(when, votes):
+        return [post("Post", when, id=f"{when}{n}", votes=votes(n)) for n in range(1, 101)]
+
+    publish(workspace, *month("2024-03-15", lambda n: n))
+    publish(workspace, *month("2024-04-01", lambda n: 1), full=False)
+    publish(workspace, *month("2024-04-01", lambda n: n), full=False)
+    march, april = client.get("/trends?query=post").json["series"][0]["points"]
+    assert april["popularity"] == pytest.approx(march["popularity"])
 
 
 def test_a_story_is_one_result_and_one_entry(workspace, client):
@@ -266,6 +278,8 @@ def test_an_ambiguous_word_points_to_its_topic(workspace, client, cli):
         ("/search?query=a&cursor=x.1.9999999999999999999", "cursor"),
         ("/search?query=topic:nonesuch", "nonesuch"),
         ("/search?query=event:party", "party"),
+        ("/search?query=a&min_vote=9", "min_vote"),
+        ("/search?query=site:a.example/blog", "a.example/blog"),
         ("/trends", "query"),
         ("/trends?query=a&interval=hour", "interval"),
         ("/trends?query=a&interval=day&from=1970-01-01&to=2099-01-01", "interval"),

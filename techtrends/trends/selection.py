@@ -1,0 +1,72 @@
+"""Signs, in a source's posts, that they began to be chosen differently."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+# Without collection for this long, a source has ended rather than paused.
+ENDED_DAYS = 90
+# Volume is compared over up to this many days with posts on each side of a date.
+_LONG, _SHORT = 56, 14
+_LEAST_AT_FILE_EDGE = 7
+_STEP_AT_FILE_EDGE, _STEP_ANYWHERE = 1.5, 1.9
+_LEAST_POSTS_A_DAY = 5
+_CHANNEL_DAYS, _CHANNEL_SHARE, _CHANNEL_POSTS = 28, 0.15, 20
+
+
+def volume_steps(counts: np.ndarray, file_edges: Sequence[int]) -> list[tuple[int, str]]:
+    """Abrupt and lasting jumps in posts per day, from an array indexed by day."""
+    days = np.flatnonzero(counts)
+    places = np.arange(_LEAST_AT_FILE_EDGE, len(days) - _LEAST_AT_FILE_EDGE + 1)
+    running = np.concatenate(([0], np.cumsum(np.log(counts[days]))))
+
+    def sides(width: int) -> tuple[np.ndarray, np.ndarray]:
+        start, end = (places - width).clip(0), (places + width).clip(max=len(days))
+        before = (running[places] - running[start]) / (places - start)
+        return before, (running[end] - running[places]) / (end - places)
+
+    (before, after), (just_before, just_after) = sides(_LONG), sides(_SHORT)
+    lasting = np.abs(after - before)
+    abrupt = (just_after - just_before) * np.sign(after - before)
+    at_edge = np.isin(places, np.searchsorted(days, file_edges))
+    inside = (places >= _SHORT) & (places <= len(days) - _SHORT)
+    is_step = np.minimum(lasting, abrupt) >= np.log(
+        np.where(at_edge, _STEP_AT_FILE_EDGE, np.where(inside, _STEP_ANYWHERE, np.inf))
+    )
+    is_step &= np.maximum(before, after) >= np.log(_LEAST_POSTS_A_DAY)
+    # Where a source returns there is a break already.
+    for returned in np.flatnonzero(np.diff(days) > ENDED_DAYS) + 1:
+        is_step &= np.abs(places - returned) > _SHORT
+    strength = (lasting + abrupt) * is_step * (1 + at_edge)
+    steps = []
+    while strength.any():
+        best = int(strength.argmax())
+        low, high = np.exp([just_before[best], just_after[best]])
+        steps.append(
+            (int(days[places[best]]), f"selection changed from {low:.0f} to {high:.0f} posts a day")
+        )
+        strength[max(0, best - _SHORT) : best + _SHORT + 1] = 0
+    return steps
+
+
+def channel_turns(days: np.ndarray, channels: np.ndarray) -> list[tuple[int, str]]:
+    """When a subreddit or feed that is a large part of its source begins or ends."""
+    sizes = np.bincount(channels)
+    large = [channel for channel in np.argsort(-sizes)[:100] if sizes[channel] >= _CHANNEL_POSTS]
+    turns = []
+    # An end is a beginning with time reversed.
+    for direction, cause in ((1, "began"), (-1, "ended")):
+        times = np.sort(direction * days)
+        for channel in filter(None, large):
+            own = direction * days[channels == channel]
+            start = own.min()
+            earlier, first, last = np.searchsorted(
+                times, [start - _CHANNEL_DAYS, start, start + _CHANNEL_DAYS]
+            )
+            posts = np.count_nonzero(own < start + _CHANNEL_DAYS)
+            # The source must have been running without it, long enough to miss it.
+            was_missed = (first - earlier) * posts >= _CHANNEL_POSTS * (last - first)
+            if was_missed and posts >= max(_CHANNEL_POSTS, _CHANNEL_SHARE * (last - first)):
+                day = int(direction * start) + (direction < 0)
+                turns.append((day, f"a large channel {cause}"))
+    return turns
