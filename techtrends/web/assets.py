@@ -40,10 +40,8 @@ def _variable(module: Path) -> str:
 class Scoped(Filter):
     """Turns an ES module with named imports and exports into a scope of a single file."""
 
-    name = "scoped"
-
-    def input(self, file: TextIO, out: TextIO, source_path: str, **_: Any) -> None:
-        module, text = Path(source_path), file.read()
+    def input(self, _in: TextIO, out: TextIO, **context: Any) -> None:
+        module, text = Path(context["source_path"]), _in.read()
         exported = ", ".join(name for _, name in _EXPORT.findall(text))
         text = _IMPORT.sub(lambda m: f"const {m[1]} = {_variable(module.parent / m[2])};", text)
         text = _EXPORT.sub(r"\1", text)

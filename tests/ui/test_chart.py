@@ -129,7 +129,7 @@ def test_dragging_zooms_and_options_reach_the_chart(page):
     page.get_by_role("radio", name="Meaning").check()
     settle(page)
     page.get_by_role("slider").fill("0.5")
-    expect(page.locator("figcaption")).to_contain_text("similarity of 0.5 or more")
+    expect(page.locator("#trend")).to_contain_text("similarity of 0.5 or more")
     assert sorted(state(page)["source"]) == ["demo-blogs", "demo-forum"]
     assert state(page)["from"] == [points[22]["start"]]
 
@@ -152,7 +152,8 @@ def test_downloads_and_links_hold_what_the_chart_shows(page):
     assert counts == [point["count"] for point in points]
 
     picture = ElementTree.fromstring(downloaded(page, actions.get_by_text("SVG")))
-    assert {"rust", "Matches per 1,000 posts (made-up demo data)"} <= set(picture.itertext())
+    texts = set(picture.itertext())
+    assert {"rust (topic:rust)", "Matches per 1,000 posts (made-up demo data)"} <= texts
     assert picture.find(".//*[@class='line']").get("stroke").startswith("rgb")
     png = downloaded(page, actions.get_by_text("PNG"))
     assert png.startswith(b"\x89PNG") and int.from_bytes(png[16:20]) == 2400

@@ -49,6 +49,9 @@ def test_an_ambiguous_word_is_read_as_the_topic_until_undone(page):
     with page.expect_request(re.compile(r"/trends\?query=go&")):
         click(page, "Match the word")
     expect(page.locator("#senses")).to_contain_text("matched as a word")
+    click(page, "Follow this search", "button")
+    with page.expect_request(re.compile(r"/search\?query=%22go%22&")):
+        click(page, "Following")
 
 
 def test_the_box_completes_companies_and_related_searches_lead_on(page):

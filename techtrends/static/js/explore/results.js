@@ -6,6 +6,7 @@ import { address, get, getOnce } from "../lib/api.js";
 import { rangeName } from "../lib/dates.js";
 import { byId, el, fill, icon, note, withCode } from "../lib/dom.js";
 import { counted, listed, sourceName } from "../lib/format.js";
+import { wordPattern } from "../lib/reader.js";
 import { empty } from "../lib/region.js";
 import { bindForm, navigate, showInForm, stateLink } from "../lib/url-state.js";
 import { chip } from "../parts/chip.js";
@@ -101,6 +102,10 @@ function correctionNote(state, correction) {
   );
 }
 
+/** A word in quotes is never read as a topic. */
+const quoted = (typed, topics) =>
+  topics.reduce((query, { word }) => query.replace(wordPattern(word), '"$&"'), typed);
+
 export async function resultsView(state, { queries, request }, signal) {
   const { typed, query, topics, isLiteral } = queries[state.tab];
   const scope = state.isCounted
@@ -150,7 +155,7 @@ export async function resultsView(state, { queries, request }, signal) {
       { id: "refine", tabindex: -1, "aria-label": "Refine" },
       el(
         "div.toolbar.gap-1",
-        followSearch(filtered.query === query && !isLiteral ? typed : filtered.query),
+        followSearch([...state.filters, isLiteral ? quoted(typed, topics) : typed].join(" ")),
         action("Atom", () => copy(feed, "Address of the Atom feed"), "feed"),
         el(
           "a.btn.btn-quiet",

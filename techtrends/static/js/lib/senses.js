@@ -10,7 +10,8 @@ export async function withTopics(typed) {
   let query = typed;
   while (topics.length < MOST_SENSES) {
     const { topic } = await getOnce("/suggest", { query });
-    if (!topic) break;
+    // Whoever puts a word in quotes means that word.
+    if (!topic || /^["“”„]/.test(topic.word)) break;
     topics.push(topic);
     query = topic.query;
   }
