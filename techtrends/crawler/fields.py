@@ -56,16 +56,24 @@ def moment(value: Any, now: int) -> int | None:
 
 
 def address(value: Any, base: str = "") -> str | None:
-    """An http(s) address; a `javascript:` one, for example, must never reach a page."""
+    """An http(s) address; a `javascript:` one, for example, must never reach a page.
+
+    A relative one takes neither the password nor the query of `base`, which may be a private feed.
+    """
     given = text(value, 8000)
     if not given:
         return None
     try:
-        url = given if urlsplit(given).scheme else urljoin(base, given)
+        url = given if urlsplit(given).scheme else urljoin(_without_secrets(base), given)
         parts = urlsplit(url)
     except ValueError:
         return None
     return url if parts.scheme in ("http", "https") and parts.hostname else None
+
+
+def _without_secrets(url: str) -> str:
+    parts = urlsplit(url)
+    return parts._replace(netloc=parts.netloc.rpartition("@")[2], query="").geturl()
 
 
 def records(values: list[Any]) -> list[dict[str, Any]]:

@@ -48,6 +48,15 @@ def read(cli, blog, stored):
     return one_round
 
 
+def test_relative_links_carry_no_secret_of_a_private_feed():
+    body = rss(item(link="/post", comments="#talk")).body
+    [entry] = parse_feed(Reply("https://me:secret@a.example/feed?token=secret", 200, {}, body))
+    assert (entry.link, entry.discussion) == (
+        "https://a.example/post",
+        "https://a.example/feed#talk",
+    )
+
+
 def test_the_three_formats_read_alike():
     atom = """<feed xmlns="http://www.w3.org/2005/Atom"><entry><id>7</id><link href="/p"/>
         <title type="html">Caf&amp;eacute; &lt;em&gt;news&lt;/em&gt;</title>
