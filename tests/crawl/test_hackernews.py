@@ -75,6 +75,48 @@ def test_only_dead_and_deleted_prove_removal(hn, crawl, stored):
     assert list(stored("hackernews")) == ["3", "4"]
 
 
+def test_a_post_that_arrives_dead_is_stored_once_vouched_for(hn, crawl, stored):
+    item = hn.add(1, dead=True)
+    hn.top = [1]
+    crawl()
+    assert stored("hackernews") == {}
+    del item["dead"]
+    crawl()
+    assert list(stored("hackernews")) == ["1"]
+
+
+def test_an_item_that_always_fails_does_not_fail_every_round(hn, crawl, periods):
+    hn.add(1)
+    hn.add(2)
+    hn.pages["/v0/item/2.json"] = Response("", 500)
+    for _ in range(5):
+        crawl(status=1)
+    crawl()
+    assert len(periods("hackernews")) == 1
+
+
+def test_a_stalled_list_does_not_vouch_for_the_time_since(hn, crawl, periods):
+    item = hn.add(1, age=3 * DAY)
+    crawl()
+    assert periods("hackernews") == [(item["time"], item["time"] + 3601)]
+
+
+def test_a_backfill_brings_what_the_lists_left_out(cli, hn, crawl, stored):
+    for item_id in (1, 2, 3):
+        hn.add(item_id, time=at("2024-03-01") + item_id * DAY)
+    hn.pages["/v0/newstories.json"] = as_json([3, 1])
+    crawl()
+    cli("backfill", "hackernews", *MARCH)
+    assert list(stored("hackernews")) == ["1", "2", "3"]
+
+
+def test_a_post_that_algolia_indexes_late_is_not_lost(cli, hn, stored):
+    cli("backfill", "hackernews")
+    hn.add(1, age=120)
+    cli("backfill", "hackernews")
+    assert list(stored("hackernews")) == ["1"]
+
+
 def test_a_failing_item_costs_no_other_and_claims_no_period(hn, crawl, stored, periods, health):
     hn.add(1)
     hn.add(2)

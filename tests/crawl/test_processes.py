@@ -79,7 +79,8 @@ def test_without_a_source_it_says_so_and_kill_9_leaves_no_orphan(up, hn):
         socket.create_connection(("127.0.0.1", process.port))
 
 
-def test_a_taken_port_stops_everything(cli):
+def test_a_taken_port_stops_everything(cli, monkeypatch):
+    monkeypatch.setattr("techtrends.jobs.schedule._SERVER_START_SECONDS", 600)
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert "could not start" in cli("up", "--port", taken.getsockname()[1], status=1).output
 

@@ -66,6 +66,14 @@ def test_a_refusal_is_said_plainly_and_is_no_quiet_day(reddit, crawl, stored, pe
     assert not any(secret in output + health("reddit").last_error for secret in (SECRET, TOKEN))
 
 
+def test_a_refused_look_up_of_old_posts_is_shown_but_fails_no_round(reddit, crawl, stored, health):
+    reddit.add("a")
+    reddit.pages["/api/info"] = BLOCK_PAGE
+    crawl()
+    assert (list(stored("reddit")), health("reddit").state) == (["a"], "ok")
+    assert "deletion" in health("reddit").last_error
+
+
 def test_a_token_reply_that_carries_an_error_is_a_refusal(reddit, crawl, configure):
     configure(sources__reddit__client_secret="mistyped")
     output = crawl(status=1)

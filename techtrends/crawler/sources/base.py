@@ -10,7 +10,7 @@ from techtrends.crawler.fetcher import Fetcher
 from techtrends.errors import InvalidInput
 from techtrends.model import Observation, Period
 from techtrends.settings.crawl import SourceSettings
-from techtrends.store import coverage, crawl_sources, posts
+from techtrends.store import crawl_sources, posts
 from techtrends.store.database import Database
 
 
@@ -52,10 +52,6 @@ class Context:
     def ids_after(self, source_id: str, limit: int) -> list[str]:
         with self.db.read() as connection:
             return crawl_sources.ids_after(connection, self.name, source_id, limit)
-
-    def periods(self) -> list[Period]:
-        with self.db.read() as connection:
-            return coverage.periods(connection, self.name)
 
 
 class Source(ABC):

@@ -19,11 +19,15 @@ log = logging.getLogger(__name__)
 _FRONT_PAGE_SIZE = 30
 _LIST_SIZE = 500
 _CONNECTIONS = 8
-_NULL_ATTEMPTS = 5
+_ATTEMPTS = 5
 _FAILURES_BEFORE_STOPPING = 8
 _SEARCH_CAP = 1000
 # Algolia allows 10,000 requests an hour.
 _SEARCH_REST_SECONDS = 0.4
+# Algolia may not have indexed the very latest posts yet.
+_SEARCH_LAG_SECONDS = 600
+# The site is never quiet for this long; a list with nothing newer has stalled.
+_LONGEST_SILENCE_SECONDS = 3600
 
 
 class HackerNews(Source):
@@ -37,20 +41,22 @@ class HackerNews(Source):
         # A post that leaves the lists is read once more: it may have been deleted.
         pending: dict[str, int] = context.recall("pending", {})
         wanted = list(dict.fromkeys([*listed, *context.recall("listed", []), *pending]))
-        due = [item_id for item_id in wanted if pending.get(item_id, 0) < _NULL_ATTEMPTS]
+        due = [item_id for item_id in wanted if pending.get(item_id, 0) < _ATTEMPTS]
         items, failure = self._items(due)
+        known = context.known(items)
 
         front_page = FrontPage(context, top[:_FRONT_PAGE_SIZE], self.settings.interval_minutes)
         batch = Batch(remember={"listed": listed, "pending": {}, **front_page.memory})
         for item_id in wanted:
             item = items.get(item_id)
             if not isinstance(item, dict):
-                # Only a null uses up an attempt; an item that could not be asked for stays due.
                 attempts = pending.get(item_id, 0) + (item_id in items)
-                if attempts < _NULL_ATTEMPTS or item_id in listed:
+                if attempts < _ATTEMPTS or item_id in listed:
                     batch.remember["pending"][item_id] = attempts
             elif item.get("dead") or item.get("deleted"):
-                batch.removed.append(item_id)
+                # A post that arrives dead may yet be vouched for, so it gets no tombstone.
+                if item.get("deleted") or item_id in known:
+                    batch.removed.append(item_id)
             elif post := self._from_item(item_id, item):
                 front_page.mark(post)
                 batch.posts.append(post)
@@ -62,9 +68,14 @@ class HackerNews(Source):
         yield from self._refill()
 
     def backfill(self, start: int, end: int) -> Iterator[Batch]:
-        done = [period[1:3] for period in self.context.periods() if period.method == "complete"]
-        for gap in missing(done, start, end):
-            yield from self._search(*gap)
+        """Also searches what rounds collected, which brings back any post that they missed."""
+        done, indexed = self.context.recall("searched", []), self.context.now - _SEARCH_LAG_SECONDS
+        for first, last in missing(done, start, end):
+            for batch in self._search(first, last):
+                assert batch.period
+                done = joined([*done, (batch.period.start, min(last, indexed))])
+                batch.remember["searched"] = done
+                yield batch
 
     def _note_coverage(self, batch: Batch, new: set[str]) -> None:
         """The list of new posts is complete back to its oldest; before that there may be a gap."""
@@ -72,7 +83,8 @@ class HackerNews(Source):
         if not times:
             return
         oldest, reached = min(times), self.context.recall("newest")
-        batch.period = Period(self.context.name, oldest, self.context.now + 1, "complete")
+        end = min(self.context.now, max(times) + _LONGEST_SILENCE_SECONDS) + 1
+        batch.period = Period(self.context.name, oldest, end, "complete")
         batch.remember["newest"] = max(*times, reached or 0)
         if reached is not None and reached < oldest:
             gaps = [*self.context.recall("gaps", []), (reached, oldest + 1)]
@@ -93,9 +105,13 @@ class HackerNews(Source):
         return [str(item_id) for item_id in ids[:_LIST_SIZE] if type(item_id) is int]
 
     def _items(self, ids: Sequence[str]) -> tuple[dict[str, Any], FetchError | None]:
-        """The items that could be read, and the first failure among the others."""
+        """The items that were asked for, and the first failure among them.
+
+        A few failing items count as null, so that one cannot fail every round for ever. Many are
+        an outage, which uses up none of their attempts.
+        """
         items: dict[str, Any] = {}
-        failures: list[FetchError] = []
+        failures: dict[str, FetchError] = {}
 
         def read(item_id: str) -> None:
             if len(failures) < _FAILURES_BEFORE_STOPPING:
@@ -104,11 +120,13 @@ class HackerNews(Source):
                         f"{self.settings.api}/item/{item_id}.json"
                     )
                 except FetchError as error:
-                    failures.append(error)
+                    failures[item_id] = error
 
         with ThreadPoolExecutor(_CONNECTIONS) as pool:
             list(pool.map(read, ids))
-        return items, next(iter(failures), None)
+        if len(failures) < _FAILURES_BEFORE_STOPPING:
+            items |= dict.fromkeys(failures)
+        return items, next(iter(failures.values()), None)
 
     def _search(self, start: int, end: int) -> Iterator[Batch]:
         for hits, span in walk_back(self._ask_algolia, start, end):

@@ -48,7 +48,11 @@ class Reddit(Source):
                 period=Period(self.context.name, max(reached), self.context.now + 1, "complete")
             )
         if reached:
-            yield from self._recheck()
+            try:
+                yield from self._recheck()
+            except FetchError as error:
+                # The new posts are in, so this is no outage.
+                yield Batch(warning=f"stored posts could not be checked for deletion: {error}")
         if refusals:
             raise Unavailable(f"Reddit refused {', '.join(refusals)}. {_WAYS_IN}")
 
