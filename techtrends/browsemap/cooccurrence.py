@@ -87,9 +87,11 @@ class Counter:
 
     def rank(self, counts: Counts) -> Ranking:
         """Each item's list. A score is the target's share of the item's damped weights."""
-        item, _ = unpack(distinct(pack(self._log.item, self._visit)))
+        # Otherwise a client could damp an item, or win it ties, by dropping its cookie.
+        occasion = self._voters.occasions(self._visit)
+        item, _ = unpack(distinct(pack(self._log.item, occasion)))
         visits = np.bincount(item, minlength=self._size)
-        share = visits / (self._visit.max(initial=0) + 1)
+        share = visits / max(len(distinct(occasion)), 1)
         damping = np.maximum(share / _COMMON_SHARE, 1) ** -self._step.damping
         parts = []
         rows = _PAIRS_AT_ONCE // _CANDIDATES

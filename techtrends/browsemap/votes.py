@@ -79,6 +79,10 @@ class Voters:
         """How many different people are certainly behind these rows."""
         return int(self.tally(np.zeros_like(rows), rows, np.ones(len(rows)), 1).people.sum())
 
+    def occasions(self, visit: Array) -> Array:
+        """Each row's visit, except that all that one client did on a day is one."""
+        return np.where(self._live, self._client, visit + len(self._addresses))
+
     def one_per_client(self) -> Array:
         """Which rows are of the first visitor among those who began as the same client."""
         starts = np.flatnonzero(run_begins(self._visitor))

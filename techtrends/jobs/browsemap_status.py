@@ -1,5 +1,6 @@
 """What `status` says of activity and browsemaps."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from sqlalchemy import Connection
@@ -12,6 +13,21 @@ from techtrends.times import DAY, date_of, iso_time
 from techtrends.workspace import Workspace
 
 
+def feed_fault(
+    connection: Connection, feed: tuple[str, str], volumes: Mapping[int, int], today: int
+) -> audit.Day | None:
+    """One client's flood is no fault: it has one vote, and must not be able to freeze the maps."""
+    fault = audit.fault(volumes, today)
+    if fault is None or fault.verdict != "high":
+        return fault
+    without_busiest = {
+        day: volumes[day] - activity.rows_of_busiest_address(connection, feed, day)
+        for day in volumes.keys() & {today - 1, today}
+    }
+    remaining = audit.fault({**volumes, **without_busiest}, today)
+    return remaining and remaining._replace(rows=volumes.get(remaining.day, 0))
+
+
 def activity_status(workspace: Workspace, now: int) -> dict[str, Any]:
     """It names no visitor and no item, and only feeds that some map reads."""
     settings, today = workspace.settings, now // DAY
@@ -19,7 +35,8 @@ def activity_status(workspace: Workspace, now: int) -> dict[str, Any]:
     used = {feed for block in maps.values() for arm in block.arms().values() for feed in arm.feeds}
     with workspace.activity_db.read() as connection:
         volumes = activity.daily_volumes(connection, today - audit.DAYS_NEEDED)
-        broken = {feed: day for feed in used if (day := audit.fault(volumes.get(feed, {}), today))}
+        faults = {feed: feed_fault(connection, feed, volumes.get(feed, {}), today) for feed in used}
+        broken = {feed: day for feed, day in faults.items() if day}
         builds = activity_maps.builds(connection)
         return {
             "enabled": settings.activity.enabled,

@@ -4,6 +4,7 @@ import logging
 
 from techtrends.browsemap import audit
 from techtrends.browsemap.variants import arm_name
+from techtrends.jobs.browsemap_status import feed_fault
 from techtrends.jobs.job import Job
 from techtrends.settings.browsemaps import COMPANY_MAPS, Browsemap
 from techtrends.store import activity, activity_maps
@@ -79,7 +80,7 @@ def _is_held(job: Job, arm: Browsemap, last: Build, progress: Progress) -> bool:
     with job.workspace.activity_db.read() as connection:
         volumes = activity.daily_volumes(connection, today - audit.DAYS_NEEDED)
         for feed in arm.feeds:
-            if (fault := audit.fault(volumes[feed], today)) is None:
+            if (fault := feed_fault(connection, feed, volumes[feed], today)) is None:
                 continue
             if fault.verdict == "high" or last.imports == progress.imports:
                 return True

@@ -143,6 +143,19 @@ def daily_volumes(connection: Connection, first_day: int) -> dict[tuple[str, str
     return volumes
 
 
+def rows_of_busiest_address(connection: Connection, feed: tuple[str, str], day: int) -> int:
+    rows = connection.exec_driver_sql(
+        """
+        SELECT count(*) FROM activity
+        WHERE feed = (SELECT id FROM feeds WHERE entity = ? AND action = ?)
+            AND time >= ? AND time < ? AND address != 0
+        GROUP BY address ORDER BY 1 DESC LIMIT 1
+        """,
+        (*feed, day * DAY, (day + 1) * DAY),
+    )
+    return rows.scalar() or 0
+
+
 def days_added(connection: Connection, feed: tuple[str, str], after_row: int) -> list[int]:
     """The days that the feed's newer rows are dated."""
     rows = connection.exec_driver_sql(

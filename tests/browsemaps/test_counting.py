@@ -65,6 +65,13 @@ def test_dropped_cookies_do_not_lift_a_pair_that_is_already_shown():
     assert lists(*honest, *pushed, damping=0)[1] == [2, 3]
 
 
+def test_dropped_cookies_do_not_damp_an_item():
+    honest = [visit(v, [1, 2 if v < 4 else 3], address=f"h{v}") for v in range(7)]
+    others = [visit(v, [9], address=f"h{v}") for v in range(10, 60)]
+    pushed = [visit(v, [2], address="a") for v in range(100, 130)]
+    assert lists(*honest, *others, *pushed)[1] == [2, 3]
+
+
 def test_one_visitor_on_many_networks_stays_one():
     assert lists(*(visit(1, [1, 2], second=100 * n, address=f"n{n}") for n in range(5))) == {}
 

@@ -184,3 +184,16 @@ def test_a_held_map_ignores_a_flood_but_not_an_erasure(site):
     site.app.test_client().delete("/activity?visitor=x")
     site.refresh(full=False)
     assert (site.listed("A"), site.listed("C")) == (["B"], [])
+
+
+def test_one_client_s_flood_does_not_hold_a_map(site):
+    site.configure("[activity]\nrows_per_minute = 1000")
+    site.load(*usual_days(site, 1, 8))
+    site.refresh()
+    flooder = site.browser("10.0.0.9")
+    for batch in range(25):
+        site.browse(flooder, [f"{batch}-{number}" for number in range(20)])
+    site.load(site.rows("xyz", "CD"))
+    site.refresh()
+    assert site.listed("C") == ["D"]
+    assert activity_status(site.workspace, site.now)["problems"] == []
