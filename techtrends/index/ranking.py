@@ -57,7 +57,7 @@ def fuse(snapshot: Snapshot, ids: np.ndarray, bm25: np.ndarray, probe: Probe) ->
         scores = lexical.copy()
         if topical is not None:
             scores += _LSI / (_BM25 + _LSI) * (_standard(topical @ lsi_query) - lexical)
-        if present.any():
+        if probe.embedding is not None and present.any():
             # Embeddings move those posts that have one around their own mean, so that a post
             # without one is neither helped nor penalised.
             others = scores[present]

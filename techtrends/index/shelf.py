@@ -27,14 +27,16 @@ _KEPT_OPEN = 3
 class Shelf:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        folder.mkdir(parents=True, exist_ok=True)
         self._lock = threading.Lock()
         self._open: dict[str, Snapshot] = {}
         self._damaged: set[str] = set()
 
     def names(self) -> list[str]:
         """Newest first."""
-        return sorted(filter(_NAME.fullmatch, os.listdir(self.folder)), reverse=True)
+        try:
+            return sorted(filter(_NAME.fullmatch, os.listdir(self.folder)), reverse=True)
+        except FileNotFoundError:
+            return []
 
     def current(self) -> Snapshot:
         """The snapshot to serve; an empty one until there is another."""
@@ -82,7 +84,7 @@ class Shelf:
         """A folder to fill, which is published on success. The caller holds the build lock."""
         draft = self.folder / _DRAFT
         shutil.rmtree(draft, ignore_errors=True)
-        draft.mkdir()
+        draft.mkdir(parents=True)
         try:
             yield draft
             for path in [*draft.rglob("*"), draft]:

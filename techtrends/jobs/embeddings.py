@@ -66,13 +66,17 @@ def locate(model: str) -> Path:
         if absent := [name for name in MODEL_FILES if not (folder / name).is_file()]:
             raise Unavailable(f"its folder has no {absent[0]}")
         return folder.absolute()
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    import huggingface_hub as hub
 
-    found = [
-        try_to_load_from_cache(model, name)
-        or hf_hub_download(model, name, etag_timeout=_HUB_TIMEOUT_SECONDS)
-        for name in MODEL_FILES
-    ]
+    found = [hub.try_to_load_from_cache(model, name) for name in MODEL_FILES]
+    if not all(isinstance(path, str) for path in found):
+        # A download retries for half a minute, which every update would pay while offline.
+        hub.get_hf_file_metadata(
+            hub.hf_hub_url(model, MODEL_FILES[0]), timeout=_HUB_TIMEOUT_SECONDS
+        )
+        log.info("Downloading the embedding model %s.", model)
+        hub.utils.disable_progress_bars()
+        found = [hub.hf_hub_download(model, name) for name in MODEL_FILES]
     return Path(str(found[0])).parent
 
 
@@ -125,7 +129,10 @@ def _chunks(job: Job, post_ids: list[int], deadline: float) -> Iterator[list[Any
     chunk: list[Any] = []
     size = 0
     for batch in documents.in_batches(job.db, post_ids, size=200):
-        for post in sorted(batch, key=lambda post: -post.time):
+        # `embed` and an update may be working down the same list.
+        with job.db.read() as connection:
+            done = embeddings.digests_of(connection, [post.id for post in batch])
+        for post in sorted((p for p in batch if p.id not in done), key=lambda post: -post.time):
             chunk.append([post.id, _text(post)])
             size += len(chunk[-1][1])
             if size >= _CHUNK_CHARACTERS:

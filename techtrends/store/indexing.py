@@ -32,4 +32,4 @@ def indexables(connection: Connection, post_ids: Sequence[int]) -> list[Indexabl
         (as_json(post_ids),),
     ).all()
     story, labels = story_ids(connection, post_ids), labels_of(connection, post_ids)
-    return [Indexable(*row, story.get(row[0]), labels.get(row[0])) for row in rows]
+    return [Indexable._make((*row, story.get(row[0]), labels.get(row[0]))) for row in rows]

@@ -13,8 +13,16 @@ from tests.support import post, store
 TITLES = ["Automobile maintenance at home", "Sourdough for beginners", "A history of the violin"]
 
 
+@pytest.fixture(scope="module")
+def model():
+    try:
+        return locate(Embeddings().model)
+    except Exception as error:
+        pytest.skip(f"the embedding model can't be downloaded: {error}")
+
+
 @pytest.fixture(autouse=True)
-def budget(data, monkeypatch):
+def budget(model, data, monkeypatch):
     monkeypatch.setenv("TECHTRENDS_EMBEDDINGS__BUDGET_SECONDS", "60")
 
 
@@ -58,7 +66,9 @@ def test_a_post_without_an_embedding_is_not_penalised(workspace, cli, monkeypatc
     assert titles(cli, "violin")[0] == "Violin"
 
 
-def test_a_local_folder_works_and_a_broken_one_is_reported(workspace, cli, tmp_path, monkeypatch):
+def test_a_local_folder_works_and_a_broken_one_is_reported(
+    model, workspace, cli, tmp_path, monkeypatch
+):
     folder = tmp_path / "model"
     folder.mkdir()
     monkeypatch.setenv("TECHTRENDS_EMBEDDINGS__MODEL", str(folder))
@@ -67,7 +77,7 @@ def test_a_local_folder_works_and_a_broken_one_is_reported(workspace, cli, tmp_p
     assert titles(cli, "violin") == TITLES[2:]
     assert "can't be loaded" in json.loads(cli("status", "--json").stdout)["embeddings"]["problem"]
 
-    shutil.copytree(locate(Embeddings().model), folder, dirs_exist_ok=True)
+    shutil.copytree(model, folder, dirs_exist_ok=True)
     cli("update")
     assert titles(cli, "car repair") == TITLES[:1]
     assert json.loads(cli("status", "--json").stdout)["embeddings"]["problem"] is None
