@@ -1,5 +1,6 @@
 import shutil
 import time
+from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -9,6 +10,7 @@ from tests.ui.support import serving
 
 # Generous, since it only bounds a failure.
 PATIENCE_MS = 20_000
+DESKTOP = {"width": 1440, "height": 900}
 
 
 @pytest.fixture(scope="session")
@@ -34,34 +36,57 @@ def browser():
         yield playwright.chromium.launch(executable_path=program, args=[offline, "--disable-gpu"])
 
 
+@pytest.fixture(scope="session")
+def errors():
+    return []
+
+
 @pytest.fixture
-def console():
+def console(errors):
     """What the browser complained of. A test that provokes an error takes it out."""
-    errors = []
+    errors.clear()
     yield errors
     assert errors == []
 
 
-@pytest.fixture
-def new_page(browser, site, console):
-    contexts = []
-
-    def new(**options):
-        screen = {"width": 1440, "height": 900}
-        defaults = {"base_url": site, "viewport": screen, "reduced_motion": "reduce"}
-        contexts.append(browser.new_context(**defaults | options))
-        contexts[-1].grant_permissions(["clipboard-read", "clipboard-write"])
-        page = contexts[-1].new_page()
+@pytest.fixture(scope="session")
+def open_page(browser, site, errors):
+    def opened(**options):
+        defaults = {"base_url": site, "viewport": DESKTOP, "reduced_motion": "reduce"}
+        context = browser.new_context(**defaults | options)
+        context.grant_permissions(["clipboard-read", "clipboard-write"])
+        page = context.new_page()
         page.set_default_timeout(PATIENCE_MS)
-        page.on("console", lambda line: line.type == "error" and console.append(line.text))
-        page.on("pageerror", lambda error: console.append(str(error)))
+        page.on("console", lambda line: line.type == "error" and errors.append(line.text))
+        page.on("pageerror", lambda error: errors.append(str(error)))
         return page
 
-    yield new
-    for context in contexts:
-        context.close()
+    return opened
 
 
 @pytest.fixture
-def page(new_page):
-    return new_page()
+def new_page(open_page, console):
+    """Opens a page with a profile of its own, for another device or another server."""
+    with ExitStack() as stack:
+
+        def new(**options):
+            page = open_page(**options)
+            stack.callback(page.context.close)
+            return page
+
+        yield new
+
+
+@pytest.fixture(scope="session")
+def shared_page(open_page):
+    return open_page()
+
+
+@pytest.fixture
+def page(shared_page, console):
+    """One tab that is wiped between tests, since opening one takes longer than most of them."""
+    yield shared_page
+    shared_page.unroute_all()
+    shared_page.evaluate("localStorage.clear()")
+    shared_page.set_viewport_size(DESKTOP)
+    shared_page.mouse.move(0, 0)

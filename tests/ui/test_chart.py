@@ -183,7 +183,8 @@ def test_a_rising_term_opens_to_its_posts(page):
     expect(page.locator(".summary strong")).to_have_text(f"{term['count']} posts")
 
 
-def test_the_first_chart_needs_under_250_kb_gzipped(page):
+def test_the_first_chart_needs_under_250_kb_gzipped(new_page):
+    page = new_page()
     responses = []
     page.on("response", lambda response: responses.append(response))
     visit(page, "/explore?query=rust&query=python")

@@ -36,15 +36,14 @@ def address_of(page, name):
 
 @pytest.mark.parametrize("name", PAGES)
 def test_a_page_is_filled_accessible_and_self_contained(page, site, name):
-    requests = []
-    page.on("request", lambda request: requests.append(request.url))
     visit(page, address_of(page, name))
     for selector in FILLED[name]:
         expect(page.locator(selector).first).to_be_attached()
     expect(page.locator(".demo-banner")).to_contain_text("made up")
     expect(page.locator(".empty")).to_have_count(0)
     assert serious_findings(page) == []
-    assert [url for url in requests if not url.startswith((site, "data:"))] == []
+    loaded = page.evaluate("performance.getEntriesByType('resource').map(entry => entry.name)")
+    assert loaded and all(url.startswith(site) for url in loaded)
 
     page.set_viewport_size(PHONE["viewport"])
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["viewport"]["width"]

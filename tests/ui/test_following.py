@@ -46,7 +46,8 @@ def test_a_week_without_repeats_or_muted_posts(page, console):
     expect(page.locator("#mutedSites")).to_have_text(site)
 
 
-def test_history_is_recorded_and_can_be_erased(page):
+def test_history_is_recorded_and_can_be_erased(new_page):
+    page = new_page()
     with page.expect_response("**/activity"):
         visit(page, "/explore/post/1")
     assert page.context.cookies()
