@@ -2,11 +2,14 @@
 
 from typing import Any
 
-from techtrends.preprocess.extraction import Extraction, extract, judge
+from techtrends.jobs.extractor_process import ExtractorProcess
+from techtrends.preprocess.extraction import Extraction, judge
 from techtrends.preprocess.fingerprints import signature_of
 from techtrends.preprocess.tokens import tokens
 from techtrends.preprocess.words import base_forms
 from techtrends.store.pages import unpack
+
+_EXTRACTOR = ExtractorProcess()
 
 
 class PageReader:
@@ -21,7 +24,7 @@ class PageReader:
         supplied = judge(unpack(page["text"]) or "")
         if page["html"] is None or not supplied.failure:
             return supplied
-        return extract(unpack(page["html"]) or "", page["url"] or "", self._seconds)
+        return _EXTRACTOR.extract(unpack(page["html"]) or "", page["url"] or "", self._seconds)
 
 
 def _record(page_id: int, found: Extraction) -> dict[str, Any]:

@@ -1,9 +1,11 @@
 import json
+import sys
 
 import pytest
 
-from techtrends.jobs import page_reader, pages
-from techtrends.preprocess import article, url_tracking, urls
+from techtrends.errors import Unavailable
+from techtrends.jobs import extractor_process, page_reader, pages
+from techtrends.preprocess import url_tracking, urls
 from techtrends.store import changes, removals
 from tests.pages.samples import PARAGRAPHS, edited, page, prose, run_stage
 from tests.support import at, post, store
@@ -47,16 +49,52 @@ def test_a_page_is_read_once_and_its_words_are_cached(workspace, monkeypatch):
     assert revision(workspace) == before
 
 
-def test_one_bad_page_fails_alone_and_can_be_extracted_again(workspace, monkeypatch, cli):
-    store(workspace, post("Bad", html=page(title="Bad")), post("Fine", html=page()))
-    real = article.article_text
+FAULTY_EXTRACTOR = """
+import ctypes, itertools, resource
+from techtrends.jobs.extractor_process import serve
+from techtrends.preprocess import article
+
+resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+faults = {
+    "Raises": lambda: 1 / 0,
+    "Crashes": lambda: ctypes.string_at(0),
+    "Hangs": lambda: sum(itertools.repeat(0)),
+}
+real = article.article_text
+article.article_text = lambda root, title: faults[title]() if title in faults else real(root, title)
+serve()
+"""
+
+
+def use_extractor(patch, code):
+    patch.setattr(extractor_process, "_COMMAND", (sys.executable, "-c", code))
+    patch.setattr(page_reader, "_EXTRACTOR", extractor_process.ExtractorProcess())
+
+
+@pytest.fixture
+def short_time_limit(monkeypatch):
+    monkeypatch.setenv("TECHTRENDS_PAGES__EXTRACTION_SECONDS", "2")
+
+
+def test_bad_pages_fail_alone_and_can_be_extracted_again(
+    short_time_limit, workspace, monkeypatch, cli
+):
+    titles = ("Raises", "Crashes", "Hangs", "Fine")
+    store(workspace, *(post(title, html=page(title=title)) for title in titles))
     with monkeypatch.context() as patch:
-        patch.setattr(
-            article, "article_text", lambda root, t: real(root, t) if t != "Bad" else 1 / 0
-        )
-        found = run_stage(workspace)
-    assert (bool(found["Bad"].text), bool(found["Fine"].text)) == (False, True)
-    assert cli("extract", "--failed").stdout.split() == ["2", "good"]
+        use_extractor(patch, FAULTY_EXTRACTOR)
+        assert PARAGRAPHS[0] in run_stage(workspace)["Fine"].text
+    failures = column(workspace, "SELECT failure FROM extractions")
+    assert failures == ["unreadable", "unreadable", "timeout", None]
+    assert cli("extract", "--failed").stdout.split() == ["4", "good"]
+
+
+def test_an_extractor_that_cannot_start_is_no_fault_of_the_page(workspace, monkeypatch):
+    store(workspace, post("Fine", html=page()))
+    use_extractor(monkeypatch, "raise SystemExit(1)")
+    with pytest.raises(Unavailable, match="status 1"):
+        run_stage(workspace)
+    assert column(workspace, "SELECT failure FROM extractions") == []
 
 
 def test_a_pool_of_processes_reads_every_page(workspace, monkeypatch):
