@@ -17,22 +17,30 @@ from techtrends.trends.terms.hints import TopicPointer
 from techtrends.workspace import Workspace
 
 _DATE = click.DateTime(["%Y-%m-%d"])
-_OPTIONS = (
+_SCOPE_OPTIONS = (
     click.option("--from", "first", type=_DATE, metavar="DATE", help="First day, in UTC."),
     click.option("--to", "last", type=_DATE, metavar="DATE", help="Last day, inclusive."),
     click.option("--source", "sources", multiple=True, help="Only this source; may be repeated."),
     click.option("--min-votes", type=click.IntRange(-(2**31) + 1, 2**31 - 1), metavar="N"),
+    click.option("--json", "as_json", is_flag=True, help="Print what the API would return."),
+)
+_READING_OPTIONS = (
     click.option("--match", type=click.Choice(["exact", "meaning"])),
     click.option("--in", "within", type=click.Choice(["title", "all"])),
     click.option("--min", "least", type=click.FloatRange(-1, 1), help="Least LSI cosine."),
-    click.option("--json", "as_json", is_flag=True, help="Print what the API would return."),
 )
 
 
-def query_options(command: Callable[..., None]) -> Callable[..., None]:
-    for option in reversed(_OPTIONS):
+def scope_options(command: Callable[..., None]) -> Callable[..., None]:
+    for option in reversed(_SCOPE_OPTIONS):
         command = option(command)
     return command
+
+
+def query_options(command: Callable[..., None]) -> Callable[..., None]:
+    for option in reversed(_READING_OPTIONS):
+        command = option(command)
+    return scope_options(command)
 
 
 def published(workspace: Workspace) -> Snapshot:

@@ -5,25 +5,19 @@ from typing import Any
 import click
 
 from techtrends.answers.terms import Kind, TermList, list_terms
-from techtrends.cli.asking import published, scope_of
+from techtrends.cli.asking import published, scope_of, scope_options
 from techtrends.cli.terminal import print_json, printable
 from techtrends.trends.topics import Topics
 from techtrends.workspace import Workspace
-
-_DATE = click.DateTime(["%Y-%m-%d"])
 
 
 @click.command()
 @click.option(
     "--kind", type=click.Choice(["rising", "popular"]), default="rising", show_default=True
 )
-@click.option("--from", "first", type=_DATE, metavar="DATE", help="First day, in UTC.")
-@click.option("--to", "last", type=_DATE, metavar="DATE", help="Last day, inclusive.")
-@click.option("--source", "sources", multiple=True, help="Only this source; may be repeated.")
-@click.option("--min-votes", type=click.IntRange(-(2**31) + 1, 2**31 - 1), metavar="N")
 @click.option("--limit", type=click.IntRange(1, 200), default=20, show_default=True)
 @click.option("--list", "listing", is_flag=True, help="List the topics that topic: can search.")
-@click.option("--json", "as_json", is_flag=True, help="Print what the API would return.")
+@scope_options
 def topics(kind: Kind, limit: int, listing: bool, as_json: bool, **filters: Any) -> None:
     """Show the rising or popular terms of a window, by default the newest week of data."""
     workspace = Workspace.open()
