@@ -88,5 +88,6 @@ def page(shared_page, console):
     yield shared_page
     shared_page.unroute_all()
     shared_page.evaluate("localStorage.clear()")
+    shared_page.goto("about:blank")
     shared_page.set_viewport_size(DESKTOP)
     shared_page.mouse.move(0, 0)

@@ -6,7 +6,9 @@ from statistics import mode
 
 from playwright.sync_api import expect
 
-from tests.ui.support import api, click, downloaded, serious_findings, settle, state, visit
+from techtrends.workspace import Workspace
+from tests.support import post, publish
+from tests.ui.support import api, click, downloaded, serious_findings, serving, settle, state, visit
 
 
 def titles(page):
@@ -111,3 +113,14 @@ def test_only_activity_passes_as_also_viewed(page):
     visit(page, "/explore/post/100")
     expect(page.locator(".basis").first).to_be_visible()
     expect(heading).to_have_count(0)
+
+
+def test_a_link_that_nobody_posted_is_fetched_and_compared(new_page, workspace, data):
+    publish(workspace, post("Charts of shares need intervals"), post("Baking sourdough bread"))
+    (data / "techtrends.toml").write_text("[fetch]\nallow_loopback = true\nhost_delay_seconds = 0")
+    with serving(Workspace.open(data)) as address:
+        page = new_page(base_url=address)
+        visit(page, f"/explore/link?url={address}/about")
+        expect(page.locator("#discussions")).to_contain_text("No collected post has this link")
+        expect(page.locator("#similar .item").first).to_contain_text("Charts of shares")
+        expect(page.locator("#similar .pill").first).to_be_visible()

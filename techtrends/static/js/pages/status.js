@@ -128,7 +128,7 @@ export function statusPage() {
         ? el("p.state.ok", "No problems")
         : status.problems.map((problem) => el("p.state.failing", withCode(problem))),
       overview(status),
-      panel("Sources", sources(status)),
+      panel("Sources", el("div.sources", sources(status))),
       panel("Coverage", coverage(status)),
       panel("Recommendations", recommendations(status.activity)),
     ];
