@@ -148,19 +148,20 @@ def test_an_id_that_a_spreadsheet_rounded_is_refused(load, stored):
 def test_reddit_dump(load, stored):
     link = {"id": "a1", "created_utc": "1700000000", "title": "Q&amp;A", "subreddit": "rust"}
     link |= {"url": "https://a.example/?a=1&amp;copy=2", "score": None, "author": "[deleted]"}
+    link |= {"removed_by_category": "moderator"}
     own = {"id": "a2", "created_utc": 1700000000.0, "title": "Help", "is_self": True, "score": 3}
     own |= {"url": "https://www.reddit.com/r/rust/comments/a2/", "selftext": "Why?"}
     own |= {"permalink": "/r/rust/comments/a2/", "retrieved_utc": 1700000060}
     comment = {"id": "c1", "created_utc": 1700000000, "body": "Because.", "link_id": "t3_a2"}
     gone = [
         own | {"id": "a3", "selftext": "[deleted]"},
-        link | {"removed_by_category": "moderator"},
+        link | {"removed_by_category": "copyright_takedown"},
     ]
     window = zstandard.ZstdCompressionParameters.from_level(1, window_log=31)
     packer = zstandard.ZstdCompressor(compression_params=window).compressobj()
     packed = packer.compress(lines(link, own).encode()) + packer.flush()
     report = load(packed + zstandard.compress(lines(comment, *gone).encode()))
-    assert "3 skipped (1 comment, 1 deleted, 1 dead)" in report
+    assert "3 skipped (1 comment, 2 deleted)" in report
     common = {"source": "reddit", "time": "2023-11-14T22:13:20Z"}
     assert stored() == [
         common
@@ -170,6 +171,20 @@ def test_reddit_dump(load, stored):
         | {"id": "a2", "title": "Help", "votes": 3, "body": "Why?", "discussion": own["url"]}
         | {"last_seen": "2023-11-14T22:14:20Z"},
     ]
+
+
+def test_no_item_is_skipped_or_kept_on_a_guess(load, stored):
+    table = """id,title,time,type,score,dead
+    1,Tides,2024-01-01,article,5,
+    2,Spam,2024-01-01,story,5,WAHR
+    3,[dead],2024-01-01,story,1,
+    4,Locks,Mon Jan 01 2024 10:00:00 GMT+0200 (Eastern European Time),story,1,FALSE
+    """
+    report = load(table, status=1)
+    assert "line 2: type: 'article' is no kind of Hacker News item" in report
+    assert "line 3: dead: 'WAHR' is neither true nor false" in report
+    assert "1 skipped (1 dead)" in report
+    assert [(post["id"], post["time"]) for post in stored()] == [("4", "2024-01-01T08:00:00Z")]
 
 
 BIGQUERY_CSV = """title,url,text,dead,by,score,time,timestamp,type,id,parent,descendants,deleted

@@ -17,6 +17,8 @@ _SHORT_WITH_DASHES = re.compile(r"\d\d-\d\d?-\d\d(?!\d)")
 _YEAR_FIRST_CJK = re.compile(r"(\d{4})[年년] ?(\d\d?)[月월] ?(\d\d?)[日일]")
 # In GMT+2 people mean east of Greenwich; dateutil would read west.
 _NAMED_OFFSET = re.compile(r"(?:GMT|UTC) ?(?=[+-]\d)")
+# JavaScript and Go follow the offset with the zone's name.
+_NAME_AFTER_OFFSET = re.compile(r"(?<=[+-]\d{4}) (?:\([\w ]+\)|[A-Z]{3,5})$")
 _ZONE_HOURS = {"UTC": 0, "UT": 0, "GMT": 0, "Z": 0, "CET": 1, "CEST": 2, "EST": -5, "EDT": -4}
 _ZONE_HOURS |= {"CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7, "JST": 9}
 _SPREADSHEET_1970 = 25569
@@ -85,7 +87,7 @@ def _order(text: str, day_first: Callable[[], bool | None]) -> bool | None:
 
 def _from_words(text: str, day_first: bool | None) -> datetime:
     text = _YEAR_FIRST_CJK.sub(r"\1-\2-\3 ", unicodedata.normalize("NFKC", text))
-    text = _NAMED_OFFSET.sub("", text)
+    text = _NAME_AFTER_OFFSET.sub("", _NAMED_OFFSET.sub("", text))
     try:
         # A part that the text leaves out shows as a difference between two defaults.
         first, second = (

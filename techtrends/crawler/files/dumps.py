@@ -15,7 +15,11 @@ COLUMNS = (*_KAGGLE, *_BIGQUERY, "created_utc", "subreddit", "score", "num_comme
 
 _REDDIT = "https://www.reddit.com"
 _GONE = ("[deleted]", "[removed]", "[deleted by user]", "[ Removed by Reddit ]")
+# A subreddit's removal hides a post from its listing, often only until a moderator approves it.
+_ONLY_UNLISTED = ("moderator", "automod_filtered")
 _HN_POSTS = ("story", "job", "poll")
+_HN_REPLIES = ("comment", "pollopt")
+_HN_PLACEHOLDERS = {"[dead]": "dead", "[flagged]": "dead", "[deleted]": "deleted"}
 
 
 def reader_of(
@@ -30,7 +34,7 @@ def reader_of(
     # One telltale column is too few, as a spreadsheet may have a "type" of its own. JSON rows
     # leave out their nulls, so there the kind of item has to tell.
     telltales = sum(name in columns for name in (*_BIGQUERY, "score"))
-    is_item = telltales >= 2 or kind in (*_HN_POSTS, "comment", "pollopt")
+    is_item = telltales >= 2 or kind in (*_HN_POSTS, *_HN_REPLIES)
     return _bigquery if is_item and "source" not in columns else None
 
 
@@ -40,10 +44,9 @@ def _reddit(file: RowFile, row: Row) -> Observation | Skip:
         return Skip("comment")
     meta = fields.get("_meta")
     remover = fields.get("removed_by_category")
-    if not values.is_blank(remover):
-        return Skip("deleted" if remover in ("deleted", "author") else "dead")
     if (
-        fields.get("selftext") in _GONE
+        not (values.is_blank(remover) or remover in _ONLY_UNLISTED)
+        or fields.get("selftext") in _GONE
         or fields.get("title") in _GONE
         or (isinstance(meta, dict) and meta.get("was_deleted_later"))
     ):
@@ -75,12 +78,16 @@ def _on_reddit(address: str) -> str:
 
 def _bigquery(file: RowFile, row: Row) -> Observation | Skip:
     kind = values.text(row, "type")
-    kind = kind and kind.lower()
-    if kind not in _HN_POSTS if kind else not values.is_blank(row.values.get("parent")):
+    kind = "" if kind is None or values.is_blank(kind) else kind.lower()
+    if kind in _HN_REPLIES or not (kind or values.is_blank(row.values.get("parent"))):
         return Skip("comment")
+    if kind and kind not in _HN_POSTS:
+        raise values.wrong("type", kind, "is no kind of Hacker News item; add a source column")
     for state in ("deleted", "dead"):
         if values.flag(row, state):
             return Skip(state)
+    if state := _HN_PLACEHOLDERS.get(values.text(row, "title", keep_nul=True) or "", ""):
+        return Skip(state)
     # The newer table keeps deleted items as rows of nulls, without setting `deleted`.
     if not any(row.values.get(name) for name in ("title", "by", "url", "text")):
         return Skip("deleted")

@@ -14,6 +14,7 @@ _GROUPED = re.compile(r"-?[1-9]\d{0,2}([,.' ’])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]0
 _DECIMAL = re.compile(r"[+-]?\d+(?:[.,]\d*)?(?:[eE][+-]?\d+)?")
 _ONE_OR_A_THOUSAND = re.compile(r"\d{1,3}\.000")
 _TRUE = frozenset({"true", "t", "1", "1.0", "yes"})
+_FALSE = frozenset({"false", "f", "0", "0.0", "no"})
 
 
 def wrong(column: str, value: Any, complaint: str) -> InvalidInput:
@@ -63,7 +64,11 @@ def address(row: Row, column: str) -> str | None:
 
 
 def flag(row: Row, column: str) -> bool:
-    return str(row.values.get(column)).lower() in _TRUE
+    value = row.values.get(column)
+    written = str(value).lower()
+    if not (is_blank(value) or written in _TRUE or written in _FALSE):
+        raise wrong(column, value, "is neither true nor false")
+    return written in _TRUE
 
 
 def count(row: Row, column: str, least: int = 0) -> int | None:
