@@ -18,12 +18,15 @@ _AMP_CACHE = re.compile(
 )
 _HOST_ALIASES = {
     "bbc.co.uk": "bbc.com",
+    "browse.arxiv.org": "arxiv.org",
     "dx.doi.org": "doi.org",
     "edition.cnn.com": "cnn.com",
     "export.arxiv.org": "arxiv.org",
+    "music.youtube.com": "youtube.com",
     "new.reddit.com": "reddit.com",
     "np.reddit.com": "reddit.com",
     "old.reddit.com": "reddit.com",
+    "player.vimeo.com": "vimeo.com",
     "twitter.com": "x.com",
     "youtube-nocookie.com": "youtube.com",
 }
@@ -39,6 +42,18 @@ _ARTICLE_PATH = re.compile(r"-[^-/]*-|-\d{7}")
 _ARXIV_PAPER = re.compile(
     r"/(?:abs|pdf|html)/(\d{4}\.\d{4,5}|[a-zA-Z.-]+/\d{7})(?:v\d+)?(?:\.pdf)?"
 )
+_ARXIV_DOI = "/10.48550/arxiv."
+# A site's other paths for one thing, and the path that stands for them.
+_OTHER_PATHS = {
+    "biorxiv.org": (
+        re.compile(r"(/content/10\.\d+/[\d.]+\d)(?:v\d+)?(?:\.full)?(?:\.pdf)?"),
+        r"\1",
+    ),
+    "dl.acm.org": (re.compile(r"/doi/(?:abs|e?pdf|fullHtml)(/10\..+)"), r"/doi\1"),
+    "gitlab.com": (re.compile(r"(/[^/]+/[^/]+)\.git"), r"\1"),
+    "openreview.net": (re.compile("/pdf"), "/forum"),
+    "vimeo.com": (re.compile(r"/video(/\d+)"), r"\1"),
+}
 _VIDEO_PATH = re.compile(r"/(?:embed|shorts|live|v)/(?!videoseries|live_stream)([\w-]+)")
 _TWEET = re.compile(r"/(?:i/web|\w+)/status(?:es)?/(\d+)(?:/(?:photo|video)/\d)?")
 _REDDIT_THREAD = re.compile(r"(?:/r/\w+)?/comments/(\w+)(?:/[^/]*)?")
@@ -56,8 +71,9 @@ def site_address(address: Address) -> Address:
     host = address.host
     if host in _HOST_ALIASES:
         address = address._replace(host=_HOST_ALIASES[host])
-    elif host.endswith(".m.wikipedia.org"):
-        address = address._replace(host=host.replace(".m.", "."))
+    elif host.endswith(".wikipedia.org"):
+        path = address.path.replace("%2B", "+")
+        return Address(host.replace(".m.", "."), path, address.parameters)
     elif host.endswith(".substack.com"):
         return _substack(address)
     rule = _RULES.get(address.host)
@@ -77,7 +93,16 @@ def _arxiv(address: Address) -> Address:
 
 
 def _doi(address: Address) -> Address:
-    return address._replace(path=unquote(address.path).lower())
+    path = unquote(address.path).lower()
+    if path.startswith(_ARXIV_DOI):
+        return Address("arxiv.org", f"/abs/{path.removeprefix(_ARXIV_DOI)}", [])
+    return address._replace(path=path)
+
+
+def _usual_path(address: Address) -> Address:
+    pattern, usual = _OTHER_PATHS[address.host]
+    match = pattern.fullmatch(address.path)
+    return address._replace(path=match.expand(usual)) if match else address
 
 
 def _github(address: Address) -> Address:
@@ -91,7 +116,8 @@ def _github(address: Address) -> Address:
 
 
 def _reddit(address: Address) -> Address:
-    thread = _REDDIT_THREAD.fullmatch(address.path)
+    short = "/comments" if address.host == "redd.it" else ""
+    thread = _REDDIT_THREAD.fullmatch(short + address.path)
     return Address("reddit.com", f"/comments/{thread[1]}", []) if thread else address
 
 
@@ -126,9 +152,11 @@ def _youtube(address: Address) -> Address:
 
 _RULES: dict[str, Callable[[Address], Address]] = {
     **dict.fromkeys(_ARTICLE_BY_PATH, _article_by_path),
+    **dict.fromkeys(_OTHER_PATHS, _usual_path),
     "arxiv.org": _arxiv,
     "doi.org": _doi,
     "github.com": _github,
+    "redd.it": _reddit,
     "reddit.com": _reddit,
     "stackoverflow.com": _stack_overflow,
     "x.com": _tweet,

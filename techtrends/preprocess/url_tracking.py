@@ -2,7 +2,7 @@
 
 import re
 
-_PREFIXES = ("utm_", "mtm_", "pk_campaign", "hsa_", "_hs", "__hs", "guce_", "__cf_chl_", "wt.")
+_PREFIXES = ("utm_", "mtm_", "pk_campaign", "hsa_", "_hs", "__hs", "guce_", "__cf_chl_", "wt.mc")
 _NAMES = frozenset(
     """
     fbclid gclid gclsrc dclid gbraid wbraid gad_source gad_campaignid msclkid yclid twclid igshid
@@ -11,7 +11,9 @@ _NAMES = frozenset(
     at_medium at_campaign triedredirect jsessionid phpsessid usqp amp_js_v amp_gsa
     """.split()  # noqa: SIM905
 )
-_AMP_SWITCHES = frozenset({"amp", "amp=", "amp=1", "amp=true", "outputtype=amp", "_amp=true"})
+_AMP_SWITCHES = frozenset(
+    {"amp", "amp=", "amp=1", "amp=true", "_amp=true", "output=amp", "outputtype=amp", "format=amp"}
+)
 # Some sites choose a branch, file or listing by these, so they go only from an article's address.
 _AMBIGUOUS = frozenset({"ref", "source", "src", "via", "utm"})
 _ON_ARTICLES = frozenset({"m=0", "m=1", "hn", "hn=1", "reddit", "lobsters", "source=friends_link"})

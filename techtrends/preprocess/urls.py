@@ -6,7 +6,7 @@ might choose the content stays in the key.
 
 import re
 from contextlib import suppress
-from urllib.parse import quote, unquote
+from urllib.parse import quote, unquote, urljoin, urlsplit
 
 from techtrends.preprocess.url_sites import Address, embedded_url, site_address
 from techtrends.preprocess.url_tracking import is_tracking
@@ -23,7 +23,12 @@ _URL = re.compile(
 _CONTROL = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
 _WWW = re.compile(r"www\.(?=.+\.)")
 # The name that remains must not be a public suffix: amp.dev and m.co.uk are sites of their own.
-_MOBILE = re.compile(r"(?:m|mobile|amp)\.(?!(?:com?|org|net|ac|gov|edu|github|gitlab)\.\w+$).+\.")
+# So is any name on a host that gives each customer one, such as mobile.blogspot.com.
+_SHARED = (
+    "com?|org|net|ac|gov|edu|github|gitlab|blogspot|wordpress|tumblr|substack|readthedocs|netlify"
+    "|vercel|pages|herokuapp|appspot|sourceforge|neocities|bearblog|hashnode|ghost|itch|js"
+)
+_MOBILE = re.compile(rf"(?:m|mobile|amp)\.(?!(?:{_SHARED})\.\w+$).+\.")
 _NEEDS_SPELLING = re.compile(r"[^\w/.~!$&'()*+,;=:@?-]", re.ASCII)
 _ESCAPE = re.compile("%([0-9a-fA-F]{2})")
 _UNRESERVED = re.compile(r"[\w.~(),'!*@:-]", re.ASCII)
@@ -35,8 +40,14 @@ _AMP_MARK = re.compile(r"/amp$|\.amp(?=\.html$|$)|^/(?:platform/)?amp(?=/)")
 _SHORT_AMP_FORM = re.compile(r"(?:-\w+|\d|/post|/story|/article)/amp$|^/amp/.*\d|\.amp(?:\.html)?$")
 _CODE_HOSTS = ("github.com", "gitlab.com", "codeberg.org", "npmjs.com")
 # Fragments that scripts route by, unlike those that scroll to a heading or track a reader.
-_ROUTE = re.compile(r"[!?\[].|%5[Bb]|.*(?:[/= ]|%20|\.html?$)")
-_NOT_A_ROUTE = re.compile(r"!?/?$|(?:xtor|utm_\w+|ref|via|amp_tf|aoh|page|t|_)=[^/]*$|\.")
+_ROUTE = re.compile(r"[?\[].|%5[Bb]|\d{3,9}$|.*(?:[/= ]|!.|%20|\.html?$)")
+_NOT_A_ROUTE = re.compile(r"!?/?$|(?:xtor|utm_\w+|ref|via|amp_tf|aoh|t|_)=[^/]*$|\.")
+# A site of one page routes by bare words too, so there only the usual headings are left out.
+_HEADING = re.compile(
+    r"(?:top|home|main|content|intro|introduction|overview|features|pricing|faq|download|readme"
+    r"|comments?|section|anchor|header|footer|hn|_)[\W\d_]*",
+    re.IGNORECASE,
+)
 
 
 def site_of(url: str) -> str | None:
@@ -58,9 +69,9 @@ def canonical_key(url: str) -> str | None:
         host = host.partition(".")[2]
     if port and int(port) != (443 if match[0][4] in "sS" else 80):
         host = f"{host}:{int(port)}"
-    host, path, parameters, route = site_address(
-        Address(host, _path(host, path), _parameters(path, query), _route(fragment))
-    )
+    parameters, path = _parameters(path, query), _path(host, path)
+    route = _route(fragment, path, is_home=not path and not parameters)
+    host, path, parameters, route = site_address(Address(host, path, parameters, route))
     query = "?" + "&".join(parameters) if parameters else ""
     return f"{host}{path}{query}#{route}" if route else f"{host}{path}{query}"
 
@@ -80,6 +91,8 @@ def _plain_host(host: str) -> str | None:
 
 def _path(host: str, path: str) -> str:
     path = _one_spelling(path)
+    if "/./" in path or "/../" in path:
+        path = urlsplit(urljoin("http://host", f"/.{path}")).path
     if ";" in path:
         path = _SESSION_IN_PATH.sub("", path)
     # On a code host, index.html and amp are files and folders like any other.
@@ -103,13 +116,14 @@ def _parameters(path: str, query: str) -> list[str]:
     return sorted(kept, key=lambda pair: pair.partition("=")[0])
 
 
-def _route(fragment: str) -> str:
+def _route(fragment: str, path: str, is_home: bool) -> str:
+    if path.endswith(".pdf"):
+        return ""
     fragment = fragment.partition(":~:")[0]
     if fragment.startswith(("!", "%21", "%2F", "%2f")):
         fragment = unquote(fragment[:3]) + fragment[3:]
-    if _ROUTE.match(fragment) and not _NOT_A_ROUTE.match(fragment):
-        return _one_spelling(fragment)
-    return ""
+    routes = _ROUTE.match(fragment) or (is_home and not _HEADING.fullmatch(fragment))
+    return _one_spelling(fragment) if routes and not _NOT_A_ROUTE.match(fragment) else ""
 
 
 def _one_spelling(part: str) -> str:

@@ -27,6 +27,9 @@ _OPENINGS = {
       | this\ website\ (?:is\ using|uses)\ a\ security\ service
       | sorry,\ we\ just\ need\ to\ make\ sure\ you | enable\ javascript\ and\ cookies
       | (?:error\ )?(?:40[13]|429|451)\W*(?:forbidden|unauthorized|too\ many\ requests|error)$
+      | (?:error:\ )?the\ request\ could\ not\ be\ satisfied$
+      | (?:unfortunately,\ |sorry,\ )?(?:our|this)\ (?:(?:web)?site|content)\ is\ (?:currently\ )?
+        (?:un|not\ )available\ in\ (?:your\ (?:country|region)|most\ european)
       | forbidden$ | too\ many\ requests$
     """,
     "error_page": r"""
@@ -34,7 +37,8 @@ _OPENINGS = {
       | (?:oops\W*|sorry\W*)?(?:error\W*)?(?:\d{3}\W*)?(?:error\W*)?
         (?:(?:page|file|site|post|article)\ )?not\ found$
       | (?:\d{3}\W*)?(?:internal\ server\ error|bad\ gateway|gateway\ time-?out
-        |service\ (?:temporarily\ )?unavailable|web\ server\ is\ down)$
+        |service\ (?:temporarily\ )?unavailable|web\ server\ is\ down
+        |connection\ timed\ out|origin\ is\ unreachable|application\ error)$
       | (?:oops\W*|(?:we're\ )?sorry\W*)?(?:but\ )?(?:the|this|that)\ (?:requested\ )?
         (?:page|url|article|post|content)\ (?:/\S*\ )?(?:(?:that\ )?you\S*\ (?:\w+\ ){1,4})?
         (?:was\ not\ found|(?:could\ not|couldn't|cannot|can't)\ be\ found|does(?:n't|\ not)\ exist
@@ -56,6 +60,7 @@ _OPENINGS = {
       | we\ and\ our\ (?:\d+\ )?partners | we\ (?:value|care\ about|respect)\ your\ privacy
       | before\ you\ continue(?:$|\ to) | (?:please\ )?(?:accept|enable|allow)\ (?:all\ )?cookies
       | your\ privacy\ choices$ | cookie\ (?:consent|notice)$ | wir\ verwenden\ cookies
+      | cookies\ on\ (?:this|our)\ (?:web)?site$
       | nous\ utilisons\ des\ cookies
     """,
     "login_wall": r"""
@@ -91,12 +96,18 @@ _WALL_TERMS = re.compile(
     r"|audience (?:measurement|research|engagement)|device (?:ids|identif)|non-essential cookies"
     r"|nothing was found|or a search|home ?page|been (?:re)?moved|moved or deleted"
     r"|browser extension|requested (?:url|resource)|try again|spam, fraud"
+    # The stock pages of web servers and hosts.
+    r"|server error log|configuration error|origin web server|can ?not be displayed|try logging in"
+    r"|requested file|root urls|could not be served|application owner|help prevent this error"
+    r"|to (?:allow|accept) cookies|cookies help us|to the eu market"
 )
+_STATUS = re.compile(r"\b[45]\d\d\b")
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?…])\s+|\n|\s[|·]\s")
 _LONGEST_WALL = 4000
 _SAID_WITHIN_SENTENCES = 40
 _SENTENCE_WORDS = 7
 _PROSE_OF_AN_ARTICLE = 300
+_PROSE_OF_A_JOKE = 100
 
 
 def _sentences(text: str) -> list[str]:
@@ -135,12 +146,16 @@ def wall_cause(text: str, title: str = "") -> str | None:
     if len(text) > _LONGEST_WALL:
         return None
     sentences = _sentences(start)
-    said = islice(_sentences(title.replace("’", "'")) + sentences, _SAID_WITHIN_SENTENCES)
+    headings = _sentences(title.replace("’", "'"))
+    said = islice(headings + sentences, _SAID_WITHIN_SENTENCES)
     causes = set(filter(None, (_cause(sentence.lower()) for sentence in said)))
     if not causes:
         return None
     prose = [len(sentence) for sentence in sentences if len(sentence.split()) >= _SENTENCE_WORDS]
     own = sum(len(sentence) for sentence in sentences if _is_own_prose(sentence))
-    if own >= _PROSE_OF_AN_ARTICLE or own > 0.4 * sum(prose):
+    # Under a title such as "404 Not Found", a line or two of wit is no article.
+    is_status = any(_STATUS.search(part) and _cause(part.lower()) for part in headings)
+    enough = min(_PROSE_OF_AN_ARTICLE, max(0.4 * sum(prose), _PROSE_OF_A_JOKE * is_status))
+    if own > enough:
         return None
     return next(cause for cause in _OPENINGS if cause in causes)

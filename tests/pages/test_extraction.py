@@ -95,6 +95,27 @@ WALLS = [
         "503 Service Unavailable\nThe server is temporarily unable to service your request due to"
         " maintenance downtime or capacity problems. Please try again later.",
     ),
+    (
+        "blocked",
+        "ERROR: The request could not be satisfied",
+        "403 ERROR\nThe request could not be satisfied.\nThere might be too much traffic or a"
+        " configuration error.",
+    ),
+    (
+        "error_page",
+        "a.example | 522: Connection timed out",
+        "Connection timed out\nThe initial connection to the origin web server timed out.",
+    ),
+    (
+        "error_page",
+        "Application Error",
+        "Application error\nAn error occurred in the application and it could not be served.",
+    ),
+    (
+        "cookie_wall",
+        "Settings",
+        "Cookies on this site\nTo continue to the article, choose whether to allow cookies.",
+    ),
     ("needs_script", "App", "You need to enable JavaScript to run this app."),
     (
         "cookie_wall",
@@ -112,6 +133,12 @@ WALLS = [
 def test_walls_fail_alike_as_html_and_as_text(cause, title, text):
     for found in (extract(page(text.split("\n"), title), URL), judge(text)):
         assert (found.failure, found.text) == (cause, "")
+
+
+def test_a_joke_under_a_status_is_no_article():
+    joke = ["Looks like this one wandered off into the woods somewhere."]
+    assert extract(page(joke, "404 Not Found"), URL).failure == "error_page"
+    assert extract(page(PARAGRAPHS, "404 Not Found"), URL).failure is None
 
 
 @pytest.mark.parametrize(
