@@ -169,9 +169,12 @@ def score(topic: Topic, usual: str, use: Use) -> float:
     if own is None:
         return rule_score(rules)
     shared = _weights()["*"]
-    features = ["", *rules, *slot_features(use), *subject_features(use)]
+    subject = subject_features(use)
+    features = ["", *rules, *slot_features(use), *subject]
     habit = sum([own.get(feature, 0.0) for feature in features])
-    if "=against" in rules and "=cue" not in rules:
-        # "Rust" nearly always means the language, but that says nothing beside "corrosion".
+    is_everyday = "case=lower" in rules and sum([shared.get(word, 0.0) for word in subject]) < 0
+    if ("=against" in rules or is_everyday) and "=cue" not in rules:
+        # "Rust" nearly always means the language, but that says nothing beside "corrosion", nor
+        # about "rust" in a title that is not about technology.
         habit = min(habit, 0.0)
     return sum([shared.get(feature, 0.0) for feature in features]) + habit - _MARGIN

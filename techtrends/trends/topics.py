@@ -20,7 +20,7 @@ from techtrends.trends.topic_file import (
 )
 
 # Raise this when tagging changes, so that indexes are made again.
-_TAGGER_VERSION = 3
+_TAGGER_VERSION = 4
 _LONGEST_TITLE = 300
 _SENTENCE_BREAK = re.compile(r"\n|(?<=\w\w[.!?])\s")
 _SENTENCE_REACH = 100
