@@ -47,7 +47,8 @@ def list_terms(
 
     ids = np.flatnonzero(snapshot.mask(replace(scope, first_day=None, last_day=None)))
     times = snapshot.columns.time[ids]
-    oldest, newest = (int(times.min()), int(times.max())) if len(ids) else (0, 0)
+    dated = times if len(ids) else snapshot.columns.time
+    oldest, newest = (int(dated.min()), int(dated.max())) if len(dated) else (0, 0)
     last = max(newest // DAY, scope.first_day or 0) if scope.last_day is None else scope.last_day
     first = max(0, last + 1 - _DEFAULT_DAYS) if scope.first_day is None else scope.first_day
     # Days before the first post or after the last would only stretch the baseline.

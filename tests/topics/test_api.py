@@ -71,6 +71,7 @@ def test_windows_and_filters(workspace, client, cli):
         return [(term["term"], term["count"]) for term in results[:1]]
 
     assert top() == [("Linux", 14)]
+    assert get(client, "/topics", min_votes=10**6)["to"] == "2024-04-04"
     assert top(source="lobsters") == [("Haskell", 9)]
     assert top(to="2024-02-02") == [("Haskell", 6)]
     assert top(**{"from": "1970-01-01", "to": "2099-12-31"}) == [("Linux", 14)]
