@@ -17,7 +17,7 @@ from techtrends.stories.features import Post
 from techtrends.stories.joining import Member, Tie, join
 
 # Raise this when the clustering changes, and the next build redoes all history.
-VERSION = 1
+VERSION = 2
 _CURSOR = "stories.cursor"
 _VERSIONS = "stories.versions"
 # An update reads at most this many posts, and so many more for each that it places.

@@ -16,6 +16,7 @@ FORBIDDEN = -1.0
 # The log odds that titles need, and the similarity that texts need in a thin feed.
 _TITLE_BAR = 2.0
 _TEXT_BAR = 0.12
+_RETOLD = 2.0
 _STRONGEST = 2.0
 _WEAKEST_KEPT = 0.1
 _WEAKEST_TITLES = 0.3
@@ -61,6 +62,7 @@ def _by_titles(pairs: Pairs) -> np.ndarray:
     evidence = pairs.dot((present * rarity).tocsr(), present) + 1e-6
     in_names = pairs.dot((present * (rarity * words.name_share)).tocsr(), present) / evidence
     meaning = np.nan_to_num(pairs.meaning - 0.6)
+    retold = _is_retold(pairs)
     log_odds = (
         2.9 * cosine
         + 2.25 * np.log(evidence)
@@ -68,6 +70,7 @@ def _by_titles(pairs: Pairs) -> np.ndarray:
         # A title's embedding is far from an article's even where they agree.
         + 4.0 * np.where(pairs.with_text == 1, np.maximum(meaning, 0), meaning)
         + 2.0 * pairs.same_image
+        + _RETOLD * retold
         - 1.5 * pairs.same_site * ((cosine < 0.95) | (pairs.gap > 2 * DAY))
         - 0.8 * pairs.own_works
         - 0.5 * np.clip(np.log(pairs.crowd / 300), -2.5, 2)
@@ -77,11 +80,18 @@ def _by_titles(pairs: Pairs) -> np.ndarray:
     possible = (pairs.gap <= candidates.REACH) & ((pairs.own_works < 2) | (cosine > 0.9))
     surplus = log_odds - _TITLE_BAR
     # Names alone, in titles that otherwise differ, are a subject; in a thin feed, a rare one.
-    only_names = (in_names > 0.75) & (cosine < 0.75)
+    only_names = (in_names > 0.75) & (cosine < 0.75) & ~retold
     surplus -= 1.5 * (only_names & ((pairs.crowd > 100) | (surplus < 0)))
     # Weak likenesses add up to a story within hours; over days they only make a saga.
     steepness = np.where(surplus < 0, 1 + 3 * np.minimum(pairs.gap / DAY, 2), 1) / 2.5
     return np.exp(surplus * steepness) * possible
+
+
+def _is_retold(pairs: Pairs) -> np.ndarray:
+    """ "Acme lays off 20%" and "Acme cuts 500 jobs": one kind of news of one subject."""
+    among = pairs.same_happening & (pairs.gap <= 2 * DAY) & (pairs.own_works == 0)
+    names = pairs.features.names
+    return (pairs.dot(names, names, among) > 0) & ~pairs.have_own_names(among)
 
 
 def _by_texts(pairs: Pairs) -> np.ndarray:
@@ -132,19 +142,24 @@ def _rival_discount(pairs: Pairs, strength: np.ndarray) -> np.ndarray:
 def _other_actors(pairs: Pairs, among: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Two firms' layoffs: each headline begins with a name that the other post does not.
 
+    So too "EU fines Acme" and "EU fines Initech", which differ in a name and little else.
     Also gives which of those headlines differ in little else.
     """
     features, words = pairs.features, pairs.features.words
+    present = features.titles.sign()
+    lengths = np.diff(present.indptr)[[pairs.earlier, pairs.later]]
+    unshared = lengths.max(axis=0) - pairs.dot(present, present, among)
+    parallel = unshared <= 2
+    swapped = pairs.have_own_names(
+        among & ~pairs.same_page & (unshared <= 1 + pairs.same_happening)
+    )
     has_actor = np.diff(features.actors.indptr) > 0
     among = among & has_actor[pairs.earlier] & has_actor[pairs.later]
     among &= pairs.both_ways(features.actors, features.openings, among).sum(axis=0) == 0
     # Another name in common may mean one event told from two sides, unless nothing else differs.
-    present = features.titles.sign()
     telling_names = (present * ((words.name_share > 0.5) & (words.usual_rate < 0.002))).tocsr()
     share_a_name = pairs.both_ways(telling_names, features.openings, among).sum(axis=0) > 0
-    lengths = np.diff(present.indptr)[[pairs.earlier, pairs.later]]
-    parallel = pairs.dot(present, present, among) >= lengths.max(axis=0) - 2
-    return among & (parallel | ~share_a_name), parallel
+    return swapped | (among & (parallel | ~share_a_name)), parallel
 
 
 def _are_other_editions(posts: Sequence[Post], features: Features, pairs: Strengths) -> np.ndarray:

@@ -9,6 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from techtrends.stories import phrases, reading
+from techtrends.stories.happenings import happenings
 from techtrends.stories.words import Words, lay_out
 
 TITLE_WEIGHT = 2.5
@@ -49,6 +50,8 @@ class Features:
     mentions: sparse.csr_array  # 1 for each word a post has
     openings: sparse.csr_array  # 1 for each word of the title and the first sentence or two
     actors: sparse.csr_array  # 1 for the name that the title begins with
+    names: sparse.csr_array  # 1 for each name in the title
+    happenings: np.ndarray  # a bit for each kind of news that the title words
     words: Words
     rarity: np.ndarray  # per term
     times: np.ndarray
@@ -81,8 +84,9 @@ def extract(posts: Sequence[Post]) -> Features:
     is_name = words.name_share[words.term] > 0.5
     single_words = _weighted(everything, importance)
     contents = sparse.hstack([single_words, _long_names(words, is_name, weights)], format="csr")
+    title_words = counts(words.in_title).sign()
     return Features(
-        titles=_unit(_weighted(counts(words.in_title).sign(), importance)),
+        titles=_unit(_weighted(title_words, importance)),
         sketches=_unit(
             _weighted(counts(words.in_title | (is_name & (places < LEAD_WORDS))), importance)
         ),
@@ -91,6 +95,8 @@ def extract(posts: Sequence[Post]) -> Features:
         mentions=everything.sign(),
         openings=counts(words.in_title | (places < OPENING_WORDS)).sign(),
         actors=counts(_actors(words, places)).sign(),
+        names=counts(words.in_title & is_name & (words.shape < reading.NUMBER)).sign(),
+        happenings=happenings(title_words, words.keys),
         words=words,
         rarity=rarity,
         times=np.array([post.time for post in posts]),

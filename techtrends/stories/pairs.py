@@ -33,6 +33,7 @@ class Pairs:
         self.with_text = (self.text_lengths >= _LEAST_TEXT_WORDS).sum(axis=0)
         self.own_works = features.is_own_work[[earlier, later]].sum(axis=0)
         self.meaning = self._meaning()
+        self.same_happening = (features.happenings[earlier] & features.happenings[later]) > 0
 
     def dot(
         self, left: sparse.csr_array, right: sparse.csr_array, among: np.ndarray | None = None
@@ -47,6 +48,12 @@ class Pairs:
         self, left: sparse.csr_array, right: sparse.csr_array, among: np.ndarray
     ) -> np.ndarray:
         return np.array([self.dot(left, right, among), self.dot(right, left, among)])
+
+    def have_own_names(self, among: np.ndarray) -> np.ndarray:
+        """Whether each title has a name that the other post does not open with."""
+        names = self.features.names
+        counts = np.diff(names.indptr)[[self.earlier, self.later]]
+        return among & (self.both_ways(names, self.features.openings, among) < counts).all(axis=0)
 
     def dot_and_largest_term(self, matrix: sparse.csr_array, among: np.ndarray) -> np.ndarray:
         found = np.zeros((2, len(self.gap)))

@@ -57,6 +57,8 @@ def titles(*texts):
         ("Lumenware Buys Quillbase For $2B", "Quillbase acquired by Lumenware"),
         ("Earthquake in Chile kills 12 people", "Chile Earthquake Kills 15 People"),
         ("Stripe lays off 14% of staff", "Stripe to lay off 1,100 staff"),
+        ("Dropbox lays off 20% of staff", "Dropbox cuts 528 jobs"),
+        ("Quillbase is shutting down in May", "Quillbase to discontinue its service"),
     ],
 )
 def test_one_event_in_other_words_is_one_story(together, headlines):
@@ -76,6 +78,10 @@ def test_one_event_in_other_words_is_one_story(together, headlines):
         ("Show HN: A fast JSON parser in Rust", "Show HN: A fast YAML parser in Rust"),
         ("Writing a tiny Lisp compiler, part one", "Writing a tiny Lisp compiler, part two"),
         ("Apple releases new MacBook Pro", "Apple sued over App Store fees"),
+        ("EU fines Meta over data transfers", "EU fines Uber over data transfers"),
+        ("Data breach at Okta exposes user records", "Data breach at Dell exposes user records"),
+        ("Lumenware acquires Quillbase", "Lumenware acquires Zorblax"),
+        ("Dropbox lays off 20% of staff", "Dropbox cuts storage prices"),
         ("Why I love Python", "Why I left Python"),
         ("???", "!!!"),
     ],
