@@ -11,6 +11,7 @@ from techtrends.enrich.companies.linker import TEXT_LIMIT, Linker
 from techtrends.enrich.companies.recogniser import BATCH_ID
 from techtrends.enrich.companies.records import Mention
 from techtrends.enrich.events.detector import EventDetector, detector_version
+from techtrends.enrich.subjects import identify_subjects
 from techtrends.jobs.company_base import base_revision, install_base
 from techtrends.jobs.job import Job
 from techtrends.store import changes, companies, corrections, documents, enrichment, state
@@ -45,12 +46,15 @@ class Enricher:
         mentions, events, startups = [], [], []
         for post_id, title, text, site in posts:
             in_title, in_text = self._linker.link(title, text, site)
+            found = self._detector.detect(title, text, in_title, in_text)
+            if found:
+                in_title, found = identify_subjects(self._linker, title, site, in_title, found)
             if in_title or in_text:
                 mentions += _mention_rows(post_id, title, text, in_title, in_text)
                 startups += [m[:2] for m in in_title if m.company and m.company.endswith(BATCH_ID)]
             events += [
                 [post_id, e.name, e.company, e.company_name, e.sentence, e.in_title, e.confidence]
-                for e in self._detector.detect(title, text, in_title, in_text)
+                for e in found
             ]
         post_ids = [post[0] for post in posts]
         return {"posts": post_ids, "mentions": mentions, "events": events, "startups": startups}

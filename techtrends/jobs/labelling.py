@@ -3,7 +3,7 @@
 from sqlalchemy import Connection
 
 from techtrends.enrich.companies.linker import Linker
-from techtrends.enrich.events.detector import THRESHOLD, EventDetector
+from techtrends.enrich.events.detector import UNNAMED_THRESHOLD, EventDetector, title_threshold
 from techtrends.enrich.events.records import EVENT_NAMES
 from techtrends.errors import InvalidInput, NotFound
 from techtrends.store import companies, corrections, documents, posts
@@ -71,7 +71,9 @@ def _near_misses(connection: Connection) -> list[Finding]:
         Finding(post_id, "event", case.name, round(confidence, 3), title)
         for post_id, title in corrections.newest_titles(connection, _RESCORED_TITLES)
         for case in detector.reader.title_cases(title, linker.link(title)[0])
-        if _NEAR_MISS <= (confidence := detector.confidence(case)) < THRESHOLD
+        if _NEAR_MISS
+        <= (confidence := detector.confidence(case))
+        < max(title_threshold(case.name), UNNAMED_THRESHOLD)
         and (post_id, "event", case.name) not in judged
     ]
     return [

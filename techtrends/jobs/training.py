@@ -12,7 +12,7 @@ import orjson
 
 from techtrends.enrich.companies.linker import Linker
 from techtrends.enrich.events import weights as event_weights
-from techtrends.enrich.events.detector import THRESHOLD, EventDetector
+from techtrends.enrich.events.detector import EventDetector, title_threshold
 from techtrends.enrich.events.features import specific
 from techtrends.enrich.events.fitting import Example, fit
 from techtrends.jobs.company_base import install_base
@@ -51,11 +51,13 @@ def train(db: Database) -> list[Outcome]:
     by_class = _event_examples(of_events, linker)
     fitted = {name: fit(examples, _PENALTY) for name, examples in by_class.items()}
     event_changes = {name: _scaled(by_class[name], fitted[name]) for name in fitted}
-    event_results = [(one, fitted[name]) for name in fitted for one in by_class[name]]
+    event_results = [
+        (one, fitted[name], title_threshold(name)) for name in fitted for one in by_class[name]
+    ]
 
     mentions = _company_examples(of_companies, linker)
     refitted = fit(mentions, _PENALTY) if mentions else {}
-    company_results = [(one, refitted) for one in mentions]
+    company_results = [(one, refitted, linker.threshold) for one in mentions]
 
     with db.write() as connection:
         packed = event_weights.pack(event_changes) if fitted else None
@@ -63,8 +65,8 @@ def train(db: Database) -> list[Outcome]:
         packed = orjson.dumps(_scaled(mentions, refitted)) if mentions else None
         corrections.save_weights(connection, "company", packed)
     return [
-        _outcome("event", len(of_events), event_results, THRESHOLD),
-        _outcome("company", len(of_companies), company_results, linker.threshold),
+        _outcome("event", len(of_events), event_results),
+        _outcome("company", len(of_companies), company_results),
     ]
 
 
@@ -114,11 +116,12 @@ def _scaled(examples: list[Example], fitted: dict[str, float]) -> dict[str, floa
 
 
 def _outcome(
-    kind: Kind, total: int, results: list[tuple[Example, dict[str, float]]], threshold: float
+    kind: Kind, total: int, results: list[tuple[Example, dict[str, float], float]]
 ) -> Outcome:
-    least = math.log(threshold / (1 - threshold))
+    """Each result is an example, the fitted weights, and the threshold that applies."""
     before = after = 0
-    for example, fitted in results:
+    for example, fitted, threshold in results:
+        least = math.log(threshold / (1 - threshold))
         change = sum(fitted[name] * rate for name, rate in example.features.items())
         before += (example.prior >= least) == example.is_true
         after += (example.prior + change >= least) == example.is_true

@@ -113,3 +113,16 @@ def test_corrections_override_the_models_and_survive_a_build(get, workspace):
     ]
     assert get("/search?query=company:DoorDash event:layoffs")["total"] == 1
     assert "'=Using" in get("/events?format=csv")
+
+
+@pytest.mark.parametrize(
+    ("title", "company", "event"),
+    [("Gmail is down", "google", "damage"), ("Target to cut 1,800 jobs", "target", "layoffs")],
+)
+def test_an_event_identifies_its_subject(workspace, client, title, company, event):
+    publish(workspace, post(title))
+    assert brief(client.get("/events").json["results"]) == [(company, event)]
+    (found,) = client.get(f"/search?query=company:{company} event:{event}").json["results"]
+    assert [(one["id"], one["mention"]) for one in found["companies"]] == [
+        (company, title.split()[0])
+    ]

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from techtrends.enrich.companies.base import shipped_companies
 from techtrends.enrich.companies.linker import Linker
-from techtrends.enrich.events.detector import THRESHOLD, EventDetector, detector_version
+from techtrends.enrich.events.detector import EventDetector, detector_version, title_threshold
 from techtrends.enrich.events.records import EVENT_NAMES
 from techtrends.enrich.events.sentences import lead_sentences, read_lines
 from techtrends.enrich.events.weights import pack
@@ -44,6 +44,17 @@ def firms(events, name):
         ("Uber posts record loss, lays off 3,000", "layoffs", ["uber"]),
         ("Meta lays off 500 while Google cuts 200 jobs", "layoffs", ["meta", "google"]),
         ("Texas sues Google over tracking", "legal", ["google"]),
+        ("Wibblet sues Snorfle after Zorblat's layoffs", "layoffs", ["Zorblat"]),
+        ("Wibblet sues Snorfle after Zorblat's layoffs", "legal", ["Snorfle", "Wibblet"]),
+        ("Layoffs hit Zorblat as funding dries up", "layoffs", ["Zorblat"]),
+        ("Musk lays off half of Twitter staff", "layoffs", ["x"]),
+        ("Zorblat reports $2B quarterly loss", "loss", ["Zorblat"]),
+        ("Zorblat drivers strike over pay", "strike", ["Zorblat"]),
+        ("Fire at Zorblat factory halts production", "damage", ["Zorblat"]),
+        ("Jane Okafor steps down as CEO of Zorblat", "management", ["Zorblat"]),
+        ("Zorblat Acquires Rival Wibblet In $2B Deal", "acquisition", ["Zorblat", "Wibblet"]),
+        ("Gmail is down", "damage", ["google"]),
+        ("Xbox lays off 650 people", "layoffs", ["microsoft"]),
     ],
 )
 def test_an_event_is_about_the_firm_in_its_role(detect, title, name, expected):
@@ -70,6 +81,23 @@ def test_each_clause_keeps_its_own_firm(detect):
         ("Former Apple employee charged with defrauding Apple", set()),
         ("Man sentenced for Amazon refund fraud", set()),
         ("PayPal users accused of fraud", set()),
+        ("SEC charges Zorblat with fraud", {"Zorblat"}),
+        ("Goldman Sachs accuses Zorblat founder of fraud", {"Zorblat"}),
+        ("Former Theranos president found guilty of fraud", {"theranos"}),
+        ("Uber to pay $20M over claims it misled drivers", {"uber"}),
+        ("Google sues rival, claims it misled users", set()),
+        ("Stripe accused me of fraud", set()),
+        ("Airbnb host pleads guilty to $8M fraud", set()),
+        ("Former Google executive charged with fraud at Zorblat", set()),
+        ("Ex-Microsoft CEO sentenced for fraud at his new startup", set()),
+        ("Founder of Zorblat, a Facebook partner, accused of embezzlement", set()),
+        ("EY fined over Wirecard fraud", set()),
+        ("Investor sues AT&T over SIM swap fraud", set()),
+        ("Tesla sued for fraud, but judge throws out the case", set()),
+        ("Wanjiru Mbeki Charged With Wire Fraud", set()),
+        ("Two Silicon Valley executives charged with fraud", set()),
+        ("Voice of Zorblat CEO accused of fraud", set()),
+        ("ChatGPT accused of fraud", set()),
     ],
 )
 def test_only_the_accused_is_labelled_with_fraud(detect, title, expected):
@@ -95,10 +123,22 @@ def test_only_the_accused_is_labelled_with_fraud(detect, title, expected):
         "Lightning strike hits Google",
         "Government shutdown hits Boeing",
         "Rust 1.80 released",
+        "Will Intel lay off more staff",
+        "YouTube gives copyright strike to developers",
+        "Comcast, Mozilla strike privacy deal",
+        "Students walk out of Google talk",
     ],
 )
 def test_what_is_not_reported_as_news_gets_no_label(detect, title):
     assert detect(title) == []
+
+
+@pytest.mark.parametrize(
+    "title",
+    ["Google warns of ransomware attack on retailers", "Google sues hackers who robbed customers"],
+)
+def test_who_tells_of_an_attack_is_not_its_victim(detect, title):
+    assert "google" not in firms(detect(title), "damage")
 
 
 def test_an_attack_is_no_strike(detect):
@@ -151,7 +191,7 @@ def test_any_text_gives_distinct_events_that_quote_it(detect, texts):
     assert len({(e.name, e.company, e.company_name) for e in events}) == len(events)
     for event in events:
         assert event.name in EVENT_NAMES
-        assert THRESHOLD <= event.confidence <= 1
+        assert title_threshold(event.name) <= event.confidence <= 1
         assert event.sentence in title or event.sentence in text + "."
         assert (event.company_name or "") in event.sentence
 

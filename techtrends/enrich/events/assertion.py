@@ -4,9 +4,11 @@ These are rules and not weights, so that no strength of the other words can outv
 """
 
 from techtrends.enrich.events.cues import Cue
+from techtrends.enrich.events.roles import PREPOSITIONS
 from techtrends.enrich.events.sentences import FIRM, Sentence, word_set
 
 _ESSAY_OPENERS = word_set("how why what whether should could would does did is are can if")
+_BEFORE_ASKED_FIRM = word_set("will has have was were when")
 _NOT_NEWS = word_set("ask show")
 _NEGATIONS = word_set("not no never without nor")
 _DENIALS = word_set(
@@ -30,8 +32,14 @@ _VIOLENCE = word_set(
 _LABOUR = word_set(
     """worker workers employee employees staff staffers union unions guild drivers couriers riders
     pilots attendants machinists mechanics engineers developers contractors moderators writers
-    actors teachers nurses baristas dockworkers labor labour pay wages general sympathy"""
+    actors teachers nurses baristas dockworkers labor labour pay wages general sympathy
+    journalists editors reporters doctors crew testers artists teamsters uaw unionized courier
+    truckers pharmacists nationwide"""
 )
+_OTHER_STRIKES = word_set("air bird copyright dmca three rent debt climate data buyer buyers")
+_STRUCK = word_set("deal deals agreement partnership gold price prices balance fear")
+# "Acme fires worker who led strike" reports the firing.
+_RECALLED = word_set("led organized organizing organizer organizers organised")
 _BEFORE_MONTH = word_set("on in by of from until since last next this early late")
 _LOOKING_BACK = word_set("ago previously formerly once anniversary")
 
@@ -39,6 +47,8 @@ _LOOKING_BACK = word_set("ago previously formerly once anniversary")
 def is_news(sentence: Sentence) -> bool:
     words = sentence.words
     if words[0] in _ESSAY_OPENERS or (words[0] in _NOT_NEWS and sentence.word(1) == "hn"):
+        return False
+    if words[0] in _BEFORE_ASKED_FIRM and sentence.word(1) == FIRM:
         return False
     # "(2014)" marks an old article, whose event would be filed under the day it was reposted.
     return not (sentence.word(len(words) - 3) == "(" and words[-2:] == ["YEAR", ")"])
@@ -57,7 +67,9 @@ def is_asserted(sentence: Sentence, name: str, cue: Cue) -> bool:
         return False
     if not _DOUBTS.isdisjoint(before):
         return False
-    if name == "strike" and cue.text.startswith("strik") and not _is_labour(sentence, cue):
+    if name == "strike" and not _is_labour(sentence, cue):
+        return False
+    if cue.text == "hackers" and sentence.word(cue.first - 1) in ("sues", "sue", "sued"):
         return False
     if name == "legal" and cue.group != "sues":
         # A court that denies or will not hear a claim has still ruled on it.
@@ -84,12 +96,24 @@ def is_background(sentence: Sentence, cue: Cue) -> bool:
 
 def _is_labour(sentence: Sentence, cue: Cue) -> bool:
     """Most strikes in the news are blows and bargains, so the labour sense needs evidence."""
-    is_at_firm = cue.last + 2 in sentence.firms and sentence.word(cue.last + 1) in ("at", "hits")
-    return _VIOLENCE.isdisjoint(sentence.words) and (
-        is_at_firm
-        or sentence.word(cue.first - 1) in ("on", FIRM)
-        or not _LABOUR.isdisjoint(sentence.words)
-    )
+    before, after = sentence.word(cue.first - 1), sentence.word(cue.last + 1)
+    if not _RECALLED.isdisjoint(sentence.words[max(0, cue.first - 4) : cue.last + 2]):
+        return False
+    if not cue.text.startswith(("strik", "walk")):
+        return True
+    # "strike content licensing deal", but "strike over pay deal"
+    reach = 1 if after in PREPOSITIONS else 5
+    if cue.text.startswith("strik") and (
+        before in _OTHER_STRIKES
+        or after in ("a", "an", "MONEY")
+        or not _STRUCK.isdisjoint(sentence.words[cue.last + 1 : cue.last + reach])
+        or not _VIOLENCE.isdisjoint(sentence.words)
+    ):
+        return False
+    is_at_firm = cue.last + 2 in sentence.firms and after in ("at", "hits")
+    # "Acme strike" is a noun, and "Acme strikes" a verb.
+    is_of_firm = before == FIRM and cue.text != "strikes"
+    return is_at_firm or is_of_firm or not _LABOUR.isdisjoint(sentence.words)
 
 
 def _is_month(sentence: Sentence, position: int) -> bool:

@@ -12,7 +12,9 @@ _LIGHT_VERBS = word_set(
     experiences experiencing having has had under warns loses wins stage stages vote votes go
     goes gets"""
 )
-_BELONGINGS = word_set("workers employees staff data warehouse factory plant shares stock sales")
+_BELONGINGS = word_set(
+    "workers employees staff drivers data warehouse factory plant shares stock sales"
+)
 _SHARES = word_set("stake majority part parts assets")
 _OF_PLACE = ("at", "of", "in", "hit", "hits", "against", "on")
 
@@ -54,6 +56,14 @@ def _same_subject(roles: Roles, cue: Cue) -> list[Party]:
     return [] if is_another else _only_firm(roles, cue)
 
 
+def _layoffs(roles: Roles, cue: Cue) -> list[Party]:
+    found = _affected(roles, cue)
+    if found or cue.role == "noun":
+        return found
+    # "New owner lays off half of Acme's staff" and "... 200 at Acme"
+    return roles.after(cue.last, "of", "at", guess=False)
+
+
 def _strike(roles: Roles, cue: Cue) -> list[Party]:
     if cue.text == "striking" and cue.last + 1 in roles.sentence.firms:
         return roles.object(cue.last)
@@ -65,6 +75,11 @@ def _of_noun(roles: Roles, cue: Cue) -> list[Party]:
     following = sentence.word(cue.last + 1)
     if following in _OF_PLACE and (found := roles.object(cue.last + 1, guess=following == "at")):
         return found
+    if following in ("hit", "hits") and (found := roles.coined(roles.object(cue.last + 1))):
+        return found
+    is_at_site = following == "at" and sentence.word(cue.last + 3) in _BELONGINGS
+    if is_at_site and (found := roles.coined_at(cue.last + 2)):
+        return found
     if found := roles.owner(cue.first):
         return found
     clause = sentence.clause(cue.first)
@@ -75,7 +90,15 @@ def _of_noun(roles: Roles, cue: Cue) -> list[Party]:
         roles.after(cue.last, "at", guess=False)
         or roles.subject(cue.first, guess=False)
         or _only_firm(roles, cue)
+        or _reporter(roles, clause)
     )
+
+
+def _reporter(roles: Roles, clause: range) -> list[Party]:
+    """An unknown name in "Acme reports $2B loss", where the verb parts the clauses."""
+    verb = clause.start - 1
+    is_own = roles.sentence.word(verb) in ("reports", "confirms", "admits")
+    return roles.coined(roles.subject(verb)) if is_own and not roles.sentence.firms else []
 
 
 def _only_firm(roles: Roles, cue: Cue) -> list[Party]:
@@ -93,11 +116,16 @@ def _shutdown(roles: Roles, cue: Cue) -> list[Party]:
 
 
 def _damage(roles: Roles, cue: Cue) -> list[Party]:
+    sentence = roles.sentence
+    # "Acme warns of attack on banks": the victim follows, and is not who tells of it.
+    end = cue.last + (sentence.word(cue.last + 1) == "attack")
+    if sentence.words[end].endswith("attack") and sentence.word(end + 1) in ("on", "against"):
+        return roles.coined(roles.object(end + 1)) or _own_report(roles, cue)
     if cue.text in ("exposed", "exposes", "exposing", "leaked", "leaks"):
         return roles.subject(cue.first, guess=False) or roles.object(cue.last, guess=False)
     if cue.text in ("hackers", "hacker"):
-        victim = roles.first_in(range(cue.last + 1, roles.sentence.clause(cue.first).stop))
-        if not victim and roles.sentence.word(cue.last + 1) in ("breach", "breached", "hit"):
+        victim = roles.first_in(range(cue.last + 1, sentence.clause(cue.first).stop))
+        if not victim and sentence.word(cue.last + 1) in ("breach", "breached", "hit"):
             victim = roles.object(cue.last + 1)
         return victim or roles.after(cue.last, "from", "into") or _own_report(roles, cue)
     if cue.text in ("destroys", "damages", "destroyed", "damaged") and not roles.is_passive(cue):
@@ -123,7 +151,9 @@ def _legal(roles: Roles, cue: Cue) -> list[Party]:
         target = roles.object(cue.last, guess) or roles.after(
             cue.last, "against", "into", "of", "on", "with", guess=False
         )
-        found = target + roles.subject(cue.first, guess=False)
+        if not target and cue.text in ("charges", "accuses", "probes", "investigates"):
+            target = roles.coined(roles.object(cue.last))
+        found = target + roles.coined(roles.subject(cue.first, guess=cue.text == "sues"))
     else:
         found = roles.after(cue.last, "against", guess=False) + _affected(roles, cue)
     sentence = roles.sentence
@@ -171,7 +201,7 @@ def _management(roles: Roles, cue: Cue) -> list[Party]:
     is_by_firm = cue.group in ("appoints", "ousts") and not roles.is_passive(cue)
     if is_by_firm and (found := roles.subject(cue.first, guess=cue.text.endswith("s"))):
         return found
-    if cue.text.startswith("join") and (found := roles.object(cue.last, guess=False)):
+    if cue.text.startswith("join") and (found := roles.coined(roles.object(cue.last))):
         return found
     clause = sentence.clause(cue.first)
     return (
@@ -185,12 +215,19 @@ def _management(roles: Roles, cue: Cue) -> list[Party]:
 
 
 def _before_title(roles: Roles, clause: range) -> list[Party]:
-    """An unknown name in "Acme CEO resigns"."""
+    """An unknown name in "Acme CEO resigns" and "... steps down as CEO of Acme"."""
     titles = [place for place in clause if roles.sentence.words[place] in LEADERS]
-    return roles.before_leader(titles[0], clause.start) if titles else []
+    if titles and (found := roles.before_leader(titles[0], clause.start)):
+        return found
+    words = roles.sentence.words
+    for place in range(clause.start, len(words) - 2):
+        if words[place] in LEADERS and words[place + 1] == "of":
+            return roles.object(place + 1)
+    return []
 
 
 _BY_CLASS = {
+    "layoffs": _layoffs,
     "strike": _strike,
     "shutdown": _shutdown,
     "damage": _damage,

@@ -18,9 +18,13 @@ from techtrends.enrich.events.sentences import Sentence, lead_sentences
 from techtrends.enrich.events.weights import WEIGHTS_FILE, shipped_weights
 
 # Raise this when a change to the rules or cues should relabel stored posts.
-RULES_VERSION = 1
+RULES_VERSION = 2
 # The least at which precision reached 0.88 on training labels that were held out.
 THRESHOLD = 0.58
+# Held out, real strikes nearly all scored higher than this.
+_STRIKE_THRESHOLD = 0.8
+# Below this, only half of the held-out labels that named no firm were right.
+UNNAMED_THRESHOLD = 0.7
 # A lead mentions much in passing, and the weights were fitted mostly on titles.
 LEAD_THRESHOLD = 0.8
 _LONGEST_TITLE = 400
@@ -40,11 +44,16 @@ def detector_version(weights: bytes | None = None) -> str:
     return f"{RULES_VERSION}-{digest.hexdigest()[:12]}"
 
 
+def title_threshold(name: str) -> float:
+    return _STRIKE_THRESHOLD if name == "strike" else THRESHOLD
+
+
 class Reader:
     """Turns text into the cases worth scoring, for detection and training alike."""
 
     def __init__(self) -> None:
         self._cues = Cues()
+        self.names = Names()
 
     def title_cases(self, title: str, mentions: Sequence[Mention]) -> list[Case]:
         return list(self._cases(title[:_LONGEST_TITLE], mentions, offset=0))
@@ -59,7 +68,8 @@ class Reader:
     def _cases(self, text: str, mentions: Sequence[Mention], offset: int) -> Iterator[Case]:
         if not self._cues.may_occur(text):
             return
-        sentence = Sentence(text, mentions, offset)
+        firms = [found for found in mentions if found.company or self.names.may_be_firm(found.name)]
+        sentence = Sentence(text, firms, offset)
         if not sentence.words or not assertion.is_news(sentence):
             return
         features = None
@@ -77,7 +87,6 @@ class EventDetector:
         """`weights` are the adjustments that `techtrends train` made, if any."""
         self.reader = Reader()
         self._weights = shipped_weights(weights)
-        self._names = Names()
 
     def detect(
         self,
@@ -112,17 +121,19 @@ class EventDetector:
 
     def _events(self, case: Case, in_title: bool) -> list[Event]:
         confidence = self.confidence(case)
-        if confidence < (THRESHOLD if in_title else LEAD_THRESHOLD):
+        if confidence < (title_threshold(case.name) if in_title else LEAD_THRESHOLD):
             return []
         label = (case.name, round(confidence, 3), case.sentence.text.strip(), in_title)
         found = self._parties(case)
-        if case.name == "fraud" and not found and not fraud.is_corporate(case.sentence, confidence):
+        if not found and confidence < UNNAMED_THRESHOLD:
+            return []
+        if case.name == "fraud" and not found and not fraud.is_corporate(case.sentence):
             return []
         return [Event(*label, *party) for party in found] or [Event(*label, None, None)]
 
     def _parties(self, case: Case) -> list[Party]:
         """Those of the strongest cue that has any, and of any other that would pass alone."""
-        roles = Roles(case.sentence, self._names)
+        roles = Roles(case.sentence, self.reader.names)
         alone = {cue: self.log_odds(case.name, case.features.of([cue])) for cue in case.cues}
         found: dict[str, Party] = {}
         clauses: set[range] = set()
@@ -130,9 +141,18 @@ class EventDetector:
             clause = case.sentence.clause(cue.first)
             if found and (alone[cue] < 1 or clause in clauses):
                 continue
-            for party in parties(roles, case.name, cue):
+            for party in self._with_makers(case.name, parties(roles, case.name, cue)):
                 if party.company or not clauses:
                     found.setdefault(party.company or party.name, party)
             if found:
                 clauses.add(clause)
         return list(found.values())
+
+    def _with_makers(self, name: str, found: list[Party]) -> Iterator[Party]:
+        """A product stands for its maker, which is not thereby bought or accused."""
+        for party in found:
+            maker = None if party.company else self.reader.names.maker_of(party.name)
+            if maker is None:
+                yield party
+            elif name not in ("fraud", "acquisition"):
+                yield Party(maker, party.name)

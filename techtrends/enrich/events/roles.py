@@ -17,12 +17,12 @@ LEADERS = word_set(
 )
 PREPOSITIONS = word_set("of at by for from with in on over against to into about like than via")
 # "Amazon rival Acme", "Google-backed Acme" and "Uber users" are not Amazon, Google or Uber.
-_OUTSIDERS = word_set(
+OUTSIDERS = word_set(
     """backed funded rival rivals competitor challenger alternative clone killer supplier suppliers
     partner contractor contractors vendor customer customers user users seller sellers spinoff
     spinout alum alumni veteran veterans like style based powered linked owned investor critic"""
 )
-_FORMER = word_set("ex former")
+FORMER = word_set("ex former")
 _OWNS = word_set("'s owner parent subsidiary unit maker")
 _HEADLINE_VERBS = word_set("cuts closes shuts lays files posts reports loses fires acquires buys")
 _PASSIVE_ENDINGS = ("ed", "bought", "sold", "stolen")
@@ -108,6 +108,15 @@ class Roles:
         firms = self.sentence.firms
         return [self.party(place) for place in firms if len(firms) == 1 and self._is_itself(place)]
 
+    def coined(self, parties: list[Party]) -> list[Party]:
+        """For a slot that people fill as often as firms: those that cannot well be people."""
+        return [party for party in parties if party.company or self._names.is_coined(party.name)]
+
+    def coined_at(self, position: int) -> list[Party]:
+        """The unknown name that begins "Acme factory"."""
+        is_word = 0 <= position < len(self.sentence.words)
+        return self.coined(self.guess_name(position, position)) if is_word else []
+
     def is_passive(self, cue: Cue) -> bool:
         sentence = self.sentence
         following = sentence.word(cue.last + 1)
@@ -127,17 +136,17 @@ class Roles:
         """The unknown name in "Acme CEO" and "Acme's co-founder"."""
         while self.sentence.word(position - 1) in ("'s", "co", "ex", "former"):
             position -= 1
-        while self.sentence.word(start) in _FORMER:
+        while self.sentence.word(start) in FORMER:
             start += 1
         return self.guess_name(position - 1, start)
 
     def _is_itself(self, position: int) -> bool:
-        return not self.is_outsider(position) and self.sentence.word(position - 1) not in _FORMER
+        return not self._is_outsider(position) and self.sentence.word(position - 1) not in FORMER
 
-    def is_outsider(self, position: int) -> bool:
+    def _is_outsider(self, position: int) -> bool:
         word = self.sentence.word
         following = word(position + 2) if word(position + 1) == "'s" else word(position + 1)
-        return following in _OUTSIDERS
+        return following in OUTSIDERS
 
     def _with_partners(self, position: int, step: int) -> list[Party]:
         """ "Apple and Samsung": the firm at `position` and those joined to it on one side."""
