@@ -97,6 +97,7 @@ def test_each_clause_keeps_its_own_firm(detect):
         ("Wanjiru Mbeki Charged With Wire Fraud", set()),
         ("Two Silicon Valley executives charged with fraud", set()),
         ("Voice of Zorblat CEO accused of fraud", set()),
+        ("Biotech CEO charged with fraud", set()),
         ("ChatGPT accused of fraud", set()),
     ],
 )
