@@ -119,6 +119,7 @@ def test_only_the_accused_is_labelled_with_fraud(detect, title, expected):
         "Apple in talks to buy Netflix",
         "Apple won't buy Tesla",
         "Tesla cleared of fraud",
+        "Oracle lied to me",
         "Microsoft acquires Skype (2011)",
         "Google announces new loss function",
         "Lightning strike hits Google",

@@ -18,7 +18,7 @@ from techtrends.enrich.events.sentences import Sentence, lead_sentences
 from techtrends.enrich.events.weights import WEIGHTS_FILE, shipped_weights
 
 # Raise this when a change to the rules or cues should relabel stored posts.
-RULES_VERSION = 2
+RULES_VERSION = 3
 # The least at which precision reached 0.88 on training labels that were held out.
 THRESHOLD = 0.58
 # Held out, real strikes nearly all scored higher than this.
