@@ -1,6 +1,6 @@
 """Next item among ten on the labelled activity sets, beside three peers.
 
-Usage: python benchmarks/browsemap_quality.py DATA_FOLDER
+Usage: python -m benchmarks.browsemap_quality DATA_FOLDER
 
 Wikispeedia is trained once; Deskdrop is retrained before each test day. Every step of a test
 session to another item is a question. Our lists come through `import-activity`, the browsemaps

@@ -1,6 +1,6 @@
 """Import, build, update and look-up times for generated activity, in CPU seconds.
 
-Usage: python benchmarks/browsemap_scale.py [ROWS]
+Usage: python -m benchmarks.browsemap_scale [ROWS]
 
 Visitors make about ten views each over 60 days, of 200,000 pages with a long-tailed popularity,
 and mostly move to a page near the last one. Each phase runs in a process of its own.

@@ -1,6 +1,6 @@
 """Near-duplicate tagging on real articles, with planted copies.
 
-    python benchmarks/duplicates.py DATA
+    python -m benchmarks.duplicates DATA
 
 One article in twenty gets a copy on another site, with 5% of its words replaced at random. Tags
 among the real articles are listed with `--list`: they hold true copies, which must be told from

@@ -1,6 +1,6 @@
 """Extraction against trafilatura and readability-lxml alone: F1 of word 4-grams, and CPU time.
 
-    python benchmarks/extraction.py DATA
+    python -m benchmarks.extraction DATA
 
 The block model was trained on these pages, so its F1 here is too kind. For pages it has not seen,
 run `training/extraction.py DATA --folds 4`.

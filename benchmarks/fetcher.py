@@ -1,6 +1,6 @@
 """Pages a second from 100 loopback hosts that each take 200 ms, beside one plain request at a time.
 
-    python benchmarks/fetcher.py
+    python -m benchmarks.fetcher
 
 The round runs with the default settings (one second between requests to a host) and includes
 robots.txt, slimming and storing. The hosts run in a process of their own.

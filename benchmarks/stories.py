@@ -1,19 +1,16 @@
-"""Story clustering: accuracy on the labelled sets, and sizes, speed and samples on a real feed.
+"""Story clustering: accuracy on the labelled sets, and sizes and samples on a real feed.
 
-    python benchmarks/stories.py gold DATA_FOLDER
-    python benchmarks/stories.py feed DATA_FOLDER/posts/*.jsonl.gz
+    python -m benchmarks.stories gold DATA_FOLDER
+    python -m benchmarks.stories feed BUILT_FOLDER
 
 `gold` goes through `import`, `build` and `export --enriched` with the environment's settings, and
-fails below a target. `feed` times the stage beside the original recipe.
+fails below a target. `benchmarks.build` makes the folder for `feed`, and times the stage.
 """
 
-import gzip
 import json
-import os
 import random
 import subprocess
 import sys
-import time
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from itertools import combinations
@@ -22,8 +19,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from techtrends.jobs import pages, stories
-from techtrends.jobs.job import Job
+from benchmarks.common import command, environment, read_lines, techtrends, write_lines
 from techtrends.model import Document
 from techtrends.store import documents
 from techtrends.store.stories import story_ids
@@ -36,12 +32,6 @@ from techtrends.workspace import Workspace
 TARGETS = {"fulltext": 0.94, "allsides": 0.91, "uci": 0.0}
 SIZES = ((1, 1), (2, 2), (3, 3), (4, 4), (5, 5), (6, 10), (11, 100), (101, 10**9))
 SAMPLE_POSTS = 2000
-
-
-def command(folder: Path, *arguments: object) -> str:
-    environment = os.environ | {"TECHTRENDS_DATA": str(folder)}
-    line = [sys.executable, "-m", "techtrends", *map(str, arguments)]
-    return subprocess.run(line, env=environment, stdout=subprocess.PIPE, text=True).stdout
 
 
 def b_cubed(found: Sequence[Hashable], true: Sequence[Hashable]) -> tuple[float, float, float]:
@@ -85,16 +75,14 @@ def in_order_of_time(workspace: Workspace) -> list[Document]:
 def gold(data: Path, scratch: Path) -> bool:
     reached = True
     for name, target in TARGETS.items():
-        with gzip.open(data / "gold" / "stories" / f"{name}.jsonl.gz") as lines:
-            rows = [json.loads(line) for line in lines]
+        rows = list(read_lines(data / "gold" / "stories" / f"{name}.jsonl.gz"))
         clusters = {row["id"]: row.pop("cluster") for row in rows}
         file, folder = scratch / f"{name}.jsonl", scratch / name
-        file.write_text("\n".join(json.dumps(row | {"source": name}) for row in rows))
-        command(folder, "import", file)
-        command(folder, "build")
-        posts = [
-            json.loads(line) for line in command(folder, "export", "--enriched").split("\n")[:-1]
-        ]
+        write_lines(file, (row | {"source": name} for row in rows))
+        techtrends(folder, "import", file)
+        techtrends(folder, "build")
+        export = subprocess.check_output(command("export", "--enriched"), env=environment(folder))
+        posts = list(map(json.loads, export.splitlines()))
         f1, precision, recall = b_cubed(
             [post["story"] for post in posts], [clusters[post["id"]] for post in posts]
         )
@@ -106,24 +94,6 @@ def gold(data: Path, scratch: Path) -> bool:
         print(f"{name}: F1 {f1:.3f}, precision {precision:.3f}, recall {recall:.3f}; {filtering}")
         reached &= f1 >= target
     return reached
-
-
-def timed_stage(workspace: Workspace) -> float:
-    started = time.perf_counter()
-    stories.run(Job(workspace, full=True))
-    return time.perf_counter() - started
-
-
-def feed(files: list[str], scratch: Path) -> None:
-    command(scratch, "import", *files)
-    workspace = Workspace.open(scratch)
-    pages.run(Job(workspace, full=True))
-    first, again = timed_stage(workspace), timed_stage(workspace)
-    started = time.perf_counter()
-    subprocess.run([sys.executable, Path(__file__).with_name("recipe.py"), *files], check=True)
-    ratio = first / (time.perf_counter() - started)
-    print(f"stories: {first:.0f} s, {ratio:.2f} of the recipe; {again:.2f} s with nothing new")
-    describe(workspace)
 
 
 def describe(workspace: Workspace) -> None:
@@ -158,7 +128,7 @@ def describe(workspace: Workspace) -> None:
 
 
 if __name__ == "__main__":
-    with TemporaryDirectory() as temporary:
-        if sys.argv[1] == "gold":
+    if sys.argv[1] == "gold":
+        with TemporaryDirectory() as temporary:
             sys.exit(not gold(Path(sys.argv[2]), Path(temporary)))
-        feed(sys.argv[2:], Path(temporary))
+    describe(Workspace.open(Path(sys.argv[2])))

@@ -1,7 +1,7 @@
 """Train the block model that refines extraction.
 
-    python training/extraction.py DATA             write techtrends/preprocess/data/blocks.npz
-    python training/extraction.py DATA --folds 4   score pages that each model has not seen
+    python -m training.extraction DATA             write techtrends/preprocess/data/blocks.npz
+    python -m training.extraction DATA --folds 4   score pages that each model has not seen
 
 DATA holds gold/extraction. Raise EXTRACTION_VERSION after writing a new model.
 """

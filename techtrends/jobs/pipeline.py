@@ -16,6 +16,7 @@ from techtrends.workspace import Workspace
 
 log = logging.getLogger(__name__)
 
+# Imported when they run, since the server and `status` need this module but none of them.
 STAGES = ("pages", "enrich", "embeddings", "stories", "index", "browsemaps")
 _LAST_BUILD = "pipeline.last_build"
 _FAILURE = "pipeline.failure"

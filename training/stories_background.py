@@ -1,6 +1,6 @@
 """Makes techtrends/stories/background.tsv: how common title words are, and which are names.
 
-Usage: python benchmarks/stories_background.py DATA_FOLDER
+Usage: python -m training.stories_background DATA_FOLDER
 """
 
 import gzip
