@@ -65,6 +65,11 @@ def test_eight_queries_are_the_most_and_each_can_be_edited_or_removed(page):
     box.fill("a parser, or a compiler for ferries")
     box.press("Enter")
     assert state(page)["query"] == ["c++", "a parser, or a compiler for ferries", *names[3:]]
+    click(page, "Options", "button")
+    page.get_by_label("A line for each source").check()
+    lines = page.locator(".plot .line:not(.dashed)")
+    expect(lines).to_have_count(14)
+    assert len(set(lines.evaluate_all("all => all.map(x => getComputedStyle(x).stroke)"))) == 14
 
 
 @pytest.mark.parametrize(
@@ -110,7 +115,7 @@ def test_the_chart_works_by_keyboard_and_as_a_table(page):
     expect(rows.nth(1)).to_contain_text(numbers)
     click(page, "Options", "button")
     page.get_by_text("How to read this").click()
-    expect(page.locator(".marks")).to_contain_text("complete collection began")
+    expect(page.locator(".marks")).to_contain_text("every post is collected from here on")
     assert serious_findings(page) == []
 
 

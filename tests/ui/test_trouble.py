@@ -39,6 +39,7 @@ def test_failures_say_why_and_can_be_tried_again(page, console):
 
     visit(page, "/explore/post/999999")
     expect(page.get_by_role("alert")).to_contain_text("There is no post with the id 999999")
+    expect(page.get_by_role("button", name="Try again")).to_have_count(0)
     assert all(line.startswith("Failed to load resource") for line in console)
     console.clear()
 

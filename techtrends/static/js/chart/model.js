@@ -6,7 +6,7 @@ import { decimal, listed, sourceName, whole } from "../lib/format.js";
 const PER = 1000;
 const WELL_COVERED = 0.9;
 const MOST_SPIKES = 6;
-export const COLOURS = 8;
+const COLOURS = 16;
 
 export const MEASURES = {
   share: {
@@ -57,12 +57,15 @@ function spikesOf(lines) {
 
 function scopeOf(request, reply) {
   const sources = request.source.length ? listed(request.source.map(sourceName)) : "all sources";
+  const withText = request.in === "all";
+  // A post's similarity is that of all its words, wherever the chart looks for exact ones.
   const matching =
-    reply.min == null ? "exact words" : `by meaning (LSI similarity of ${reply.min} or more)`;
-  const where =
-    request.in === "all" ? "in titles and text, among posts that have text" : "in titles";
+    reply.min == null
+      ? `exact matches in ${withText ? "titles and text" : "titles"}`
+      : `by meaning (LSI similarity of ${reply.min} or more)`;
+  const among = withText ? ", among posts that have text" : "";
   const votes = request.min_votes ? `, posts with ${request.min_votes} votes or more` : "";
-  return `${sources}, by ${reply.interval}, ${matching} ${where}${votes}`;
+  return `${sources}, by ${reply.interval}, ${matching}${among}${votes}`;
 }
 
 /** `labels` maps each query of the request to its name on the chart. */

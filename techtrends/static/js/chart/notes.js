@@ -3,27 +3,32 @@
 import { address, pageOf } from "../lib/api.js";
 import { bucketName, dayName, earlier, later, rangeName, today } from "../lib/dates.js";
 import { el } from "../lib/dom.js";
-import { counted, listed, sourceName, whole } from "../lib/format.js";
+import { counted, listed, whole } from "../lib/format.js";
 import { backfillCommand } from "../lib/holdings.js";
-import { isGap, isUncertain } from "./model.js";
+import { breakText } from "./breaks.js";
+import { MEASURES, isGap, isUncertain } from "./model.js";
 
 const MOST_NAMED = 3;
 
-const compared = ({ after, before }) =>
-  `${rangeName(after.start, after.end)} against ${rangeName(before.start, before.end)}`;
+function growthText({ after, before, change, low, high }) {
+  const [size, ...interval] = [change, low, high].map(d3.format("+,.0%"));
+  const [late, early] = [after, before].map(({ start, end }) => rangeName(start, end));
+  return `${size} in ${late} against ${early} (95% interval: ${interval.join(" to ")}).`;
+}
 
-function change(growth) {
+/** Growth is always that of the share, which a chart of another measure must say. */
+function trendOf(growth, measure) {
   if (growth?.low == null) return null;
-  if (growth.low <= 0 && growth.high >= 0) return el("span", "no clear change");
+  const [title, subject] = [growthText(growth), measure === MEASURES.share ? "" : "share "];
+  if (growth.low <= 0 && growth.high >= 0)
+    return el("span", { title }, `no clear ${subject}change`);
   const size =
     growth.change >= 2
       ? `${d3.format(".2~r")(growth.change + 1)}×`
       : d3.format(".0%")(Math.abs(growth.change));
-  const interval = [growth.low, growth.high].map(d3.format("+,.0%")).join(" to ");
-  const title = `The share in ${compared(growth)}. 95% interval: ${interval}.`;
   return growth.change > 0
-    ? el("span.up", { title }, `up ${size}`)
-    : el("span.down", { title }, `down ${size}`);
+    ? el("span.up", { title }, `${subject}up ${size}`)
+    : el("span.down", { title }, `${subject}down ${size}`);
 }
 
 const postsButton = (count, onclick) =>
@@ -32,10 +37,10 @@ const postsButton = (count, onclick) =>
 /** Change is measured between source changes, which may be far less than the chart shows. */
 function stretchOf({ before, after }) {
   const years = new Set([before.start, after.end].map((day) => day.slice(0, 4)));
-  return ` in ${[...years].join("–")}`;
+  return el("span.text-nowrap", `in ${[...years].join("–")}`);
 }
 
-export function legend({ lines, buckets, breaks }, pick) {
+export function legend({ lines, buckets, breaks, measure }, pick) {
   const entry = (line) =>
     el(
       "li",
@@ -44,8 +49,8 @@ export function legend({ lines, buckets, breaks }, pick) {
         d3.sum(line.points, (point) => point.count),
         () => pick(line, 0, buckets.length - 1),
       ),
-      change(line.growth),
-      breaks.length > 0 && line.growth?.low != null && stretchOf(line.growth),
+      trendOf(line.growth, measure),
+      breaks.length > 0 && line.growth?.low != null && [" ", stretchOf(line.growth)],
     );
   return el("ul.legend", lines.map(entry));
 }
@@ -98,10 +103,9 @@ export function gapNote({ gaps, daysOf, request }) {
 
 /** A key to the marks that this chart has, which opens to their explanations. */
 export function marksExplained({ measure, buckets, gaps, breaks, lines, asOf }) {
-  const changes = breaks.map(
-    ({ date, source, cause }) => `${dayName(date)} (${sourceName(source)}: ${cause})`,
-  );
-  const growth = lines.find((line) => line.growth?.low != null)?.growth;
+  const changes = breaks.map((change) => el("li", `${dayName(change.date)}, ${breakText(change)}`));
+  const measured = lines.filter((line) => line.growth?.low != null);
+  const growths = measured.map(({ label, growth }) => el("li", `${label}: ${growthText(growth)}`));
   const hasUncertain = buckets.some((bucket) => isUncertain(bucket) && !isGap(bucket));
   const marks = [
     measure.band && [
@@ -122,7 +126,7 @@ export function marksExplained({ measure, buckets, gaps, breaks, lines, asOf }) 
     breaks.length > 0 && [
       "break",
       "Source change",
-      `The mix of posts changed on ${some(changes)}. Compare across such a date with care.`,
+      ["The mix of posts changed, so a line can move though interest did not.", el("ul", changes)],
     ],
   ].filter(Boolean);
   const key = ([kind, name]) => el("span", el(`i.mark-${kind}`), name);
@@ -133,7 +137,12 @@ export function marksExplained({ measure, buckets, gaps, breaks, lines, asOf }) 
     el(
       "ul.marks",
       marks.map(([, name, text]) => explained(name, text)),
-      growth && explained("Up and down", `The share in ${compared(growth)}.`),
+      growths.length > 0 &&
+        explained(
+          "Up and down",
+          "The change in share, within a stretch that has no source change.",
+          el("ul", growths),
+        ),
       explained(
         "Check it",
         "Click a point to list exactly the posts that it counts, or drag to zoom.",

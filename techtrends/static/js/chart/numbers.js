@@ -2,7 +2,8 @@
 
 import { bucketName } from "../lib/dates.js";
 import { el, table } from "../lib/dom.js";
-import { decimal, percent, sourceName, whole } from "../lib/format.js";
+import { decimal, percent, whole } from "../lib/format.js";
+import { breakText } from "./breaks.js";
 import { isGap, isUncertain } from "./model.js";
 
 function remarks(bucket, { breaks }) {
@@ -10,9 +11,7 @@ function remarks(bucket, { breaks }) {
   return [
     bucket.partial && "Only part of this period is counted.",
     isUncertain(bucket) && !bucket.partial && `Only ${percent(bucket.coverage)} was collected.`,
-    ...breaks
-      .filter(({ date }) => bucket.start <= date && date <= bucket.end)
-      .map(({ source, cause }) => `${sourceName(source)}: ${cause}.`),
+    ...breaks.filter(({ date }) => bucket.start <= date && date <= bucket.end).map(breakText),
   ].filter(Boolean);
 }
 

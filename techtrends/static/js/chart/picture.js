@@ -2,7 +2,8 @@
 
 import { bucketName, dayName, rangeName } from "../lib/dates.js";
 import { el } from "../lib/dom.js";
-import { capital, sourceName } from "../lib/format.js";
+import { capital } from "../lib/format.js";
+import { breakText } from "./breaks.js";
 import { drawPlot } from "./plot.js";
 
 const [WIDTH, PLOT_HEIGHT, PADDING, ROW] = [1200, 460, 28, 22];
@@ -57,9 +58,7 @@ function compose(svg, model) {
     ...model.spikes.map(
       ({ number, start, post }) => `${number}. ${bucketName(start, model.interval)}: ${post.title}`,
     ),
-    ...model.breaks.map(
-      ({ date, source, cause }) => `◆ ${dayName(date)}, ${sourceName(source)}: ${cause}`,
-    ),
+    ...model.breaks.map((change) => `◆ ${dayName(change.date)}, ${breakText(change)}`),
     `${model.measure.band ? "Bands are 95% intervals. " : ""}Dashes lead to partial periods. TechTrends, as of ${dayName(model.asOf)}.`,
   ];
   for (const text of notes) write("tick", printable(text, 170), PADDING, (y += ROW));

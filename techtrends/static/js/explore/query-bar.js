@@ -1,12 +1,11 @@
 // The queries being compared, and the box that adds to them.
 
-import { COLOURS } from "../chart/model.js";
 import { byId, el, fill, toast } from "../lib/dom.js";
 import { listed } from "../lib/format.js";
 import { navigate, parameters, stateLink } from "../lib/url-state.js";
 import { chip } from "../parts/chip.js";
 import { MOST_QUERIES, startSearchBox } from "../parts/search-box.js";
-import { NO_BUCKET, readState } from "./state.js";
+import { NO_BUCKET, colourOf, readState } from "./state.js";
 
 /** The changes of state that make these the queries. */
 export function withQueries(query, tab = null) {
@@ -35,15 +34,14 @@ export function startQueryBar() {
   }
 
   function drawChips() {
+    const state = readState(parameters());
     const item = (query, place) => {
       const label = el(
         "button.keyed",
         { type: "button", title: "Edit", onclick: () => edit(query) },
         query,
       );
-      return (
-        query !== edited && chip(query, label, () => remove(query), `.series-${place % COLOURS}`)
-      );
+      return query !== edited && chip(query, label, () => remove(query), colourOf(state, place));
     };
     fill(byId("chips"), shown.map(item));
     input.placeholder = shown.length ? "Add to compare" : "Search, or paste a link";

@@ -1,7 +1,6 @@
 // The posts under the chart: the best matches, or exactly those that were counted.
 
 import { action } from "../chart/figure.js";
-import { COLOURS } from "../chart/model.js";
 import { address, get, getOnce } from "../lib/api.js";
 import { rangeName } from "../lib/dates.js";
 import { byId, el, fill, icon, note, withCode } from "../lib/dom.js";
@@ -15,10 +14,11 @@ import { currentCursor, pager } from "../parts/pager.js";
 import { postItem, unmutedList } from "../parts/posts.js";
 import { facetLists, relatedSearches } from "./facets.js";
 import { withQueries } from "./query-bar.js";
-import { NO_BUCKET } from "./state.js";
+import { NO_BUCKET, colourOf } from "./state.js";
 import { copy } from "./trend.js";
 
 const ONLY_FIELDS = /^(?:(?:\w+:\S+|OR)(?:\s+|$))+$/;
+const WAYS_TO_WIDEN = "Try fewer words, a longer range or more sources.";
 
 export function startResultControls() {
   bindForm(byId("result-controls"), ({ name }) => name === "list" && { ...NO_BUCKET, group: null });
@@ -36,7 +36,7 @@ export function showResultControls(state) {
       "aria-current": place === state.tab || null,
       "data-focus": query,
     };
-    return el(`a.keyed.series-${place % COLOURS}`, link, query);
+    return el(`a.keyed${colourOf(state, place)}`, link, query);
   };
   fill(
     byId("tabs"),
@@ -70,7 +70,10 @@ function bestScope(state, request) {
 function summary(state, scope, total) {
   const sources = scope.source.length ? listed(scope.source.map(sourceName)) : "all sources";
   const days = scope.from ? rangeName(scope.from, scope.to) : "any date";
-  const how = state.isCounted ? "counted in the chart" : "by words and meaning";
+  const isWholeCount = !state.isGrouped && !state.filters.length;
+  const ofChart = isWholeCount ? "counted in the chart" : "among the posts counted in the chart";
+  const how = state.isCounted ? ofChart : "by words and meaning";
+  const votes = state.minVotes ? ` · ${state.minVotes} votes or more` : "";
   const removeFilter = (term) => () =>
     navigate({ filter: state.filters.filter((other) => other !== term) });
   return el(
@@ -79,7 +82,7 @@ function summary(state, scope, total) {
       "p",
       { role: "status" },
       el("strong", state.isGrouped ? counted(total, "story", "stories") : counted(total, "post")),
-      ` ${how} · ${sources} · ${days}`,
+      ` ${how} · ${sources} · ${days}${votes}`,
     ),
     el(
       "ul.chips",
@@ -147,7 +150,7 @@ export async function resultsView(state, { queries, request }, signal) {
       reply.notices.map((notice) => note(withCode(notice))),
       reply.results.length
         ? list
-        : empty("No post matches", "Try fewer words, a longer range or more sources."),
+        : empty("No post matches", !reply.notices.length && WAYS_TO_WIDEN),
       pager(reply.next),
     ),
     el(

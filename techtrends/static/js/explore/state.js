@@ -47,6 +47,9 @@ export function readState(parameters) {
   };
 }
 
+/** With a line for each source, no one colour stands for a query. */
+export const colourOf = (state, place) => (state.split ? "" : `.series-${place}`);
+
 function sourcesOf(state, status) {
   if (state.sources.length) return state.sources.filter((source) => source !== "all");
   const namesItsOwn = state.queries.some((query) => /\b(source|channel):/i.test(query));

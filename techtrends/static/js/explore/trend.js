@@ -79,6 +79,7 @@ function nothingMatches(state, { scope, request }, min) {
       `Nothing to chart: no match in ${scope}, ${rangeName(request.from, request.to)}.`,
     ),
     min == null && offer("Chart by meaning", { match: "meaning" }),
+    min != null && offer("Chart exact words", { match: null, min: null }),
     min > 0.3 && offer("Lower the threshold", { min: (min - 0.2).toFixed(2) }),
     (state.range !== "all" || request.source.length > 0) &&
       offer("All dates and sources", {

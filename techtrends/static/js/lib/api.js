@@ -1,6 +1,28 @@
 // Addresses on this site, and calls to its JSON API.
 
-export class ApiError extends Error {}
+export class ApiError extends Error {
+  constructor(message, status) {
+    super(message);
+    this.status = status;
+  }
+}
+
+// The pages' own names for the API's parameters.
+const CONTROLS = {
+  query: "the query",
+  from: "the first date",
+  to: "the last date",
+  interval: "the interval",
+  min: "the least similarity",
+  min_votes: "the least votes",
+};
+
+const inPlainWords = (message) =>
+  message
+    .replace(/^Bad parameter '(\w+)'/, (whole, name) =>
+      name in CONTROLS ? `Check ${CONTROLS[name]}` : whole,
+    )
+    .replace("later than 'to'", `later than ${CONTROLS.to}`);
 
 /** An array repeats its parameter; null and "" leave it out. */
 export function queryString(parameters) {
@@ -30,7 +52,8 @@ export async function call(path, parameters, options) {
   const response = await send(address(path, parameters), options);
   const reply = await response.json().catch(() => null);
   if (response.ok && reply) return reply;
-  throw new ApiError(reply?.message ?? `The server's reply can't be read (${response.status}).`);
+  const message = reply?.message ?? `The server's reply can't be read (${response.status}).`;
+  throw new ApiError(inPlainWords(message), response.status);
 }
 
 export const get = (path, parameters, signal) => call(path, parameters, { signal });

@@ -10,12 +10,14 @@ const skeleton = () =>
 
 function failure(error, retry) {
   if (!(error instanceof ApiError)) console.error(error);
+  // Asking again would get the same answer.
+  const refusal = { 400: "This can't be shown", 404: "Not found" }[error.status];
   return el(
     "div.empty",
     { role: "alert" },
-    el("strong", "This could not be loaded"),
+    el("strong", refusal ?? "This could not be loaded"),
     el("div", withCode(error.message)),
-    el("button.btn.btn-quiet", { type: "button", onclick: retry }, "Try again"),
+    !refusal && el("button.btn.btn-quiet", { type: "button", onclick: retry }, "Try again"),
   );
 }
 

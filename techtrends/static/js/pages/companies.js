@@ -13,7 +13,8 @@ export function companiesPage() {
       { ...filters, limit: 24, offset: currentCursor() },
       signal,
     );
-    if (!reply.results.length) return empty("No such company is known");
+    if (!reply.results.length)
+      return empty(filters.query ? "No such company is known" : "No post mentions a company yet");
     const item = (company) =>
       companyItem(company, {}, counted(company.posts, "post"), company.sector);
     return [el("ul.items.columns", reply.results.map(item)), pager(reply.next, "offset")];

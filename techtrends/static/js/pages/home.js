@@ -52,13 +52,11 @@ function progress(status) {
 async function rising(signal) {
   const ask = (more) => get("/topics", { limit: 2 * SHOWN, ...more }, signal);
   const week = await ask({ kind: "rising" });
+  // The newest week of data may be long past, so each part names its days.
   const tiers = [
-    ["This week", () => week],
-    [
-      "In the last four weeks",
-      () => ask({ kind: "rising", from: shifted(week.to, -27), to: week.to }),
-    ],
-    ["Not rising, but popular this week", () => ask({ kind: "popular" })],
+    ["", () => week],
+    ["", () => ask({ kind: "rising", from: shifted(week.to, -27), to: week.to })],
+    ["Not rising, but popular in ", () => ask({ kind: "popular" })],
   ];
   const [shown, parts] = [new Set(), []];
   for (const [label, replyOf] of week.total ? tiers : []) {
@@ -70,14 +68,16 @@ async function rising(signal) {
     for (const { term } of terms) shown.add(term);
     if (terms.length)
       parts.push(
-        el("p.basis", label),
+        el("p.basis", label + rangeName(reply.from, reply.to)),
         el(
           "ul.items",
           terms.map((term) => termItem(term, reply)),
         ),
       );
   }
-  return parts.length ? parts : empty("Nothing stands out this week", week.note);
+  return parts.length
+    ? parts
+    : empty("Nothing stands out this week", week.note && withCode(week.note));
 }
 
 async function stories(signal) {

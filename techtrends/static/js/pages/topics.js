@@ -1,5 +1,5 @@
 import { get } from "../lib/api.js";
-import { el } from "../lib/dom.js";
+import { el, withCode } from "../lib/dom.js";
 import { empty } from "../lib/region.js";
 import { startListPage } from "../parts/list-page.js";
 import { termItem } from "../parts/terms.js";
@@ -7,9 +7,10 @@ import { termItem } from "../parts/terms.js";
 export function topicsPage() {
   const render = async (filters, signal) => {
     const reply = await get("/topics", { ...filters, limit: 50 }, signal);
-    if (!reply.results.length) return empty("No term stands out", reply.note);
+    const remark = reply.note && withCode(reply.note);
+    if (!reply.results.length) return empty("No term stands out", remark);
     return [
-      reply.note && el("p.quiet", reply.note),
+      remark && el("p.quiet", remark),
       el(
         "ul.items.columns",
         reply.results.map((term) => termItem(term, reply, filters.source)),

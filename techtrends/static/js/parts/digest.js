@@ -28,14 +28,16 @@ async function weekOf({ label, typed }, week, signal) {
       limit: EACH,
       facets: false,
     };
-    const { results, total } = await get("/search", search, signal);
+    const { results, total, notices } = await get("/search", search, signal);
     const all = el(
       "a",
       { href: address("/explore", { query: typed, ...week }) },
       `all ${counted(total, "story", "stories")}`,
     );
-    const remark =
-      total > EACH && note(`${label}: the ${EACH} most popular are here; see `, all, ".");
+    const remark = [
+      notices.map((notice) => note(`${label}: ${notice}`)),
+      total > EACH && note(`${label}: the ${EACH} most popular are here; see `, all, "."),
+    ];
     return { posts: results.map((post) => ({ post, label })), remark };
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;

@@ -15,7 +15,10 @@ const FILLERS = {
   popular: "Popular now",
 };
 
-/** A browsemap's list under the reason for each part; `item(entry, attributes)` may be async. */
+/**
+ * A browsemap's list under the reason for each part; `item(entry, attributes)` may be async.
+ * Filler leaves out the keys and titles in `shownBeside`.
+ */
 async function browsemap(name, key, { history, shownBeside, item }, signal) {
   const earlier = history.filter((other) => other !== key);
   const reply = await get(
@@ -24,8 +27,9 @@ async function browsemap(name, key, { history, shownBeside, item }, signal) {
     signal,
   );
   const beside = await shownBeside;
+  const isBeside = ({ key, title }) => beside.includes(key) || beside.includes(title);
   const found = reply.results
-    .filter((entry) => entry.basis === "activity" || !beside.includes(entry.key))
+    .filter((entry) => entry.basis === "activity" || !isBeside(entry))
     .slice(0, SHOWN);
   const isViewed = !found.length || found[0].basis === "activity";
   const heading = el("header", el("h2", isViewed ? "Also viewed" : "More to explore"));
@@ -70,7 +74,7 @@ export function postRecommendations(id, shown) {
     history: reader.viewedPosts.all(),
     shownBeside: similar
       .catch(() => [])
-      .then((posts) => [...shown, ...posts].map((post) => String(post.id))),
+      .then((posts) => [...shown, ...posts].flatMap((post) => [String(post.id), post.title])),
     item: async ({ key }, attributes) => compactItem(await get(`/documents/${key}`), attributes),
   });
   return el("div.halves", panel("Similar posts", similarPanel), viewed);

@@ -1,0 +1,17 @@
+// The causes of source changes, in plain words.
+
+import { sourceName } from "../lib/format.js";
+
+const MEANINGS = {
+  "source began": "its posts are counted from here on",
+  "source ended": "its posts stop here",
+  "complete collection began": "every post is collected from here on, and only a selection before",
+  "complete collection ended": "only a selection is collected from here on, and every post before",
+  "a large channel began": "a subreddit or feed that is a large part of it begins here",
+  "a large channel ended": "a subreddit or feed that is a large part of it stops here",
+};
+const SELECTION = /^selection changed (.+)/;
+const RESELECTED = "its imported history goes $1, so its posts were probably chosen differently";
+
+export const breakText = ({ source, cause }) =>
+  `${sourceName(source)}: ${MEANINGS[cause] ?? cause.replace(SELECTION, RESELECTED)}.`;
