@@ -198,6 +198,9 @@ def test_up_builds_when_the_nightly_timer_fires(monkeypatch):
     monkeypatch.setattr("techtrends.jobs.schedule.build_was_missed", lambda *_: False)
     recorder = Recorder()
     schedule = Schedule(Workspace.open(), recorder, ["serve"])
-    recorder.steps = [lambda: eventually(schedule._night.is_set)]
+    # The timer may fire before the first step as well as during it.
+    recorder.steps = [
+        lambda: eventually(lambda: schedule._night.is_set() or "build" in recorder.commands)
+    ]
     schedule.run()
-    assert recorder.commands[-1] == "build"
+    assert "build" in recorder.commands
