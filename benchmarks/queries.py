@@ -14,7 +14,7 @@ from benchmarks.common import command, environment, median_ms
 from techtrends.index.charts import Chart, with_dates
 from techtrends.index.query import parse
 from techtrends.index.scope import Scope
-from techtrends.index.search import Reading, search
+from techtrends.index.search import Reading, to_count
 from techtrends.index.shelf import Shelf
 from techtrends.preprocess.words import BLACKLIST, STOP_WORDS
 from techtrends.trends.statistics import wilson
@@ -22,14 +22,18 @@ from tests.programs import free_port, running
 
 LEAST_HITS = 5000
 MONTHLY = """
-    SELECT month, count(*) {} FROM titles JOIN facts ON facts.id = titles.rowid
+    SELECT strftime('%Y-%m', time, 'unixepoch') AS month, count(*) {}
+    FROM titles JOIN store.posts ON posts.id = titles.rowid WHERE titles MATCH ? GROUP BY month
+"""
+MONTHLY_TUNED = """
+    SELECT month, count(*) FROM titles JOIN months ON months.id = titles.rowid
     WHERE titles MATCH ? GROUP BY month
 """
 RANKED = "SELECT rowid, title FROM titles WHERE titles MATCH ? ORDER BY rank LIMIT 20"
 
 
 def fts5(folder: Path) -> sqlite3.Connection:
-    """In memory, with each post's month worked out beforehand: FTS5 at its best."""
+    """The index is in memory, and so is a table of each post's month for the tuned query."""
     peer = sqlite3.connect(":memory:")
     peer.execute("ATTACH ? AS store", (str(folder / "techtrends.db"),))
     peer.executescript(
@@ -38,8 +42,8 @@ def fts5(folder: Path) -> sqlite3.Connection:
         INSERT INTO titles (rowid, title) SELECT id, title FROM store.posts;
         INSERT INTO titles (titles) VALUES ('optimize');
         CREATE VIRTUAL TABLE terms USING fts5vocab (titles, row);
-        CREATE TABLE facts (id INTEGER PRIMARY KEY, month INTEGER, votes INTEGER);
-        INSERT INTO facts SELECT id, strftime('%Y%m', time, 'unixepoch'), votes FROM store.posts;
+        CREATE TABLE months (id INTEGER PRIMARY KEY, month INTEGER);
+        INSERT INTO months SELECT id, strftime('%Y%m', time, 'unixepoch') FROM store.posts;
         """
     )
     return peer
@@ -54,7 +58,7 @@ def main(folder: Path) -> None:
 
     def series(term: str, popularity: bool) -> object:
         chart = Chart(snapshot, "month", scope)
-        query = search(snapshot, parse(term), Reading("exact", titles_only=True), Scope()).query
+        query = to_count(snapshot, parse(term), Reading("exact", titles_only=True), Scope()).query
         return wilson(chart.tally(query, popularity).counts, chart.total)
 
     def over_http(term: str) -> None:
@@ -68,6 +72,7 @@ def main(folder: Path) -> None:
             MONTHLY.format(", sum(votes)"),
             lambda t: series(t, True),
         ),
+        "the first, against FTS5 tuned": (MONTHLY_TUNED, lambda t: series(t, False)),
         "top 20 by meaning over HTTP": (RANKED, over_http),
     }
     print(

@@ -10,10 +10,8 @@ from techtrends.answers.reading import scope_notices, understand
 from techtrends.answers.results import Discussion, as_discussion
 from techtrends.errors import InvalidInput
 from techtrends.index.charts import Chart, Growth, Point, with_dates
-from techtrends.index.compile import all_of
-from techtrends.index.matches import Matches
 from techtrends.index.scope import Scope
-from techtrends.index.search import Reading, search
+from techtrends.index.search import Reading, to_count
 from techtrends.index.snapshot import Snapshot
 from techtrends.store import documents
 from techtrends.times import date_of, iso_time
@@ -111,24 +109,25 @@ def trends(
         for name in names or [""]:
             series = Series(query, name or None, topic=meant.topic)
             chart, within = charts.get(name, whole), scopes.get(name, dated)
-            matches = search(snapshot, meant.node, reading, within.undated())
+            matches = to_count(snapshot, meant.node, reading, within.undated())
             _fill(series, workspace, chart, matches.query)
-            if not split and (doubt := _doubt(matches)):
-                reply.notices.append(f"For '{query}', {doubt}")
+            if not split and matches.leading is not None:
+                as_typed = replace(reading, match="exact")
+                exact = to_count(snapshot, meant.node, as_typed, within.undated()).total
+                both = snapshot.count(matches.leading)
+                reply.notices += _doubts(query, matches.total, exact, both)
             reply.series.append(series)
     return reply
 
 
-def _doubt(matches: Matches) -> str | None:
-    if matches.leading is None or not (exact := matches.snapshot.count(matches.leading)):
-        return None
-    both = matches.snapshot.count(all_of([matches.query, matches.leading]))
-    if both >= _LEAST_OVERLAP * max(exact, matches.total):
-        return None
-    return (
-        f"meaning counts {matches.total:,} posts over all dates, only {both:,} of them among the"
-        f" {exact:,} that have the words. The model knows them poorly; prefer exact matching."
-    )
+def _doubts(query: str, by_meaning: int, exact: int, both: int) -> list[str]:
+    if not exact or both >= _LEAST_OVERLAP * max(exact, by_meaning):
+        return []
+    return [
+        f"For '{query}', meaning counts {by_meaning:,} posts over all dates, only {both:,} of them"
+        f" among the {exact:,} that have the words. The model knows them poorly; prefer exact"
+        " matching."
+    ]
 
 
 def _fill(series: Series, workspace: Workspace, chart: Chart, query: Query) -> None:

@@ -77,6 +77,9 @@ class Chart:
         self._with_text = scope.with_text
         self._coverage = snapshot.census.coverage(scope.sources)
         self.total = self._buckets.sums(self._totals.by_day, first, last)
+        # Whether the range leaves out posts of its first or last bucket.
+        by_day, edges = self._totals.by_day, self._buckets.edges
+        self._is_cut = by_day[max(edges[0], 0) : first].any() or by_day[last + 1 : edges[-1]].any()
         self.breaks = [change for change in self._coverage.breaks if first < change.day <= last]
 
     @cached_property
@@ -133,7 +136,10 @@ class Chart:
                 "sum": {"sum": {"field": "popularity"}},
                 "top": {"max": {"field": "by_popularity"}},
             }
-        [found] = self._within([self._range], query, request)
+        if self._is_cut:
+            [found] = self._within([self._range], query, request)
+        else:
+            found = self._snapshot.searcher.aggregate(query, {"all": request})["all"]["buckets"]
         places = (np.array([bucket["key"] for bucket in found], int) - origin) // width
         tally = Tally(np.zeros(size, int), np.zeros(size), np.zeros(size, int))
         tally.counts[places] = [bucket["doc_count"] for bucket in found]

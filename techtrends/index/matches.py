@@ -26,7 +26,7 @@ class Matches:
     snapshot: Snapshot
     query: Query
     scoring: Query | None = None
-    # The matches that come first by relevance.
+    # Those of the matches that come first by relevance.
     leading: Query | None = None
     probe: Probe = field(default_factory=Probe)
     # Posts near the probe, which are ranked by every signal wherever BM25 puts them.
@@ -91,7 +91,7 @@ class Matches:
         if self.leading is None:
             yield self.query
         else:
-            yield all_of([self.query, self.leading])
+            yield self.leading
             yield all_of([self.query], [self.leading])
 
     def _keys(self, query: Query, sort: Sort, count: int) -> np.ndarray:

@@ -49,6 +49,14 @@ class Reading:
         )
 
 
+def to_count(snapshot: Snapshot, node: language.Node, reading: Reading, scope: Scope) -> Matches:
+    """The same posts as `search`, without preparing to rank exact matches."""
+    if reading.match != "exact":
+        return search(snapshot, node, reading, scope)
+    exact = Compiler(reading.titles_only).exact(bind_events(node))
+    return Matches(snapshot, all_of([exact, *scope.queries()]))
+
+
 def search(snapshot: Snapshot, node: language.Node, reading: Reading, scope: Scope) -> Matches:
     compiler = Compiler(reading.titles_only, reading.raw)
     node = bind_events(node)
@@ -65,7 +73,8 @@ def search(snapshot: Snapshot, node: language.Node, reading: Reading, scope: Sco
     binding = compiler.binding(node)
     if reading.least_similarity is not None:
         reaching, near = _reaching(snapshot, probe, reading.least_similarity, scope)
-        return Matches(snapshot, all_of([reaching, binding]), scoring, exact, probe, near)
+        leading = all_of([reaching, exact])
+        return Matches(snapshot, all_of([reaching, binding]), scoring, leading, probe, near)
     loose = all_of([compiler.loose(node), *scope.queries()])
     if reading.raw or not _has_plain_word(node) or snapshot.count(exact) >= _ENOUGH_EXACT:
         return Matches(snapshot, loose, scoring, exact, probe)

@@ -16,6 +16,7 @@ _LOCAL_BYTES = 64 * 2**20
 _LOCAL_COUNTERS = 100_000
 _TIMEOUT_SECONDS = 0.1
 _REST_SECONDS = 5
+_NEARBY_SECONDS = 10
 
 
 class LocalCache:
@@ -64,7 +65,10 @@ class Memcached(LocalCache):
         self._resting_until = 0.0
 
     def get(self, key: str) -> bytes | None:
-        return self._try(self._client.get, key)
+        # An entry never changes, so one that is asked for again can be kept closer.
+        if (entry := super().get(key)) is None and (entry := self._try(self._client.get, key)):
+            super().set(key, entry, _NEARBY_SECONDS)
+        return entry
 
     def set(self, key: str, value: bytes, seconds: int) -> None:
         self._try(self._client.set, key, value, seconds, noreply=False)
