@@ -150,7 +150,7 @@ class Compiler:
         )
 
     def _clauses(
-        self, term: Word | Phrase | Field, title_bonus: float = 1
+        self, term: Word | Phrase | Field, title_bonus: float = 0
     ) -> list[tuple[Query, float]]:
         if isinstance(term, Field):
             return []
@@ -170,7 +170,7 @@ class Compiler:
         if self.titles_only:
             return [(in_title, 1)]
         anywhere = Query.term_query(SCHEMA, inverted.WORDS, word, "freq")
-        return [(anywhere, 1), (in_title, title_bonus)]
+        return [(anywhere, 1), (in_title, title_bonus)] if title_bonus else [(anywhere, 1)]
 
     def _as_typed(self, tokens: tuple[str, ...]) -> Query:
         fields = [inverted.TITLE] + [inverted.TEXT] * (not self.titles_only)
