@@ -1,5 +1,6 @@
 """The folder of snapshots. One appears by a rename, whole, and the newest sound one is served."""
 
+import gc
 import logging
 import os
 import re
@@ -63,6 +64,8 @@ class Shelf:
                 return None
             still_open = [other for other in names if other in self._open][: _KEPT_OPEN - 1]
             self._open = {other: self._open[other] for other in still_open} | {name: snapshot}
+            # A snapshot's caches refer back to it, and until collected it pins its pruned files.
+            gc.collect()
             return snapshot
 
     def has_newer_than(self, snapshot: Snapshot) -> bool:

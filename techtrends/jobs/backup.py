@@ -8,6 +8,7 @@ import tempfile
 import time
 import zlib
 from gzip import BadGzipFile
+from io import BytesIO
 from pathlib import Path
 
 from techtrends.errors import InvalidInput
@@ -139,7 +140,16 @@ def _unpack(source: Path, folder: Path) -> None:
         raise InvalidInput(f"{source} is no TechTrends backup.")
     try:
         with tarfile.open(source, "r:gz") as archive:
-            archive.extractall(folder, filter="data")
+            # tarfile's own filter needs Python 3.11.4, and Debian 12 has 3.11.2.
+            for member in archive:
+                inside = (folder / member.name).resolve().is_relative_to(folder.resolve())
+                if not (member.isfile() and inside):
+                    raise InvalidInput(f"{source} is no TechTrends backup.")
+                target = folder / member.name
+                target.parent.mkdir(parents=True, exist_ok=True)
+                target.touch(0o600)
+                with target.open("wb") as file:
+                    shutil.copyfileobj(archive.extractfile(member) or BytesIO(), file)
             # gzip checks its sum only at the very end.
             while archive.fileobj.read(2**20):
                 pass

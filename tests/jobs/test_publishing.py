@@ -1,4 +1,5 @@
 import json
+import weakref
 
 import pytest
 
@@ -48,6 +49,15 @@ def test_old_snapshots_are_pruned_and_an_open_one_goes_on_working(built, workspa
         publish(workspace, post(f"New {n}"), full=False)
     assert len(built.names()) == 5 and first.name not in built.names()
     assert first.searcher.doc_freq("title", "old") == 20
+
+
+def test_a_server_lets_go_of_old_snapshots(built, workspace, client):
+    assert client.get("/trends?query=old").status_code == 200
+    census = weakref.ref(client.application.extensions["shelf"].current().census)
+    for n in range(1, 5):
+        publish(workspace, post(f"New {n}"), full=False)
+        assert total(client, "new") == n
+    assert census() is None
 
 
 def test_changed_weights_reindex_on_update(built, workspace, cli, monkeypatch):

@@ -1,5 +1,6 @@
 import json
 import subprocess
+import tarfile
 import threading
 
 import pytest
@@ -65,6 +66,14 @@ def test_a_damaged_backup_is_refused(saved, cli, tmp_path, monkeypatch, damage):
     monkeypatch.setenv("TECHTRENDS_DATA", str(tmp_path / "new"))
     assert saved.name in cli("restore", saved, status=1).stderr
     assert not (tmp_path / "new/techtrends.db").exists()
+
+
+def test_an_archive_cannot_write_outside_the_data_folder(cli, tmp_path):
+    with tarfile.open(tmp_path / "odd", "w:gz") as archive:
+        for name in ("techtrends.db", "../../escaped"):
+            archive.addfile(tarfile.TarInfo(name))
+    assert "no TechTrends backup" in cli("restore", tmp_path / "odd", status=1).stderr
+    assert not (tmp_path / "escaped").exists()
 
 
 def test_backup_leaves_other_files_alone_and_rotates_its_own(saved, cli, tmp_path):
