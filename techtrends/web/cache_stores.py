@@ -66,7 +66,9 @@ class Memcached(LocalCache):
 
     def get(self, key: str) -> bytes | None:
         # An entry never changes, so one that is asked for again can be kept closer.
-        if (entry := super().get(key)) is None and (entry := self._try(self._client.get, key)):
+        if nearby := super().get(key):
+            return nearby
+        if entry := self._try(self._client.get, key):
             super().set(key, entry, _NEARBY_SECONDS)
         return entry
 
