@@ -60,7 +60,7 @@ class Rank(NamedTuple):
 
 def with_window(snapshot: Snapshot, scope: Scope) -> Scope:
     """A window without an end runs to the newest post, and one without a start is a week long."""
-    times = snapshot.columns.time[snapshot.mask(replace(scope, first_day=None, last_day=None))]
+    times = snapshot.columns.time[snapshot.mask(scope.undated())]
     first, last = scope.first_day, scope.last_day
     if last is None and len(times):
         last = max(int(times.max()) // DAY, first or 0)

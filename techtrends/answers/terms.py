@@ -1,6 +1,5 @@
 """The rising or popular terms of a snapshot, as the API and the command line give them."""
 
-from dataclasses import replace
 from datetime import date
 from functools import partial
 from typing import Literal
@@ -45,7 +44,7 @@ def list_terms(
     from techtrends.trends.terms.popular import popular_terms
     from techtrends.trends.terms.rising import rising_terms
 
-    ids = np.flatnonzero(snapshot.mask(replace(scope, first_day=None, last_day=None)))
+    ids = np.flatnonzero(snapshot.mask(scope.undated()))
     times = snapshot.columns.time[ids]
     dated = times if len(ids) else snapshot.columns.time
     oldest, newest = (int(dated.min()), int(dated.max())) if len(dated) else (0, 0)

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from techtrends.cli.importing import BadRowReport, on_disk
+from techtrends.cli.importing import BadRowReport, input_files, on_disk
 from techtrends.cli.terminal import print_json, printable, progress
 from techtrends.errors import InvalidInput
 from techtrends.jobs.activity_import import import_file
@@ -19,12 +19,7 @@ log = logging.getLogger(__name__)
 
 
 @click.command("import-activity")
-@click.argument(
-    "files",
-    nargs=-1,
-    required=True,
-    type=click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path),
-)
+@input_files
 def import_activity(files: tuple[Path, ...]) -> None:
     """Load logs of readers' activity: visitor, entity, key, action and time.
 

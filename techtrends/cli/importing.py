@@ -37,6 +37,14 @@ class BadRowReport:
             click.echo(f"{self.name}: further bad rows are only counted", err=True)
 
 
+input_files = click.argument(
+    "files",
+    nargs=-1,
+    required=True,
+    type=click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path),
+)
+
+
 def _text_encoding(_context: click.Context, _option: object, name: str | None) -> str | None:
     try:
         io.TextIOWrapper(io.BytesIO(), name or "utf-8")
@@ -46,12 +54,7 @@ def _text_encoding(_context: click.Context, _option: object, name: str | None) -
 
 
 @click.command("import")
-@click.argument(
-    "files",
-    nargs=-1,
-    required=True,
-    type=click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path),
-)
+@input_files
 @click.option(
     "--encoding", callback=_text_encoding, help="For files not in Unicode, such as cp1252."
 )
