@@ -1,5 +1,6 @@
-"""Reads a list of topics from TOML."""
+"""Reads a list of topics from TOML. Its messages reach readers, so they name no path."""
 
+import re
 import tomllib
 from dataclasses import dataclass
 from pathlib import Path
@@ -31,6 +32,12 @@ class Topic:
         return tuple(dict.fromkeys((self.name, *self.aliases, *self.ambiguous)))
 
 
+class _Mistake(Exception):
+    def __init__(self, cause: str, key: str | None = None) -> None:
+        super().__init__(cause)
+        self.key = key
+
+
 def phrase(text: str) -> Phrase:
     return tuple(tokens(text))
 
@@ -38,44 +45,58 @@ def phrase(text: str) -> Phrase:
 def read_topic_file(path: Path) -> str:
     try:
         if path.stat().st_size > _LARGEST_FILE:
-            raise InvalidInput(f"The topics file {path} is over {_LARGEST_FILE:,} bytes.")
+            raise InvalidInput(f"The topics file is over {_LARGEST_FILE:,} bytes.")
         return path.read_text(encoding="utf-8-sig")
     except OSError as error:
-        raise InvalidInput(f"Cannot read the topics file {path}: {error.strerror}.") from error
+        raise InvalidInput(f"Cannot read the topics file: {error.strerror}.") from error
     except UnicodeDecodeError as error:
-        raise InvalidInput(f"The topics file {path} is not UTF-8; save it as UTF-8.") from error
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise InvalidInput(f"The topics file is not UTF-8 at line {line}; save it so.") from error
 
 
-def parse_topics(text: str, path: Path) -> list[Topic]:
+def parse_topics(text: str) -> list[Topic]:
     try:
         tables = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InvalidInput(f"The topics file {path} is not valid TOML: {error}.") from error
+        last_line = text.rstrip().count("\n") + 1
+        cause = str(error).replace("end of document", f"its end, line {last_line}")
+        raise InvalidInput(f"The topics file is not valid TOML: {cause}.") from error
     topics: dict[str, Topic] = {}
     for heading, table in tables.items():
         try:
             topic = _topic(heading, table)
             if topics.setdefault(topic.id, topic) is not topic:
-                raise ValueError(f"the id {topic.id!r} is used twice")
-        except ValueError as error:
-            raise InvalidInput(f"In the topics file {path}, at {heading!r}: {error}.") from error
+                raise _Mistake(f"the id {topic.id!r} is used twice")
+        except _Mistake as mistake:
+            place = f"line {_line_of(text, heading, mistake.key)} ({heading!r})"
+            raise InvalidInput(f"In the topics file, at {place}: {mistake}.") from mistake
     if not topics:
-        raise InvalidInput(f"The topics file {path} holds no topic; start each with [its-id].")
+        raise InvalidInput("The topics file holds no topic; start each with [its-id].")
     return list(topics.values())
+
+
+def _line_of(text: str, heading: str, key: str | None) -> int:
+    """Where the key, or else its topic, is written. The TOML reader keeps no places."""
+    place = 0
+    for name, case in ((heading, re.NOFLAG), (key, re.IGNORECASE)):
+        opening = rf"""^[ \t\["']*{re.escape(name or "")}["' \t]*[\].=]"""
+        if name and (found := re.compile(opening, re.MULTILINE | case).search(text, place)):
+            place = found.start()
+    return text.count("\n", 0, place) + 1
 
 
 def _topic(heading: str, table: Any) -> Topic:
     if not isinstance(table, dict):
-        raise ValueError("each topic starts with its own id in single brackets, as in [rust]")
+        raise _Mistake("each topic starts with its own id in single brackets, as in [rust]")
     fields = {key.lower(): value for key, value in table.items()}
     for key, value in fields.items():
         if isinstance(value, dict):
-            raise ValueError(f'an id with a dot needs quotes, as in ["{heading}.{key}"]')
+            raise _Mistake(f'an id with a dot needs quotes, as in ["{heading}.{key}"]')
         if key != "name" and key not in _LISTS:
-            raise ValueError(f"unknown key {key!r}; the keys are name, {', '.join(_LISTS)}")
+            raise _Mistake(f"unknown key {key!r}; the keys are name, {', '.join(_LISTS)}", key)
     name = fields.get("name", heading)
     if not isinstance(name, str) or not phrase(name) or not phrase(heading):
-        raise ValueError("the id and the name must be text with a letter or digit in it")
+        raise _Mistake("the id and the name must be text with a letter or digit in it", "name")
     lists = {key: _texts(key, fields.get(key, [])) for key in _LISTS}
     return Topic(
         id="-".join(fold(heading).split()),
@@ -93,11 +114,11 @@ def _texts(key: str, value: Any) -> tuple[str, ...]:
     if isinstance(value, str) and not {",", ";"} & set(value):
         value = [value]
     if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
-        raise ValueError(f'{key} must be a list of quoted texts, as in {key} = ["one", "two"]')
+        raise _Mistake(f'{key} must be a list of quoted texts, as in {key} = ["one", "two"]', key)
     texts = tuple(item.strip() for item in value if item.strip())
     for text in texts:
         if not phrase(text):
-            raise ValueError(f"{text!r} in {key} has no letter or digit")
+            raise _Mistake(f"{text!r} in {key} has no letter or digit", key)
     return texts
 
 

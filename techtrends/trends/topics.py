@@ -168,10 +168,9 @@ class Topics:
 
 def load_topics(path: Path | None) -> Topics:
     """The operator's topics, or the shipped technologies where `path` is None."""
-    path = path or SHIPPED_TOPICS
-    return _parsed(read_topic_file(path), path)
+    return topics_in(read_topic_file(path or SHIPPED_TOPICS))
 
 
 @lru_cache(maxsize=2)
-def _parsed(text: str, path: Path) -> Topics:
-    return Topics(parse_topics(text, path))
+def topics_in(text: str) -> Topics:
+    return Topics(parse_topics(text))
