@@ -18,9 +18,10 @@ from techtrends.preprocess.tokens import tokens
 from techtrends.preprocess.urls import canonical_key
 from techtrends.settings.topics import TopicsSettings
 from techtrends.times import DAY
+from techtrends.trends.terms.corpus import Corpus
 from techtrends.trends.terms.report import Window
 from techtrends.trends.terms.rising import rising_terms
-from techtrends.trends.terms.titles import Corpus, Titles
+from techtrends.trends.terms.titles import Titles
 from techtrends.trends.terms.vocabulary import Vocabulary
 from techtrends.trends.topics import load_topics
 
@@ -85,11 +86,23 @@ def finders(texts: list[str], vocabulary: Vocabulary) -> dict[str, Finder]:
     topics = load_topics(None)
 
     def ours(titles: Titles, window: Window) -> list[str]:
+        starts = np.cumsum(titles.lengths) - titles.lengths
+
+        def at(places: np.ndarray) -> Titles:
+            lengths = titles.lengths[places]
+            shifts = np.repeat(starts[places] - (np.cumsum(lengths) - lengths), lengths)
+            columns = titles.time, titles.link, titles.population, titles.era
+            words = titles.words[shifts + np.arange(len(shifts))]
+            return Titles(places, lengths, words, *(column[places] for column in columns))
+
         corpus = Corpus(
             vocabulary,
             topics,
-            lambda *span: between(titles, *span),
-            lambda ids: [texts[i] for i in ids],
+            among=np.ones(len(titles), bool),
+            time=titles.time,
+            link=titles.link,
+            titles=at,
+            read=lambda places: [texts[i] for i in titles.ids[places]],
         )
         rate, links = SETTINGS.false_discovery_rate, SETTINGS.min_links
         report = rising_terms(corpus, window, limit=200, min_links=links, false_discovery_rate=rate)

@@ -12,8 +12,10 @@ from techtrends.index.scope import Scope
 from techtrends.index.snapshot import Snapshot
 from techtrends.store import titles
 from techtrends.times import DAY, date_of
+from techtrends.trends.terms.corpus import Corpus
+from techtrends.trends.terms.popular import popular_terms
 from techtrends.trends.terms.report import Report, Term, Window
-from techtrends.trends.terms.titles import Corpus, Titles
+from techtrends.trends.terms.rising import rising_terms
 from techtrends.workspace import Workspace
 
 Kind = Literal["rising", "popular"]
@@ -37,17 +39,23 @@ class TermList(DateRange):
 
 
 def list_terms(
-    workspace: Workspace, snapshot: Snapshot, kind: Kind, scope: Scope, limit: int
+    workspace: Workspace,
+    snapshot: Snapshot,
+    kind: Kind,
+    scope: Scope,
+    limit: int,
+    among: np.ndarray | None = None,
 ) -> TermList:
-    """Without dates in `scope`, the window is the newest week of its posts."""
-    # These load NLTK and SciPy, which the web app should not need in order to start.
-    from techtrends.trends.terms.popular import popular_terms
-    from techtrends.trends.terms.rising import rising_terms
+    """Without dates in `scope`, the window is the newest week of its posts.
 
-    ids = np.flatnonzero(snapshot.mask(scope.undated()))
-    times = snapshot.columns.time[ids]
-    dated = times if len(ids) else snapshot.columns.time
-    oldest, newest = (int(dated.min()), int(dated.max())) if len(dated) else (0, 0)
+    `among`, a mask by post id, narrows the window and its baseline to those posts.
+    """
+    columns, posts = snapshot.columns, snapshot.mask(scope.undated())
+    if among is not None:
+        posts &= among
+    dated = posts if posts.any() else columns.source >= 0
+    newest = int(columns.time.max(where=dated, initial=0))
+    oldest = int(columns.time.min(where=dated, initial=newest))
     last = max(newest // DAY, scope.first_day or 0) if scope.last_day is None else scope.last_day
     first = max(0, last + 1 - _DEFAULT_DAYS) if scope.first_day is None else scope.first_day
     # Days before the first post or after the last would only stretch the baseline.
@@ -57,14 +65,17 @@ def list_terms(
         cut for name in snapshot.census.source_names for cut in snapshot.census.source(name).changes
     ]
     settings = workspace.settings.topics
-
-    def between(start: int, end: int) -> Titles:
-        return snapshot.titles.of(ids[(times >= start) & (times < end)], breaks)
-
     with workspace.db.read() as connection:
-        read = partial(titles.by_ids, connection)
-        corpus = Corpus(snapshot.titles.vocabulary, workspace.topics, between, read)
-        if not ((times >= window.start) & (times < window.end)).any():
+        corpus = Corpus(
+            snapshot.titles.vocabulary,
+            workspace.topics,
+            among=posts,
+            time=columns.time,
+            link=columns.link,
+            titles=partial(snapshot.titles.of, breaks=breaks),
+            read=partial(titles.by_ids, connection),
+        )
+        if not corpus.between(*window).any():
             report = Report(0, [], [], note="There are no posts in this window.")
         elif kind == "popular":
             report = popular_terms(corpus, window, limit=limit)

@@ -11,6 +11,7 @@ from techtrends.index.layers import Layers, Rows, join, load_array
 from techtrends.index.manifest import Manifest
 from techtrends.times import DAY
 from techtrends.trends.coverage import Break
+from techtrends.trends.terms.corpus import link_keys
 from techtrends.trends.terms.lexicon import Lexicon
 from techtrends.trends.terms.titles import Titles, Words
 from techtrends.trends.terms.vocabulary import Vocabulary
@@ -68,7 +69,7 @@ class TitleTerms:
 
     def of(self, post_ids: np.ndarray, breaks: Iterable[Break] = ()) -> Titles:
         rows, columns = self._layers.take(post_ids), self._columns
-        ids, time, link = rows.ids, columns.time[rows.ids].astype(np.int64), columns.link[rows.ids]
+        ids, time = rows.ids, columns.time[rows.ids].astype(np.int64)
         sources, era = columns.source[ids], np.zeros(len(ids), np.int64)
         for day, name, _ in breaks:
             era += (sources == self._sources.index(name)) & (time >= day * DAY)
@@ -81,7 +82,7 @@ class TitleTerms:
             lengths=rows.lengths,
             words=rows.arrays[0],
             time=time,
-            link=np.where(link > 0, link, -ids).astype(np.int64),
+            link=link_keys(columns.link, ids),
             population=columns.strata(ids) * 2 + is_complete,
             era=era * ~is_complete,
         )

@@ -7,7 +7,8 @@ import numpy as np
 
 from techtrends.preprocess.tokens import tokens
 from techtrends.times import DAY
-from techtrends.trends.terms.titles import Corpus, Titles
+from techtrends.trends.terms.corpus import Corpus
+from techtrends.trends.terms.titles import Titles
 from techtrends.trends.terms.vocabulary import Vocabulary
 from techtrends.trends.topics import load_topics
 
@@ -50,6 +51,9 @@ def corpus_of(posts):
     return Corpus(
         Vocabulary(list(numbers)),
         load_topics(None),
-        lambda start, end: titles.where((titles.time >= start) & (titles.time < end)),
-        lambda ids: [posts[at].title for at in ids],
+        among=np.ones(len(posts), bool),
+        time=titles.time,
+        link=np.maximum(titles.link, 0),
+        titles=lambda ids: titles.where(np.isin(titles.ids, ids)),
+        read=lambda ids: [posts[at].title for at in ids],
     )

@@ -101,7 +101,7 @@ def test_without_history_the_window_is_compared_with_itself():
 
 
 def test_without_dispersion_the_test_is_the_exact_binomial_one():
-    titles = corpus_of([Post("a", 0)] * 300 + [Post("a", 1)] * 100).between(0, 2 * DAY)
+    titles = corpus_of([Post("a", 0)] * 300 + [Post("a", 1)] * 100).titles(np.arange(400))
     holds = np.zeros((1, 400))
     holds[0, :6] = holds[0, -9:] = 1
     evidence = weigh(sparse.csr_array(holds), compare(titles, titles.population, DAY, DAY))
@@ -131,7 +131,7 @@ def test_popular_terms_are_telling_words_and_set_phrases():
 def test_candidates_hold_exactly_the_posts_with_their_words(titles):
     posts = [Post(" ".join(words), 0) for words in titles]
     corpus = corpus_of(posts)
-    candidates = Candidates(corpus.between(0, DAY), corpus.vocabulary, least=2)
+    candidates = Candidates(corpus.titles(np.arange(len(posts))), corpus.vocabulary, least=2)
     for row in range(candidates.posts.shape[0]):
         phrase = " ".join(corpus.vocabulary.spell(candidates.words(row)))
         holding = [

@@ -43,9 +43,7 @@ def _edits(word: str) -> dict[str, float]:
 
 def _two_edits_away(word: str, lexicon: Lexicon) -> list[str]:
     """Common words with the same first letter. The cheap tests come first."""
-    from nltk.metrics import edit_distance
-
-    letters, shortened = set(word), _shortened(word)
+    letters, shortened, halfway = set(word), _shortened(word), set(_edits(word))
     return [
         other
         for other in lexicon.starting_with(word[0], _WORDS_COMPARED)
@@ -53,7 +51,7 @@ def _two_edits_away(word: str, lexicon: Lexicon) -> list[str]:
         and len(letters.symmetric_difference(other)) <= 4
         and lexicon.count(other) > 1
         and not shortened.isdisjoint(_shortened(other))
-        and edit_distance(word, other, transpositions=True) <= 2
+        and not halfway.isdisjoint(_edits(other))
     ]
 
 

@@ -36,7 +36,7 @@ def merge(
     limit: int,
 ) -> list[tuple[Rise, Group]]:
     """The `limit` strongest things among `rises`, which come strongest first."""
-    spellings, window = reporter.spellings, reporter.inside
+    spellings, window = reporter.spellings, reporter.sample
     phrases = [rise for rise in rises if len(rise.words) > 1]
     waiting = {(name := _full_name(rise, phrases)).words: name for rise in rises}
     merged: list[tuple[Rise, Group, set[int]]] = []

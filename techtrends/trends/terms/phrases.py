@@ -1,11 +1,11 @@
 """Lists the words and recurring word sequences of some titles, and tells phrases from accidents."""
 
+import math
 from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from nltk.collocations import BigramAssocMeasures
 from scipy import sparse
 
 from techtrends.trends.terms.titles import Titles, Words
@@ -90,17 +90,28 @@ class Candidates:
 
     def cohesion(self) -> np.ndarray:
         """Dice's coefficient: 1 where the last word and the rest never occur apart."""
-        parts = self._start_uses, self._uses[self.last_words]
-        return BigramAssocMeasures.dice(self._phrase_uses, parts, len(self._titles.words))
+        return 2 * self._phrase_uses / (self._start_uses + self._uses[self.last_words])
 
     def is_collocation(self, row: int) -> bool:
         """Whether the last word follows the rest more often than chance would have it."""
         if self.lengths[row] == 1:
             return True
-        parts = int(self._start_uses[row]), int(self._uses[self.last_words[row]])
+        both = int(self._phrase_uses[row])
+        start, last = int(self._start_uses[row]), int(self._uses[self.last_words[row]])
         # The doubled total keeps every cell of the table positive where one word fills the titles.
-        table = int(self._phrase_uses[row]), parts, 2 * len(self._titles.words)
+        total = 2 * len(self._titles.words)
         return (
-            BigramAssocMeasures.pmi(*table) >= _LEAST_MUTUAL_INFORMATION
-            and BigramAssocMeasures.likelihood_ratio(*table) >= _LEAST_LIKELIHOOD_RATIO
+            math.log2(both * total / (start * last)) >= _LEAST_MUTUAL_INFORMATION
+            and likelihood_ratio(both, start, last, total) >= _LEAST_LIKELIHOOD_RATIO
         )
+
+
+def likelihood_ratio(both: int, first: int, second: int, total: int) -> float:
+    """Dunning's measure for two things that occur so often, and `both` times together."""
+    cells = (
+        (both, first * second),
+        (first - both, first * (total - second)),
+        (second - both, (total - first) * second),
+        (total - first - second + both, (total - first) * (total - second)),
+    )
+    return 2 * sum(seen * math.log(seen * total / margins) for seen, margins in cells if seen)

@@ -2,18 +2,13 @@
 
 import numpy as np
 
+from techtrends.trends.terms.corpus import Corpus
 from techtrends.trends.terms.phrases import Candidates
-from techtrends.trends.terms.report import (
-    Group,
-    Report,
-    Reporter,
-    Window,
-    contains,
-    holding_any,
-    lead_in,
-)
-from techtrends.trends.terms.titles import Corpus, Words
+from techtrends.trends.terms.report import Group, Report, Reporter, Window, contains, lead_in
+from techtrends.trends.terms.titles import Titles, Words
+from techtrends.trends.terms.vocabulary import Vocabulary
 
+_POSTS_SAMPLED = 100_000
 _LEAST_POSTS = 2
 _CANDIDATES_PER_TERM = 5
 # "open source" is a thing of its own, "Google announces" is not.
@@ -23,8 +18,9 @@ _PART_OF_PHRASE = 0.6
 
 
 def popular_terms(corpus: Corpus, window: Window, *, limit: int) -> Report:
-    reporter = Reporter(corpus, corpus.between(lead_in(window), window.end), window)
-    counts = _frequent(corpus, reporter, max(100, _CANDIDATES_PER_TERM * limit))
+    sample = corpus.titles(corpus.sample(corpus.between(*window), _POSTS_SAMPLED))
+    reporter = Reporter(corpus, sample, window)
+    counts = _frequent(sample, corpus.vocabulary, max(100, _CANDIDATES_PER_TERM * limit))
     phrases = [words for words in counts if len(words) > 1]
     groups: list[Group] = []
     placed: set[Words] = set()
@@ -35,19 +31,20 @@ def popular_terms(corpus: Corpus, window: Window, *, limit: int) -> Report:
         variants = [form for form in reporter.spellings.variants(words) if form not in placed]
         placed.update([words, *variants])
         groups.append(Group([words, *variants]))
-        # Merging moves terms up, so some beyond the limit can still make the list.
+        # Merging and the full count move terms up, so some beyond the limit can make the list.
         if len(groups) == limit + max(10, limit // 2):
             break
-    groups.sort(key=lambda group: -len(holding_any(reporter.inside, group.forms)))
-    return reporter.report([reporter.describe(group) for group in groups[:limit]])
+    recent = corpus.between(lead_in(window), window.end)
+    holders = corpus.holders(recent, [group.forms for group in groups])
+    ranked = sorted(zip(groups, holders, strict=True), key=lambda of: -len(reporter.inside(of[1])))
+    return reporter.report([reporter.describe(*counted) for counted in ranked[:limit]])
 
 
-def _frequent(corpus: Corpus, reporter: Reporter, wanted: int) -> dict[Words, int]:
+def _frequent(titles: Titles, vocabulary: Vocabulary, wanted: int) -> dict[Words, int]:
     """Telling words and set phrases with their numbers of posts, most posts first."""
-    vocabulary = corpus.vocabulary
     # In a long window no term near the top is rare, and leaving rare ones out saves most work.
-    least = max(_LEAST_POSTS, len(reporter.inside) // 5000)
-    candidates = Candidates(reporter.inside, vocabulary, least)
+    least = max(_LEAST_POSTS, len(titles) // 5000)
+    candidates = Candidates(titles, vocabulary, least)
     counts = np.diff(candidates.posts.indptr)
     is_telling = np.where(
         candidates.lengths == 1,

@@ -6,8 +6,9 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from techtrends.times import DAY
+from techtrends.trends.terms.corpus import Corpus, batches
 from techtrends.trends.terms.spellings import Spellings
-from techtrends.trends.terms.titles import Corpus, Titles, Words
+from techtrends.trends.terms.titles import Titles, Words
 
 _WINDOW_BUCKETS = 31
 _LEAST_LEAD_IN = 21 * DAY
@@ -69,41 +70,48 @@ def _bucket_length(window: Window) -> int:
 
 
 class Reporter:
-    """Describes terms of a window, given titles that reach back to its lead-in or further."""
+    """Describes terms of a window. Spellings come from `sample`, and counts from every post."""
 
-    def __init__(self, corpus: Corpus, titles: Titles, window: Window) -> None:
-        self._vocabulary = corpus.vocabulary
-        self.recent = titles.where(titles.time >= lead_in(window))
-        self._is_inside = self.recent.time >= window.start
-        self.inside = self.recent.where(self._is_inside)
-        self.spellings = Spellings(corpus, self.inside)
-        step = _bucket_length(window)
-        earliest = int(self.recent.time.min(initial=window.start))
-        self._starts = range(earliest - (earliest - window.start) % step, window.end, step)
-        self._bucket = (self.recent.time - self._starts.start) // step
+    def __init__(self, corpus: Corpus, sample: Titles, window: Window) -> None:
+        self._corpus, self._window = corpus, window
+        self.sample = sample
+        self.spellings = Spellings(corpus, sample)
+        self._starts = range(lead_in(window), window.end, _bucket_length(window))
+        recent = corpus.between(self._starts.start, window.end)
+        self._totals = np.sum([self._by_bucket(ids) for ids in batches(recent)], axis=0)
+        self._total = int(self._totals[self._starts.index(window.start) :].sum())
+        # Sparklines leave out the time before the first post.
+        self._first = min(int(np.argmax(self._totals > 0)), self._starts.index(window.start))
 
-    def describe(self, group: Group) -> Term:
-        posts = holding_any(self.recent, group.forms)
-        inside = posts[self._is_inside[posts]]
+    def inside(self, ids: np.ndarray) -> np.ndarray:
+        return ids[self._corpus.time[ids] >= self._window.start]
+
+    def describe(self, group: Group, holders: np.ndarray) -> Term:
+        """`holders` are the ids of all its posts, back to the lead-in or further."""
+        inside = self.inside(holders)
         name, *variants = group.forms
         return Term(
             term=self.spellings.usual(name),
             query=self._query(group.forms),
             count=len(inside),
-            share=len(inside) / len(self.inside),
-            links=len(np.unique(self.recent.link[inside])),
+            share=len(inside) / self._total,
+            links=len(np.unique_counts(self._corpus.links(inside)).values),
             variants=[self.spellings.usual(words) for words in variants],
             related=[self.spellings.usual(words) for words in group.related[:_RELATED_SHOWN]],
             topic=self.spellings.topic(name),
-            sparkline=np.bincount(self._bucket[posts], minlength=len(self._starts)).tolist(),
+            sparkline=self._by_bucket(holders)[self._first :].tolist(),
         )
 
     def report(self, terms: list[Term]) -> Report:
-        totals = np.bincount(self._bucket, minlength=len(self._starts)).tolist()
-        return Report(len(self.inside), terms, list(zip(self._starts, totals, strict=True)))
+        buckets = list(zip(self._starts, self._totals.tolist(), strict=True))
+        return Report(self._total, terms, buckets[self._first :])
+
+    def _by_bucket(self, ids: np.ndarray) -> np.ndarray:
+        since = self._corpus.time[ids].astype(np.int64) - self._starts.start
+        return np.bincount(since[since >= 0] // self._starts.step, minlength=len(self._starts))
 
     def _query(self, forms: list[Words]) -> str:
-        return " OR ".join(as_query(self._vocabulary.spell(words)) for words in forms)
+        return " OR ".join(as_query(self._corpus.vocabulary.spell(words)) for words in forms)
 
 
 def as_query(tokens: tuple[str, ...]) -> str:

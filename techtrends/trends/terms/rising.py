@@ -1,12 +1,14 @@
 """Finds the terms that rose in a window, each thing once."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Literal
 
 import numpy as np
 
 from techtrends.times import DAY
+from techtrends.trends.terms.baseline import Study
+from techtrends.trends.terms.corpus import Corpus
 from techtrends.trends.terms.count_test import Comparison, q_values, weigh
 from techtrends.trends.terms.merging import Rise, merge
 from techtrends.trends.terms.phrases import Candidates
@@ -18,14 +20,9 @@ from techtrends.trends.terms.report import (
     holding_any,
     lead_in,
 )
-from techtrends.trends.terms.titles import Corpus, Titles, Words
+from techtrends.trends.terms.titles import Titles, Words
 from techtrends.trends.terms.trials import LEAST_RATIO, Trial, plan_trials
 
-_MOST_PERIODS = 13
-_FEWEST_PERIODS = 3
-_SHORTEST_BASELINE = 28 * DAY
-# Beyond this many posts a longer baseline costs more time than it adds precision.
-_AMPLE_BASELINE = 120_000
 _RISES_CONSIDERED = 600
 _SHORTEST_SPIKE = 3 * DAY
 
@@ -33,8 +30,9 @@ _SHORTEST_SPIKE = 3 * DAY
 def rising_terms(
     corpus: Corpus, window: Window, *, limit: int, min_links: int, false_discovery_rate: float
 ) -> Report:
-    titles = _with_baseline(corpus, window)
-    reporter = Reporter(corpus, titles, window)
+    study = Study(corpus, window)
+    titles = study.sample
+    reporter = Reporter(corpus, titles.where(study.is_inside), window)
     report = reporter.report([])
     trials, report.note = plan_trials(titles, window)
     if not trials:
@@ -42,34 +40,32 @@ def rising_terms(
     compared = titles.time[np.any([trial.comparison.baseline for trial in trials], axis=0)]
     report.baseline = Window(int(compared.min()), int(compared.max()) + 1)
 
-    candidates = Candidates(titles, corpus.vocabulary, min_links)
-    rises: dict[Words, Rise] = {}
-    for trial in trials:
-        for rise in _passing(candidates, titles, window, trial, false_discovery_rate):
-            if len(rise.links) >= min_links:
-                known = rises.get(rise.words, rise)
-                rises[rise.words] = max(rise, known, key=lambda found: found.strength)
-    ranked = sorted(rises.values(), key=lambda rise: (-rise.strength, -len(rise.words)))
-    for rise, group in merge(ranked, reporter, partial(_has_risen, titles), limit):
-        term = reporter.describe(group)
-        _add_rise(term, rise, holding_any(titles, group.forms))
-        term.pattern = _pattern(reporter.recent, group.forms, window)
+    rises = _rises(titles, corpus, window, trials, min_links, false_discovery_rate)
+    merged = merge(rises, reporter, partial(_has_risen, titles), limit)
+    counted = corpus.holders(study.posts, [group.forms for _, group in merged])
+    recent_times = np.sort(titles.time[titles.time >= lead_in(window)])
+    for (rise, group), holders in zip(merged, counted, strict=True):
+        term, sampled = reporter.describe(group, holders), holding_any(titles, group.forms)
+        _add_rise(term, rise, partial(study.weight, sampled=sampled, holders=holders))
+        term.pattern = _pattern(titles.time[sampled], recent_times, window)
         report.terms.append(term)
     if not report.terms and not report.note:
         report.note = "No term rose by more than chance would explain."
     return report
 
 
-def _with_baseline(corpus: Corpus, window: Window) -> Titles:
-    periods = min(max(round(365 * DAY / window.length), _FEWEST_PERIODS), _MOST_PERIODS)
-    periods = max(periods, _SHORTEST_BASELINE // window.length)
-    titles = corpus.between(window.start - periods * window.length, window.end)
-    earlier = titles.time[titles.time < window.start]
-    if len(earlier) <= _AMPLE_BASELINE:
-        return titles
-    enough = int(np.partition(earlier, -_AMPLE_BASELINE)[-_AMPLE_BASELINE])
-    periods = -(-(window.start - enough) // window.length)
-    return titles.where(titles.time >= min(window.start - periods * window.length, lead_in(window)))
+def _rises(
+    titles: Titles, corpus: Corpus, window: Window, trials: list[Trial], min_links: int, rate: float
+) -> list[Rise]:
+    """What passes any of the trials, strongest first."""
+    candidates = Candidates(titles, corpus.vocabulary, min_links)
+    rises: dict[Words, Rise] = {}
+    for trial in trials:
+        for rise in _passing(candidates, titles, window, trial, rate):
+            if len(rise.links) >= min_links:
+                known = rises.get(rise.words, rise)
+                rises[rise.words] = max(rise, known, key=lambda found: found.strength)
+    return sorted(rises.values(), key=lambda rise: (-rise.strength, -len(rise.words)))
 
 
 def _passing(
@@ -101,19 +97,23 @@ def _has_risen(titles: Titles, comparison: Comparison, words: Words) -> bool:
     return bool(comparison.window[posts].sum() >= LEAST_RATIO * expected)
 
 
-def _add_rise(term: Term, rise: Rise, posts: np.ndarray) -> None:
+def _add_rise(term: Term, rise: Rise, summed: Callable[[np.ndarray], float]) -> None:
     comparison = rise.comparison
-    before = comparison.baseline[posts].sum() / comparison.ratio
-    seen = comparison.window[posts].sum()
-    term.expected = float(term.count * before / seen)
-    term.ratio = float(seen / before) if before else None
+    before = summed(comparison.baseline) / comparison.ratio
+    seen = summed(comparison.window)
+    term.expected = term.count * before / seen
+    term.ratio = seen / before if before else None
     term.q_value = rise.q_value
 
 
-def _pattern(recent: Titles, forms: list[Words], window: Window) -> Literal["spike", "sustained"]:
-    """A spike has two thirds of its surplus posts within a third of the window."""
-    all_times = np.sort(recent.time)
-    times = np.sort(recent.time[holding_any(recent, forms)])
+def _pattern(
+    times: np.ndarray, all_times: np.ndarray, window: Window
+) -> Literal["spike", "sustained"]:
+    """A spike has two thirds of its surplus posts within a third of the window.
+
+    `all_times` are the sorted times of all posts since the lead-in.
+    """
+    times = np.sort(times[times >= lead_in(window)])
     stretch = max(window.length // 3, _SHORTEST_SPIKE)
 
     def within_stretch(sorted_times: np.ndarray) -> np.ndarray:

@@ -3,12 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-import numpy as np
-
 from techtrends.preprocess.tokens import spans
 from techtrends.preprocess.words import STOP_WORDS
 from techtrends.trends.senses import Use, is_title_case
-from techtrends.trends.terms.titles import Corpus, Titles, Words
+from techtrends.trends.terms.corpus import Corpus, spread
+from techtrends.trends.terms.titles import Titles, Words
 from techtrends.trends.terms.vocabulary import common_words
 
 _TITLES_READ = 24
@@ -72,8 +71,7 @@ class Spellings:
 
     def _sample(self, words: Words) -> list[str]:
         ids = self._window.ids[self._window.holding(words)]
-        spread = np.linspace(0, len(ids) - 1, min(len(ids), _TITLES_READ)).astype(int)
-        return self._corpus.read(ids[spread].tolist())
+        return self._corpus.read(spread(ids, _TITLES_READ).tolist())
 
 
 def _are_akin(one: tuple[str, ...], other: tuple[str, ...]) -> bool:

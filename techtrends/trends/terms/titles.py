@@ -1,13 +1,9 @@
 """Titles as arrays of word numbers: the input of every analysis in this package."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-
-from techtrends.trends.terms.vocabulary import Vocabulary
-from techtrends.trends.topics import Topics
 
 Words = tuple[int, ...]
 
@@ -53,21 +49,14 @@ class Titles:
             places = places[self.words[places + offset] == word]
         return places
 
+    def has_room(self, places: np.ndarray, offset: int) -> np.ndarray:
+        """Whether each place's title goes on for `offset` more words."""
+        ahead, posts = places + offset, self.post_of_word
+        return (ahead < len(posts)) & (posts.take(ahead, mode="clip") == posts[places])
+
     def with_room(self, places: np.ndarray, offset: int) -> np.ndarray:
-        """The places whose title goes on for `offset` more words."""
-        places = places[places + offset < len(self.words)]
-        return places[self.post_of_word[places + offset] == self.post_of_word[places]]
+        return places[self.has_room(places, offset)]
 
     def holding(self, wanted: Words) -> np.ndarray:
         """The positions of the posts whose title holds the phrase."""
         return np.unique(self.post_of_word[self.places(wanted)])
-
-
-@dataclass(frozen=True)
-class Corpus:
-    vocabulary: Vocabulary
-    topics: Topics
-    # The titles from one time up to, not including, another.
-    between: Callable[[int, int], Titles]
-    # The text of the titles with these post ids.
-    read: Callable[[Sequence[int]], list[str]]
