@@ -44,7 +44,7 @@ def query_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def published(workspace: Workspace) -> Snapshot:
-    snapshot = Shelf(workspace.snapshots).current()
+    snapshot = Shelf(workspace.snapshots).current().for_questions()
     if not snapshot.is_published:
         raise Unavailable(NOT_BUILT)
     return snapshot

@@ -61,8 +61,8 @@ class Layers:
 
     def __init__(self, folder: Path, name: str) -> None:
         self._files: list[list[Path]] = []
-        while files := sorted(folder.glob(f"{name}.{len(self._files)}.*.npy")):
-            self._files.append(files)
+        while files := list(folder.glob(f"{name}.{len(self._files)}.*.npy")):
+            self._files.append(sorted(files, key=lambda file: int(file.suffixes[-2][1:])))
         loaded = (map(load_array, files) for files in self._files)
         self.layers = [Rows(ids, offsets, tuple(arrays)) for ids, offsets, *arrays in loaded]
 

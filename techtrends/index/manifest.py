@@ -1,5 +1,6 @@
-"""What a snapshot says about itself, and the check that its files are whole."""
+"""What a snapshot says about itself."""
 
+import os
 import zlib
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,7 +11,7 @@ from techtrends.model import Period
 
 # Raise this when a snapshot's files change meaning; older ones are then built again.
 FORMAT = 1
-_FILE = "manifest.json"
+FILE = "manifest.json"
 
 
 class DamagedSnapshot(Exception):
@@ -20,6 +21,8 @@ class DamagedSnapshot(Exception):
 @dataclass
 class Manifest:
     published: int
+    # When an update last found that the snapshot still held everything in the store.
+    confirmed: int = 0
     # When the full build that this snapshot extends was made, and of how many posts.
     built: int = 0
     built_posts: int = 0
@@ -36,38 +39,58 @@ class Manifest:
     files: dict[str, tuple[int, int, int]] = field(default_factory=dict)
     format: int = FORMAT
 
-    def save(self, folder: Path) -> None:
-        """List the files now in the folder. Those inherited unchanged keep their checksums."""
+    @property
+    def as_of(self) -> int:
+        """The latest moment at which the snapshot is known to have matched the store."""
+        return max(self.published, self.confirmed)
+
+    @property
+    def digest(self) -> int:
+        return _checksum_of(vars(self))
+
+    def list_files(self, folder: Path) -> None:
+        """Those inherited keep their records, so that damage to them never comes to look sound."""
         inherited, self.files = self.files, {}
         for path in folder.rglob("*"):
             if path.is_file() and not path.name.startswith("."):
-                status = path.stat()
-                stamp = (status.st_size, status.st_mtime_ns)
-                name = path.relative_to(folder).as_posix()
-                is_linked = status.st_nlink > 1 and name in inherited
-                self.files[name] = (*stamp, inherited[name][2] if is_linked else _checksum(path))
-        (folder / _FILE).write_bytes(orjson.dumps(self, default=list))
+                status, name = path.stat(), path.relative_to(folder).as_posix()
+                if status.st_nlink > 1 and name in inherited:
+                    self.files[name] = inherited[name]
+                else:
+                    self.files[name] = (status.st_size, status.st_mtime_ns, checksum(path))
+
+    def save(self, folder: Path) -> None:
+        """Readers see the old manifest or the new one, whole."""
+        fields = vars(self) | {"checksum": self.digest}
+        unfinished = folder / f".{FILE}"
+        with unfinished.open("wb") as file:
+            file.write(orjson.dumps(fields, default=list))
+            file.flush()
+            os.fsync(file.fileno())
+        unfinished.replace(folder / FILE)
 
     @classmethod
     def load(cls, folder: Path) -> "Manifest":
         try:
-            manifest = cls(**orjson.loads((folder / _FILE).read_bytes()))
-            if manifest.format != FORMAT:
-                raise DamagedSnapshot("another release made it")
+            fields = dict(orjson.loads((folder / FILE).read_bytes()))
+            if fields.pop("checksum", None) not in (None, _checksum_of(fields)):
+                raise DamagedSnapshot(f"{FILE} has changed")
+            manifest = cls(**fields)
             manifest.periods = [Period(*period) for period in manifest.periods]
-            for name, (size, changed, crc) in manifest.files.items():
-                status = (folder / name).stat()
-                touched = (status.st_size, status.st_mtime_ns) != (size, changed)
-                if touched and _checksum(folder / name) != crc:
-                    raise DamagedSnapshot(f"{name} has changed")
-        except (OSError, ValueError, TypeError) as error:
-            raise DamagedSnapshot(str(error)) from error
+        except (FileNotFoundError, ValueError, TypeError) as error:
+            raise DamagedSnapshot(f"{FILE} can't be read") from error
+        if manifest.format != FORMAT:
+            raise DamagedSnapshot("another release made it")
         return manifest
 
 
-def _checksum(path: Path) -> int:
+def _checksum_of(fields: dict[str, object]) -> int:
+    return zlib.crc32(orjson.dumps(fields, default=list, option=orjson.OPT_SORT_KEYS))
+
+
+def checksum(path: Path) -> int:
     crc = 0
     with path.open("rb") as file:
-        while block := file.read(2**20):
+        while block := file.read(2**22):
             crc = zlib.crc32(block, crc)
     return crc

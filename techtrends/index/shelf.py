@@ -1,124 +1,120 @@
-"""The folder of snapshots. One appears by a rename, whole, and the newest sound one is served."""
+"""Reading the folder of snapshots: the newest sound one is served."""
 
 import gc
 import logging
-import os
-import re
-import secrets
-import shutil
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+import time
+from dataclasses import dataclass
 from pathlib import Path
 
+from techtrends.index.inspection import Inspector
 from techtrends.index.manifest import DamagedSnapshot, Manifest
-from techtrends.index.snapshot import Snapshot
+from techtrends.index.publisher import Publisher, names_in, receipt_of
+from techtrends.index.snapshot import EMPTY, LOST, Snapshot
 from techtrends.index.writer import SnapshotWriter
 
 log = logging.getLogger(__name__)
 
-_NAME = re.compile(r"\d{8}-[0-9a-f]{8}")
-_DRAFT = "draft"
-_EMPTY = "empty"
-# Recent snapshots stay so that paging can go on in the one where it began.
-_KEPT = 5
 _KEPT_OPEN = 3
+# An open snapshot is looked over as often as a twentieth of the time allows.
+_REST_PER_LOOK = 20
+_LONGEST_REST_SECONDS = 2
+
+
+@dataclass
+class _Watched:
+    inspector: Inspector
+    snapshot: Snapshot | None = None
+    fault: str | None = None
+    next_look: float = 0
 
 
 class Shelf:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._lock = threading.Lock()
-        self._open: dict[str, Snapshot] = {}
-        self._damaged: set[str] = set()
+        self._watched: dict[str, _Watched] = {}
+        self._stand_ins: dict[str, Snapshot] = {}
 
     def names(self) -> list[str]:
-        """Newest first."""
-        try:
-            return sorted(filter(_NAME.fullmatch, os.listdir(self.folder)), reverse=True)
-        except FileNotFoundError:
-            return []
+        return names_in(self.folder)
 
     def current(self) -> Snapshot:
-        """The snapshot to serve; an empty one until there is another."""
-        for name in self.names():
-            if snapshot := self.get(name):
+        """The snapshot to serve, or an empty stand-in: see `is_published` and `is_lost`."""
+        for name in (names := self.names()):
+            if snapshot := self._sound(name):
                 return snapshot
+        if names != self.names():
+            return self.current()
+        name = LOST if names or receipt_of(self.folder).exists() else EMPTY
         with self._lock:
-            if _EMPTY not in self._open:
-                self._open[_EMPTY] = SnapshotWriter.empty_snapshot(_EMPTY)
-            return self._open[_EMPTY]
+            if name not in self._stand_ins:
+                self._stand_ins[name] = SnapshotWriter.empty_snapshot(name)
+            return self._stand_ins[name]
 
     def get(self, name: str) -> Snapshot | None:
-        if snapshot := self._open.get(name):
-            return snapshot
-        with self._lock:
-            names = self.names()
-            if name in self._open or name in self._damaged or name not in names:
-                return self._open.get(name)
-            try:
-                snapshot = Snapshot(self.folder / name, Manifest.load(self.folder / name))
-            except (DamagedSnapshot, OSError, ValueError) as error:
-                log.error("Snapshot %s can't be used: %s", name, error)
-                self._damaged.add(name)
-                return None
-            still_open = [other for other in names if other in self._open][: _KEPT_OPEN - 1]
-            self._open = {other: self._open[other] for other in still_open} | {name: snapshot}
-            # A snapshot's caches refer back to it, and until collected it pins its pruned files.
-            gc.collect()
-            return snapshot
+        """None if it is gone or damaged."""
+        return self._sound(name) if name in self.names() else None
 
     def has_newer_than(self, snapshot: Snapshot) -> bool:
-        """Whether this snapshot is being served because a later one is damaged."""
-        newest = self.names()[:1]
-        return newest != [snapshot.name] and not self._damaged.isdisjoint(newest)
+        """Whether this snapshot is being served because a later one is damaged or lost."""
+        return snapshot.is_lost or any(
+            name > snapshot.name and not self._sound(name) for name in self.names()
+        )
 
-    def newest_manifest(self) -> tuple[Path, Manifest] | None:
-        """The newest snapshot whose files are whole, without opening it."""
-        for name in self.names():
+    def suspect(self, snapshot: Snapshot) -> None:
+        """Read all of a snapshot on which a question failed; if damaged, it is served no more."""
+        watched = self._watched.get(snapshot.name)
+        if watched and watched.snapshot:
             try:
-                return self.folder / name, Manifest.load(self.folder / name)
-            except DamagedSnapshot as error:
-                log.warning("Snapshot %s can't be used: %s", name, error)
-        return None
+                watched.inspector.patrol(snapshot.manifest)
+            except (DamagedSnapshot, OSError) as error:
+                self._give_up(snapshot.name, watched, error)
 
-    @contextmanager
-    def publishing(self) -> Iterator[Path]:
-        """A folder to fill, which is published on success. The caller holds the build lock."""
-        draft = self.folder / _DRAFT
-        shutil.rmtree(draft, ignore_errors=True)
-        draft.mkdir(parents=True)
+    def prune(self, keep: int) -> None:
+        """The caller holds the build lock."""
+        Publisher(self.folder).prune(keep)
+
+    def _sound(self, name: str) -> Snapshot | None:
+        watched = self._watched.get(name)
+        if watched and time.monotonic() < watched.next_look:
+            return watched.snapshot
+        # While one thread looks over an open snapshot, the others go on using it.
+        opened = watched and watched.snapshot
+        if not self._lock.acquire(blocking=not opened):
+            return opened or None
         try:
-            yield draft
-            for path in [*draft.rglob("*"), draft]:
-                _flush(path)
-            number = int(max(self.names(), default="0")[:8]) + 1
-            # The random part keeps a rebuilt data folder from meeting its old cached replies.
-            draft.rename(self.folder / f"{number:08}-{secrets.token_hex(4)}")
-            _flush(self.folder)
+            watched = self._watched.setdefault(name, _Watched(Inspector(self.folder / name)))
+            if (started := time.monotonic()) >= watched.next_look:
+                self._look_over(name, watched)
+                rest = _REST_PER_LOOK * (time.monotonic() - started) if opened else 0
+                watched.next_look = time.monotonic() + min(rest, _LONGEST_REST_SECONDS)
+            return watched.snapshot
         finally:
-            shutil.rmtree(draft, ignore_errors=True)
+            self._lock.release()
 
-    def prune(self, keep: int = _KEPT) -> None:
-        """Keep the newest, and one from an earlier build, which shares no file with them."""
-        names = self.names()
-        builds = {name: _build_of(self.folder / name) for name in names}
-        spare = [name for name in names if builds[name] not in (None, builds[names[0]])][:1]
-        for name in names[keep:]:
-            if keep == 1 or name not in spare:
-                shutil.rmtree(self.folder / name, ignore_errors=True)
+    def _look_over(self, name: str, watched: _Watched) -> None:
+        try:
+            manifest = watched.inspector.glance()
+            if not watched.snapshot or watched.snapshot.manifest != manifest:
+                self._open(name, watched, manifest)
+        except (DamagedSnapshot, ValueError, EOFError) as error:
+            self._give_up(name, watched, error)
+        except OSError as error:
+            # A lack of file descriptors, say, is no reason to stop using what is open.
+            if not watched.snapshot:
+                self._give_up(name, watched, error)
 
+    def _open(self, name: str, watched: _Watched, manifest: Manifest) -> None:
+        watched.snapshot, watched.fault = Snapshot(self.folder / name, manifest), None
+        known = [other for other in self.names() if other in self._watched and other != name]
+        unused = [other for other in known if self._watched[other].snapshot][_KEPT_OPEN - 1 :]
+        kept = {other: self._watched[other] for other in known if other not in unused}
+        self._watched = kept | {name: watched}
+        # A snapshot's caches refer back to it, and until collected it pins its pruned files.
+        gc.collect()
 
-def _build_of(folder: Path) -> int | None:
-    try:
-        return Manifest.load(folder).built
-    except DamagedSnapshot:
-        return None
-
-
-def _flush(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
+    def _give_up(self, name: str, watched: _Watched, error: Exception) -> None:
+        if not watched.fault and name in self.names():
+            log.error("Snapshot %s can't be used: %s", name, error)
+        watched.snapshot, watched.fault = None, str(error)

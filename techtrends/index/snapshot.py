@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 from tantivy import Query
 
+from techtrends.errors import Unavailable
 from techtrends.index import inverted
 from techtrends.index.census import Census
 from techtrends.index.columns import Columns
@@ -21,6 +22,8 @@ from techtrends.index.vectors import VectorIndex
 
 log = logging.getLogger(__name__)
 
+# The names of the stand-ins: before the first build, and when no published snapshot is sound.
+EMPTY, LOST = "empty", "lost"
 _TITLE_WEIGHT = 2
 
 
@@ -30,6 +33,8 @@ class Snapshot:
     def __init__(self, folder: Path, manifest: Manifest) -> None:
         self.name = folder.name
         self.manifest = manifest
+        # For cache keys. An update with no new posts keeps the name, and renews the manifest.
+        self.edition = f"{self.name}@{manifest.digest}"
         self.searcher = inverted.open_searcher(folder)
         self.columns = Columns.load(folder)
         self.census = Census(self.columns, manifest)
@@ -39,8 +44,21 @@ class Snapshot:
 
     @property
     def is_published(self) -> bool:
-        """False for the stand-in that is served before the first build."""
+        """False for a stand-in."""
         return self.manifest.published > 0
+
+    @property
+    def is_lost(self) -> bool:
+        return self.name == LOST
+
+    def for_questions(self) -> "Snapshot":
+        """Itself, unless an empty answer from it would be a wrong one."""
+        if self.is_lost:
+            raise Unavailable(
+                "The index is damaged or missing. The next update builds it again:"
+                " run `techtrends update`, or wait for `techtrends up`."
+            )
+        return self
 
     def count(self, query: Query) -> int:
         return self.searcher.search(query, 1, order_by_field="id").count  # type: ignore[attr-defined]

@@ -110,6 +110,7 @@ class SnapshotWriter:
         manifest.posts = int((self._columns.source >= 0).sum())
         if not previous:
             manifest.built, manifest.built_posts = manifest.published, manifest.posts
+        manifest.list_files(folder)
         manifest.save(folder)
 
     def _write_lsi(self) -> None:

@@ -4,6 +4,7 @@ import logging
 import time
 import zlib
 from collections.abc import Callable, Iterator
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +34,16 @@ def model_folder(connection: Connection) -> str | None:
 
 def problem(connection: Connection) -> str | None:
     return state.get(connection, _PROBLEM)
+
+
+def unsupported() -> str | None:
+    """Why this machine can't embed at all, if it can't."""
+    if all(map(find_spec, ("onnxruntime", "tokenizers"))):
+        return None
+    return (
+        "Embeddings are off, since onnxruntime or tokenizers is not installed; not every platform"
+        " has them. Search by meaning uses BM25 and LSI alone."
+    )
 
 
 def run(job: Job) -> None:

@@ -3,12 +3,15 @@
 import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from operator import attrgetter
+from pathlib import Path
 
 from sqlalchemy import Connection
 
 from techtrends.index.entries import EntryMaker
-from techtrends.index.manifest import Manifest
-from techtrends.index.shelf import Shelf
+from techtrends.index.inspection import Inspector
+from techtrends.index.manifest import DamagedSnapshot, Manifest
+from techtrends.index.publisher import Publisher, names_in
 from techtrends.index.writer import SnapshotWriter
 from techtrends.jobs import embeddings as embedding_stage
 from techtrends.jobs.job import Job
@@ -22,11 +25,13 @@ log = logging.getLogger(__name__)
 _BATCH = 2000
 # Starting other processes costs more than indexing this many posts.
 _FEW_POSTS = 3 * _BATCH
+_CONFIRM_SECONDS = 3600
 
 
 def run(job: Job) -> None:
-    shelf = Shelf(job.workspace.snapshots)
+    publisher = Publisher(job.workspace.snapshots)
     topics = job.workspace.topics
+    newest = None if job.full else publisher.newest_sound()
     # One transaction, so that the snapshot shows the store at a single moment.
     with job.db.read() as connection:
         manifest = Manifest(
@@ -37,32 +42,64 @@ def run(job: Job) -> None:
             embedding_model=embedding_stage.model_folder(connection),
             periods=coverage.periods(connection),
         )
-        newest = None if job.full else shelf.newest_manifest()
-        if newest and _can_extend(newest[1], manifest, posts.count(connection)):
-            previous, old = newest
-            if _contents(old) == _contents(manifest) and shelf.names()[0] == previous.name:
-                log.info("Nothing has changed; %s posts are published.", f"{old.posts:,}")
-                return
-            post_ids = changes.changed_since(connection, old.revision)
-            manifest = replace(
-                manifest,
-                built=old.built,
-                built_posts=old.built_posts,
-                sources=old.sources,
-                files=old.files,
-            )
+        if newest and not _can_extend(newest[1], manifest, posts.count(connection)):
+            newest = None
+        is_served = newest and newest[0].name == names_in(job.workspace.snapshots)[0]
+        if newest and is_served and _same_posts(newest[1], manifest):
+            _confirm(*newest, manifest)
         else:
-            previous, old, post_ids = None, Manifest(0), documents.all_ids(connection)
-        with shelf.publishing() as folder:
-            writer = SnapshotWriter(folder, previous, manifest, posts.newest_id(connection) + 1)
-            _add_posts(job, connection, writer, post_ids, topics)
-            writer.finish(embeddings.stored_since(connection, old.embedding_cursor))
-    shelf.prune()
+            try:
+                _publish(job, connection, publisher, manifest, topics, newest)
+            except DamagedSnapshot as error:
+                log.warning("The last snapshot is damaged (%s); starting from nothing.", error)
+                _publish(job, connection, publisher, manifest, topics, None)
+    publisher.prune()
+
+
+def _publish(
+    job: Job,
+    connection: Connection,
+    publisher: Publisher,
+    manifest: Manifest,
+    topics: Topics,
+    base: tuple[Path, Manifest] | None,
+) -> None:
+    previous, old = base or (None, Manifest(0))
+    post_ids = (
+        changes.changed_since(connection, old.revision) if base else documents.all_ids(connection)
+    )
+    manifest = replace(
+        manifest,
+        built=min(old.built, job.now),
+        built_posts=old.built_posts,
+        sources=old.sources,
+        files=old.files,
+    )
+    with publisher.publishing() as folder:
+        writer = SnapshotWriter(folder, previous, manifest, posts.newest_id(connection) + 1)
+        _add_posts(job, connection, writer, post_ids, topics)
+        writer.finish(embeddings.stored_since(connection, old.embedding_cursor))
+        if previous:
+            # What was merged or copied has a new checksum, which would vouch for any damage.
+            rewritten = [name for name in old.files if manifest.files.get(name) != old.files[name]]
+            Inspector(previous).check(old, rewritten)
     log.info("Published %s posts (%s indexed now).", f"{manifest.posts:,}", f"{len(post_ids):,}")
 
 
-def _contents(manifest: Manifest) -> tuple[object, ...]:
-    return manifest.revision, manifest.embedding_cursor, manifest.embedding_model, manifest.periods
+def _confirm(folder: Path, old: Manifest, new: Manifest) -> None:
+    """Note in the snapshot that stays what time has been collected since, without a post."""
+    now = new.published
+    if old.periods != new.periods or not 0 <= now - old.as_of < _CONFIRM_SECONDS:
+        # A time that lies ahead was written under a wrong clock.
+        published, built = min(old.published, now), min(old.built, now)
+        renewed = replace(old, published=published, built=built, confirmed=now, periods=new.periods)
+        renewed.save(folder)
+    log.info("Nothing has changed; %s posts are published.", f"{old.posts:,}")
+
+
+def _same_posts(old: Manifest, new: Manifest) -> bool:
+    contents = attrgetter("revision", "embedding_cursor", "embedding_model")
+    return contents(old) == contents(new)
 
 
 def _can_extend(old: Manifest, new: Manifest, post_count: int) -> bool:

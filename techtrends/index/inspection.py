@@ -1,0 +1,70 @@
+"""Finding damage in a snapshot's files, at a cost that does not grow with the snapshot."""
+
+import errno
+import os
+import random
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from techtrends.index.manifest import DamagedSnapshot, Manifest, checksum
+
+# A checksum takes about a second for each gigabyte.
+_GLANCE_BYTES = 256 * 2**20
+_PATROL_BYTES = 2 * 2**30
+# Left in a damaged snapshot, so that every other process knows without reading it all.
+_MARK = ".damaged"
+_FILE_FAULTS = (errno.ENOENT, errno.ENOTDIR, errno.EISDIR, errno.EIO)
+
+
+class Inspector:
+    """Each method raises DamagedSnapshot, or OSError where the fault is not the snapshot's."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._seen: dict[str, tuple[int, int]] = {}
+
+    def glance(self) -> Manifest:
+        """Check the files that are new to this inspector or were touched since, smallest first."""
+        if (self._folder / _MARK).exists():
+            raise DamagedSnapshot("it was found to be damaged")
+        manifest, allowance = Manifest.load(self._folder), _GLANCE_BYTES
+        with self._marking_damage():
+            for name, (size, modified, _) in sorted(manifest.files.items(), key=lambda f: f[1]):
+                status = os.stat(f"{self._folder}/{name}")
+                # No program can set a file's ctime back, as it can its time of modification.
+                stamp = (status.st_ino, status.st_ctime_ns)
+                if self._seen.get(name) != stamp:
+                    allowance -= size
+                    if allowance >= 0 or (status.st_size, status.st_mtime_ns) != (size, modified):
+                        self.check(manifest, [name])
+                    self._seen[name] = stamp
+        return manifest
+
+    def patrol(self, manifest: Manifest) -> None:
+        """Check every file, or a different share each time of a snapshot too large for that."""
+        allowance = _PATROL_BYTES
+        for name in random.sample(list(manifest.files), len(manifest.files)):
+            self.check(manifest, [name])
+            if (allowance := allowance - manifest.files[name][0]) < 0:
+                return
+
+    def check(self, manifest: Manifest, names: Iterable[str]) -> None:
+        with self._marking_damage():
+            for name in names:
+                if checksum(self._folder / name) != manifest.files[name][2]:
+                    raise DamagedSnapshot(f"{name} has changed")
+
+    @contextmanager
+    def _marking_damage(self) -> Iterator[None]:
+        try:
+            try:
+                yield
+            except OSError as error:
+                if error.errno not in _FILE_FAULTS:
+                    raise
+                raise DamagedSnapshot(str(error)) from error
+        except DamagedSnapshot:
+            with suppress(OSError):
+                (self._folder / _MARK).touch()
+            raise

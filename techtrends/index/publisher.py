@@ -1,0 +1,133 @@
+"""Changing the folder of snapshots. One appears by a rename, whole, and leaves by another."""
+
+import logging
+import os
+import re
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+
+from techtrends.index.columns import Columns
+from techtrends.index.inspection import Inspector
+from techtrends.index.manifest import DamagedSnapshot, Manifest
+
+log = logging.getLogger(__name__)
+
+_NAME = re.compile(r"\d{8}-[0-9a-f]{8}")
+# Recent snapshots stay so that paging can go on in the one where it began.
+_KEPT = 5
+# As the end of a name, it puts a spare copy just behind its original.
+_COPY = "00000000"
+
+
+def names_in(folder: Path) -> list[str]:
+    """The published snapshots, newest first."""
+    try:
+        return sorted(filter(_NAME.fullmatch, os.listdir(folder)), reverse=True)
+    except FileNotFoundError:
+        return []
+
+
+def receipt_of(folder: Path) -> Path:
+    """Proof that something was published, which outlasts the loss of the whole folder."""
+    return folder.with_name(".published")
+
+
+class Publisher:
+    """The caller holds the build lock."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder, self._draft = folder, folder / "draft"
+
+    def newest_sound(self) -> tuple[Path, Manifest] | None:
+        for name in names_in(self._folder):
+            inspector = Inspector(self._folder / name)
+            try:
+                manifest = inspector.glance()
+                inspector.patrol(manifest)
+            except (DamagedSnapshot, OSError) as error:
+                log.warning("Snapshot %s can't be used: %s", name, error)
+            else:
+                return self._folder / name, manifest
+        return None
+
+    @contextmanager
+    def publishing(self) -> Iterator[Path]:
+        """A folder to fill, which is published on success."""
+        number = int(max(names_in(self._folder), default="0")[:8]) + 1
+        # The random part keeps a rebuilt data folder from meeting its old cached replies.
+        with self._drafting(f"{number:08}-{secrets.token_hex(4)}"):
+            yield self._draft
+        receipt_of(self._folder).touch()
+
+    def prune(self, keep: int = _KEPT) -> None:
+        """Keep the newest few, and a spare that shares no file with the newest.
+
+        One that holds words of a post which the newest is rid of goes too, whatever its age.
+        """
+        if not (names := names_in(self._folder)):
+            return
+        newest, *older = (self._folder / name for name in names)
+        traces, files = _traces(newest), _inodes(newest)
+        fit = [folder for folder in older if _is_fit(folder, traces)]
+        spare = [folder for folder in fit if files.isdisjoint(_inodes(folder))][: keep > 1]
+        for folder in older:
+            if folder not in fit[: keep - 1] + spare:
+                self._discard(folder)
+        if keep > 1 and not spare and fit != older:
+            self._copy(newest)
+
+    def _copy(self, original: Path) -> None:
+        try:
+            with self._drafting(f"{original.name[:8]}-{_COPY}"):
+                shutil.copytree(original, self._draft, dirs_exist_ok=True)
+        except OSError as error:
+            log.warning("No spare snapshot could be made: %s", error)
+
+    @contextmanager
+    def _drafting(self, name: str) -> Iterator[None]:
+        shutil.rmtree(self._draft, ignore_errors=True)
+        self._draft.mkdir(parents=True)
+        try:
+            yield
+            for path in [*self._draft.rglob("*"), self._draft]:
+                _flush(path)
+            self._draft.rename(self._folder / name)
+            _flush(self._folder)
+        finally:
+            shutil.rmtree(self._draft, ignore_errors=True)
+
+    def _discard(self, folder: Path) -> None:
+        shutil.rmtree(self._draft, ignore_errors=True)
+        shutil.rmtree(folder.rename(self._draft), ignore_errors=True)
+
+
+def _traces(folder: Path) -> np.ndarray:
+    """By id, the posts whose words are in the files. An update only strikes a removed one out."""
+    columns = Columns.load(folder)
+    return (columns.source >= 0) | (columns.time > 0)
+
+
+def _is_fit(folder: Path, allowed: np.ndarray) -> bool:
+    try:
+        Inspector(folder).glance()
+        traces = _traces(folder)
+    except (DamagedSnapshot, OSError, ValueError):
+        return False
+    return len(traces) <= len(allowed) and not np.any(traces & ~allowed[: len(traces)])
+
+
+def _inodes(folder: Path) -> set[int]:
+    return {path.stat().st_ino for path in folder.rglob("*")}
+
+
+def _flush(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
