@@ -72,15 +72,19 @@ def _place(job: Job, waiting: np.ndarray) -> None:
     budget = _UPDATE_BUDGET + _UPDATE_BUDGET_PER_POST * len(waiting)
     with job.progress("Placing posts in stories", len(waiting)) as advance:
         for stretch in reversed(list(stretches(db, waiting))):
-            # Posts scattered over history would have an update read all of it. Past the budget
-            # they join their links' stories, and the next build compares them.
-            affordable = len(stretch.context) <= budget
-            ties = []
-            if affordable:
+            if len(stretch.context) <= budget:
                 budget -= len(stretch.context)
                 chunk = _chunk(db, stretch.context, wanted=stretch.due)
                 ties = _compare_chunk(_with_readings(db, chunk))
-            _decide(db, stretch.due, stretch.reach if affordable else [], ties, settle=False)
+                _decide(db, stretch.due, stretch.reach, ties, settle=False)
+                with db.write() as connection:
+                    story_queue.mark_placed(connection, stretch.due)
+            else:
+                # Posts scattered over history would have an update read all of it. They wait for
+                # the next, and meanwhile keep their stories or join those of their links.
+                with db.read() as connection:
+                    new = set(stretch.due).difference(stories.story_ids(connection, stretch.due))
+                _decide(db, sorted(new), [], [], settle=False)
             advance(len(stretch.due))
 
 
@@ -180,4 +184,5 @@ def _decide(
             story = inherited_id or next(fresh)
             moved.update((post, story) for post in post_ids if former.get(post) != story)
         stories.move(connection, moved, identity.successors(former, moved))
-        (story_queue.settle if settle else story_queue.mark_placed)(connection, due)
+        if settle:
+            story_queue.settle(connection, due)

@@ -133,15 +133,26 @@ def test_history_that_arrives_later_is_clustered(workspace, short_stretches):
     assert story_of(workspace, older) == story_of(workspace, old) == story
 
 
-def test_past_its_budget_an_update_joins_links_and_the_build_does_the_rest(workspace, monkeypatch):
+def test_past_its_budget_an_update_joins_links_and_the_next_does_the_rest(workspace, monkeypatch):
     first = deal(url="https://a.example/1")
     cluster(workspace, first, *FILLER)
     monkeypatch.setattr(stories, "_UPDATE_BUDGET", 0)
     linked, retold = deal(url="https://a.example/1"), deal(url="https://b.example/1")
     cluster(workspace, linked, retold, full=False)
     assert story_of(workspace, first) == story_of(workspace, linked) != story_of(workspace, retold)
+    monkeypatch.setattr(stories, "_UPDATE_BUDGET", 15_000)
+    cluster(workspace, full=False)
+    assert len(groups(workspace, first, linked, retold)) == 1
     cluster(workspace)
     assert len(groups(workspace, first, linked, retold)) == 1
+
+
+def test_past_the_budget_a_changed_post_keeps_its_story(workspace, monkeypatch):
+    first, retold = deal(url="https://a.example/1"), deal(url="https://b.example/1")
+    cluster(workspace, first, retold, *FILLER)
+    monkeypatch.setattr(stories, "_UPDATE_BUDGET", 0)
+    cluster(workspace, replace(retold, title=f"{retold.title} (updated)"), full=False)
+    assert len(groups(workspace, first, retold)) == 1
 
 
 def test_an_interrupted_build_goes_on(workspace, short_stretches, monkeypatch):
