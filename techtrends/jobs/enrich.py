@@ -62,6 +62,16 @@ class Enricher:
 
 def run(job: Job) -> None:
     install_base(job.db)
+    _analyse(job)
+    # A startup that is known from one title must not outlast that post's removal.
+    with job.db.read() as connection:
+        gone = companies.unmentioned_discoveries(connection)
+    if gone:
+        with job.db.write() as connection:
+            companies.change_base(connection, [], gone)
+
+
+def _analyse(job: Job) -> None:
     threshold = job.settings.companies.threshold
     with job.db.read() as connection:
         weights = corrections.trained_weights(connection)

@@ -90,6 +90,18 @@ def add_discovered(connection: Connection, startups: Iterable[Sequence[str]]) ->
     )
 
 
+def unmentioned_discoveries(connection: Connection) -> list[str]:
+    """The ids of discovered startups that no post or correction names any more."""
+    rows = connection.exec_driver_sql(
+        """
+        SELECT id FROM companies WHERE is_discovered
+            AND NOT EXISTS (SELECT 1 FROM found_mentions WHERE company_id = id)
+            AND id NOT IN (SELECT coalesce(company_id, name) FROM corrections)
+        """
+    )
+    return list(rows.scalars())
+
+
 def _insert(connection: Connection, changed: Collection[Company], is_discovered: bool) -> None:
     if not changed:
         return

@@ -93,6 +93,16 @@ def test_a_startup_with_a_batch_tag_becomes_a_company(workspace, db):
     assert companies_by_post(db) == {1: ["quillfeather-yc"]}
 
 
+def test_a_startup_goes_with_the_last_post_that_named_it(workspace, db, cli, client):
+    store(workspace, post("Quillfeather (YC W24) is hiring"), post("Inkwell (YC W24) is hiring"))
+    cli("build")
+    assert client.get("/companies/quillfeather-yc").status_code == 200
+    cli("remove", "1")
+    cli("update")
+    assert client.get("/companies/quillfeather-yc").status_code == 404
+    assert client.get("/companies/inkwell-yc").status_code == 200
+
+
 def test_the_threshold_is_a_setting(monkeypatch, request):
     monkeypatch.setenv("TECHTRENDS_COMPANIES__THRESHOLD", "1")
     workspace = request.getfixturevalue("workspace")
