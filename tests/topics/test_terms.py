@@ -2,12 +2,13 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from nltk.collocations import BigramAssocMeasures
 from scipy import sparse, stats
 
 from techtrends.preprocess.tokens import tokens
 from techtrends.times import DAY
 from techtrends.trends.terms.count_test import compare, weigh
-from techtrends.trends.terms.phrases import Candidates
+from techtrends.trends.terms.phrases import Candidates, likelihood_ratio
 from techtrends.trends.terms.popular import popular_terms
 from techtrends.trends.terms.report import Window
 from techtrends.trends.terms.rising import rising_terms
@@ -151,3 +152,10 @@ def test_across_a_change_of_selection_only_a_tenfold_rise_counts():
     posts = stream(BEFORE, 15) + stream(BEFORE, 1, "Rust {}") + stream(MONTH, 15, era=1)
     posts += stream(MONTH, 6, "Rust {}", era=1) + stream(MONTH, 1, "{} by Zorb", era=1)
     assert [term.term for term in rise(posts).terms] == ["Zorb"]
+
+
+@pytest.mark.parametrize("table", [(5, 5, 5, 900), (8, 40, 300, 9000), (2, 400, 700, 2000)])
+def test_the_likelihood_ratio_is_nltks(table):
+    both, first, second, total = table
+    theirs = BigramAssocMeasures.likelihood_ratio(both, (first, second), total)
+    assert likelihood_ratio(*table) == pytest.approx(theirs)
