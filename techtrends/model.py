@@ -5,6 +5,15 @@ from typing import Literal, NamedTuple
 
 # How a period was collected: every post, a site's listings only, or whatever a file held.
 Method = Literal["complete", "listing", "import"]
+# A post's source, and its id there.
+Key = tuple[str, str]
+
+# Each site's thread about a post, by the site's id for it.
+DISCUSSIONS = {
+    "hackernews": "https://news.ycombinator.com/item?id={}",
+    "lobsters": "https://lobste.rs/s/{}",
+    "reddit": "https://www.reddit.com/comments/{}",
+}
 
 
 @dataclass(slots=True)
@@ -28,6 +37,17 @@ class Observation:
     front_page_seconds: int | None = None
     text: str | None = None
     html: str | None = None
+
+
+class Absence(NamedTuple):
+    """A source's or a file's word that a post is not shown."""
+
+    source: str
+    source_id: str
+    # A deletion is final. Any other state may be reversed, and only hides the post.
+    is_final: bool
+    # When this was so; None means unknown.
+    seen: int | None = None
 
 
 class Document(NamedTuple):

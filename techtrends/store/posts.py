@@ -7,19 +7,18 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection
 
-from techtrends.model import Observation
-from techtrends.store import changes, links, pages, removals
+from techtrends.model import Absence, Key, Observation
+from techtrends.store import changes, hiding, links, pages, removals
 from techtrends.store.database import as_json
 
 FIELDS = tuple(field.name for field in fields(Observation) if field.name not in ("text", "html"))
 _COLUMNS = ", ".join(FIELDS)
 _values = attrgetter(*FIELDS)
+_key = attrgetter("source", "source_id")
 _content = attrgetter("title", "time", "url", "body")
 _indexed = attrgetter("votes", "comments", "front_page_seconds", "channel", "author", "discussion")
 # These only ever move one way, whichever observation is the newer.
 _EXTREMES = {"first_seen": min, "last_seen": max, "best_rank": min, "front_page_seconds": max}
-
-Key = tuple[str, str]
 
 
 class Stored(NamedTuple):
@@ -40,6 +39,7 @@ class Tally:
     updated: int = 0
     unchanged: int = 0
     removed: int = 0
+    hidden: int = 0
 
 
 def find(connection: Connection, keys: Iterable[Key]) -> dict[Key, Stored]:
@@ -72,16 +72,21 @@ def merge(known: Observation, seen: Observation, fill_only: bool = False) -> Obs
 
 
 def save(
-    connection: Connection, observations: Sequence[Observation], fill_only: bool = False
+    connection: Connection,
+    observations: Sequence[Observation],
+    fill_only: bool = False,
+    is_live: bool = False,
 ) -> Tally:
     """Add or update posts, with their links and pages. Removed posts stay removed.
 
-    With `fill_only`, what is already known of a post is kept and only blanks are filled.
+    With `fill_only`, what is already known of a post is kept and only blanks are filled. A hidden
+    post returns if it was seen since it was hidden, as it was if the observations are live.
     """
-    admitted = removals.without_removed(connection, observations)
+    allowed = removals.without_removed(connection, observations)
+    admitted = _without_hidden(connection, allowed, fill_only, is_live)
     latest: dict[Key, Observation] = {}
     for seen in admitted:
-        key = (seen.source, seen.source_id)
+        key = _key(seen)
         latest[key] = merge(latest[key], seen) if key in latest else seen
     known = find(connection, latest)
     new = [seen for key, seen in latest.items() if key not in known]
@@ -100,8 +105,56 @@ def save(
     _update(connection, updates, link_ids)
     pages.lend(connection, link_ids.values())
     return Tally(
-        len(new), len(updates), len(admitted) - len(changed), len(observations) - len(admitted)
+        new=len(new),
+        updated=len(updates),
+        unchanged=len(admitted) - len(changed),
+        removed=len(observations) - len(allowed),
+        hidden=len(allowed) - len(admitted),
     )
+
+
+def _without_hidden(
+    connection: Connection, observations: Sequence[Observation], fill_only: bool, is_live: bool
+) -> Sequence[Observation]:
+    hidden = hiding.since(connection, map(_key, observations))
+    if not hidden:
+        return observations
+
+    def ends_hiding(seen: Observation) -> bool:
+        since = hidden[_key(seen)]
+        if since is None or is_live:
+            return True
+        # Where the hiding has no date, the later import wins, as in `merge`.
+        return (seen.last_seen or 0) > since if since else not fill_only
+
+    back = {_key(seen) for seen in observations if _key(seen) in hidden and ends_hiding(seen)}
+    hiding.bring_back(connection, back)
+    return [seen for seen in observations if _key(seen) in back or _key(seen) not in hidden]
+
+
+def withdraw(
+    connection: Connection, absences: Sequence[Absence], fill_only: bool = False
+) -> tuple[int, int]:
+    """Erase the deleted posts, and hide the others unless they were seen since.
+
+    Returns how many stored posts were erased, and how many were hidden.
+    """
+    if not absences:
+        return 0, 0
+    deleted = [_key(absence) for absence in absences if absence.is_final]
+    erased = removals.remove_posts(connection, deleted, cause="source")
+    known = find(connection, map(_key, absences))
+
+    def is_news(absence: Absence) -> bool:
+        stored = known.get(_key(absence))
+        return not stored or (not fill_only and (absence.seen or 0) >= (stored.post.last_seen or 0))
+
+    hidden = [
+        hiding.Hidden(absence.source, absence.source_id, absence.seen or 0)
+        for absence in absences
+        if not absence.is_final and is_news(absence)
+    ]
+    return erased, hiding.hide(connection, hidden)
 
 
 def _has_page(post: Observation) -> bool:
