@@ -38,10 +38,25 @@ class FetchError(TechTrendsError):
         return self.reason in _PASSING
 
 
+class Pause(StrEnum):
+    """Why a host is being left alone."""
+
+    TURN = "turn"
+    CRAWL_DELAY = "crawl_delay"
+    RATE_LIMIT = "rate_limit"
+
+
+_EXPLANATIONS = {
+    Pause.TURN: "is busy with other requests",
+    Pause.CRAWL_DELAY: "has a Crawl-delay in its robots.txt, and is left alone",
+    Pause.RATE_LIMIT: "has set a rate limit, and is left alone",
+}
+
+
 class HostBusy(FetchError):
     """No request was made, because it is not yet this host's turn."""
 
-    def __init__(self, host: str, resume_at: float) -> None:
-        message = f"{host} must be left alone until {iso_time(int(resume_at) + 1)}"
+    def __init__(self, host: str, resume_at: float, cause: Pause = Pause.RATE_LIMIT) -> None:
+        message = f"{host} {_EXPLANATIONS[cause]} until {iso_time(int(resume_at) + 1)}"
         super().__init__(Reason.HOST_BUSY, message)
         self.resume_at = resume_at

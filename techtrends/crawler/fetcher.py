@@ -21,6 +21,7 @@ from techtrends.crawler.http import (
     web_address,
     whole,
 )
+from techtrends.crawler.refresh import refresh_target
 from techtrends.settings.crawl import FetchSettings
 
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
@@ -61,16 +62,17 @@ class Fetcher:
     def fetch(self, url: str) -> Page:
         """One page, or FetchError. Waiting for the host counts towards the time limit."""
         visit = self.begin(url)
-        deadline = time.time() + visit.seconds_left
+        deadline = time.monotonic() + visit.seconds_left
         while True:
             try:
                 if page := self.advance(visit):
                     return page
             except HostBusy as busy:
-                if busy.resume_at >= deadline:
+                wait = max(0, busy.resume_at - time.time())
+                if time.monotonic() + wait >= deadline:
                     raise
-                time.sleep(max(0, busy.resume_at - time.time()))
-            visit.seconds_left = deadline - time.time()
+                time.sleep(wait)
+            visit.seconds_left = deadline - time.monotonic()
 
     def begin(self, url: str) -> Visit:
         return Visit(self._unless_skipped(web_address(url)), self.settings.timeout_seconds)
@@ -82,17 +84,20 @@ class Fetcher:
         if not rules.allow(visit.url):
             raise FetchError(Reason.ROBOTS, f"robots.txt of {host} forbids fetching this page")
         reply = self._ask(visit, visit.url, rules.delay, self.settings.max_bytes, is_page=True)
-        if target := reply.redirect():
-            visit.url = self._unless_skipped(target)
-            visit.redirects += 1
-            if visit.redirects > MAX_REDIRECTS:
-                raise FetchError(Reason.REDIRECTS, f"over {MAX_REDIRECTS} redirects, at {host}")
-            return None
-        body = whole(reply, self.settings.max_bytes)
-        if not _is_html(reply) or not body:
-            raise FetchError(Reason.NOT_HTML, f"{host} did not send an HTML page")
-        _, html = html_to_unicode(reply.headers.get("Content-Type"), body)
-        return Page(visit.url, html)
+        target = reply.redirect()
+        if target is None:
+            body = whole(reply, self.settings.max_bytes)
+            _, html = html_to_unicode(reply.headers.get("Content-Type"), body)
+            target = refresh_target(reply, html)
+        if target is None:
+            if not _is_html(reply) or not body:
+                raise FetchError(Reason.NOT_HTML, f"{host} did not send an HTML page")
+            return Page(visit.url, html)
+        visit.url = self._unless_skipped(target)
+        visit.redirects += 1
+        if visit.redirects > MAX_REDIRECTS:
+            raise FetchError(Reason.REDIRECTS, f"over {MAX_REDIRECTS} redirects, at {host}")
+        return None
 
     def _unless_skipped(self, address: str) -> str:
         parts = urlsplit(address)
@@ -139,8 +144,8 @@ class Fetcher:
         host = host_of(address)
         if visit.seconds_left <= 0:
             raise FetchError(Reason.TIMEOUT, f"{host} took too long to answer")
-        rest = max(self.settings.host_delay_seconds, crawl_delay)
-        with self.hosts.turn(host, rest, patience) as turn:
+        with self.hosts.turn(host, self.settings.host_delay_seconds, patience) as turn:
+            turn.crawl_delay = crawl_delay
             started = time.monotonic()
             reply = self.http.send(
                 Request("GET", address, headers=_ACCEPT),

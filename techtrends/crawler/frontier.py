@@ -53,7 +53,7 @@ def fetch_many(
     No request starts after `seconds`, and URLs whose turn did not come yield nothing.
     No worker waits for a host, so slow and strict hosts cost the others no time.
     """
-    deadline = time.time() + seconds
+    deadline = time.monotonic() + seconds
     frontier = _Frontier()
     for position, url in enumerate(urls):
         try:
@@ -65,7 +65,7 @@ def fetch_many(
     running: dict[Future[Page | None], tuple[str, int, Visit]] = {}
     with ThreadPoolExecutor(workers, thread_name_prefix="fetch") as pool:
         while True:
-            now = time.time()
+            now = time.monotonic()
             while now < deadline and len(running) < workers and (taken := frontier.take(now)):
                 running[pool.submit(fetcher.advance, taken[2])] = taken
             wake = frontier.next_wake()
@@ -83,9 +83,9 @@ def fetch_many(
                     outcome = future.result()
                 except FetchError as error:
                     outcome = error
-                resume_at = outcome.resume_at if isinstance(outcome, HostBusy) else 0
+                rest = outcome.resume_at - time.time() if isinstance(outcome, HostBusy) else 0
                 if outcome is None or isinstance(outcome, HostBusy):
                     frontier.add(position, visit)
                 else:
                     yield position, outcome
-                frontier.release(host, resume_at)
+                frontier.release(host, time.monotonic() + rest)

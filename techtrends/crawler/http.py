@@ -1,10 +1,7 @@
 """One HTTP exchange, limited in time and size, optionally to public addresses only."""
 
-import http.client
-import io
 import logging
 import os
-import socket
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -15,10 +12,8 @@ from urllib.parse import urljoin, urlsplit
 
 import requests
 import urllib3
-from requests.adapters import HTTPAdapter
-from requests_hardened.ip_filter import InvalidIPAddress
-from requests_hardened.ip_filter_adapter import IPFilterAdapter
 
+from techtrends.crawler.connections import Adapter, NotPublic, is_public, is_public_or_loopback
 from techtrends.crawler.failures import FetchError, Reason
 
 PRODUCT = "TechTrendsBot"
@@ -27,9 +22,8 @@ MAX_REDIRECTS = 8
 MAX_PAUSE_SECONDS = 7 * 86400
 _MAX_ADDRESS_LENGTH = 8000
 
-# Their warnings quote whole addresses, which may hold a token. Every failure is reported here.
-for _library in ("urllib3", "requests_hardened"):
-    logging.getLogger(_library).setLevel(logging.ERROR)
+# Its warnings quote whole addresses, which may hold a token. Every failure is reported here.
+logging.getLogger("urllib3").setLevel(logging.ERROR)
 
 
 def user_agent(contact: str | None) -> str:
@@ -64,84 +58,53 @@ class Reply:
     headers: Mapping[str, str]
     body: bytes = b""
 
+    def address_in(self, header: str) -> str:
+        # Headers are decoded as Latin-1, while sites send addresses in UTF-8.
+        return self.headers.get(header, "").encode("latin-1").decode(errors="replace")
+
     def redirect(self) -> str | None:
-        location = self.headers.get("Location")
+        location = self.address_in("Location")
         if self.status not in (301, 302, 303, 307, 308) or not location:
             return None
-        # Headers are decoded as Latin-1, while sites send addresses in UTF-8.
-        location = location.encode("latin-1").decode(errors="replace")
         try:
             return web_address(urljoin(self.url, location))
         except (ValueError, FetchError):
             message = f"{host_of(self.url)} redirects to something that is not a web address"
             raise FetchError(Reason.BAD_ADDRESS, message) from None
 
+    def seconds_until(self, header: str, now: float) -> float | None:
+        """To the date in a header, by the server's own clock where it tells the time."""
+        date = _http_date(self.headers.get(header, ""))
+        return None if date is None else date - (_http_date(self.headers.get("Date", "")) or now)
+
     def retry_after(self, now: float) -> float | None:
         """The seconds for which the server asked to be left alone."""
-        value = self.headers.get("Retry-After", "").strip()
-        if self.status < 300 or not value:
-            return None
+        seconds = self.seconds_until("Retry-After", now)
         try:
-            date = parsedate_tz(value)
-            seconds = mktime_tz(date) - now if date else int(value)
-        except (ValueError, OverflowError):
+            seconds = int(self.headers.get("Retry-After", "")) if seconds is None else seconds
+        except ValueError:
             return None
         return min(max(seconds, 0), MAX_PAUSE_SECONDS)
+
+    def stated_status(self) -> str:
+        meaning = {410: " (gone for good)", 429: " (a rate limit: too many requests)"}
+        return f"HTTP status {self.status}{meaning.get(self.status, '')}"
 
     def failure(self) -> FetchError:
         passing = self.status >= 500 or self.status in (408, 429)
         return FetchError(
             Reason.SERVER_ERROR if passing else Reason.REFUSED,
-            f"{host_of(self.url)} answered with HTTP status {self.status}",
+            f"{host_of(self.url)} answered with {self.stated_status()}",
             self.status,
         )
 
 
-class _DeadlineReader(io.RawIOBase):
-    """Turns a socket's timeout, which limits silence, into a limit on the whole reply."""
-
-    def __init__(self, raw: Any, sock: socket.socket) -> None:
-        self._raw, self._sock = raw, sock
-        self._deadline = time.monotonic() + (sock.gettimeout() or 0)
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int | None:
-        remaining = self._deadline - time.monotonic()
-        if remaining <= 0:
-            raise TimeoutError
-        self._sock.settimeout(remaining)
-        return self._raw.readinto(buffer)
-
-    def close(self) -> None:
-        self._raw.close()
-        super().close()
-
-
-class _DeadlineResponse(http.client.HTTPResponse):
-    def __init__(self, sock: socket.socket, *args: Any, **kwargs: Any) -> None:
-        super().__init__(sock, *args, **kwargs)
-        self.fp = io.BufferedReader(_DeadlineReader(self.fp.detach(), sock))
-
-
-class _PlainConnection(urllib3.connection.HTTPConnection):
-    response_class = _DeadlineResponse
-
-
-class _SecureConnection(urllib3.connection.HTTPSConnection):
-    response_class = _DeadlineResponse
-
-
-class _Adapter(HTTPAdapter):
-    def get_connection_with_tls_context(self, *args: Any, **kwargs: Any) -> Any:
-        pool: Any = super().get_connection_with_tls_context(*args, **kwargs)
-        pool.ConnectionCls = _SecureConnection if pool.scheme == "https" else _PlainConnection
-        return pool
-
-
-class _GuardedAdapter(_Adapter, IPFilterAdapter):
-    pass
+def _http_date(value: str) -> int | None:
+    try:
+        date = parsedate_tz(value)
+        return mktime_tz(date) if date else None
+    except (ValueError, OverflowError):
+        return None
 
 
 class Http:
@@ -152,11 +115,8 @@ class Http:
 
     def __init__(self, agent: str, allow_loopback: bool) -> None:
         self._headers = {"User-Agent": agent, "Accept-Encoding": "gzip, deflate", "Accept": "*/*"}
-        self._trusted = _Adapter()
-        self._guarded = {
-            scheme: _GuardedAdapter(scheme == "https", allow_loopback)
-            for scheme in ("http", "https")
-        }
+        self._trusted = Adapter(lambda address: True)
+        self._guarded = Adapter(is_public_or_loopback if allow_loopback else is_public)
 
     def send(
         self,
@@ -177,7 +137,7 @@ class Http:
         if not trusted and parts.port not in (None, 80, 443) and (parts.port or 0) < 1024:
             raise FetchError(Reason.BAD_ADDRESS, f"port {parts.port} is not one for web pages")
         request.headers = self._headers | request.headers
-        adapter = self._trusted if trusted else self._guarded[parts.scheme]
+        adapter = self._trusted if trusted else self._guarded
         timeout: Any = urllib3.Timeout(total=seconds)
         started = time.monotonic()
         try:
@@ -192,7 +152,7 @@ class Http:
                 if 200 <= reply.status < 300 and wanted(reply):
                     reply.body = _read(response, max_bytes)
                 return reply
-        except InvalidIPAddress:
+        except NotPublic:
             raise FetchError(Reason.PRIVATE_ADDRESS, f"{host} is not a public address") from None
         except requests.exceptions.SSLError:
             raise FetchError(Reason.UNREACHABLE, f"no secure connection to {host}") from None
@@ -203,7 +163,7 @@ class Http:
             raise FetchError(Reason.UNREACHABLE, message) from None
 
     def close(self) -> None:
-        for adapter in (self._trusted, *self._guarded.values()):
+        for adapter in (self._trusted, self._guarded):
             adapter.close()
 
 

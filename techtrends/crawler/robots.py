@@ -18,7 +18,8 @@ _KEEP_FAILURE_SECONDS = 300
 _MAX_CACHED = 5_000_000
 _HOST_CHARGE = 1000
 _AGENT_LINE = re.compile(r"\s*user[- ]?agent\s*:\s*([\w*-]*)", re.IGNORECASE)
-_RULE_LINE = re.compile(r"\s*(dis\w{3,5}|allow|crawl-delay)\s*:", re.IGNORECASE)
+_RULE_LINE = re.compile(r"\s*(di[as]{1,3}l{1,2}[ao]w|allow)\s*:", re.IGNORECASE)
+_DELAY_LINE = re.compile(r"\s*crawl-delay\s*:", re.IGNORECASE)
 # Protego lets "Allow: /d/index.html" open "/d/" as well. An equivalent pattern does not.
 _INDEX_RULE = re.compile(r"^(\s*allow\s*:\s*\S*/index\.html)(?=\s|#|$)", re.IGNORECASE)
 
@@ -26,12 +27,13 @@ _INDEX_RULE = re.compile(r"^(\s*allow\s*:\s*\S*/index\.html)(?=\s|#|$)", re.IGNO
 def _our_rules(text: str) -> list[str]:
     """The groups that name our product token, else those for `*`.
 
-    Protego alone would also give us a group for `tech`.
+    Protego alone would also give us a group for `tech`. Only Allow and Disallow end a group's
+    list of agents (section 2.2.4); a Crawl-delay among them is for the agents above it.
     """
     groups: dict[str, list[str]] = {}
     agents: set[str] = set()
     in_rules = False
-    for line in text.splitlines():
+    for line in re.split(r"[\r\n]+", text):
         if agent := _AGENT_LINE.match(line):
             if in_rules:
                 agents, in_rules = set(), False
@@ -42,6 +44,9 @@ def _our_rules(text: str) -> list[str]:
             in_rules = True
             for name in agents:
                 groups[name].append(_INDEX_RULE.sub(r"\1*", line))
+        elif _DELAY_LINE.match(line):
+            for name in agents:
+                groups[name].append(line)
     return groups.get(PRODUCT.lower(), groups.get("*", []))
 
 
@@ -60,7 +65,7 @@ class Rules:
 def rules_of(reply: Reply) -> Rules:
     """A missing file allows everything; a failing server allows nothing for now."""
     if reply.status >= 500 or reply.status == 429:
-        message = f"robots.txt of {host_of(reply.url)} cannot be read (HTTP status {reply.status})"
+        message = f"robots.txt of {host_of(reply.url)} cannot be read: {reply.stated_status()}"
         raise FetchError(Reason.SERVER_ERROR, message)
     return Rules(reply.body)
 
@@ -72,7 +77,8 @@ def address_for(address: str) -> str:
 
 class _Entry(NamedTuple):
     outcome: Rules | tuple[Reason, str]
-    expires: float
+    read_at: float
+    keep_seconds: float
     size: int = _HOST_CHARGE
 
 
@@ -87,7 +93,7 @@ class RobotsCache:
     def get(self, address: str, now: float) -> Rules | None:
         with self._lock:
             entry = self._entries.get(address)
-            if entry is None or entry.expires <= now:
+            if entry is None or abs(now - entry.read_at) >= entry.keep_seconds:
                 return None
             self._entries.move_to_end(address)
         if isinstance(entry.outcome, Rules):
@@ -96,9 +102,9 @@ class RobotsCache:
 
     def put(self, address: str, outcome: Rules | FetchError, now: float) -> None:
         if isinstance(outcome, Rules):
-            entry = _Entry(outcome, now + _KEEP_SECONDS, _HOST_CHARGE + outcome.size)
+            entry = _Entry(outcome, now, _KEEP_SECONDS, _HOST_CHARGE + outcome.size)
         else:
-            entry = _Entry((outcome.reason, str(outcome)), now + _KEEP_FAILURE_SECONDS)
+            entry = _Entry((outcome.reason, str(outcome)), now, _KEEP_FAILURE_SECONDS)
         with self._lock:
             if replaced := self._entries.pop(address, None):
                 self._size -= replaced.size

@@ -32,7 +32,7 @@ class PageRound:
         self._workspace, self._fetcher, self._holder = workspace, fetcher, holder
         self._db, self._settings = workspace.db, workspace.settings.fetch
         self._oldest = int(time.time() - self._settings.max_age_days * DAY)
-        self._deadline = time.time() + self._settings.round_seconds
+        self._deadline = time.monotonic() + self._settings.round_seconds
         self._tried: set[int] = set()
         self._stored = self._failed = 0
 
@@ -41,7 +41,7 @@ class PageRound:
         # At first no more of one host than it could serve, so that it crowds out no other.
         per_host = self._settings.round_seconds / max(self._settings.host_delay_seconds, 0.01)
         try:
-            while time.time() < self._deadline and self._has_room():
+            while time.monotonic() < self._deadline and self._has_room():
                 if not (links := self._take(per_host)):
                     break
                 self._fetch(links)
@@ -91,13 +91,13 @@ class PageRound:
                     self._tried.add(link.link_id)
                     if len(chosen) == _LINKS_AT_ONCE:
                         break
-        until = int(self._deadline + 3 * self._settings.timeout_seconds)
+        until = now + int(self._deadline - time.monotonic() + 3 * self._settings.timeout_seconds)
         with self._db.write() as connection:
             held = crawl_queue.hold(connection, chosen, self._holder, now, until)
         return [link for link in chosen.values() if link.link_id in held]
 
     def _fetch(self, links: list[Wanted]) -> None:
-        urls, seconds = [link.url for link in links], self._deadline - time.time()
+        urls, seconds = [link.url for link in links], self._deadline - time.monotonic()
         unsaved: dict[int, str | FetchError] = {}
         saved_at = time.monotonic()
         with closing(fetch_many(self._fetcher, urls, seconds)) as outcomes:

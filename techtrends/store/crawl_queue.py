@@ -8,11 +8,15 @@ from sqlalchemy import Connection
 from techtrends.store import pages
 from techtrends.store.database import as_json
 
+# No hold lasts two hours, and no try lies ahead: such times are from a clock that was wrong.
+_IS_FREE = "coalesce(held_until, 0) NOT BETWEEN :now + 1 AND :now + 7200"
+_TRIED_BY_A_WRONG_CLOCK = "tried_at > :now + 60"
 # A link that was given up on gets another chance when it is posted again.
-_WAITING = """
+_WAITING = f"""
     posts INDEXED BY posts_by_time LEFT JOIN fetches USING (link_id)
     WHERE time >= :oldest AND link_id IS NOT NULL AND page_id IS NULL
-        AND (fetches.link_id IS NULL OR retry_at IS NOT NULL OR time BETWEEN tried_at + 1 AND :now)
+        AND (fetches.link_id IS NULL OR retry_at IS NOT NULL OR time BETWEEN tried_at + 1 AND :now
+            OR {_TRIED_BY_A_WRONG_CLOCK})
 """
 
 
@@ -26,7 +30,7 @@ def due(connection: Connection, oldest: int, now: int) -> Iterator[Wanted]:
     rows = connection.exec_driver_sql(
         f"""
         SELECT link_id, url FROM {_WAITING}
-            AND coalesce(retry_at, 0) <= :now AND coalesce(held_until, 0) <= :now
+            AND (coalesce(retry_at, 0) <= :now OR {_TRIED_BY_A_WRONG_CLOCK}) AND {_IS_FREE}
         ORDER BY best_rank IS NULL, coalesce(votes, 0) DESC, time DESC
         """,
         {"oldest": oldest, "now": now},
@@ -48,15 +52,15 @@ def hold(
 ) -> set[int]:
     """Keep other daemons off these links. Returns those that none of them took first."""
     rows = connection.exec_driver_sql(
-        """
+        f"""
         INSERT INTO fetches (link_id, holder, held_until)
-        SELECT id, ?, ? FROM links WHERE id IN (SELECT value FROM json_each(?))
+        SELECT id, :holder, :until FROM links WHERE id IN (SELECT value FROM json_each(:ids))
             AND EXISTS (SELECT 1 FROM posts WHERE link_id = links.id AND page_id IS NULL)
         ON CONFLICT DO UPDATE SET holder = excluded.holder, held_until = excluded.held_until
-            WHERE held_until <= ?
+            WHERE {_IS_FREE}
         RETURNING link_id
         """,
-        (holder, until, as_json(link_ids), now),
+        {"holder": holder, "until": until, "ids": as_json(link_ids), "now": now},
     )
     return set(rows.scalars())
 

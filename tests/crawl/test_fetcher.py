@@ -168,6 +168,10 @@ def test_the_endless_body_of_a_redirect_is_not_read(site, fetcher):
         ),
         ("User-agent: *\nDisallow: /d/\nAllow: /d/index.html", "/d/", False),
         ("User-agent: *\nDisallow: /d/\nAllow: /d/index.html", "/d/index.html", True),
+        ("User-agent: *\nCrawl-delay: 10\nUser-agent: Other\nDisallow: /", "/a", False),
+        ("User-agent: *\nSitemap: /s\nDisplay: x\nUser-agent: Other\nDisallow: /", "/a", False),
+        ("User-agent: *\nDisallow:\nCrawl-delay: 1\nUser-agent: Other\nDisallow: /", "/a", True),
+        ("User-agent: *\rDissallow: /a", "/a", False),
         ("#" * 499_000 + "\nUser-agent: *\nDisallow: /", "/a", False),
         ("<html>A page that is no robots.txt</html>", "/a", True),
     ],
@@ -175,6 +179,11 @@ def test_the_endless_body_of_a_redirect_is_not_read(site, fetcher):
 )
 def test_robots_rules(robots, path, allowed):
     assert Rules(robots.encode()).allow(f"http://a.test{path}") is allowed
+
+
+def test_a_crawl_delay_is_for_the_agents_above_it():
+    assert Rules(b"User-agent: *\nCrawl-delay: 10\nUser-agent: x\nDisallow: /x").delay == 10
+    assert Rules(b"User-agent: x\nCrawl-delay: 10\nUser-agent: *\nDisallow: /x").delay == 0
 
 
 @pytest.mark.parametrize(("status", "allowed"), [(401, True), (403, True), (500, False)])

@@ -145,3 +145,17 @@ def test_two_daemons_share_a_host_and_fetch_nothing_twice(site, link, db):
         list(pool.map(daemon, "ab"))
     assert sorted(path for path in web.paths if path != "/robots.txt") == sorted(web.pages)
     assert web.most_at_once == 1
+
+
+def test_retries_and_holds_recover_when_the_clock_does(cli, site, link, html, later, db):
+    web = site({"/flaky": Response("", 429, {"Retry-After": "0"}), "/held": "Held"})
+    later(100 * DAY)
+    link("flaky", f"{web.url}/flaky")
+    cli("crawl", "--once")
+    link("held", f"{web.url}/held")
+    with db.write() as c:
+        assert crawl_queue.hold(c, [2], "killed", int(time.time()), int(time.time()) + 120)
+    later(-100 * DAY)
+    web.pages["/flaky"] = "Back"
+    cli("crawl", "--once")
+    assert "Back" in html("flaky") and "Held" in html("held")
