@@ -13,5 +13,9 @@ class NotFound(TechTrendsError):
     """The thing asked for does not exist."""
 
 
+class Expired(TechTrendsError):
+    """What the request builds on is no longer kept."""
+
+
 class Unavailable(TechTrendsError):
     """The request is fine but cannot be served now."""

@@ -8,6 +8,7 @@ import numpy as np
 
 from techtrends.answers.reading import scope_notices, understand
 from techtrends.answers.results import Result, add_stories, results_of
+from techtrends.effort import checkpoint
 from techtrends.errors import NotFound
 from techtrends.index import inverted, paging, search
 from techtrends.index.compile import all_of, among
@@ -25,6 +26,8 @@ from techtrends.workspace import Workspace
 
 # A word that this many pages hold is no misspelling, though no title has it.
 _KNOWN_FROM_PAGES = 8
+# Posts are read with their pages' whole text, so only this many are held at once.
+_READ_AT_ONCE = 100
 
 
 @dataclass(frozen=True)
@@ -152,16 +155,21 @@ def _reply(
     page = paging.page(matches, listed.sort, listed.by_story, listed.limit, listed.cursor)
     reply = SearchReply(page.total, [], str(page.next) if page.next else None)
     reply.notices = scope_notices(snapshot, scope)
-    with workspace.db.read() as connection:
-        reply.results = results_of(connection, snapshot, page.ids, highlighter, matches.probe.lsi)
-        if listed.by_story:
-            add_stories(connection, snapshot, reply.results)
-        if listed.facets:
-            reply.facets = {
-                name: [FacetValue(value, value, count) for value, count in values]
-                for name, values in matches.facets(listed.facets).items()
-            }
+    for start in range(0, len(page.ids), _READ_AT_ONCE):
+        checkpoint()
+        ids = page.ids[start : start + _READ_AT_ONCE]
+        with workspace.db.read() as connection:
+            results = results_of(connection, snapshot, ids, highlighter, matches.probe.lsi)
+            if listed.by_story:
+                add_stories(connection, snapshot, results)
+        reply.results += results
+    if listed.facets:
+        reply.facets = {
+            name: [FacetValue(value, value, count) for value, count in values]
+            for name, values in matches.facets(listed.facets).items()
+        }
+        with workspace.db.read() as connection:
             named = companies.by_ids(connection, [facet.value for facet in reply.facets["company"]])
-            for facet in reply.facets["company"]:
-                facet.label = named[facet.value].name if facet.value in named else facet.value
+        for facet in reply.facets["company"]:
+            facet.label = named[facet.value].name if facet.value in named else facet.value
     return reply

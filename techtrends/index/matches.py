@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Literal
 
 import numpy as np
 from tantivy import Query
 
+from techtrends.effort import checkpoint
 from techtrends.index import inverted
 from techtrends.index.compile import all_of, among, between, scored
 from techtrends.index.ranking import Probe, fuse
@@ -33,12 +33,17 @@ class Matches:
     near: np.ndarray = field(default_factory=lambda: np.zeros(0, np.int32))
     # Whether the vectors have a say in the order.
     fused: bool = True
+    # Not a cached_property, whose one lock in Python 3.11 has every search wait for the slowest.
+    _total: int | None = field(default=None, init=False)
 
-    @cached_property
+    @property
     def total(self) -> int:
-        return self.snapshot.count(self.query)
+        if self._total is None:
+            checkpoint()
+            self._total = self.snapshot.count(self.query)
+        return self._total
 
-    @cached_property
+    @property
     def ids(self) -> np.ndarray:
         """Every match, in no particular order."""
         return self._keys(self.query, "date", self.total) & inverted.ID_MASK
@@ -78,6 +83,7 @@ class Matches:
         request = {
             name: {"terms": {"field": inverted.FACETS[name], **_FACET_SIZES}} for name in names
         }
+        checkpoint()
         found = self.snapshot.searcher.aggregate(self.query, request)
         return {
             name: sorted(
@@ -95,6 +101,7 @@ class Matches:
             yield all_of([self.query], [self.leading])
 
     def _keys(self, query: Query, sort: Sort, count: int) -> np.ndarray:
+        checkpoint()
         # tantivy allocates for the limit, and refuses a limit of 0.
         limit = max(1, min(count, self.snapshot.manifest.posts))
         hits = self.snapshot.searcher.search(query, limit, False, f"by_{sort}").hits
@@ -102,6 +109,7 @@ class Matches:
 
     def _best(self, query: Query, count: int) -> tuple[np.ndarray, np.ndarray]:
         """Ids by BM25 tilted towards popular posts, and their BM25 without the tilt."""
+        checkpoint()
         searcher = self.snapshot.searcher
         limit = max(1, min(count, self.snapshot.manifest.posts))
         hits = searcher.search(query, limit, False, weight_by_field="prior").hits

@@ -150,5 +150,14 @@ def wanted(node: Node) -> Iterator[Word | Phrase | Field]:
         yield node
 
 
+def size(node: Node) -> int:
+    """How many tokens and fields must be looked up, the excluded ones too."""
+    if isinstance(node, And | Or):
+        return sum(map(size, node.parts))
+    if isinstance(node, Not):
+        return size(node.part)
+    return 1 if isinstance(node, Field) else len(node.tokens)
+
+
 def wanted_tokens(node: Node) -> list[str]:
     return [token for term in wanted(node) if not isinstance(term, Field) for token in term.tokens]

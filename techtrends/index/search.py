@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 from tantivy import Query
 
+from techtrends.effort import checkpoint
 from techtrends.errors import InvalidInput
 from techtrends.index import query as language
 from techtrends.index.compile import Compiler, all_of, among, any_of, bind_events, holds_together
@@ -21,6 +22,8 @@ _ENOUGH_EXACT = 1000
 _NEAREST = 100
 # The least cosine at which a post that shares no word with the query still counts as a match.
 _LEAST_LSI, _LEAST_EMBEDDING = 0.9, 0.45
+# One pass of a longer query can take seconds, and a pass can't be paused.
+_LONG_QUERY = 100
 _LIKE_WORDS = 25
 _LIKE_POSTS = 200
 # Similarities are shown to four places, and `min` must agree with what is shown.
@@ -53,11 +56,13 @@ def to_count(snapshot: Snapshot, node: language.Node, reading: Reading, scope: S
     """The same posts as `search`, without preparing to rank exact matches."""
     if reading.match != "exact":
         return search(snapshot, node, reading, scope)
+    checkpoint(costly=language.size(node) > _LONG_QUERY)
     exact = Compiler(reading.titles_only).exact(bind_events(node))
     return Matches(snapshot, all_of([exact, *scope.queries()]))
 
 
 def search(snapshot: Snapshot, node: language.Node, reading: Reading, scope: Scope) -> Matches:
+    checkpoint(costly=language.size(node) > _LONG_QUERY)
     compiler = Compiler(reading.titles_only, reading.raw)
     node = bind_events(node)
     typed = language.wanted_tokens(node)
@@ -134,8 +139,11 @@ def _reaching(
     if probe.lsi is None:
         return Query.empty_query(), np.zeros(0, np.int32)
     cosines = snapshot.lsi.similarities(probe.lsi).astype(np.float64).round(SIMILARITY_PLACES)
-    ids = np.flatnonzero((cosines >= least) & snapshot.mask(scope))
-    return among(ids), _top(cosines, ids)
+    allowed = snapshot.mask(scope)
+    ids, rest = (np.flatnonzero(allowed & side) for side in (cosines >= least, ~(cosines >= least)))
+    # Every pass pays for each id that is listed, so the shorter list is given.
+    query = among(ids) if len(ids) <= len(rest) else all_of(scope.queries(), [among(rest)])
+    return query, _top(cosines, ids)
 
 
 def _nearest(

@@ -7,13 +7,16 @@ import subprocess
 import sys
 from contextlib import suppress
 from importlib import import_module
+from pathlib import Path
 
 from techtrends.errors import Unavailable
 from techtrends.preprocess.extraction import Extraction, extract
 
 # The ordinary time limit stops Python code and keeps the process, so it gets the first chance.
 _GRACE_SECONDS = 1
-_COMMAND = (sys.executable, "-P", "-m", __name__)
+# Inside uWSGI, sys.executable may be uWSGI itself.
+_PYTHON = Path(sys.prefix, "bin", "python3") if "uwsgi" in sys.modules else sys.executable
+_COMMAND = (_PYTHON, "-P", "-m", __name__)
 _CRASHES = (signal.SIGSEGV, signal.SIGBUS, signal.SIGABRT, signal.SIGILL, signal.SIGKILL)
 
 

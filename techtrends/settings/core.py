@@ -1,10 +1,24 @@
 """Settings of the index, the server and the jobs."""
 
+import re
 from typing import Annotated
+from urllib.parse import urlsplit
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from techtrends.settings.base import Section
+
+
+def _host_name(typed: str) -> str:
+    """Also from a pasted address, such as https://Trends.example.org:8443/."""
+    host = urlsplit(f"//{typed.strip().split('://')[-1]}").hostname or ""
+    name = host.rstrip(".").encode("idna").decode()
+    if not re.fullmatch(r"(\*\.)?[\w.:-]+", name):
+        raise ValueError("write a name such as trends.example.org or *.example.org")
+    return name
+
+
+HostName = Annotated[str, AfterValidator(_host_name)]
 
 
 class Embeddings(Section):
@@ -24,6 +38,8 @@ class Cache(Section):
 
 
 class Server(Section):
+    # The names that the site is reached by, besides localhost and IP addresses.
+    hosts: tuple[HostName, ...] = ()
     # How many HTTP proxies in front of the server may be believed about the client's address.
     trusted_proxies: Annotated[int, Field(ge=0, le=5)] = 0
     examples_per_minute: Annotated[int, Field(ge=1)] = 20

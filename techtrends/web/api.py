@@ -1,6 +1,7 @@
 """Declaring an endpoint: its parameters, its reply and whether it may be cached."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from datetime import date
 from difflib import get_close_matches
 from functools import wraps
@@ -21,6 +22,8 @@ View = Callable[..., Any]
 # SQLite and the index hold ids in 32 bits.
 LARGEST_ID = 2**31 - 1
 _MOST_NAMES_CHECKED = 50
+# These answer however busy the server is. /example takes its turn once it has its page.
+_NO_TURN = ("/healthz", "/status", "/metrics", "/activity", "/example")
 
 
 def workspace() -> Workspace:
@@ -30,6 +33,13 @@ def workspace() -> Workspace:
 def snapshot() -> Snapshot:
     """The same snapshot for the whole request; an empty one before the first build."""
     return request.environ[SNAPSHOT_KEY]
+
+
+@contextmanager
+def turn() -> Iterator[None]:
+    """Wait until the server has room for this request's work."""
+    with current_app.extensions["admission"].working(request.endpoint, request.environ):
+        yield
 
 
 def json_response(value: Any, status: int = 200) -> Response:
@@ -105,8 +115,8 @@ def endpoint(
     """Register a view, which gets the validated parameters as the dictionary `given`.
 
     It returns a `reply` (a dataclass, which also gives OpenAPI its schema), or a Response in one
-    of the media types `formats`. A cached reply is kept until the next snapshot, so it must
-    depend neither on the reader nor on the clock. `body` is a request body's JSON Schema.
+    of the media types `formats`. A cached reply is kept until the data changes, so it must
+    depend neither on readers nor on the clock. `body` is a request body's JSON Schema.
     """
 
     def register(view: View) -> View:
@@ -114,8 +124,9 @@ def endpoint(
         def respond(**arguments: Any) -> Response:
             if any(isinstance(value, int) and value > LARGEST_ID for value in arguments.values()):
                 raise InvalidInput("The id is too large.")
-            result = view(**arguments)
-            response = result if isinstance(result, Response) else json_response(result)
+            with nullcontext() if path in _NO_TURN else turn():
+                result = view(**arguments)
+                response = result if isinstance(result, Response) else json_response(result)
             response.headers.setdefault("Cache-Control", CACHEABLE if cached else "no-store")
             return response
 

@@ -12,12 +12,28 @@ from techtrends.answers.search import SearchReply
 from techtrends.times import iso_time
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_SITE = re.compile(r"https?://(?:\[[0-9a-f:.]+\])?", re.IGNORECASE)
+_NOT_IRI = re.compile(r"%(?![0-9A-Fa-f]{2})|[^\w%.~:/?@!$&'()*+,;=-]")
 
 
 def _add(parent: Element, tag: str, text: str | None = None, **attributes: str) -> Element:
     child = SubElement(parent, tag, {k: _NOT_XML.sub("", v) for k, v in attributes.items()})
     child.text = text and _NOT_XML.sub(" ", text)
     return child
+
+
+def _add_link(parent: Element, rel: str, address: str, **attributes: str) -> None:
+    _add(parent, "link", rel=rel, href=_as_iri(address), **attributes)
+
+
+def _as_iri(address: str) -> str:
+    """Escapes what RFC 3987 does not allow where it stands, and leaves the rest as it is."""
+    site = _SITE.match(address)
+    start = site.end() if site else 0
+    return address[:start] + "#".join(
+        _NOT_IRI.sub(lambda found: quote(found[0], errors="replace"), part)
+        for part in address[start:].split("#", 1)
+    )
 
 
 def _entry_id(result: Result, by_story: bool) -> str:
@@ -32,9 +48,9 @@ def atom_response(title: str, reply: SearchReply, by_story: bool, published: int
     _add(feed, "title", f"TechTrends: {title}")
     _add(feed, "updated", iso_time(published))
     _add(_add(feed, "author"), "name", "TechTrends")
-    _add(feed, "link", rel="self", href=request.url)
+    _add_link(feed, "self", request.url)
     if reply.next:
-        _add(feed, "link", rel="next", href=reply.next)
+        _add_link(feed, "next", reply.next)
     for result in reply.results:
         entry = _add(feed, "entry")
         _add(entry, "id", _entry_id(result, by_story))
@@ -46,9 +62,9 @@ def atom_response(title: str, reply: SearchReply, by_story: bool, published: int
             for url in (result.url, result.discussion)
         )
         own_page = urljoin(request.url_root, f"explore/post/{result.id}")
-        _add(entry, "link", rel="alternate", href=page or thread or own_page)
+        _add_link(entry, "alternate", page or thread or own_page)
         if thread:
-            _add(entry, "link", rel="replies", type="text/html", href=thread)
+            _add_link(entry, "replies", thread, type="text/html")
         if result.author:
             _add(_add(entry, "author"), "name", result.author)
         _add(entry, "category", term=result.source)

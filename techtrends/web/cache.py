@@ -1,9 +1,8 @@
-"""Whole responses, cached in front of Flask by snapshot and normalised request."""
+"""Whole responses, cached in front of Flask by the state of the data and the request."""
 
 import hashlib
 import zlib
 from collections.abc import Callable, Iterable
-from importlib.metadata import version
 from typing import Any
 from urllib.parse import parse_qsl
 
@@ -26,15 +25,20 @@ Headers = list[tuple[str, str]]
 
 
 class CachingMiddleware:
-    def __init__(self, app: Any, store: LocalCache, current: Callable[[], Snapshot]) -> None:
-        self._app, self._store, self._current = app, store, current
-        self._release = version("techtrends")
+    def __init__(
+        self,
+        app: Any,
+        store: LocalCache,
+        current: Callable[[], Snapshot],
+        freshness: Callable[[], object | None],
+    ) -> None:
+        self._app, self._store, self._current, self._freshness = app, store, current, freshness
 
     def __call__(self, environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
         snapshot = environ[SNAPSHOT_KEY] = self._current()
-        if environ["REQUEST_METHOD"] != "GET":
+        if environ["REQUEST_METHOD"] != "GET" or (state := self._freshness()) is None:
             return self._app(environ, start_response)
-        key = self._key(environ, snapshot)
+        key = self._key(environ, (snapshot.name, state))
         entry = self._store.get(key)
         if entry:
             (headers, body), outcome = _unpack(entry), "hit"
@@ -61,13 +65,13 @@ class CachingMiddleware:
         start_response("200 OK", headers)
         return [body]
 
-    def _key(self, environ: dict[str, Any], snapshot: Snapshot) -> str:
+    def _key(self, environ: dict[str, Any], state: object) -> str:
         pairs = parse_qsl(environ.get("QUERY_STRING", ""), True, encoding="latin-1")
         # The sort is stable, because the order of repeated parameters has meaning.
         pairs.sort(key=lambda pair: pair[0])
         # Feeds and links hold the site's address.
         place = [environ.get(name) for name in ("wsgi.url_scheme", "HTTP_HOST", "SCRIPT_NAME")]
-        request = ascii((self._release, snapshot.name, place, environ.get("PATH_INFO"), pairs))
+        request = ascii((state, place, environ.get("PATH_INFO"), pairs))
         return f"reply:{hashlib.blake2b(request.encode(), digest_size=20).hexdigest()}"
 
 

@@ -2,27 +2,10 @@
 
 import hashlib
 import ipaddress
-import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 from flask import current_app, request
 from werkzeug.exceptions import TooManyRequests
-
-# Fewer than a server process has threads, so that waiting on other sites never takes them all.
-_slow_requests = threading.BoundedSemaphore(2)
-_QUEUE_SECONDS = 1
-
-
-@contextmanager
-def one_of_a_few() -> Iterator[None]:
-    if not _slow_requests.acquire(timeout=_QUEUE_SECONDS):
-        raise TooManyRequests("Other pages are being fetched; try again shortly.", retry_after=5)
-    try:
-        yield
-    finally:
-        _slow_requests.release()
 
 
 def client_network() -> str:

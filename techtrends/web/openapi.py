@@ -19,7 +19,9 @@ def add_replies(app: Flask, spec: dict[str, Any]) -> dict[str, Any]:
         view: Any = app.view_functions[rule.endpoint]
         path = spec["paths"].get(re.sub(r"<(?:[^>]+:)?(\w+)>", r"{\1}", rule.rule), {})
         if hasattr(view, "reply"):
-            operations += [(path[m.lower()], view) for m in rule.methods or () if m.lower() in path]
+            for method in path.keys() & map(str.lower, rule.methods or ()):
+                path[method]["operationId"] = rule.endpoint.replace(".", "_")
+                operations.append((path[method], view))
     replies = {Error} | {view.reply for _, view in operations}
     references, definitions = TypeAdapter.json_schemas(
         [(reply, "serialization", TypeAdapter(reply)) for reply in replies],

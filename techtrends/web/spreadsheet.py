@@ -7,6 +7,9 @@ from typing import Any
 
 from flask import Response
 
+from techtrends.effort import checkpoint
+
+_ROWS_AT_ONCE = 1000
 _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
 
@@ -24,6 +27,9 @@ def csv_response(name: str, header: Sequence[str], rows: Iterable[Sequence[Any]]
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(header)
-    writer.writerows(map(_cell, row) for row in rows)
+    for number, row in enumerate(rows):
+        if number % _ROWS_AT_ONCE == 0:
+            checkpoint()
+        writer.writerow(map(_cell, row))
     disposition = {"Content-Disposition": f'attachment; filename="{name}.csv"'}
     return Response(text.getvalue(), mimetype="text/csv", headers=disposition)

@@ -10,7 +10,6 @@ import orjson
 from apiflask import APIBlueprint, fields
 from flask import Response, current_app, request
 from flask.blueprints import BlueprintSetupState
-from werkzeug.exceptions import Forbidden
 
 from techtrends.browsemap import keys
 from techtrends.browsemap.addresses import address_hash
@@ -67,10 +66,7 @@ def _attach_recorder(setup: BlueprintSetupState) -> None:
 
 
 @blueprint.before_request
-def _guard() -> None:
-    # Another site could otherwise vote with the addresses of all its own readers.
-    if request.headers.get("Sec-Fetch-Site") == "cross-site":
-        raise Forbidden("Activity is accepted only from this site's own pages.")
+def _charge_request() -> None:
     _charge(1)
 
 

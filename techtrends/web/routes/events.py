@@ -18,7 +18,7 @@ from techtrends.web.api import Window, describe, endpoint, workspace
 from techtrends.web.parameters import choice
 from techtrends.web.spreadsheet import csv_response
 
-blueprint = APIBlueprint("events", __name__, tag="Companies")
+blueprint = APIBlueprint("events", __name__)
 
 PAGE_SIZE = 50
 _CURSOR = r"^[0-9]{1,12}:[0-9]{1,12}:[a-z]+:"

@@ -1,29 +1,24 @@
 from dataclasses import dataclass, field
-from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from apiflask import APIBlueprint, fields, validators
-from flask import Response, abort
+from flask import Response, abort, current_app, request
 
 from techtrends.answers import search as answers
 from techtrends.answers.search import Listed, SearchReply
 from techtrends.crawler.failures import FetchError, Reason
 from techtrends.index.scope import Scope
 from techtrends.index.snapshot import Snapshot
-from techtrends.web.api import describe, endpoint, workspace
-from techtrends.web.limits import limit_rate, one_of_a_few
+from techtrends.preprocess.extraction import FAILURES, Extraction
+from techtrends.web.api import describe, endpoint, turn, workspace
+from techtrends.web.limits import limit_rate
 from techtrends.web.listings import FORMATS, listing_response
 from techtrends.web.parameters import Listing, Matching, reading_of
-from techtrends.workspace import Workspace
-
-if TYPE_CHECKING:
-    from techtrends.crawler.fetcher import Fetcher
-    from techtrends.preprocess.extraction import Extraction
 
 blueprint = APIBlueprint("example", __name__)
 
-_STATUS = {Reason.BAD_ADDRESS: 400, Reason.PRIVATE_ADDRESS: 400, Reason.HOST_BUSY: 429}
-_EXTRACTION_SECONDS = 5
+_STATUS = {Reason.BAD_ADDRESS: 400, Reason.PRIVATE_ADDRESS: 400}
+_RETRY_SECONDS = 10
 _LONGEST_TEXT = 50_000
 
 
@@ -47,21 +42,15 @@ class ExampleReply(SearchReply):
     topics: list[str] = field(default_factory=list)
 
 
-@cache
-def _fetcher(owner: Workspace) -> "Fetcher":
-    from techtrends.crawler.fetcher import Fetcher
-
-    return Fetcher(owner.settings.fetch, owner.settings.data)
-
-
-def _read(link: str) -> "Extraction":
-    from techtrends.preprocess.extraction import FAILURES, extract
-
+def _read(link: str) -> Extraction:
     try:
-        page = _fetcher(workspace()).fetch(link.strip())
+        with current_app.extensions["admission"].fetching(request.environ):
+            found = current_app.extensions["link_reader"].read(link)
     except FetchError as error:
-        abort(_STATUS.get(error.reason, 422), f"The link can't be fetched: {error}")
-    found = extract(page.html, page.url, _EXTRACTION_SECONDS)
+        message = f"The link can't be fetched: {error}"
+        if error.reason == Reason.HOST_BUSY:
+            abort(429, message, retry_after=_RETRY_SECONDS)
+        abort(_STATUS.get(error.reason, 422), message)
     if found.failure:
         abort(422, f"The link's page can't be used: {FAILURES[found.failure]}")
     return found
@@ -78,8 +67,7 @@ def _read(link: str) -> "Extraction":
 def example(given: dict[str, Any]) -> Response:
     """Fetch a page and find posts like it. Nothing is stored."""
     limit_rate("example", workspace().settings.server.examples_per_minute)
-    with one_of_a_few():
-        page = _read(given["link"])
+    page = _read(given["link"])
     title, text = page.title or "", page.text[:_LONGEST_TEXT]
     reading = reading_of(given, exact=False, titles_only=False)
 
@@ -88,4 +76,5 @@ def example(given: dict[str, Any]) -> Response:
         topics = answers.topics_of(index, title, text, given["topics"])
         return ExampleReply(**vars(reply), title=page.title, topics=topics)
 
-    return listing_response(given, f"posts like {given['link']}", find)
+    with turn():
+        return listing_response(given, f"posts like {given['link']}", find)

@@ -1,4 +1,3 @@
-from dataclasses import astuple
 from dataclasses import fields as fields_of
 from typing import Any
 
@@ -59,7 +58,7 @@ def trends(given: dict[str, Any]) -> TrendsReply | Response:
     ]
     rows = (
         [
-            *(series.query, series.source, *astuple(point)),
+            *(series.query, series.source, *vars(point).values()),
             "; ".join(
                 f"{change.source}: {change.cause}"
                 for change in reply.break_causes
