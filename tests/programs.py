@@ -69,7 +69,7 @@ def stack(folder, environment, module="techtrends.web.wsgi"):
     )
     places = {
         "user www-data;": "user root;" * (os.geteuid() == 0),
-        "listen 80;": f"listen 127.0.0.1:{port};",
+        "listen 80;": f"listen 127.0.0.1:{port}; server_name trends.example;",
         "http {": "http {" + temporary,
         **dict.fromkeys(["/run/techtrends/", "/var/log/nginx/", "/var/lib/nginx/"], f"{folder}/"),
         "techtrends.web.wsgi": module,

@@ -3,12 +3,12 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 import numpy as np
 from sqlalchemy import Connection
 
 from techtrends.answers.results import Result, results_of
+from techtrends.index import paging
 from techtrends.index.scope import Scope
 from techtrends.index.snapshot import Snapshot
 from techtrends.model import Document
@@ -50,14 +50,6 @@ class StoryDetails(Story):
     earlier: list[Result]
 
 
-class Rank(NamedTuple):
-    """Stories are listed by falling rank, so among equals the newest comes first."""
-
-    # Combined popularity, in billionths.
-    score: int
-    story: int
-
-
 def with_window(snapshot: Snapshot, scope: Scope) -> Scope:
     """A window without an end runs to the newest post, and one without a start is a week long."""
     times = snapshot.columns.time[snapshot.mask(scope.undated())]
@@ -70,9 +62,9 @@ def with_window(snapshot: Snapshot, scope: Scope) -> Scope:
 
 
 def ranked(
-    snapshot: Snapshot, scope: Scope, least_size: int, after: Rank | None, limit: int
-) -> tuple[list[Rank], int]:
-    """The next stories that have a post in `scope`, each ranked by all its posts, and how many."""
+    snapshot: Snapshot, scope: Scope, least_size: int, cursor: paging.Cursor | None, limit: int
+) -> paging.Page:
+    """The stories that have a post in `scope`, ranked by all their posts, then newest first."""
     columns = snapshot.columns
     is_chosen = np.zeros(columns.story.max(initial=0) + 1, bool)
     is_chosen[columns.story[snapshot.mask(scope)]] = True
@@ -81,12 +73,10 @@ def ranked(
     story_of = columns.story[members]
     ids = np.flatnonzero(np.bincount(story_of) >= least_size)
     scores = (combined_popularity(story_of, columns.popularity[members])[ids] * 1e9).astype(int)
-    total = len(ids)
-    if after:
-        later = (scores < after.score) | ((scores == after.score) & (ids < after.story))
-        ids, scores = ids[later], scores[later]
-    best = np.lexsort((ids, scores))[::-1][:limit]
-    return list(map(Rank, scores[best].tolist(), ids[best].tolist())), total
+    order = ids[np.lexsort((ids, scores))[::-1]]
+    start = cursor or paging.Cursor(snapshot.name, len(is_chosen) - 1)
+    found, following = paging.cut(lambda count: order[:count], snapshot.name, limit, start)
+    return paging.Page(found, len(order), following)
 
 
 def story_of(connection: Connection, snapshot: Snapshot, story: int) -> Story | None:

@@ -1,33 +1,45 @@
-"""Pages of matches, and the cursors between them."""
+"""Pages of matches, and the cursors between them. No page skips or repeats a result."""
 
 import re
+import zlib
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from techtrends.errors import InvalidInput
+from techtrends.errors import Expired, InvalidInput
 from techtrends.index.matches import Matches, Sort
 
-CURSOR_PATTERN = r"^([0-9a-z-]{1,40})\.([0-9]{1,10})\.([0-9]{1,19})$"
+CURSOR_PATTERN = r"^[0-9a-z-]{1,40}(\.[0-9]{1,10}){3}\.[0-9]{1,19}$"
+_ALL = 2**31
 
 
 class Cursor(NamedTuple):
     """Paging goes on in the snapshot where it began, for as long as that is kept."""
 
     snapshot: str
-    offset: int
-    # The last result's sort key, or its id where the order has no keys.
-    last: int
+    # The highest id there. Whatever came later is not part of the list.
+    newest: int
+    offset: int = 0
+    # A checksum of the ids listed so far, in any order.
+    seen: int = 0
+    # The last result's sort key, where the order has keys.
+    key: int = 0
 
     def __str__(self) -> str:
-        return f"{self.snapshot}.{self.offset}.{self.last}"
+        return ".".join(map(str, self))
 
     @classmethod
     def parse(cls, text: str) -> "Cursor":
-        parts = re.match(CURSOR_PATTERN, text)
-        if not parts or int(parts[3]) >= 2**63:
+        name, *numbers = text.split(".")
+        if not re.match(CURSOR_PATTERN, text) or int(numbers[-1]) >= 2**63:
             raise InvalidInput("Bad parameter 'cursor': take it from a reply's 'next'.")
-        return cls(parts[1], int(parts[2]), int(parts[3]))
+        return cls(name, *map(int, numbers))
+
+    def after(self, ids: list[int], key: int = 0) -> "Cursor":
+        seen = _checksum(ids, self.seen)
+        return self._replace(offset=self.offset + len(ids), seen=seen, key=key)
 
 
 class Page(NamedTuple):
@@ -39,18 +51,37 @@ class Page(NamedTuple):
 def page(matches: Matches, sort: Sort, grouped: bool, limit: int, cursor: Cursor | None) -> Page:
     if sort == "relevance" and matches.scoring is None:
         sort = "date"
-    offset = cursor.offset if cursor else 0
-    if sort != "relevance" and not grouped:
-        found = matches.after(sort, cursor.last if cursor else None, limit + 1)
+    name = matches.snapshot.name
+    start = cursor or Cursor(name, len(matches.snapshot.columns) - 1)
+    # A post's date holds in every snapshot; its popularity does not.
+    if not grouped and (sort == "date" or (sort == "popularity" and start.snapshot == name)):
+        found = matches.after(sort, cursor.key if cursor else None, limit + 1)
+        ids = [post for post, _ in found[:limit]]
+        following = start.after(ids, found[limit - 1][1]) if len(found) > limit else None
     else:
         first = matches.first_of_each_story if grouped else matches.first
-        if cursor and cursor.snapshot != matches.snapshot.name:
-            # Its snapshot is gone: go on after the last result, wherever that now stands.
-            places = np.flatnonzero(first(sort, matches.total) == cursor.last)
-            offset = int(places[0]) + 1 if len(places) else offset
-        found = [(post, post) for post in first(sort, offset + limit + 1)[offset:].tolist()]
-    following = None
-    if len(found) > limit:
-        following = Cursor(matches.snapshot.name, offset + limit, found[limit - 1][1])
-    total = matches.story_total() if grouped else matches.total
-    return Page([post for post, _ in found[:limit]], total, following)
+        ids, following = cut(partial(first, sort), name, limit, start)
+    return Page(ids, matches.story_total() if grouped else matches.total, following)
+
+
+def cut(
+    first: Callable[[int], np.ndarray], snapshot: str, limit: int, cursor: Cursor
+) -> tuple[list[int], Cursor | None]:
+    """The ids at the cursor, and the next cursor. `first` gives the start of `snapshot`'s list."""
+    end = cursor.offset + limit
+    if cursor.snapshot == snapshot:
+        order = first(end + 1)
+    else:
+        order = first(_ALL)
+        order = order[order <= cursor.newest]
+        if _checksum(order[: cursor.offset].tolist()) != cursor.seen:
+            raise Expired(
+                "The order of this list has changed since its first page was read, so going on"
+                " would skip or repeat results. Start again from the first page."
+            )
+    ids = order[cursor.offset : end].tolist()
+    return ids, cursor.after(ids) if len(order) > end else None
+
+
+def _checksum(ids: Iterable[int], start: int = 0) -> int:
+    return (start + sum(zlib.crc32(number.to_bytes(8)) for number in ids)) % 2**32

@@ -14,6 +14,7 @@ from flask import Response, current_app, request
 from marshmallow import EXCLUDE, ValidationError, pre_load, validates_schema
 
 from techtrends.errors import InvalidInput
+from techtrends.index.paging import Cursor
 from techtrends.index.snapshot import Snapshot
 from techtrends.web.cache import CACHEABLE, SNAPSHOT_KEY
 from techtrends.workspace import Workspace
@@ -32,7 +33,16 @@ def workspace() -> Workspace:
 
 def snapshot() -> Snapshot:
     """The same snapshot for the whole request; an empty one before the first build."""
-    return request.environ[SNAPSHOT_KEY]
+    current = request.environ[SNAPSHOT_KEY]
+    # These are what tell of a lost snapshot, so they must work without one.
+    return current if request.blueprint in ("status", "pages") else current.for_questions()
+
+
+def snapshot_of(cursor: Cursor | None) -> Snapshot:
+    """From here on the request uses the snapshot where its paging began, if that is still kept."""
+    if begun_in := cursor and current_app.extensions["shelf"].get(cursor.snapshot):
+        request.environ[SNAPSHOT_KEY] = begun_in
+    return snapshot()
 
 
 @contextmanager
@@ -116,7 +126,8 @@ def endpoint(
 
     It returns a `reply` (a dataclass, which also gives OpenAPI its schema), or a Response in one
     of the media types `formats`. A cached reply is kept until the data changes, so it must
-    depend neither on readers nor on the clock. `body` is a request body's JSON Schema.
+    depend neither on readers nor on the time of day.
+    `body` is a request body's JSON Schema.
     """
 
     def register(view: View) -> View:

@@ -8,8 +8,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from apiflask import APIFlask, HTTPError
-from werkzeug.exceptions import HTTPException
+from apiflask import APIFlask
 from werkzeug.middleware.proxy_fix import ProxyFix
 
 from techtrends.index.shelf import Shelf
@@ -18,7 +17,7 @@ from techtrends.web import routes
 from techtrends.web.admission import Admission
 from techtrends.web.cache import CachingMiddleware
 from techtrends.web.cache_stores import LocalCache, Memcached
-from techtrends.web.failures import AlwaysAnswering, add_safety_headers, error_response
+from techtrends.web.failures import FORESEEN, AlwaysAnswering, add_safety_headers, error_response
 from techtrends.web.freshness import Freshness
 from techtrends.web.memory import share_one_heap
 from techtrends.web.openapi import add_replies
@@ -51,6 +50,8 @@ def create_app(workspace: Workspace | None = None) -> APIFlask:
         AUTO_VALIDATION_ERROR_RESPONSE=False,
         AUTO_404_RESPONSE=False,
         AUTO_SERVERS=False,
+        # AlwaysAnswering deals with them.
+        PROPAGATE_EXCEPTIONS=True,
         MAX_CONTENT_LENGTH=LARGEST_BODY,
     )
     cache = Memcached(settings.cache.memcached) if settings.cache.memcached else LocalCache()
@@ -62,12 +63,12 @@ def create_app(workspace: Workspace | None = None) -> APIFlask:
     for module in pkgutil.iter_modules(routes.__path__):
         app.register_blueprint(import_module(f"{routes.__name__}.{module.name}").blueprint)
     app.spec_processor(partial(add_replies, app))
-    for kind in (HTTPError, HTTPException, Exception):
+    for kind in FORESEEN:
         app.register_error_handler(kind, error_response)
     app.after_request(add_safety_headers)
 
     wsgi: Any = CachingMiddleware(app.wsgi_app, cache, shelf.current, Freshness(workspace))
-    wsgi = AlwaysAnswering(OriginGuard(wsgi, settings.server.hosts))
+    wsgi = AlwaysAnswering(OriginGuard(wsgi, settings.server.hosts), shelf)
     wsgi = app.extensions["request_counts"] = RequestCounts(wsgi, settings.data / "requests.bin")
     if proxies := settings.server.trusted_proxies:
         wsgi = ProxyFix(wsgi, x_for=proxies, x_proto=1)

@@ -38,7 +38,7 @@ class CachingMiddleware:
         snapshot = environ[SNAPSHOT_KEY] = self._current()
         if environ["REQUEST_METHOD"] != "GET" or (state := self._freshness()) is None:
             return self._app(environ, start_response)
-        key = self._key(environ, (snapshot.name, state))
+        key = self._key(environ, (snapshot.edition, state))
         entry = self._store.get(key)
         if entry:
             (headers, body), outcome = _unpack(entry), "hit"

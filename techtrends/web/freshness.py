@@ -2,9 +2,11 @@
 
 import hashlib
 import os
+import time
 from importlib.metadata import version
 
 from techtrends.store.stamp import StampReader
+from techtrends.times import DAY
 from techtrends.workspace import Workspace
 
 
@@ -19,7 +21,9 @@ class Freshness:
     def __call__(self) -> object | None:
         """Changes when any of it does. None if that can't be told, so nothing may be reused."""
         stamp = self._database.read()
-        return None if stamp is None else (self._setup, stamp, self._topics_stamp())
+        # The ranges of a source that is being collected end today.
+        today = int(time.time()) // DAY
+        return None if stamp is None else (self._setup, today, stamp, self._topics_stamp())
 
     def _topics_stamp(self) -> tuple[int, ...]:
         try:

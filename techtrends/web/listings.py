@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from typing import Any
 
-from flask import Response, current_app
+from flask import Response
 
 from techtrends.answers.search import Listed, SearchReply
 from techtrends.index.scope import Scope
 from techtrends.index.snapshot import Snapshot
-from techtrends.web.api import json_response, page_url, snapshot
+from techtrends.web.api import json_response, page_url, snapshot_of
 from techtrends.web.atom import atom_response
 from techtrends.web.parameters import listed_of, scope_of
 from techtrends.web.spreadsheet import csv_response
@@ -24,8 +24,7 @@ def listing_response(
     given: dict[str, Any], title: str, find: Callable[[Snapshot, Scope, Listed], SearchReply]
 ) -> Response:
     listed = listed_of(given)
-    begun_in = listed.cursor and current_app.extensions["shelf"].get(listed.cursor.snapshot)
-    index = begun_in or snapshot()
+    index = snapshot_of(listed.cursor)
     reply = find(index, scope_of(index, given), listed)
     if reply.next:
         reply.next = page_url(cursor=reply.next)

@@ -31,6 +31,14 @@ def choice(options: list[str], text: str, default: str | None = None, **more: An
     )
 
 
+def cursor_field() -> fields.String:
+    return fields.String(
+        load_default=None,
+        validate=validators.Regexp(CURSOR_PATTERN, error="Take it from a reply's 'next'."),
+        metadata=describe("Where to go on; follow 'next' rather than making one."),
+    )
+
+
 class Filters(Window):
     source = fields.List(
         fields.String(validate=validators.Length(max=200)),
@@ -65,11 +73,7 @@ class Listing(Filters):
     sort = choice(["relevance", "date", "popularity"], "The order of the results.")
     group = choice(["story"], "One result per story.")
     limit = limit_field(default=None)
-    cursor = fields.String(
-        load_default=None,
-        validate=validators.Regexp(CURSOR_PATTERN, error="Take it from a reply's 'next'."),
-        metadata=describe("Where to go on; follow 'next' rather than making one."),
-    )
+    cursor = cursor_field()
     facets = fields.Boolean(
         load_default=None,
         metadata=describe(
@@ -90,11 +94,15 @@ def reading_of(given: dict[str, Any], exact: bool, titles_only: bool) -> Reading
     return replace(reading, raw=not given["preprocess"])
 
 
+def cursor_of(given: dict[str, Any]) -> Cursor | None:
+    return Cursor.parse(given["cursor"]) if given["cursor"] else None
+
+
 def listed_of(given: dict[str, Any]) -> Listed:
     return Listed(
         sort=given["sort"] or ("date" if given["format"] == "atom" else "relevance"),
         by_story=given["group"] == "story",
         limit=given["limit"] or {"json": 20, "atom": 50, "csv": _CSV_ROWS}[given["format"]],
-        cursor=Cursor.parse(given["cursor"]) if given["cursor"] else None,
+        cursor=cursor_of(given),
         facets=_FACETS[given["facets"]] if given["format"] == "json" else (),
     )

@@ -3,6 +3,7 @@
 import logging
 import signal
 import sys
+from typing import Any
 
 import waitress
 
@@ -20,8 +21,14 @@ def serve(workspace: Workspace, port: int) -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     app = create_app(workspace)
     warm_up(app)
+    server = create_server(app, port)
+    log.info("Serving on http://127.0.0.1:%s/", server.effective_port)
+    server.run()
+
+
+def create_server(app: Any, port: int) -> Any:
     try:
-        server = waitress.create_server(
+        return waitress.create_server(
             app,
             host="127.0.0.1",
             port=port,
@@ -36,5 +43,3 @@ def serve(workspace: Workspace, port: int) -> None:
         )
     except OSError as error:
         raise Unavailable(f"Port {port} can't be used ({error.strerror}); try --port.") from error
-    log.info("Serving on http://127.0.0.1:%s/", server.effective_port)
-    server.run()

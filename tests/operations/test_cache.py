@@ -2,6 +2,7 @@ import signal
 
 import pytest
 
+from techtrends.store import removals
 from techtrends.web.app import create_app
 from techtrends.workspace import Workspace
 from tests.programs import free_port, memcached
@@ -50,3 +51,26 @@ def test_a_failing_memcached_costs_speed_only(workspace, monkeypatch, fault):
         replies = [client.get("/search?query=rust") for _ in range(2)]
         assert [(r.json["total"], r.headers["X-Cache"]) for r in replies] == [(20, "miss")] * 2
         assert 429 in [client.get("/example?link=x").status_code for _ in range(3)]
+
+
+def test_a_reply_follows_the_database_between_snapshots(workspace, client, cli, tmp_path):
+    publish(workspace, post("Rust", id=1))
+    for address in ("/companies?query=zyxel+labs", "/documents/1"):
+        assert [outcome(client, address), outcome(client, address)] == ["miss", "hit"]
+    (tmp_path / "firms.csv").write_text("name\nZyxel Labs\n")
+    cli("companies", "import", tmp_path / "firms.csv")
+    assert client.get("/companies?query=zyxel+labs").json["results"][0]["name"] == "Zyxel Labs"
+    assert outcome(client, "/documents/1") == "miss"
+    with workspace.db.write() as connection:
+        removals.remove_posts(connection, [("hackernews", "1")])
+    assert client.get("/documents/1").status_code == 404
+
+
+def test_a_reply_follows_the_topics_file(tmp_path, monkeypatch):
+    topics = tmp_path / "topics.txt"
+    topics.write_text("Gardening\n")
+    monkeypatch.setenv("TECHTRENDS_TOPICS__FILE", str(topics))
+    client = create_app(Workspace.open()).test_client()
+    assert len(client.get("/topics/list").json["results"]) == 1
+    topics.write_text("Gardening\nBaking\n")
+    assert len(client.get("/topics/list").json["results"]) == 2

@@ -3,6 +3,7 @@
 import pytest
 import schemathesis
 from hypothesis import HealthCheck, Phase, given, settings
+from openapi_spec_validator import validate
 from schemathesis import GenerationMode
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import content_type_conformance, response_schema_conformance
@@ -43,3 +44,11 @@ def test_no_request_fails_and_replies_are_as_documented(api):
         # /example would look up the hosts in generated links; its own tests use loopback.
         if operation.path != "/example":
             check(operation)
+
+
+def test_the_document_is_valid_and_names_each_operation_and_tag_once(client):
+    document = client.get("/openapi.json").json
+    validate(document)
+    names = [each["operationId"] for path in document["paths"].values() for each in path.values()]
+    for listed in (names, [tag["name"] for tag in document["tags"]]):
+        assert len(listed) == len(set(listed))

@@ -4,6 +4,7 @@ import re
 import tempfile
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -11,7 +12,9 @@ import requests
 
 from techtrends.workspace import Workspace
 from tests.programs import free_port, memcached, stack
+from tests.standins.web import Site
 from tests.support import post, publish
+from tests.web.test_example import ARTICLE
 
 
 @pytest.fixture(scope="module")
@@ -23,6 +26,7 @@ def site():
         patch.setenv("TECHTRENDS_EMBEDDINGS__BUDGET_SECONDS", "0")
         patch.setenv("TECHTRENDS_CACHE__MEMCACHED", f"127.0.0.1:{port}")
         patch.setenv("TECHTRENDS_SERVER__EXAMPLES_PER_MINUTE", "2")
+        patch.setenv("TECHTRENDS_FETCH__ALLOW_LOOPBACK", "true")
         workspace = Workspace.open()
         with memcached(port), stack(folder, dict(os.environ)) as url:
             publish(workspace, *(post(f"Rust note {n}") for n in range(50)))
@@ -108,3 +112,22 @@ def test_metrics_count_the_requests_of_every_worker(site):
         requests.get(f"{site[0]}/absent")
     assert answered() == before + 12
     assert str(site[2]) not in requests.get(f"{site[0]}/status").text
+
+
+def test_the_server_name_is_served_and_no_other(site):
+    statuses = [
+        status_from("127.0.0.1", site[0], "/search?query=rust", Host=host)[0]
+        for host in ("trends.example", "www.trends.example:8080", "localhost", "other.example")
+    ]
+    assert statuses == [200, 200, 200, 400]
+
+
+def test_only_own_pages_may_have_a_page_fetched_and_extracted(site):
+    article = Site({"/": ARTICLE})
+    path = f"/example?link={article.url}/"
+    with closing(article):
+        assert status_from("127.0.0.4", site[0], path, Referer="http://localhost:1/")[0] == 403
+        assert article.requests == []
+        own = {"Referer": f"{site[0]}/explore/link?url=x", "User-Agent": "Gecko"}
+        status, body = status_from("127.0.0.4", site[0], path, **own)
+    assert status == 200 and b"Scheduling in Kubernetes" in body

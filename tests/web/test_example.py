@@ -1,5 +1,6 @@
 import pytest
 
+from techtrends.jobs import link_reader
 from techtrends.web.app import create_app
 from techtrends.workspace import Workspace
 from tests.standins.web import Site
@@ -53,3 +54,11 @@ def test_it_is_rate_limited_whatever_a_client_claims(open_client):
     ]
     assert replies[0].status_code == 400
     assert any(reply.status_code == 429 and "Retry-After" in reply.headers for reply in replies)
+
+
+def test_a_page_that_takes_too_long_fails_alone(site, open_client, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(link_reader, "EXTRACTION_SECONDS", 0.0001)
+        reply = open_client.get(f"/example?link={site.url}/article")
+    assert reply.status_code == 422 and "too long" in reply.json["message"]
+    assert open_client.get(f"/example?link={site.url}/article").status_code == 200

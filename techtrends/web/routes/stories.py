@@ -1,18 +1,26 @@
 from typing import Any
-from urllib.parse import urlencode
 
 from apiflask import APIBlueprint, fields, validators
-from flask import Response, request, url_for
+from flask import Response, url_for
 from typing_extensions import TypedDict
 
 from techtrends.answers import stories as answers
 from techtrends.answers.reading import scope_notices
-from techtrends.answers.stories import Rank, Story, StoryDetails
+from techtrends.answers.stories import Story, StoryDetails
 from techtrends.errors import NotFound
 from techtrends.store import stories
 from techtrends.times import date_of
-from techtrends.web.api import LARGEST_ID, describe, endpoint, limit_field, snapshot, workspace
-from techtrends.web.parameters import Filters, scope_of
+from techtrends.web.api import (
+    LARGEST_ID,
+    describe,
+    endpoint,
+    limit_field,
+    page_url,
+    snapshot,
+    snapshot_of,
+    workspace,
+)
+from techtrends.web.parameters import Filters, cursor_field, cursor_of, scope_of
 
 blueprint = APIBlueprint("stories", __name__)
 
@@ -24,13 +32,7 @@ class StoryParameters(Filters):
         metadata=describe("Only stories with at least this many posts."),
     )
     limit = limit_field()
-    cursor = fields.String(
-        load_default=None,
-        validate=validators.Regexp(
-            r"^[0-9]{1,10}\.[0-9]{1,10}$", error="Take it from a reply's 'next'."
-        ),
-        metadata=describe("Where to go on; follow 'next' rather than making one."),
-    )
+    cursor = cursor_field()
 
 
 StoryList = TypedDict(
@@ -49,26 +51,22 @@ StoryList = TypedDict(
 @endpoint(blueprint, "/stories", query=StoryParameters, reply=StoryList)
 def list_stories(given: dict[str, Any]) -> StoryList:
     """The stories of a window by combined popularity; by default, of the newest week of data."""
-    index, limit = snapshot(), given["limit"]
+    cursor = cursor_of(given)
+    index = snapshot_of(cursor)
     scope = answers.with_window(index, scope_of(index, given))
-    after = Rank(*map(int, given["cursor"].split("."))) if given["cursor"] else None
-    ranks, total = answers.ranked(index, scope, given["min_size"], after, limit + 1)
+    page = answers.ranked(index, scope, given["min_size"], cursor, given["limit"])
     with workspace().db.read() as connection:
-        found = [answers.story_of(connection, index, rank.story) for rank in ranks[:limit]]
+        found = [answers.story_of(connection, index, story) for story in page.ids]
     first, last = (
         None if day is None else date_of(day).isoformat()
         for day in (scope.first_day, scope.last_day)
     )
-    following = None
-    if len(ranks) > limit:
-        # The window is written out, so that it stays put when newer posts are published.
-        pinned = {"from": first, "to": last, "cursor": "{}.{}".format(*ranks[limit - 1])}
-        parameters = urlencode(request.args.to_dict(flat=False) | pinned, doseq=True)
-        following = f"{request.script_root}{request.path}?{parameters}"
+    # The window is written out, so that it stays put when newer posts are published.
+    following = page_url(**{"from": first, "to": last}, cursor=page.next) if page.next else None
     return {
         "from": first,
         "to": last,
-        "total": total,
+        "total": page.total,
         "results": [story for story in found if story],
         "next": following,
         "notices": scope_notices(index, scope),
