@@ -1,13 +1,12 @@
+import time
 from typing import BinaryIO
 
 import click
 
 from techtrends.cli.terminal import log, printable
-from techtrends.crawler.feeds import opml, subscriptions
-from techtrends.crawler.feeds.reader import read_feed
+from techtrends.crawler.feeds import health, opml, subscriptions
+from techtrends.crawler.feeds.reader import FeedReader
 from techtrends.crawler.fetcher import Fetcher
-from techtrends.store import crawl_sources
-from techtrends.times import iso_time
 from techtrends.workspace import Workspace
 
 
@@ -18,16 +17,13 @@ def feeds() -> None:
 
 @feeds.command("list")
 def list_() -> None:
-    """Show each feed and how its last reading went."""
+    """Show each feed, its label in `status`, how its last reading went and when the next is."""
     workspace = Workspace.open()
     with workspace.db.read() as connection:
-        for url in subscriptions.subscribed(connection, workspace.settings.sources.feeds):
-            state = crawl_sources.recall(
-                connection, subscriptions.SOURCE, subscriptions.key_of(url), {}
-            )
-            read = f"read {iso_time(state['read'])}" if "read" in state else "not read yet"
-            failure = f"; failing: {state['error']}" if state.get("error") else ""
-            click.echo(printable(f"{url}  {read}{failure}"))
+        states = subscriptions.states(connection, workspace.settings.sources.feeds)
+    for url, state in states.items():
+        facts = health.describe(state, int(time.time()))
+        click.echo(printable(f"{url}  {facts}  [{subscriptions.label_of(url)}]"))
 
 
 @feeds.command()
@@ -37,21 +33,22 @@ def add(address: str) -> None:
     workspace = Workspace.open()
     settings = workspace.settings
     url = address if "://" in address else f"https://{address}"
-    reading = read_feed(Fetcher(settings.fetch, settings.data), url, url, {})
-    # A feed on another host would become trusted, so there the site's address is what is kept.
-    if subscriptions.site_name(reading.address) == subscriptions.site_name(url):
-        url = reading.address
+    reading = FeedReader(Fetcher(settings.fetch, settings.data), url).find()
     with workspace.db.write() as connection:
+        url = subscriptions.address_to_keep(
+            connection, settings.sources.feeds, url, reading.address
+        )
         is_new = subscriptions.add(connection, settings.sources.feeds, {url: ""})
+        subscriptions.ask_next_round(connection, url, reading.address)
     verb = "Added" if is_new else "Already reading"
-    site = printable(subscriptions.site_name(url))
-    log.info("%s the feed of %s (%d entries).", verb, site, len(reading.entries or ()))
+    entries = len(reading.document.entries) if reading.document else 0
+    log.info("%s the feed %s (%d entries).", verb, printable(subscriptions.label_of(url)), entries)
 
 
 @feeds.command()
 @click.argument("address")
 def remove(address: str) -> None:
-    """Stop reading a feed. Its posts stay."""
+    """Stop reading a feed, given its address or its label. Its posts stay."""
     workspace = Workspace.open()
     with workspace.db.write() as connection:
         subscriptions.remove(connection, workspace.settings.sources.feeds, address)

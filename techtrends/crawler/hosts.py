@@ -65,8 +65,8 @@ class Hosts:
             finally:
                 lock.release()
 
-    def resume_at(self, host: str) -> float:
-        return max(_end_of_pause(self._path(host, cause)) for cause in Pause)
+    def resume_at(self, host: str, heeding: Collection[Pause] = tuple(Pause)) -> float:
+        return max(_end_of_pause(self._path(host, cause)) for cause in heeding)
 
     def pause(self, host: str, seconds: float, cause: Pause = Pause.RATE_LIMIT) -> None:
         if seconds > 0:

@@ -13,6 +13,7 @@ from urllib.parse import urljoin, urlsplit
 import requests
 import urllib3
 
+from techtrends.crawler.clock import ServerClocks
 from techtrends.crawler.connections import Adapter, NotPublic, is_public, is_public_or_loopback
 from techtrends.crawler.failures import FetchError, Reason
 
@@ -115,6 +116,7 @@ class Http:
 
     def __init__(self, agent: str, allow_loopback: bool) -> None:
         self._headers = {"User-Agent": agent, "Accept-Encoding": "gzip, deflate", "Accept": "*/*"}
+        self.clocks = ServerClocks()
         self._trusted = Adapter(lambda address: True)
         self._guarded = Adapter(is_public_or_loopback if allow_loopback else is_public)
 
@@ -149,6 +151,7 @@ class Http:
                 proxies=requests.utils.get_environ_proxies(address) if trusted else {},
             ) as response:
                 reply = Reply(address, response.status_code, response.headers)
+                self.clocks.note(host, reply.headers)
                 if 200 <= reply.status < 300 and wanted(reply):
                     reply.body = _read(response, max_bytes)
                 return reply

@@ -124,3 +124,22 @@ def status():
 @pytest.fixture
 def health(status):
     return lambda name: next(source for source in status().sources if source.name == name)
+
+
+@pytest.fixture
+def blog(site, configure):
+    web = site()
+    configure(sources__feeds__enabled=True, sources__feeds__urls=[f"{web.url}/feed"])
+    return web
+
+
+@pytest.fixture
+def read(cli, blog, stored):
+    """Runs a round in which the blog's feed gives this reply, and returns the posts by title."""
+
+    def one_round(reply, status=0):
+        blog.pages["/feed"] = reply
+        cli("crawl", "feeds", "--once", status=status)
+        return sorted(stored("feeds").values(), key=lambda post: post.title)
+
+    return one_round

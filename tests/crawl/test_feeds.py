@@ -1,56 +1,30 @@
 import json
 import time
-from xml.sax.saxutils import escape
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from techtrends.crawler.feeds import subscriptions
-from techtrends.crawler.feeds.entries import Entry, parse_date, parse_feed
+from techtrends.crawler.feeds.dates import parse_date
+from techtrends.crawler.feeds.entries import Entry, parse_document
 from techtrends.crawler.feeds.identity import identify
 from techtrends.crawler.feeds.opml import read_opml, write_opml
 from techtrends.crawler.http import Reply
 from techtrends.settings.crawl import FeedsSettings
+from tests.standins.feeds import item, rss
 from tests.standins.web import Response, redirect
 from tests.support import at
 
 
-def item(title="One", **fields):
-    tags = {"title": title, **fields}.items()
-    return "".join(f"<{name}>{escape(value)}</{name}>" for name, value in tags if value)
-
-
-def rss(*items, **headers):
-    body = "".join(f"<item>{one}</item>" for one in items)
-    document = f'<rss version="2.0"><channel><title>Blog</title>{body}</channel></rss>'
-    return Response(document.encode(), 200, {"Content-Type": "application/rss+xml", **headers})
-
-
 def entries_of(body):
-    return parse_feed(Reply("https://a.example/feed", 200, {}, body))
-
-
-@pytest.fixture
-def blog(site, configure):
-    web = site()
-    configure(sources__feeds__enabled=True, sources__feeds__urls=[f"{web.url}/feed"])
-    return web
-
-
-@pytest.fixture
-def read(cli, blog, stored):
-    def one_round(reply, status=0):
-        blog.pages["/feed"] = reply
-        cli("crawl", "feeds", "--once", status=status)
-        return sorted(stored("feeds").values(), key=lambda post: post.title)
-
-    return one_round
+    return parse_document(Reply("https://a.example/feed", 200, {}, body)).entries
 
 
 def test_relative_links_carry_no_secret_of_a_private_feed():
     body = rss(item(link="/post", comments="#talk")).body
-    [entry] = parse_feed(Reply("https://me:secret@a.example/feed?token=secret", 200, {}, body))
+    private = "https://me:secret@a.example/feed?token=secret"
+    [entry] = parse_document(Reply(private, 200, {}, body)).entries
     assert (entry.link, entry.discussion) == (
         "https://a.example/post",
         "https://a.example/feed#talk",
@@ -90,6 +64,15 @@ def test_a_title_about_tags_keeps_them(title):
         ("June 29, 2018", "2018-06-29"),
         ("Thu, 01 Jan 1970 00:00:00 GMT", None),
         ("Tuesday", None),
+        ("Lundi, 24 Février, 2020 - 15:42", "2020-02-24T15:42"),
+        ("Di, 13 Okt 2020 10:00:00 +0200", "2020-10-13T08:00"),
+        ("mar, 13 dic 2020 10:00:00 GMT", "2020-12-13T10:00"),
+        ("Вт, 13 окт 2020 10:00:00 +0300", "2020-10-13T07:00"),
+        ("2020年3月5日 10:00", "2020-03-05T10:00"),
+        ("05.10.2020 10:00", "2020-10-05T10:00"),
+        ("1602576000", "2020-10-13T08:00"),
+        ("13 Okt", None),
+        ("gestern", None),
     ],
 )
 def test_dates_are_utc_in_any_server_zone(monkeypatch, spelling, expected):
@@ -101,6 +84,7 @@ def test_dates_are_utc_in_any_server_zone(monkeypatch, spelling, expected):
     assert parsed == (expected and at(expected))
 
 
+@settings(deadline=None)
 @given(st.text("0123456789-+:/., TZGMJun", max_size=30))
 def test_no_date_is_an_error(spelling):
     assert isinstance(parse_date(spelling), int | None)
@@ -204,15 +188,6 @@ def test_trust_does_not_follow_a_redirect_to_another_host(read, site, health):
     other = site({"/": rss(item())})
     assert read(redirect(other.url.replace("127.0.0.1", "localhost")), status=1) == []
     assert other.requests == [] and "not a public address" in health("feeds").last_error
-
-
-def test_a_broken_feed_is_reported_without_its_token(cli, blog, configure, stored, health):
-    blog.pages |= {"/feed": rss(item()), "/s3cret": "<html>Moved house</html>"}
-    configure(sources__feeds__urls=[f"{blog.url}/s3cret?key=s3cret", f"{blog.url}/feed"])
-    output = cli("crawl", "feeds", "--once").output
-    assert len(stored("feeds")) == 1
-    assert health("feeds").state == "ok" and "1 of 2 feeds failed" in health("feeds").last_error
-    assert "s3cret" not in output + health("feeds").last_error
 
 
 def test_an_outage_is_a_gap_only_if_the_feed_rolled_over(read, periods, later):

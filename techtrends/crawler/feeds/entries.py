@@ -1,37 +1,26 @@
-"""The entries of an RSS, Atom or JSON Feed document, and the feeds that a web page names."""
+"""What an RSS, Atom or JSON Feed document says: its entries, and how often to ask for it."""
 
-import calendar
 import io
 import json
+import logging
 import re
-import warnings
-from datetime import UTC, datetime
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 import feedparser
-from bs4 import BeautifulSoup, UnusualUsageWarning
-from dateutil import parser as date_parser
 
 from techtrends.crawler import fields
-from techtrends.crawler.http import Reply
+from techtrends.crawler.feeds.dates import is_placeholder, parse_date
+from techtrends.crawler.feeds.hints import hints_in
+from techtrends.crawler.feeds.schedule import Hints
+from techtrends.crawler.http import Reply, host_of
 
-_FEED_TYPES = ("application/rss+xml", "application/atom+xml", "application/feed+json")
+log = logging.getLogger(__name__)
+
 _HEADLINE_LENGTH = 100
-_HOURS_BY_ZONE = {
-    **{"UT": 0, "EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8},
-    **{"PDT": -7, "BST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "MSK": 3, "JST": 9},
-    **{"KST": 9, "AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13},
-}
-_ZONES = {zone: hours * 3600 for zone, hours in _HOURS_BY_ZONE.items()}
-# A weekday may be wrong or in any language, and dateutil reads "GMT+0200" with the sign reversed.
-_DATE_NOISE = re.compile(r"^[^\W\d]+\.?,|(?:GMT|UTC)(?= ?[+-]\d)")
-# Some site generators write this for "no date", and dateutil would make it 2001.
-_YEAR_ONE = re.compile(r"(^| )0001\b")
-# Without a year, a date falls before any that is accepted.
-_NO_DATE = datetime(1971, 1, 1, tzinfo=UTC)
-
-warnings.filterwarnings("ignore", category=date_parser.UnknownTimezoneWarning)
-warnings.filterwarnings("ignore", category=UnusualUsageWarning)
+_CHARACTER_REFERENCE = re.compile(rb"&#(?:[xX]([0-9a-fA-F]{4,})|(\d{5,}));?")
+# feedparser would let it replace the entry's description; under another name it keeps both.
+_MEDIA_DESCRIPTION = re.compile(rb"(</?media:)description\b")
 
 
 class Entry(NamedTuple):
@@ -43,74 +32,95 @@ class Entry(NamedTuple):
     body: str | None = None
     author: str | None = None
     discussion: str | None = None
+    has_unreadable_date: bool = False
 
 
-def parse_date(value: Any) -> int | None:
-    """feedparser's own reading takes "2020/1/10" for December."""
-    spelling = _DATE_NOISE.sub("", fields.text(value, 100) or "")
-    if _YEAR_ONE.search(spelling):
-        return None
-    try:
-        parsed = date_parser.parse(spelling, default=_NO_DATE, tzinfos=_ZONES)
-        return calendar.timegm(parsed.utctimetuple()) if parsed.year > _NO_DATE.year else None
-    except (ValueError, ArithmeticError):
-        return None
+class Document(NamedTuple):
+    entries: list[Entry]
+    hints: Hints
 
 
-def parse_feed(reply: Reply) -> list[Entry] | None:
+def parse_document(reply: Reply) -> Document | None:
     """None where the reply is not a feed at all."""
     try:
-        document = json.loads(reply.body)
+        document = json.loads(reply.body, strict=False)
     except (ValueError, RecursionError):
         return _parse_xml(reply)
     if not isinstance(document, dict) or not isinstance(document.get("items"), list):
         return None
-    entries = (_from_json(item, reply.url) for item in fields.records(document["items"]))
-    return [entry for entry in entries if entry.title]
+    return Document(_readable(_from_json, fields.records(document["items"]), reply.url), Hints())
 
 
-def feeds_named_by(reply: Reply) -> list[str]:
-    """In the page's order, which puts the main feed before those of comments."""
-    links = BeautifulSoup(reply.body, "lxml").find_all("link", href=True, type=True)
-    found = (
-        fields.address(link["href"], reply.url)
-        for link in links
-        if "alternate" in str(link.get("rel")).lower() and str(link["type"]).lower() in _FEED_TYPES
-    )
-    return list(filter(None, found))
-
-
-def _parse_xml(reply: Reply) -> list[Entry] | None:
+def _parse_xml(reply: Reply) -> Document | None:
+    body = _CHARACTER_REFERENCE.sub(_unless_impossible, reply.body)
     # Given bytes rather than a stream, feedparser would try them as a file name.
     parsed = feedparser.parse(
-        io.BytesIO(reply.body),
+        io.BytesIO(_MEDIA_DESCRIPTION.sub(rb"\1about", body)),
         response_headers={"content-type": reply.headers.get("Content-Type", "")},
         sanitize_html=False,
         resolve_relative_uris=False,
     )
     if not parsed.get("version"):
         return None
-    entries = (_from_xml(item, reply.url) for item in parsed.entries)
+    return Document(_readable(_from_xml, parsed.entries, reply.url), hints_in(parsed.feed, body))
+
+
+def _unless_impossible(reference: re.Match[bytes]) -> bytes:
+    """One reference to a character that cannot exist makes feedparser give up the whole feed."""
+    code = int(reference[1], 16) if reference[1] else int(reference[2][:20])
+    return b"&#xFFFD;" if 0xD800 <= code <= 0xDFFF or code > 0x10FFFF else reference[0]
+
+
+def _readable(read: Callable[[Any, str], Entry], items: Iterable[Any], base: str) -> list[Entry]:
+    entries = []
+    for item in items:
+        try:
+            entries.append(read(item, base))
+        except Exception as error:
+            # Whatever one odd entry does to a parser, the others are still read.
+            log.warning("An entry at %s is unreadable (%s).", host_of(base), type(error).__name__)
     return [entry for entry in entries if entry.title]
 
 
 def _from_xml(item: Any, base: str) -> Entry:
-    content = (item.get("content") or [item.get("summary_detail") or {}])[0]
-    is_plain = content.get("type") == "text/plain"
-    body = (fields.text if is_plain else fields.html_text)(content.get("value"))
+    body = _xml_body(item)
     # feedparser offers an id as the link where there is none; only a whole address is one.
-    link = fields.address(item.get("link"), base if item.get("links") else "")
-    # Indexing the entry itself would alias the two dates, with a warning.
+    has_link = any(one["rel"] == "alternate" and one.get("href") for one in item.get("links", ()))
+    link = fields.address(item.get("link"), base if has_link else "")
+    # Indexing the entry itself would alias the dates, with a warning.
     stated = dict(item)
+    date, is_unreadable = _date(*map(stated.get, ("published", "updated", "created")))
     return Entry(
         guid=fields.line(item.get("id")),
         link=link,
         title=_xml_title(item) or _headline(body) or link or "",
-        date=parse_date(stated.get("published")) or parse_date(stated.get("updated")),
+        date=date,
         body=body,
         author=fields.line(item.get("author")),
         discussion=fields.address(item.get("comments"), base),
+        has_unreadable_date=is_unreadable,
     )
+
+
+def _xml_body(item: Any) -> str | None:
+    texts = [_text_of(part) for part in (*item.get("content", ()), item.get("summary_detail", {}))]
+    # What is said of a video or a recording is the entry's text; a picture's caption is not.
+    media = item.get("media_content", ())
+    is_caption = media and not any(map(_is_played, media))
+    if not (is_caption and any(texts)):
+        texts.append(fields.html_text(item.get("media_about")))
+    return _fullest(*texts)
+
+
+def _is_played(medium: dict[str, str]) -> bool:
+    return (medium.get("medium") or medium.get("type", "")).startswith(("video", "audio", "applic"))
+
+
+def _text_of(part: dict[str, str]) -> str | None:
+    kind = part.get("type", "")
+    if "html" in kind:
+        return fields.html_text(part.get("value"))
+    return fields.text(part.get("value")) if kind.startswith("text") else None
 
 
 def _xml_title(item: Any) -> str | None:
@@ -123,22 +133,34 @@ def _xml_title(item: Any) -> str | None:
 
 
 def _from_json(item: dict[str, Any], base: str) -> Entry:
-    body = (
-        fields.text(item.get("content_text"))
-        or fields.html_text(item.get("content_html"))
-        or fields.text(item.get("summary"))
+    body = _fullest(
+        fields.text(item.get("content_text")),
+        fields.html_text(item.get("content_html")),
+        fields.text(item.get("summary")),
     )
-    link = fields.address(item.get("url") or item.get("external_url"), base)
+    link = fields.address(item.get("url"), base) or fields.address(item.get("external_url"), base)
     listed = item.get("authors")
     authors = fields.records(listed if isinstance(listed, list) else [item.get("author")])
+    date, is_unreadable = _date(item.get("date_published"), item.get("date_modified"))
     return Entry(
         guid=None if item.get("id") is None else fields.line(str(item["id"])),
         link=link,
         title=fields.line(item.get("title")) or _headline(body) or link or "",
-        date=parse_date(item.get("date_published")) or parse_date(item.get("date_modified")),
+        date=date,
         body=body,
         author=fields.line(authors[0].get("name")) if authors else None,
+        has_unreadable_date=is_unreadable,
     )
+
+
+def _date(*spellings: Any) -> tuple[int | None, bool]:
+    """The first date that can be read, and whether there were only ones that cannot."""
+    date = next(filter(None, map(parse_date, spellings)), None)
+    return date, date is None and not all(map(is_placeholder, spellings))
+
+
+def _fullest(*texts: str | None) -> str | None:
+    return max(texts, key=lambda text: len(text or ""))
 
 
 def _headline(body: str | None) -> str:

@@ -1,12 +1,15 @@
 """Asking for a feed: conditional requests, redirects, and discovery from a site's address."""
 
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from requests import Request
 
-from techtrends.crawler.failures import FetchError, Reason
-from techtrends.crawler.feeds.entries import Entry, feeds_named_by, parse_feed
+from techtrends.crawler.failures import FetchError, Pause, Reason
+from techtrends.crawler.feeds.discovery import feeds_named_by, usual_places
+from techtrends.crawler.feeds.entries import Document, parse_document
 from techtrends.crawler.fetcher import Fetcher
 from techtrends.crawler.http import MAX_REDIRECTS, Reply, host_of, web_address, whole
 
@@ -14,56 +17,93 @@ MAX_BYTES = 20_000_000
 _PATIENCE_SECONDS = 45
 _ACCEPT = "application/atom+xml,application/rss+xml,application/feed+json,*/*;q=0.5"
 _VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
+# Crawl-delay is for crawlers; a feed is published to be polled.
+_HEEDED = (Pause.TURN, Pause.RATE_LIMIT)
 
 
 class Reading(NamedTuple):
-    # The address to ask next time: the one given, or the feed that its page names.
+    # The address to ask next time: the one given, or where the feed was found or moved for good.
     address: str
     # The headers that make the next request conditional.
     conditions: dict[str, str]
+    reply: Reply
     # None where the feed has not changed.
-    entries: list[Entry] | None
+    document: Document | None
 
 
-def read_feed(
-    fetcher: Fetcher, configured: str, address: str, conditions: dict[str, str]
-) -> Reading:
-    """Only the `configured` host is trusted; anywhere else it points is guarded like a page."""
-    reply = _get(fetcher, configured, address, conditions)
-    if reply.status == 304:
-        return Reading(address, conditions | _conditions(reply), None)
-    whole(reply, MAX_BYTES)
-    entries = parse_feed(reply)
-    if entries is None and (named := feeds_named_by(reply)):
-        address = named[0]
-        reply = _get(fetcher, configured, address, {})
+class FeedReader:
+    """Only the subscribed host is trusted; anywhere else it points is guarded like a page."""
+
+    def __init__(self, fetcher: Fetcher, subscribed: str) -> None:
+        self._fetcher, self._subscribed = fetcher, subscribed
+        # The end of a pause that a host asked for, or was in, while this feed was being read.
+        self.resume_at = 0.0
+
+    def find(self) -> Reading:
+        """For a new subscription, which may be a site that does not name its feed."""
+        return self._read(
+            self._subscribed, {}, lambda page: feeds_named_by(page) + usual_places(page)
+        )
+
+    def read(self, address: str | None, conditions: Mapping[str, str]) -> Reading:
+        """`address` is where the feed was last found. If it has left, it is looked for again."""
+        try:
+            return self._read(address or self._subscribed, conditions, feeds_named_by)
+        except FetchError as error:
+            if address and error.reason not in (Reason.SERVER_ERROR, Reason.HOST_BUSY):
+                with suppress(FetchError):
+                    return self._read(self._subscribed, {}, feeds_named_by)
+            raise
+
+    def _read(
+        self, url: str, conditions: Mapping[str, str], candidates: Callable[[Reply], list[str]]
+    ) -> Reading:
+        reading = self._ask(url, conditions)
+        if reading.document or reading.reply.status == 304:
+            return reading
+        failures = []
+        for candidate in dict.fromkeys(candidates(reading.reply)):
+            try:
+                if (found := self._ask(candidate, {})).document:
+                    return found
+            except FetchError as error:
+                failures.append(error)
+        message = f"{host_of(reading.reply.url)} sent neither a feed nor a page that leads to one"
+        passing = (error for error in failures if error.may_pass)
+        raise next(passing, FetchError(Reason.REFUSED, message))
+
+    def _ask(self, url: str, conditions: Mapping[str, str]) -> Reading:
+        address, is_permanent = web_address(url), True
+        for _ in range(MAX_REDIRECTS + 1):
+            reply = self._send(address, conditions)
+            if not (target := reply.redirect()):
+                break
+            is_permanent = is_permanent and reply.status in (301, 308)
+            address, url = target, target if is_permanent else url
+        else:
+            message = f"over {MAX_REDIRECTS} redirects, at {host_of(address)}"
+            raise FetchError(Reason.REDIRECTS, message)
+        renewed = {
+            sent: reply.headers[got] for got, sent in _VALIDATORS.items() if got in reply.headers
+        }
+        if reply.status == 304 and conditions:
+            return Reading(url, {**conditions, **renewed}, reply, None)
         whole(reply, MAX_BYTES)
-        entries = parse_feed(reply)
-    if entries is None:
-        message = f"{host_of(reply.url)} sent neither a feed nor a page that names one"
-        raise FetchError(Reason.REFUSED, message)
-    return Reading(address, _conditions(reply), entries)
+        return Reading(url, renewed, reply, parse_document(reply))
 
-
-def _conditions(reply: Reply) -> dict[str, str]:
-    return {sent: reply.headers[got] for got, sent in _VALIDATORS.items() if got in reply.headers}
-
-
-def _get(fetcher: Fetcher, configured: str, url: str, conditions: dict[str, str]) -> Reply:
-    settings, address = fetcher.settings, web_address(url)
-    trusted_host = urlsplit(web_address(configured)).hostname
-    patience = _PATIENCE_SECONDS + settings.host_delay_seconds
-    for _ in range(MAX_REDIRECTS + 1):
-        with fetcher.hosts.turn(host_of(address), settings.host_delay_seconds, patience) as turn:
-            reply = fetcher.http.send(
-                Request("GET", address, headers={"Accept": _ACCEPT, **conditions}),
-                seconds=settings.timeout_seconds,
-                max_bytes=MAX_BYTES,
-                trusted=urlsplit(address).hostname == trusted_host,
-            )
-            turn.heed(reply)
-        target = reply.redirect()
-        if target is None:
-            return reply
-        address = target
-    raise FetchError(Reason.REDIRECTS, f"over {MAX_REDIRECTS} redirects, at {host_of(address)}")
+    def _send(self, address: str, conditions: Mapping[str, str]) -> Reply:
+        settings, hosts, host = self._fetcher.settings, self._fetcher.hosts, host_of(address)
+        is_trusted = urlsplit(address).hostname == urlsplit(web_address(self._subscribed)).hostname
+        rest = settings.host_delay_seconds
+        try:
+            with hosts.turn(host, rest, _PATIENCE_SECONDS + rest, _HEEDED) as turn:
+                reply = self._fetcher.http.send(
+                    Request("GET", address, headers={"Accept": _ACCEPT, **conditions}),
+                    seconds=settings.timeout_seconds,
+                    max_bytes=MAX_BYTES,
+                    trusted=is_trusted,
+                )
+                turn.heed(reply)
+        finally:
+            self.resume_at = hosts.resume_at(host, [Pause.RATE_LIMIT])
+        return reply

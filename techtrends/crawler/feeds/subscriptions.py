@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 from sqlalchemy import Connection
 
+from techtrends.crawler.feeds.schedule import FeedState
 from techtrends.errors import NotFound
 from techtrends.settings.crawl import FeedsSettings
 from techtrends.store import crawl_sources
@@ -24,8 +25,12 @@ def key_of(url: str) -> str:
 
 
 def site_name(url: str) -> str:
-    """All that logs and `status` say of a feed, since its path or query may hold a token."""
     return (urlsplit(url).hostname or "").removeprefix("www.")
+
+
+def label_of(url: str) -> str:
+    """All that logs and `status` say of a feed, since its path, query or title may hold a token."""
+    return f"{site_name(url)}#{key_of(url)[-6:]}"
 
 
 def subscribed(connection: Connection, settings: FeedsSettings) -> dict[str, str]:
@@ -40,6 +45,27 @@ def subscribed(connection: Connection, settings: FeedsSettings) -> dict[str, str
     return dict(distinct.values())
 
 
+def states(connection: Connection, settings: FeedsSettings) -> dict[str, FeedState]:
+    """What is remembered of each subscribed feed, by its address."""
+    return {
+        url: FeedState.of(crawl_sources.recall(connection, SOURCE, key_of(url), {}))
+        for url in subscribed(connection, settings)
+    }
+
+
+def address_to_keep(connection: Connection, settings: FeedsSettings, given: str, found: str) -> str:
+    """A feed on another host would become trusted, so there the given address is what is kept."""
+    is_known = key_of(given) in map(key_of, subscribed(connection, settings))
+    return given if is_known or site_name(found) != site_name(given) else found
+
+
+def ask_next_round(connection: Connection, url: str, found: str) -> None:
+    """Whatever wait the feed was in, now that it is known to answer at `found`."""
+    stored = crawl_sources.recall(connection, SOURCE, key_of(url), {})
+    fresh = {"address": None if found == url else found, "conditions": {}, "asked": 0, "due": 0}
+    crawl_sources.remember(connection, SOURCE, {key_of(url): stored | fresh})
+
+
 def add(connection: Connection, settings: FeedsSettings, feeds: Mapping[str, str]) -> int:
     """Returns how many were new."""
     known = set(map(key_of, subscribed(connection, settings)))
@@ -48,12 +74,14 @@ def add(connection: Connection, settings: FeedsSettings, feeds: Mapping[str, str
     return len(new)
 
 
-def remove(connection: Connection, settings: FeedsSettings, url: str) -> None:
-    if key_of(url) in map(key_of, settings.urls or ()):
-        raise NotFound("This feed comes from sources.feeds.urls; remove it there.")
-    found = [known for known in subscribed(connection, settings) if key_of(known) == key_of(url)]
+def remove(connection: Connection, settings: FeedsSettings, name: str) -> None:
+    """`name` is the feed's address or its label."""
+    feeds = subscribed(connection, settings)
+    found = [url for url in feeds if key_of(url) == key_of(name) or label_of(url) == name]
     if not found:
         raise NotFound("There is no feed with this address; see `techtrends feeds list`.")
+    if key_of(found[0]) in map(key_of, settings.urls or ()):
+        raise NotFound("This feed comes from sources.feeds.urls; remove it there.")
     _change(connection, dict.fromkeys(found))
 
 
