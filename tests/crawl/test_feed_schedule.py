@@ -93,6 +93,7 @@ def test_a_feed_that_overflows_is_asked_sooner_than_it_says(asks):
 
     asks(0, busy("a"))
     assert asks(DAY, busy("b")) and asks(DAY // 2 + 60)
+    assert not asks(DAY // 2 + 60), "once it has calmed down, its hint holds again"
 
 
 def test_a_failing_feed_backs_off_and_is_a_problem_after_days(asks, dead):

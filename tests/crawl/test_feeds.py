@@ -75,9 +75,10 @@ def test_a_title_about_tags_keeps_them(title):
         ("gestern", None),
     ],
 )
-def test_dates_are_utc_in_any_server_zone(monkeypatch, spelling, expected):
+@pytest.mark.parametrize("zone", ["Europe/Helsinki", "UTC0"])
+def test_dates_are_utc_in_any_server_zone(monkeypatch, zone, spelling, expected):
     with monkeypatch.context() as patch:
-        patch.setenv("TZ", "Europe/Helsinki")
+        patch.setenv("TZ", zone)
         time.tzset()
         parsed = parse_date(spelling)
     time.tzset()

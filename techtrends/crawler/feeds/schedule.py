@@ -9,6 +9,8 @@ from techtrends.times import DAY
 
 # Servers send lifetimes of years by mistake, so no hint puts a working feed off for longer.
 LONGEST_WAIT = 3 * DAY
+# A feed of fewer entries than this replaces them all in the ordinary course of things.
+_FEWEST_TO_OVERFLOW = 5
 _SHORTEST_BACKOFF = 120
 _LONGEST_BACKOFF = DAY // 2
 _WAIT_WHEN_GONE = 30 * DAY
@@ -74,12 +76,14 @@ def after_success(state: FeedState, now: int, age: int, retry_after: int) -> Fee
     return replace(state, read=now, asked=now, due=due, error=None, failures=0, is_gone=False)
 
 
-def after_overflow(state: FeedState, now: int) -> FeedState:
-    """The feed held nothing that it had last time, so its hints are costing entries."""
+def after_turnover(state: FeedState, now: int, entries: int, seen_before: int) -> FeedState:
+    """Hints that made a feed's entries pass unseen are cut short, until there is room again."""
     waited = now - state.asked
-    return (
-        replace(state, longest_wait=min(state.longest_wait, waited // 2)) if waited > 0 else state
-    )
+    if not seen_before and entries >= _FEWEST_TO_OVERFLOW and waited > 0:
+        return replace(state, longest_wait=min(state.longest_wait, waited // 2))
+    if 4 * seen_before > 3 * entries:
+        return replace(state, longest_wait=min(max(state.longest_wait, 2 * waited), LONGEST_WAIT))
+    return state
 
 
 def after_failure(

@@ -62,8 +62,8 @@ def address_to_keep(connection: Connection, settings: FeedsSettings, given: str,
 def ask_next_round(connection: Connection, url: str, found: str) -> None:
     """Whatever wait the feed was in, now that it is known to answer at `found`."""
     stored = crawl_sources.recall(connection, SOURCE, key_of(url), {})
-    fresh = {"address": None if found == url else found, "conditions": {}, "asked": 0, "due": 0}
-    crawl_sources.remember(connection, SOURCE, {key_of(url): stored | fresh})
+    stored.update(address=None if found == url else found, conditions={}, asked=0, due=0)
+    crawl_sources.remember(connection, SOURCE, {key_of(url): stored})
 
 
 def add(connection: Connection, settings: FeedsSettings, feeds: Mapping[str, str]) -> int:

@@ -21,8 +21,6 @@ from techtrends.model import Observation, Period
 from techtrends.settings.crawl import FeedsSettings
 
 _WORKERS = 8
-# A feed of fewer entries than this replaces them all in the ordinary course of things.
-_FEWEST_TO_OVERFLOW = 5
 # The times up to which the last rounds accounted for. Two, as one may be from a wrong clock.
 _ACCOUNTED = "accounted"
 
@@ -149,11 +147,11 @@ class Feeds(Source):
                 key: guesses[key] for key in still_guessed if stated.get(key) != times.get(key, 0)
             },
         )
-        if any(trace.post_id in entries for trace in earlier):
-            return _Result(state, posts)
-        if earlier and len(entries) >= _FEWEST_TO_OVERFLOW:
-            state = schedule.after_overflow(state, now)
-        return _Result(state, posts, min(date or now for date in stated.values()))
+        seen_before = sum(trace.post_id in entries for trace in earlier)
+        if earlier:
+            state = schedule.after_turnover(state, now, len(entries), seen_before)
+        oldest = min(date or now for date in stated.values())
+        return _Result(state, posts, None if seen_before else oldest)
 
     def _redate(
         self, state: FeedState, posts: list[Observation]
