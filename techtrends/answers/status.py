@@ -1,22 +1,26 @@
 """The health of an installation. It is public, so it names no path and no credential."""
 
+import logging
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
 from importlib.metadata import version
-from typing import Any
+from typing import Any, TypeVar
 
-import numpy as np
-
+from techtrends.answers.checks import CHECKS, Check, EmbeddingStatus, Facts
 from techtrends.answers.reading import NOT_BUILT
+from techtrends.errors import TechTrendsError
 from techtrends.index.snapshot import Snapshot
-from techtrends.jobs import embeddings as embedding_stage
-from techtrends.jobs import pipeline
-from techtrends.jobs.browsemap_status import activity_status
+from techtrends.jobs import crawl_disk
 from techtrends.jobs.crawl_disk import Disk
-from techtrends.jobs.crawl_status import SourceHealth, crawl_status
-from techtrends.store import changes, embeddings, posts
+from techtrends.jobs.crawl_status import SourceHealth
 from techtrends.times import DAY, date_of, iso_time
+from techtrends.trends.coverage import runs
 from techtrends.workspace import Workspace
+
+log = logging.getLogger(__name__)
+
+Part = TypeVar("Part")
 
 
 @dataclass
@@ -32,6 +36,8 @@ class SourceHoldings:
     # The stretches of days that were collected, and the dates on which the selection changed.
     collected: list[Stretch]
     breaks: list[date]
+    # Where its default ranges end: today while it is being collected, else its last day.
+    until: date | None
 
 
 @dataclass
@@ -46,70 +52,78 @@ class Published:
 
 
 @dataclass
-class EmbeddingStatus:
-    enabled: bool
-    posts: int
-    backlog: int
-    problem: str | None
-
-
-@dataclass
 class Status:
+    """A part that can't be read is null or empty, and `problems` says why."""
+
     ok: bool
     problems: list[str]
+    # Whether each check passed.
+    checks: dict[str, bool]
+    # What the problems mean for a reader.
+    warnings: list[str]
     notice: str | None
     demo: bool
     version: str
-    posts: int
+    posts: int | None
     snapshot: Published | None
     holdings: list[SourceHoldings]
     sources: list[SourceHealth]
-    page_backlog: int
+    page_backlog: int | None
     pages_not_fetched: dict[str, int]
-    embeddings: EmbeddingStatus
-    disk: Disk
-    activity: dict[str, Any]
+    embeddings: EmbeddingStatus | None
+    disk: Disk | None
+    activity: dict[str, Any] | None
 
 
 def status(workspace: Workspace, snapshot: Snapshot, damaged: bool, now: int) -> Status:
-    crawling, activity = crawl_status(workspace, now), activity_status(workspace, now)
-    embeds = workspace.settings.embeddings.budget_seconds > 0
-    with workspace.db.read() as connection:
-        stored, embedded = posts.count(connection), embeddings.count(connection)
-        model_problem = embedding_stage.problem(connection) if embeds else None
-        is_behind = changes.revision(connection) > snapshot.manifest.revision
-        job_failure = pipeline.last_failure(connection)
-    problems = [
-        *(f"{s.name} is failing: {s.last_error}" for s in crawling.sources if s.state == "failing"),
-        *activity["problems"],
-    ]
-    if job_failure:
-        problems.append(job_failure)
-    if damaged:
-        problems.append("The newest snapshot can't be used; the next update replaces it.")
-    if crawling.disk.fetching_paused:
-        problems.append("The disk is nearly full, so no pages are being fetched.")
-    if is_behind and snapshot.is_published and now - snapshot.manifest.published > DAY:
-        problems.append("Changes are waiting, and nothing has been published for over a day.")
+    facts = Facts(workspace, snapshot, damaged, now)
+    problems: list[str] = []
+
+    def read(name: str, part: Callable[[], Part]) -> Part | None:
+        try:
+            return part()
+        except TechTrendsError as error:
+            problems.append(str(error))
+        # Status is needed most when something fails in a way that nobody foresaw.
+        except Exception as error:
+            log.exception("Status could not read %s.", name)
+            problems.append(f"Status can't read {name} ({type(error).__name__}); see the log.")
+        return None
+
+    def passes(check: Check) -> bool:
+        known = len(problems)
+        read(check.name, lambda: problems.extend(check.problems(facts)))
+        return len(problems) == known
+
+    checks = {check.name: passes(check) for check in CHECKS}
+    crawling = read("the sources", lambda: facts.crawling)
+    live = crawling.being_collected if crawling else frozenset()
+    is_behind = bool(read("the changes", lambda: facts.is_behind))
+    is_new = not (snapshot.is_published or snapshot.is_lost)
     return Status(
-        ok=not problems,
-        problems=problems,
-        notice=crawling.notice or (None if snapshot.is_published else NOT_BUILT),
+        checks=checks,
+        warnings=list(dict.fromkeys(c.warning for c in CHECKS if c.warning and not checks[c.name])),
+        notice=(crawling.notice if crawling else None) or (NOT_BUILT if is_new else None),
         demo=workspace.is_demo,
         version=version("techtrends"),
-        posts=stored,
-        snapshot=_published(snapshot, is_behind) if snapshot.is_published else None,
-        holdings=[_holdings(snapshot, name) for name in snapshot.census.source_names],
-        sources=crawling.sources,
-        page_backlog=crawling.backlog,
-        pages_not_fetched=crawling.pages_not_fetched,
-        embeddings=EmbeddingStatus(embeds, embedded, (stored - embedded) * embeds, model_problem),
-        disk=crawling.disk,
-        activity=activity,
+        posts=read("the posts", lambda: facts.posts),
+        snapshot=read("the snapshot", lambda: _published(snapshot, is_behind)),
+        holdings=read("the coverage", lambda: _holdings(snapshot, live, now // DAY)) or [],
+        sources=crawling.sources if crawling else [],
+        page_backlog=crawling.backlog if crawling else None,
+        pages_not_fetched=crawling.pages_not_fetched if crawling else {},
+        embeddings=read("the embeddings", lambda: facts.embeddings),
+        disk=crawling.disk if crawling else read("disk", lambda: crawl_disk.disk(workspace, now)),
+        activity=read("activity", lambda: facts.activity),
+        # Last, since reading a part can add one. One cause fails many checks, and is said once.
+        problems=list(dict.fromkeys(problems)),
+        ok=not problems,
     )
 
 
-def _published(snapshot: Snapshot, is_behind: bool) -> Published:
+def _published(snapshot: Snapshot, is_behind: bool) -> Published | None:
+    if not snapshot.is_published:
+        return None
     manifest, columns = snapshot.manifest, snapshot.columns
     newest = int(columns.time.max(initial=0, where=columns.source >= 0))
     return Published(
@@ -122,12 +136,18 @@ def _published(snapshot: Snapshot, is_behind: bool) -> Published:
     )
 
 
-def _holdings(snapshot: Snapshot, name: str) -> SourceHoldings:
-    source = snapshot.census.source(name)
-    turns = np.flatnonzero(np.diff(source.collected > 0, prepend=False, append=False))
-    return SourceHoldings(
-        name,
-        snapshot.census.source_sizes[name],
-        [Stretch(date_of(start), date_of(end - 1)) for start, end in turns.reshape(-1, 2)],
-        sorted(date_of(change.day) for change in source.changes),
-    )
+def _holdings(snapshot: Snapshot, live: frozenset[str], today: int) -> list[SourceHoldings]:
+    holdings = []
+    for source in map(snapshot.census.source, snapshot.census.source_names):
+        collected = [Stretch(*map(date_of, days)) for days in runs(source.collected > 0)]
+        last = collected[-1].end if collected else None
+        holdings.append(
+            SourceHoldings(
+                source.name,
+                snapshot.census.source_sizes[source.name],
+                collected,
+                breaks=sorted(date_of(change.day) for change in source.changes),
+                until=date_of(today) if source.name in live else last,
+            )
+        )
+    return holdings

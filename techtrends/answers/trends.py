@@ -6,6 +6,7 @@ from datetime import date
 
 from tantivy import Query
 
+from techtrends.answers.outages import Gap, gaps_in, notices_of, present_of
 from techtrends.answers.reading import scope_notices, understand
 from techtrends.answers.results import Discussion, as_discussion
 from techtrends.errors import InvalidInput
@@ -58,6 +59,7 @@ class TrendsReply:
     series: list[Series]
     breaks: list[date]
     break_causes: list[BreakCause]
+    gaps: list[Gap]
     interval: Interval
     match: str
     min: float | None
@@ -82,29 +84,32 @@ def trends(
     scope = replace(scope, with_text=scope.with_text or not reading.titles_only)
     understood = [understand(workspace, snapshot, query, reading) for query in queries]
     notices = scope_notices(snapshot, scope) + [n for each in understood for n in each.notices]
+    present = present_of(workspace)
+    gaps = gaps_in(snapshot, scope, present)
     reply = TrendsReply(
         series=[],
         breaks=[],
         break_causes=[],
+        gaps=gaps,
         interval=interval,
         match=reading.match,
         min=reading.least_similarity,
-        as_of=iso_time(snapshot.manifest.published) if snapshot.is_published else None,
-        notices=list(dict.fromkeys(notices)),
+        as_of=iso_time(snapshot.manifest.as_of) if snapshot.is_published else None,
+        notices=list(dict.fromkeys(notices + notices_of(gaps))),
     )
-    dated = with_dates(snapshot, scope)
+    dated = with_dates(snapshot, scope, present)
     if dated is None:
         reply.series = [Series(q, topic=u.topic) for q, u in zip(queries, understood, strict=True)]
         return reply
 
-    whole = Chart(snapshot, interval, dated)
+    whole = Chart(snapshot, interval, dated, present)
     reply.break_causes = [BreakCause(date_of(day), *rest) for day, *rest in whole.breaks]
     reply.breaks = sorted({change.date for change in reply.break_causes})
     names = (dated.sources or snapshot.census.source_names) if split else ()
     if len(whole.total) * len(queries) * max(len(names), 1) > _MOST_POINTS:
         raise InvalidInput(f"Bad parameter 'interval': over {_MOST_POINTS:,} points in all.")
     scopes = {name: replace(dated, sources=(name,)) for name in names}
-    charts = {name: Chart(snapshot, interval, within) for name, within in scopes.items()}
+    charts = {name: Chart(snapshot, interval, within, present) for name, within in scopes.items()}
     for query, meant in zip(queries, understood, strict=True):
         for name in names or [""]:
             series = Series(query, name or None, topic=meant.topic)

@@ -1,4 +1,5 @@
 import time
+from typing import Any
 
 import click
 from rich.filesize import decimal
@@ -28,7 +29,8 @@ def status(as_json: bool) -> None:
 
 
 def _lines(found: Status) -> list[tuple[str, str]]:
-    lines = [("Posts", f"{found.posts:,} stored" + " (made up for the demo)" * found.demo)]
+    stored = "can't be counted" if found.posts is None else f"{found.posts:,} stored"
+    lines = [("Posts", stored + " (made up for the demo)" * found.demo)]
     if published := found.snapshot:
         waiting = "; changes are waiting for the next update" * published.is_behind
         lines.append(("Published", f"{published.posts:,} at {published.published}{waiting}"))
@@ -46,15 +48,27 @@ def _lines(found: Status) -> list[tuple[str, str]]:
         if source.last_error:
             facts.append(f"last error {source.last_error_time}: {source.last_error}")
         lines.append((source.name, "; ".join(facts)))
-    embeddings, disk = found.embeddings, found.disk
-    counted = f"{embeddings.posts:,} done, {embeddings.backlog:,} to go"
-    lines.append(("Embeddings", embeddings.problem or (counted if embeddings.enabled else "off")))
-    growth = disk.growth_bytes_per_day
-    growing = f", growing by {decimal(int(growth))} a day" if growth and growth > 0 else ""
-    lines.append(
-        ("Disk", f"{decimal(disk.used_bytes)} used{growing}; {decimal(disk.free_bytes)} free")
-    )
-    rows = f"{found.activity['rows']:,} rows"
-    lines.append(("Activity", rows if found.activity["enabled"] else "off"))
+    if embeddings := found.embeddings:
+        counted = f"{embeddings.posts:,} done, {embeddings.backlog:,} to go"
+        state = counted if embeddings.enabled else "off"
+        lines.append(("Embeddings", embeddings.problem or state))
+    if disk := found.disk:
+        growth = disk.growth_bytes_per_day
+        growing = f", growing by {decimal(int(growth))} a day" if growth and growth > 0 else ""
+        used, free = decimal(disk.used_bytes), decimal(disk.free_bytes)
+        lines.append(("Disk", f"{used} used{growing}; {free} free"))
+    if found.activity:
+        lines += _activity_lines(found.activity)
     lines += [("Note", found.notice)] if found.notice else []
     return lines + [("Problem", problem) for problem in found.problems]
+
+
+def _activity_lines(activity: dict[str, Any]) -> list[tuple[str, str]]:
+    empty: dict[str, list[str]] = {}
+    for browsemap in activity["maps"] if activity["rows"] else []:
+        if browsemap["missing"]:
+            empty.setdefault(browsemap["missing"], []).append(browsemap["name"])
+    return [
+        ("Activity", f"{activity['rows']:,} rows" if activity["enabled"] else "off"),
+        *(("", f'No "also viewed" for {", ".join(names)}. {why}') for why, names in empty.items()),
+    ]

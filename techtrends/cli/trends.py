@@ -37,6 +37,9 @@ def trends(queries: tuple[str, ...], interval: Interval, split: str | None, **op
         click.echo(f"Counted: posts with a similarity of at least {reply.min}.")
     for change in reply.break_causes:
         click.echo(printable(f"Break on {change.date}: {change.source}, {change.cause}."))
+    for gap in reply.gaps:
+        fill = f" Fill it with `{gap.backfill}`." if gap.backfill else ""
+        click.echo(printable(f"Gap in {gap.source}: {gap.start} to {gap.end}.{fill}"))
     print_hints(reply.notices, [series.topic for series in reply.series])
 
 

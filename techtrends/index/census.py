@@ -8,7 +8,8 @@ from techtrends.index.columns import Columns
 from techtrends.index.manifest import Manifest
 from techtrends.index.scope import Scope
 from techtrends.times import DAY
-from techtrends.trends.coverage import Coverage, SourceCoverage
+from techtrends.trends.coverage import Coverage, Present, SourceCoverage
+from techtrends.trends.pace import Pace, pace_of
 
 _STRATUM_BITS = 32
 
@@ -34,6 +35,7 @@ class Census:
         self._columns, self._manifest = columns, manifest
         self._totals = lru_cache(32)(self._count)
         self.coverage = lru_cache(32)(self._combine)
+        self.pace = lru_cache(64)(self._pace)
         self.source = lru_cache(64)(self._cover)
 
     def totals(self, scope: Scope) -> Totals:
@@ -54,7 +56,7 @@ class Census:
 
     @cached_property
     def _size(self) -> int:
-        return max(int(self._columns.time.max()), self._manifest.published) // DAY + 1
+        return max(int(self._columns.time.max()), self._manifest.as_of) // DAY + 1
 
     def _count(self, scope: Scope) -> Totals:
         ids = np.flatnonzero(scope.mask(self._columns, self._manifest.sources))
@@ -67,6 +69,10 @@ class Census:
         periods = [period for period in self._manifest.periods if period.source.lower() == name]
         return SourceCoverage.of(name, days, self._columns.channel[ids], periods, self._size)
 
-    def _combine(self, sources: tuple[str, ...]) -> Coverage:
+    def _combine(self, sources: tuple[str, ...], present: Present) -> Coverage:
         names = [name for name in self.source_names if not sources or name in sources]
-        return Coverage([self.source(name) for name in names], self._size)
+        return Coverage([self.source(name) for name in names], self._size, present)
+
+    def _pace(self, name: str, today: int) -> Pace:
+        times = self._columns.time[self._columns.source == self._manifest.sources.index(name)]
+        return pace_of(times[times < (today + 1) * DAY])

@@ -15,6 +15,7 @@ from techtrends.index.snapshot import Snapshot
 from techtrends.times import DAY, date_of
 from techtrends.trends import statistics
 from techtrends.trends.buckets import Buckets, Interval
+from techtrends.trends.coverage import Present
 
 # tantivy's limit on the buckets of one aggregation is 65,000, and growth's has five ranges.
 _MOST_STRATA = 12_000
@@ -67,7 +68,7 @@ class Tally(NamedTuple):
 class Chart:
     """The buckets and denominators that the series of one scope share."""
 
-    def __init__(self, snapshot: Snapshot, interval: Interval, scope: Scope) -> None:
+    def __init__(self, snapshot: Snapshot, interval: Interval, scope: Scope, present: Present) -> None:
         """`scope` must name its first and last day; see `with_dates`."""
         assert scope.first_day is not None and scope.last_day is not None
         self._snapshot = snapshot
@@ -75,7 +76,7 @@ class Chart:
         self._buckets = Buckets.covering(interval, first, last)
         self._totals = snapshot.census.totals(scope)
         self._with_text = scope.with_text
-        self._coverage = snapshot.census.coverage(scope.sources)
+        self._coverage = snapshot.census.coverage(scope.sources, present)
         self.total = self._buckets.sums(self._totals.by_day, first, last)
         # Whether the range leaves out posts of its first or last bucket.
         by_day, edges = self._totals.by_day, self._buckets.edges
@@ -105,7 +106,7 @@ class Chart:
             | (ends > last)
             | ((starts < data_first) & ((self.total > 0) | (data_first <= ends)))
             | ((data_last < ends) & ((self.total > 0) | (starts <= data_last)))
-            | (ends >= self._snapshot.manifest.published // DAY)
+            | (ends >= self._snapshot.manifest.as_of // DAY)
         )
 
     def _whole_days(self) -> tuple[int, int]:
@@ -198,9 +199,9 @@ class Chart:
         return [by_start[first] for first, _ in windows]
 
 
-def with_dates(snapshot: Snapshot, scope: Scope) -> Scope | None:
-    """The scope with an open end set to where the data ends; None if that leaves no days."""
-    span = snapshot.census.coverage(scope.sources).span or (None, None)
+def with_dates(snapshot: Snapshot, scope: Scope, present: Present) -> Scope | None:
+    """The scope with its open ends closed; None if that leaves no days."""
+    span = snapshot.census.coverage(scope.sources, present).default_range or (None, None)
     first = span[0] if scope.first_day is None else scope.first_day
     last = span[1] if scope.last_day is None else scope.last_day
     if first is None or last is None or first > last:

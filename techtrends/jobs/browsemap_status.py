@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 from techtrends.browsemap import audit
 from techtrends.browsemap.variants import trial_key
 from techtrends.settings.browsemaps import CONTROL, Browsemap
-from techtrends.store import activity, activity_maps
+from techtrends.store import activity, activity_maps, activity_readers
 from techtrends.times import DAY, date_of, iso_time
 from techtrends.workspace import Workspace
 
@@ -38,6 +38,8 @@ def activity_status(workspace: Workspace, now: int) -> dict[str, Any]:
         faults = {feed: feed_fault(connection, feed, volumes.get(feed, {}), today) for feed in used}
         broken = {feed: day for feed, day in faults.items() if day}
         builds = activity_maps.builds(connection)
+        lists = {name: builds[name].lists if name in builds else 0 for name in maps}
+        crowd = activity_readers.crowd(connection)
         return {
             "enabled": settings.activity.enabled,
             "rows": activity.row_count(connection),
@@ -58,7 +60,8 @@ def activity_status(workspace: Workspace, now: int) -> dict[str, Any]:
                     "name": name,
                     "entity": block.entity,
                     "built": iso_time(builds[name].time) if name in builds else None,
-                    "lists": builds[name].lists if name in builds else 0,
+                    "lists": lists[name],
+                    "missing": None if lists[name] else _missing(block, crowd),
                     "held": name in builds and bool(block.feeds.keys() & broken.keys()),
                     "variants": _variants(connection, name, block) if block.variants else [],
                 }
@@ -71,6 +74,22 @@ def activity_status(workspace: Workspace, now: int) -> dict[str, Any]:
                 for (entity, action), day in sorted(broken.items())
             ],
         }
+
+
+def _missing(block: Browsemap, crowd: activity_readers.Crowd) -> str:
+    """Why a map has no list."""
+    floor = block.count.min_visitors
+    need = f"A list needs {floor} readers who chose the same two items"
+    if crowd.readers < floor:
+        return f"{need}; readers so far: {crowd.readers}."
+    if crowd.addresses < floor:
+        addresses = "one address" if crowd.addresses == 1 else f"{crowd.addresses} addresses"
+        return (
+            f"{need}, from different addresses. The {crowd.readers:,} recent readers came from only"
+            f" {addresses}. Behind a proxy, set `server.trusted_proxies`; on one shared address,"
+            " lower the map's `min_visitors`."
+        )
+    return f"{need}, and the last refresh found none."
 
 
 def _day(day: audit.Day) -> dict[str, Any]:

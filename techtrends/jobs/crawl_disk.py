@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from techtrends.errors import Unavailable
 from techtrends.settings.root import Settings
 from techtrends.store import state
 from techtrends.times import DAY
@@ -45,17 +46,18 @@ def _size_of(data: Path) -> int:
 def sample(workspace: Workspace, now: int) -> None:
     with workspace.db.read() as connection:
         samples = state.get(connection, _SAMPLES, [])
-    if samples and now - samples[-1][0] < _SAMPLE_EVERY_SECONDS:
+    if samples and 0 <= now - samples[-1][0] < _SAMPLE_EVERY_SECONDS:
         return
-    recent = [earlier for earlier in samples if now - earlier[0] <= _GROWTH_WINDOW_SECONDS]
+    recent = [earlier for earlier in samples if 0 <= now - earlier[0] <= _GROWTH_WINDOW_SECONDS]
     recent.append([now, _size_of(workspace.settings.data)])
     with workspace.db.write() as connection:
         state.put(connection, _SAMPLES, recent)
 
 
 def disk(workspace: Workspace, now: int) -> Disk:
-    settings = workspace.settings
-    with workspace.db.read() as connection:
+    settings, samples = workspace.settings, []
+    # A full disk may be the very reason that the database can't be read.
+    with suppress(Unavailable), workspace.db.read() as connection:
         samples = state.get(connection, _SAMPLES, [])
     used, growth = _size_of(settings.data), None
     if samples and now - samples[0][0] >= _SAMPLE_EVERY_SECONDS:

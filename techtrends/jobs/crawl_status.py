@@ -1,12 +1,16 @@
 """How collection is going, for `status`. Nothing here names a secret or a path."""
 
 from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Connection
 
 from techtrends.crawler.sources import registry
 from techtrends.crawler.sources.spans import Span, missing
 from techtrends.jobs.crawl_disk import Disk, disk
 from techtrends.model import Period
-from techtrends.settings.crawl import HackerNewsSettings
+from techtrends.settings.crawl import HackerNewsSettings, SourceSettings
+from techtrends.settings.root import Settings
 from techtrends.store import coverage, crawl_queue, crawl_sources, posts
 from techtrends.times import DAY, iso_time
 from techtrends.workspace import Workspace
@@ -17,6 +21,11 @@ NO_SOURCE_NOTICE = (
     " example offline."
 )
 _HACKER_NEWS_BEGAN = 1159660800  # October 2006
+# A source has stopped once it has missed this many rounds, and a catch-up would have ended.
+_MISSED_ROUNDS = 4
+_LEAST_PATIENCE_SECONDS = 6 * 3600
+
+Health = dict[str, Any]
 
 
 @dataclass
@@ -31,8 +40,9 @@ class History:
 class SourceHealth:
     name: str
     enabled: bool
-    # "ok", "failing", "waiting" (for its first round) or "off".
+    # "ok", "failing", "stopped" (its rounds are long overdue), "waiting" (for the first) or "off".
     state: str
+    last_round: str | None
     last_success: str | None
     last_error: str | None
     last_error_time: str | None
@@ -44,6 +54,10 @@ class SourceHealth:
 @dataclass
 class CrawlStatus:
     sources: list[SourceHealth]
+    being_collected: frozenset[str]
+    # Of the enabled sources that have had a round. The first is 0 where it is not known.
+    first_rounds: dict[str, int]
+    last_rounds: dict[str, int]
     # Also counts imported posts of other sources.
     backlog: int
     pages_not_fetched: dict[str, int]
@@ -80,34 +94,77 @@ def notice(workspace: Workspace) -> str | None:
     return NO_SOURCE_NOTICE if all_tried and any(known["failing"] for known in facts) else None
 
 
+def _last_round(facts: Health) -> int | None:
+    """None for a source that was only imported or backfilled, or whose first round still runs."""
+    times = [facts[key] for key in ("last_success", "last_error_time") if key in facts]
+    return max(times, default=None) if "collecting" in facts else None
+
+
+def _healths(connection: Connection, settings: Settings) -> dict[str, Health]:
+    names = registry.configured(settings.sources)
+    return {name: crawl_sources.health(connection, name) for name in names}
+
+
+def being_collected(workspace: Workspace) -> frozenset[str]:
+    """The enabled sources that have been crawled, and so are expected to reach today."""
+    with workspace.db.read() as connection:
+        healths = _healths(connection, workspace.settings)
+    return frozenset(
+        name
+        for name in registry.enabled(workspace.settings.sources)
+        if _last_round(healths[name]) and "last_success" in healths[name]
+    )
+
+
+def _state(source: SourceSettings, facts: Health, crawled_since: int, now: int) -> str:
+    if not source.enabled:
+        return "off"
+    patience = max(_LEAST_PATIENCE_SECONDS, _MISSED_ROUNDS * 60 * source.interval_minutes)
+    if now - (_last_round(facts) or facts.get("first_round") or crawled_since) > patience:
+        return "stopped"
+    if facts.get("failing"):
+        return "failing"
+    return "ok" if "last_success" in facts else "waiting"
+
+
 def crawl_status(workspace: Workspace, now: int) -> CrawlStatus:
     settings, sources = workspace.settings, []
     with workspace.db.read() as connection:
         backlog = crawl_queue.backlog(connection, int(now - settings.fetch.max_age_days * DAY), now)
         not_fetched = crawl_queue.failure_counts(connection)
-        for name, source in registry.configured(settings.sources).items():
-            facts = crawl_sources.health(connection, name)
-            if not source.enabled:
-                state = "off"
-            elif facts.get("failing"):
-                state = "failing"
-            else:
-                state = "ok" if "last_success" in facts else "waiting"
-            history = None
-            if isinstance(source, HackerNewsSettings) and source.enabled:
-                history = _history(source, coverage.periods(connection, name), now)
-            sources.append(
-                SourceHealth(
-                    name,
-                    source.enabled,
-                    state,
-                    _iso(facts.get("last_success")),
-                    facts.get("last_error"),
-                    _iso(facts.get("last_error_time")),
-                    backlog.get(name, 0),
-                    history,
-                )
+        healths = _healths(connection, settings)
+        periods = coverage.periods(connection, "hackernews")
+    last_rounds = {
+        name: time
+        for name in registry.enabled(settings.sources)
+        if (time := _last_round(healths[name]))
+    }
+    first_rounds = {name: healths[name].get("first_round", 0) for name in last_rounds}
+    crawled_since = min((first_rounds[name] or at for name, at in last_rounds.items()), default=now)
+    for name, source in registry.configured(settings.sources).items():
+        facts, history = healths[name], None
+        if isinstance(source, HackerNewsSettings) and source.enabled:
+            history = _history(source, periods, now)
+        sources.append(
+            SourceHealth(
+                name,
+                source.enabled,
+                _state(source, facts, crawled_since, now),
+                _iso(_last_round(facts)),
+                _iso(facts.get("last_success")),
+                facts.get("last_error"),
+                _iso(facts.get("last_error_time")),
+                backlog.get(name, 0),
+                history,
             )
+        )
     return CrawlStatus(
-        sources, sum(backlog.values()), not_fetched, disk(workspace, now), notice(workspace)
+        sources,
+        being_collected(workspace),
+        first_rounds,
+        last_rounds,
+        sum(backlog.values()),
+        not_fetched,
+        disk(workspace, now),
+        notice(workspace),
     )

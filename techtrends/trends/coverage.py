@@ -1,7 +1,7 @@
 """What was collected of each source, and the dates on which the population of posts changed."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +19,23 @@ class Break(NamedTuple):
     day: int
     source: str
     cause: str
+
+
+class Present(NamedTuple):
+    """Today, and the sources that are being collected and so should reach it."""
+
+    day: int
+    sources: frozenset[str]
+
+
+def runs(flags: np.ndarray) -> list[tuple[int, int]]:
+    """The first and last place of each run of true values."""
+    turns = np.flatnonzero(np.diff(flags, prepend=False, append=False))
+    return [(first, end - 1) for first, end in turns.reshape(-1, 2).tolist()]
+
+
+def _resized(by_day: np.ndarray, size: int) -> np.ndarray:
+    return np.pad(by_day[:size], (0, max(size - len(by_day), 0)))
 
 
 def _share_of_days(periods: Sequence[Period], days: int) -> np.ndarray:
@@ -101,6 +118,32 @@ class SourceCoverage:
                 changes.append(Break(day, name, cause))
         return cls(name, counts, recorded, collected, active, changes)
 
+    def seen_from(self, present: Present, size: int) -> "SourceCoverage":
+        """Over `size` days. While it is being collected, a silence is an outage and not its end."""
+        counts, recorded, collected, active = (
+            _resized(by_day, size)
+            for by_day in (self.counts, self.recorded, self.collected, self.active)
+        )
+        if self.name in present.sources and active.any():
+            active[np.flatnonzero(active)[-1] : present.day + 1] = True
+        return replace(self, counts=counts, recorded=recorded, collected=collected, active=active)
+
+    def outages(self, present: Present) -> list[tuple[int, int]]:
+        """The first and last day of each stretch in which crawling missed a day or more."""
+        crawled = np.flatnonzero(self.recorded[: present.day + 1])
+        if not len(crawled):
+            return []
+        start = int(crawled[0])
+        end = present.day + 1 if self.name in present.sources else int(crawled[-1]) + 1
+        missed = 1 - _resized(self.collected, end).round(4)
+        missed[:start] = 0
+        # The hours before the first round and after the latest make no outage by themselves.
+        return [
+            (first, last)
+            for first, last in runs(missed > 0)
+            if missed[max(first, start + 1) : min(last + 1, end - 1)].sum() >= 1
+        ]
+
     @property
     def volume(self) -> float:
         """Posts on a usual day."""
@@ -110,7 +153,10 @@ class SourceCoverage:
 class Coverage:
     """Several sources together."""
 
-    def __init__(self, sources: Sequence[SourceCoverage], size: int) -> None:
+    def __init__(self, sources: Sequence[SourceCoverage], size: int, present: Present) -> None:
+        is_live = any(source.name in present.sources for source in sources)
+        size = max(size, present.day + 1) if is_live else size
+        sources = [source.seen_from(present, size) for source in sources]
         self.counts, self.recorded, collected, expected = np.zeros((4, size))
         for source in sources:
             self.counts += source.counts
@@ -121,6 +167,8 @@ class Coverage:
         self.collected = np.divide(collected, expected, out=np.zeros(size), where=expected > 0)
         days = np.flatnonzero(self.counts + self.collected)
         self.span = (int(days[0]), int(days[-1])) if len(days) else None
+        # The days of a chart that names none.
+        self.default_range = (self.span[0], present.day) if self.span and is_live else self.span
         self.breaks = sorted(change for source in sources for change in source.changes)
         if self.span and len(sources) > 1:
             starts_and_ends = (edge for source in sources for edge in _edges(source, *self.span))

@@ -7,10 +7,15 @@ from itertools import accumulate
 from techtrends.answers.status import Status
 from techtrends.web.request_counts import SECONDS, STATUS_CLASSES, RequestCounts
 
+# None is a value that can't be read, which is left out since 0 would be a lie.
+Values = float | Mapping[str, float] | None
+
 
 def _metric(
-    name: str, text: str, values: float | Mapping[str, float], label: str = "source"
+    name: str, text: str, values: Values, label: str = "source"
 ) -> Iterator[str]:
+    if values is None:
+        return
     yield f"# HELP techtrends_{name} {text}"
     yield f"# TYPE techtrends_{name} {'counter' if name.endswith('_total') else 'gauge'}"
     if not isinstance(values, Mapping):
@@ -27,8 +32,9 @@ def _seconds(time: str | None) -> int:
 
 def _lines(status: Status, counts: RequestCounts) -> Iterator[str]:
     crawled = [source for source in status.sources if source.enabled]
-    published = status.snapshot
-    gauges: list[tuple[str, str, float | Mapping[str, float]]] = [
+    published, disk, activity = status.snapshot, status.disk, status.activity
+    embedding_backlog = status.embeddings.backlog if status.embeddings else None
+    gauges: list[tuple[str, str, Values]] = [
         ("problems", "Problems that status reports.", len(status.problems)),
         ("stored_posts", "Posts in the database.", status.posts),
         ("published_posts", "Posts being served.", {h.source: h.posts for h in status.holdings}),
@@ -44,8 +50,8 @@ def _lines(status: Status, counts: RequestCounts) -> Iterator[str]:
         ),
         (
             "source_failing",
-            "1 if the last round failed.",
-            {s.name: s.state == "failing" for s in crawled},
+            "1 if the last round failed, or is long overdue.",
+            {s.name: s.state in ("failing", "stopped") for s in crawled},
         ),
         (
             "source_success_timestamp_seconds",
@@ -53,13 +59,15 @@ def _lines(status: Status, counts: RequestCounts) -> Iterator[str]:
             {s.name: _seconds(s.last_success) for s in crawled},
         ),
         ("page_backlog", "Pages waiting to be fetched.", status.page_backlog),
-        ("embedding_backlog", "Posts waiting for an embedding.", status.embeddings.backlog),
-        ("activity_rows", "Rows of readers' activity.", status.activity["rows"]),
-        ("disk_used_bytes", "Size of the data folder.", status.disk.used_bytes),
-        ("disk_free_bytes", "Free space on its disk.", status.disk.free_bytes),
+        ("embedding_backlog", "Posts waiting for an embedding.", embedding_backlog),
+        ("activity_rows", "Rows of readers' activity.", activity["rows"] if activity else None),
+        ("disk_used_bytes", "Size of the data folder.", disk.used_bytes if disk else None),
+        ("disk_free_bytes", "Free space on its disk.", disk.free_bytes if disk else None),
     ]
     for gauge in gauges:
         yield from _metric(*gauge)
+    failing = {name: not passed for name, passed in status.checks.items()}
+    yield from _metric("check_failing", "1 if this check finds a problem.", failing, "check")
 
     by_class, hits, seconds, by_duration = counts.totals()
     classes = {f"{digit}xx": count for digit, count in zip(STATUS_CLASSES, by_class, strict=True)}

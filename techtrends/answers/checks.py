@@ -1,0 +1,200 @@
+"""Everything that `status` can find wrong, one small check each.
+
+A check yields whole sentences for the operator. They are public, so they name no path.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from techtrends.index.snapshot import Snapshot
+from techtrends.jobs import backlogs, crawl_disk, pipeline
+from techtrends.jobs import embeddings as embedding_stage
+from techtrends.jobs.browsemap_status import activity_status
+from techtrends.jobs.crawl_status import CrawlStatus, crawl_status
+from techtrends.store import changes, embeddings, freshness, posts
+from techtrends.times import DAY, iso_time
+from techtrends.workspace import Workspace
+
+_CLOCK_SLACK_SECONDS = 3600
+_NO_BUILD_DAYS = 3
+
+
+@dataclass
+class EmbeddingStatus:
+    enabled: bool
+    posts: int
+    backlog: int
+    problem: str | None
+
+
+@dataclass
+class Facts:
+    """What the checks and the report share. Each is read when first needed, and fails alone."""
+
+    workspace: Workspace
+    snapshot: Snapshot
+    # Whether a newer snapshot than this one can't be used.
+    damaged: bool
+    now: int
+
+    @cached_property
+    def posts(self) -> int:
+        with self.workspace.db.read() as connection:
+            return posts.count(connection)
+
+    @cached_property
+    def is_behind(self) -> bool:
+        with self.workspace.db.read() as connection:
+            return changes.revision(connection) > self.snapshot.manifest.revision
+
+    @cached_property
+    def crawling(self) -> CrawlStatus:
+        return crawl_status(self.workspace, self.now)
+
+    @cached_property
+    def activity(self) -> dict[str, Any]:
+        return activity_status(self.workspace, self.now)
+
+    @cached_property
+    def embeddings(self) -> EmbeddingStatus:
+        wanted = self.workspace.settings.embeddings.budget_seconds > 0
+        with self.workspace.db.read() as connection:
+            done, problem = embeddings.count(connection), embedding_stage.problem(connection)
+        if not wanted:
+            return EmbeddingStatus(False, done, 0, None)
+        return EmbeddingStatus(True, done, self.posts - done, problem)
+
+
+def _database(facts: Facts) -> Iterator[str]:
+    if not facts.posts and facts.snapshot.manifest.posts and not facts.is_behind:
+        yield "The database has lost the posts that were published. Restore a backup."
+
+
+def _snapshot(facts: Facts) -> Iterator[str]:
+    if facts.snapshot.is_lost:
+        yield "Every snapshot is damaged, so no question can be answered until the next update."
+    elif facts.damaged:
+        yield "The newest snapshot can't be used; the next update replaces it."
+
+
+def _failing_sources(facts: Facts) -> Iterator[str]:
+    for source in facts.crawling.sources:
+        if source.state == "failing":
+            yield f"{source.name} is failing: {source.last_error}"
+
+
+def _stopped_sources(facts: Facts) -> Iterator[str]:
+    for source in facts.crawling.sources:
+        if source.state == "stopped":
+            last = source.last_round
+            since = f"has not been crawled since {last[:10]}" if last else "has never been crawled"
+            yield f"{source.name} {since}. Start `techtrends up`, or turn the source off."
+
+
+def _silent_sources(facts: Facts) -> Iterator[str]:
+    census, now = facts.snapshot.census, facts.now
+    for source in facts.crawling.sources:
+        if source.state != "ok" or source.name not in census.source_sizes:
+            continue
+        newest, patience = census.pace(source.name, now // DAY)
+        if now - max(newest, facts.crawling.first_rounds[source.name]) <= patience:
+            continue
+        with facts.workspace.db.read() as connection:
+            is_unpublished = freshness.has_post_between(connection, source.name, newest, now)
+        if not is_unpublished:
+            yield (
+                f"{source.name} has brought no new post since {iso_time(newest)[:10]}, which is"
+                " far longer than usual."
+            )
+
+
+def _clock(facts: Facts) -> Iterator[str]:
+    times = {"The last publish": facts.snapshot.manifest.as_of}
+    times |= {f"The last round of {name}": at for name, at in facts.crawling.last_rounds.items()}
+    for name, time in times.items():
+        if time > facts.now + _CLOCK_SLACK_SECONDS:
+            yield f"{name} is dated {iso_time(time)}, in the future. Check the machine's clock."
+
+
+def _publishing(facts: Facts) -> Iterator[str]:
+    crawled_since = min(facts.crawling.first_rounds.values(), default=facts.now)
+    if facts.is_behind and facts.now - (facts.snapshot.manifest.as_of or crawled_since) > DAY:
+        yield "Changes are waiting, and nothing has been published for over a day."
+
+
+def _jobs(facts: Facts) -> Iterator[str]:
+    with facts.workspace.db.read() as connection:
+        failure = pipeline.last_failure(connection)
+    if failure:
+        yield failure
+
+
+def _nightly_build(facts: Facts) -> Iterator[str]:
+    """Only a crawled installation is known to have a schedule."""
+    crawled_since = min(facts.crawling.first_rounds.values(), default=facts.now)
+    built = pipeline.last_build(facts.workspace) or facts.snapshot.manifest.built
+    if built and facts.now - max(built, crawled_since) > _NO_BUILD_DAYS * DAY:
+        yield f"The nightly `techtrends build` has not finished since {iso_time(built)[:10]}."
+
+
+def _embedding_model(facts: Facts) -> Iterator[str]:
+    if facts.embeddings.enabled and facts.embeddings.problem:
+        yield facts.embeddings.problem
+
+
+def _backlogs(facts: Facts) -> Iterator[str]:
+    fetches = facts.workspace.settings.fetch.round_seconds > 0 and facts.crawling.last_rounds
+    waiting = {
+        "pages": (facts.crawling.backlog if fetches else 0, "fetch.round_seconds"),
+        "embeddings": (facts.embeddings.backlog, "embeddings.budget_seconds"),
+    }
+    for name, (size, setting) in waiting.items():
+        with facts.workspace.db.read() as connection:
+            is_stuck = backlogs.is_stuck(connection, name, size, facts.now)
+        if is_stuck:
+            yield (
+                f"The backlog of {size:,} {name} has not shrunk for {backlogs.STUCK_DAYS} days."
+                f" Read the log, or raise `{setting}`."
+            )
+
+
+def _disk(facts: Facts) -> Iterator[str]:
+    if not crawl_disk.has_room(facts.workspace.settings):
+        yield "The disk is nearly full, so no pages are being fetched."
+
+
+def _topics(facts: Facts) -> Iterator[str]:
+    if problem := facts.workspace.topic_list.problem():
+        yield problem
+
+
+def _activity(facts: Facts) -> Iterator[str]:
+    yield from facts.activity["problems"]
+
+
+class Check(NamedTuple):
+    name: str
+    problems: Callable[[Facts], Iterator[str]]
+    # What every page tells its reader meanwhile, if the fault changes what they see.
+    warning: str | None = None
+
+
+_STALE = "Recent posts may be missing."
+CHECKS = (
+    Check("database", _database, "The database is damaged, so searches may fail."),
+    Check("snapshot", _snapshot, "The index is damaged, so posts may be missing."),
+    Check("failing_sources", _failing_sources, _STALE),
+    Check("stopped_sources", _stopped_sources, _STALE),
+    Check("silent_sources", _silent_sources, _STALE),
+    Check("clock", _clock, "The server's clock is or was wrong, so recent dates may be too."),
+    Check("publishing", _publishing, _STALE),
+    Check("jobs", _jobs, _STALE),
+    Check("nightly_build", _nightly_build),
+    Check("embedding_model", _embedding_model),
+    Check("backlogs", _backlogs),
+    Check("disk", _disk),
+    Check("topics", _topics),
+    Check("activity", _activity),
+)

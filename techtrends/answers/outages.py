@@ -1,0 +1,59 @@
+"""The days that a crawled source has missed, up to today."""
+
+import time
+from dataclasses import dataclass
+from datetime import date
+
+from techtrends.index.scope import Scope
+from techtrends.index.snapshot import Snapshot
+from techtrends.jobs.crawl_status import being_collected
+from techtrends.times import DAY, date_of
+from techtrends.trends.coverage import Present
+from techtrends.workspace import Workspace
+
+_BACKFILLED = ("hackernews", "reddit")
+
+
+@dataclass
+class Gap:
+    source: str
+    # The whole outage, with its partly collected days, also where the range asked for cuts it.
+    start: date
+    end: date
+    ongoing: bool
+    # The command that fills it, if the source has an archive.
+    backfill: str | None
+
+
+def present_of(workspace: Workspace) -> Present:
+    return Present(int(time.time()) // DAY, being_collected(workspace))
+
+
+def gaps_in(snapshot: Snapshot, scope: Scope, present: Present) -> list[Gap]:
+    return [
+        _gap(name, first, last, ongoing=name in present.sources and last == present.day)
+        for name in snapshot.census.source_names
+        if not scope.sources or name in scope.sources
+        for first, last in snapshot.census.source(name).outages(present)
+        if last >= (scope.first_day or 0) and (scope.last_day is None or first <= scope.last_day)
+    ]
+
+
+def _gap(source: str, first: int, last: int, ongoing: bool) -> Gap:
+    start, end = date_of(first), date_of(last)
+    command = f"techtrends backfill {source} --from {start} --to {end}"
+    return Gap(source, start, end, ongoing, command if source in _BACKFILLED else None)
+
+
+def notices_of(gaps: list[Gap]) -> list[str]:
+    return [
+        f"Posts of {gap.source} are missing from {gap.start} on, because its collection was"
+        " interrupted."
+        for gap in gaps
+        if gap.ongoing
+    ]
+
+
+def outage_notices(workspace: Workspace, snapshot: Snapshot, scope: Scope) -> list[str]:
+    """For a list whose newest posts would otherwise pass for the news of today."""
+    return notices_of(gaps_in(snapshot, scope, present_of(workspace)))
