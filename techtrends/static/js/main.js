@@ -1,3 +1,4 @@
+import { startFollowingSite } from "./lib/site.js";
 import { aboutPage } from "./pages/about.js";
 import { apiPage } from "./pages/api.js";
 import { companiesPage } from "./pages/companies.js";
@@ -13,6 +14,7 @@ import { storiesPage } from "./pages/stories.js";
 import { storyPage } from "./pages/story.js";
 import { topicsPage } from "./pages/topics.js";
 import { startSearchBox } from "./parts/search-box.js";
+import { startSiteNotice } from "./parts/site-notice.js";
 
 const PAGES = {
   about: aboutPage,
@@ -34,4 +36,6 @@ const PAGES = {
 const { page, key } = document.body.dataset;
 // The explorer's box adds to its chart; every other box leads there.
 if (page !== "explore") startSearchBox(document.querySelector(".search-box"));
+startSiteNotice(page);
+startFollowingSite();
 PAGES[page]?.(key);

@@ -8,7 +8,7 @@ import { empty } from "../lib/region.js";
 import { navigate, parameters } from "../lib/url-state.js";
 import { interactiveChart } from "./chart.js";
 import { isGap } from "./model.js";
-import { gapNote, howToFill, legend, marksExplained, spikeList } from "./notes.js";
+import { gapNotes, howToFill, legend, marksExplained, spikeList } from "./notes.js";
 import { chartTable } from "./numbers.js";
 import { downloadPng, downloadSvg } from "./picture.js";
 
@@ -27,7 +27,7 @@ export function figure(model, handlers, actions = []) {
   if (model.buckets.every(isGap)) {
     return empty(
       `Nothing was collected for ${range}`,
-      howToFill(request.source, request.from, request.to),
+      model.outages.length ? gapNotes(model) : howToFill(request.source, request.from, request.to),
     );
   }
   const asTable = parameters().get("view") === "table";
@@ -62,7 +62,7 @@ export function figure(model, handlers, actions = []) {
         actions,
       ),
     ),
-    gapNote(model),
+    gapNotes(model),
     spikeList(model, handlers.pick),
   ];
 }

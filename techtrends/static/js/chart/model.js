@@ -1,6 +1,6 @@
 // A /trends reply, arranged for drawing and for explaining.
 
-import { earlier, later } from "../lib/dates.js";
+import { earlier, later, today } from "../lib/dates.js";
 import { decimal, listed, sourceName, whole } from "../lib/format.js";
 
 const PER = 1000;
@@ -34,7 +34,16 @@ function gapsOf(points) {
     if (place && isGap(points[place - 1])) gaps.at(-1).end = point.end;
     else gaps.push({ start: point.start, end: point.end });
   });
-  return gaps;
+  // Today's first round may be yet to come.
+  return gaps.filter(({ start }) => start !== today());
+}
+
+/** Each outage of a source, with the line that it is marked for, if the source has its own. */
+function outagesOf(reply, lines) {
+  return reply.gaps.map((gap) => ({
+    ...gap,
+    line: lines.find(({ source }) => source === gap.source),
+  }));
 }
 
 /** The strongest spikes of all lines, numbered from left to right. */
@@ -92,6 +101,7 @@ export function chartModel(request, reply, labels, measureName) {
     asOf: reply.as_of,
     scope: scopeOf(request, reply),
     gaps: gapsOf(buckets),
+    outages: outagesOf(reply, lines),
     breaks: reply.break_causes,
     spikes: spikesOf(lines),
     valueOf: (point) => (isGap(point) ? null : measure.value(point)),

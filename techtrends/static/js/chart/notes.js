@@ -3,7 +3,7 @@
 import { address, pageOf } from "../lib/api.js";
 import { bucketName, dayName, earlier, later, rangeName, today } from "../lib/dates.js";
 import { el } from "../lib/dom.js";
-import { counted, listed, whole } from "../lib/format.js";
+import { counted, listed, sourceName, whole } from "../lib/format.js";
 import { backfillCommand } from "../lib/holdings.js";
 import { breakText } from "./breaks.js";
 import { MEASURES, isGap, isUncertain } from "./model.js";
@@ -79,11 +79,13 @@ export function spikeList(model, pick) {
   );
 }
 
+const fillWith = (command) => ["The operator can fill this with ", el("code.command", command)];
+
 /** How to fill the days from `from` to `to`, unless they are still to come. */
 export function howToFill(sources, from, to) {
   if (from > today()) return null;
   const command = backfillCommand(sources, later(from, "2006-10-01"), earlier(to, today()));
-  return to >= "2006-10-01" && ["The operator can fill this with ", el("code.command", command)];
+  return to >= "2006-10-01" && fillWith(command);
 }
 
 function some(names) {
@@ -91,18 +93,32 @@ function some(names) {
   return listed(more > 0 ? [...names.slice(0, MOST_NAMED), `${more} more`] : names);
 }
 
-export function gapNote({ gaps, daysOf, request }) {
-  if (!gaps.length) return null;
-  const days = gaps.map((gap) => daysOf(gap));
+/** A backfill skips what was collected, so one command covers all of a source's outages. */
+function outageNote([source, outages]) {
+  const ranges = outages.map(({ start, end }) => rangeName(start, end));
   return el(
     "p.quiet.gap-note",
-    `Nothing was collected for ${some(days.map((range) => rangeName(...range)))}. `,
-    howToFill(request.source, days[0][0], days.at(-1)[1]),
+    `${sourceName(source)} was not fully collected for ${some(ranges.reverse())}. `,
+    outages[0].backfill && fillWith(backfillCommand([source], outages[0].start, outages.at(-1).end)),
   );
 }
 
+export function gapNotes({ gaps, outages, daysOf, request }) {
+  const isOutage = ([from, to]) => outages.some(({ start, end }) => start <= from && to <= end);
+  const days = gaps.map((gap) => daysOf(gap)).filter((range) => !isOutage(range));
+  return [
+    d3.groups(outages, ({ source }) => source).map(outageNote),
+    days.length > 0 &&
+      el(
+        "p.quiet.gap-note",
+        `Nothing was collected for ${some(days.map((range) => rangeName(...range)))}. `,
+        howToFill(request.source, days[0][0], days.at(-1)[1]),
+      ),
+  ];
+}
+
 /** A key to the marks that this chart has, which opens to their explanations. */
-export function marksExplained({ measure, buckets, gaps, breaks, lines, asOf }) {
+export function marksExplained({ measure, buckets, gaps, outages, breaks, lines, asOf }) {
   const changes = breaks.map((change) => el("li", `${dayName(change.date)}, ${breakText(change)}`));
   const measured = lines.filter((line) => line.growth?.low != null);
   const growths = measured.map(({ label, growth }) => el("li", `${label}: ${growthText(growth)}`));
@@ -122,6 +138,11 @@ export function marksExplained({ measure, buckets, gaps, breaks, lines, asOf }) 
       "gap",
       "Not collected",
       "There are no numbers for this period, which is not the same as zero.",
+    ],
+    outages.length > 0 && [
+      "outage",
+      "Outage",
+      "A bar on the axis marks days that a source missed, in its line's colour if it has one.",
     ],
     breaks.length > 0 && [
       "break",

@@ -1,16 +1,19 @@
 // A chart's numbers as text: for the point under the pointer, and as a table.
 
-import { bucketName } from "../lib/dates.js";
+import { bucketName, rangeName } from "../lib/dates.js";
 import { el, table } from "../lib/dom.js";
-import { decimal, percent, whole } from "../lib/format.js";
+import { decimal, percent, sourceName, whole } from "../lib/format.js";
 import { breakText } from "./breaks.js";
 import { isGap, isUncertain } from "./model.js";
 
-function remarks(bucket, { breaks }) {
+function remarks(bucket, { breaks, outages }) {
   if (isGap(bucket)) return ["Nothing was collected."];
   return [
     bucket.partial && "Only part of this period is counted.",
     isUncertain(bucket) && !bucket.partial && `Only ${percent(bucket.coverage)} was collected.`,
+    ...outages
+      .filter(({ start, end }) => start <= bucket.end && bucket.start <= end)
+      .map(({ source, start, end }) => `${sourceName(source)} was down ${rangeName(start, end)}.`),
     ...breaks.filter(({ date }) => bucket.start <= date && date <= bucket.end).map(breakText),
   ].filter(Boolean);
 }

@@ -5,6 +5,7 @@ import { isUncertain } from "./model.js";
 
 const MARGIN = { top: 30, right: 8, bottom: 26, left: 42 };
 const MOST_DOTS = 40;
+const OUTAGE_BAR = 5;
 
 /** A period cut short can hold a handful of posts; its share must not flatten all the others. */
 function topOf({ lines, valueOf, measure }) {
@@ -109,6 +110,18 @@ function drawContext(group, { gaps, breaks }, scales) {
     .text("Source change");
 }
 
+/** A bar along the axis, since one source's outage, or a short one, leaves no bucket empty. */
+function drawOutages(group, { outages }, { left, right, y }) {
+  const sources = [...new Set(outages.map(({ source }) => source))];
+  const width = (outage) => Math.max(OUTAGE_BAR, right(outage) - left(outage));
+  const top = ({ source }) => y(0) - (sources.indexOf(source) + 1) * (OUTAGE_BAR + 1);
+  add(group, "rect", ({ line }) => `outage ${line?.colour ?? ""}`, outages)
+    .attr("x", (outage) => right(outage) - width(outage))
+    .attr("y", top)
+    .attr("width", width)
+    .attr("height", OUTAGE_BAR);
+}
+
 function drawLine(group, { points, colour }, { valueOf }, { x, y }) {
   const isDrawn = (point) => point !== undefined && valueOf(point) != null;
   const height = (point) => y(valueOf(point));
@@ -164,6 +177,7 @@ export function drawPlot(group, model, width, height) {
   drawContext(group, model, scales);
   if (model.measure.band) drawBands(group, model, scales);
   for (const line of model.lines) drawLine(group.append("g").datum(line), line, model, scales);
+  drawOutages(group, model, scales);
   drawSpikes(group, model, scales);
   return scales;
 }

@@ -1,11 +1,16 @@
 // Addresses on this site, and calls to its JSON API.
 
 export class ApiError extends Error {
-  constructor(message, status) {
+  constructor(message, status, retryAfter) {
     super(message);
     this.status = status;
+    this.retryAfter = retryAfter;
   }
 }
+
+const BUSY = [429, 502, 503, 504];
+const MOST_RETRIES = 2;
+const LONGEST_WAIT_SECONDS = 10;
 
 // The pages' own names for the API's parameters.
 const CONTROLS = {
@@ -41,8 +46,10 @@ export const address = (path, parameters = {}) =>
 export const pageOf = (kind, key) => address(`/explore/${kind}/${encodeURIComponent(key)}`);
 
 export async function send(url, options) {
+  // Another site can't send this header, so it shows that the request is our own page's.
+  const headers = { "X-TechTrends": "page", ...options?.headers };
   try {
-    return await fetch(url, options);
+    return await fetch(url, { ...options, headers });
   } catch {
     throw new ApiError("The server can't be reached.");
   }
@@ -52,11 +59,26 @@ export async function call(path, parameters, options) {
   const response = await send(address(path, parameters), options);
   const reply = await response.json().catch(() => null);
   if (response.ok && reply) return reply;
-  const message = reply?.message ?? `The server's reply can't be read (${response.status}).`;
-  throw new ApiError(inPlainWords(message), response.status);
+  const { status, headers } = response;
+  const unread = BUSY.includes(status)
+    ? "The server is busy or restarting."
+    : `The server's reply can't be read (${status}).`;
+  const retryAfter = Number(headers.get("Retry-After") ?? NaN);
+  throw new ApiError(inPlainWords(reply?.message ?? unread), status, retryAfter);
 }
 
-export const get = (path, parameters, signal) => call(path, parameters, { signal });
+/** Asks again when the server says that it will soon have room. */
+export async function get(path, parameters, signal) {
+  for (let retries = 0; ; retries++) {
+    try {
+      return await call(path, parameters, { signal });
+    } catch (error) {
+      if (retries === MOST_RETRIES || !(error.retryAfter <= LONGEST_WAIT_SECONDS)) throw error;
+      // At random, so that the requests that were refused together don't return together.
+      await new Promise((resume) => setTimeout(resume, (error.retryAfter + Math.random()) * 1000));
+    }
+  }
+}
 
 const asked = new Map();
 
@@ -69,3 +91,6 @@ export function getOnce(path, parameters = {}) {
   }
   return asked.get(url);
 }
+
+export const keepReply = (path, reply) => asked.set(address(path), Promise.resolve(reply));
+export const forgetReplies = () => asked.clear();

@@ -2,14 +2,14 @@
 
 import { daysBetween, today } from "./dates.js";
 
-/** The first and last collected day of some sources, or of all if none is named. */
+/** The days of some sources, or of all. Those of a source that is being collected end today. */
 export function spanOf(status, sources = []) {
-  const stretches = status.holdings
-    .filter((held) => !sources.length || sources.includes(held.source))
-    .flatMap((held) => held.collected);
+  const chosen = status.holdings.filter(
+    (held) => !sources.length || sources.includes(held.source),
+  );
   return {
-    first: d3.min(stretches, (stretch) => stretch.start) ?? today(),
-    last: d3.max(stretches, (stretch) => stretch.end) ?? today(),
+    first: d3.min(chosen, (held) => held.collected[0]?.start) ?? today(),
+    last: d3.max(chosen, (held) => held.until) ?? today(),
   };
 }
 

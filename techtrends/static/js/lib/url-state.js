@@ -3,6 +3,8 @@
 import { queryString } from "./api.js";
 
 let render = () => {};
+// The control that the reader is typing in, which a renewal of the page must leave alone.
+let halfTyped;
 
 export const parameters = () => new URLSearchParams(location.search);
 
@@ -41,9 +43,12 @@ export function stateLink(changes, after) {
 /** Each control sets the parameter of its name, and whatever `alongWith(control)` adds. */
 export function bindForm(form, alongWith = () => ({})) {
   form.addEventListener("submit", (event) => event.preventDefault());
+  form.addEventListener("input", ({ target }) => (halfTyped = target));
+  form.addEventListener("focusout", () => (halfTyped = null));
   form.addEventListener("change", ({ target }) => {
     // A year is invalid while it is half typed.
     if (!target.checkValidity()) return;
+    halfTyped = null;
     const value = target.type === "checkbox" && !target.checked ? "no" : target.value.trim();
     navigate({ [target.name]: value, ...alongWith(target) });
   });
@@ -51,7 +56,7 @@ export function bindForm(form, alongWith = () => ({})) {
 
 export function showInForm(form, values) {
   for (const control of form.elements) {
-    if (!(control.name in values)) continue;
+    if (!(control.name in values) || control === halfTyped) continue;
     const shown = [values[control.name] ?? ""].flat().map(String);
     if (["radio", "checkbox"].includes(control.type))
       control.checked = shown.includes(control.value);

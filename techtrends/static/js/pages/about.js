@@ -2,7 +2,7 @@ import { call } from "../lib/api.js";
 import { byId, note } from "../lib/dom.js";
 import { counted } from "../lib/format.js";
 import { reader } from "../lib/reader.js";
-import { region } from "../lib/region.js";
+import { showOutcome } from "../lib/region.js";
 
 async function erase() {
   for (const list of [reader.viewedPosts, reader.viewedCompanies, reader.caughtUp]) list.set([]);
@@ -11,6 +11,5 @@ async function erase() {
 }
 
 export function aboutPage() {
-  const load = region(byId("erased"));
-  byId("erase").addEventListener("click", () => load(erase));
+  byId("erase").addEventListener("click", () => showOutcome(byId("erased"), erase));
 }

@@ -6,7 +6,7 @@ import { address, get } from "../lib/api.js";
 import { byId, el, facts, outLink, panel, setTitle } from "../lib/dom.js";
 import { counted, listed } from "../lib/format.js";
 import { reader } from "../lib/reader.js";
-import { empty, loaded, region } from "../lib/region.js";
+import { RENEW, empty, loaded, region } from "../lib/region.js";
 import { watchAddress } from "../lib/url-state.js";
 import { companiesToFollow, companyList, recommendedCompany } from "../parts/companies.js";
 import { eventTable } from "../parts/events.js";
@@ -96,7 +96,9 @@ async function latestPosts({ query }, signal) {
 }
 
 export function companyPage(key) {
-  region(byId("content"))(async (signal) => {
+  // Loading it again would report another view.
+  const load = region(byId("content"), RENEW.never);
+  load(async (signal) => {
     const company = await get(
       `/companies/${encodeURIComponent(key)}`,
       { interval: "year" },

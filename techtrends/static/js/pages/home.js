@@ -1,30 +1,25 @@
-import { address, get } from "../lib/api.js";
+import { address, get, getOnce } from "../lib/api.js";
 import { ago, dayName, rangeName, shifted } from "../lib/dates.js";
 import { byId, el, fill, panel, withCode } from "../lib/dom.js";
 import { counted, listed, percent, sourceName } from "../lib/format.js";
 import { isMuted } from "../lib/reader.js";
-import { empty, region } from "../lib/region.js";
+import { RENEW, empty, region } from "../lib/region.js";
+import { historyOf, isLoadingHistory, publishedPosts } from "../lib/site.js";
 import { unmutedList } from "../parts/posts.js";
 import { storyItem } from "../parts/stories.js";
 import { termItem } from "../parts/terms.js";
 
 const SHOWN = 6;
-const POLL_MS = 3000;
-
-const historyOf = (status) =>
-  status.sources.find((source) => source.enabled && source.history)?.history;
 
 function freshness(status) {
   const { posts, newest_post } = status.snapshot;
   const sources = status.holdings.map(({ source }) => sourceName(source));
-  const history = historyOf(status);
-  const isLoading = history?.done > 0 && history.done < 0.99;
   return el(
     status.ok ? "a.state.ok" : "a.state.failing",
-    { href: address("/explore/status") },
+    { href: address("/explore/status"), "data-focus": "status" },
     `${counted(posts, "post")} from ${sources.length > 3 ? counted(sources.length, "source") : listed(sources)}`,
     ` · newest ${ago(newest_post)}`,
-    isLoading && ` · ${percent(history.done)} of history loaded`,
+    isLoadingHistory(status) && ` · ${percent(historyOf(status).done)} of history loaded`,
     !status.ok && ` · ${counted(status.problems.length, "problem")}`,
   );
 }
@@ -32,12 +27,13 @@ function freshness(status) {
 function progress(status) {
   const history = historyOf(status);
   return panel(
-    status.posts ? "Getting ready" : "No posts yet",
+    status.posts === 0 ? "No posts yet" : "Getting ready",
     status.notice && el("p", withCode(status.notice)),
-    el(
-      "p",
-      `${counted(status.posts, "post")} stored so far. This page fills by itself once they are published.`,
-    ),
+    status.posts != null &&
+      el(
+        "p",
+        `${counted(status.posts, "post")} stored so far. This page fills by itself once they are published.`,
+      ),
     history?.done > 0 &&
       el(
         "label.field",
@@ -86,22 +82,16 @@ async function stories(signal) {
   return [el("p.basis", rangeName(from, to)), unmutedList(results, storyItem, SHOWN)];
 }
 
+async function readiness() {
+  const status = await getOnce("/status");
+  const isReady = publishedPosts(status) > 0;
+  byId("overview").hidden = !isReady;
+  fill(byId("freshness"), isReady && freshness(status));
+  return !isReady && progress(status);
+}
+
 export function homePage() {
-  const [loadProgress, loadRising, loadStories] = ["progress", "rising", "stories"].map((id) =>
-    region(byId(id)),
-  );
-  const loadOverview = () => [loadRising(rising), loadStories(stories)];
-
-  async function check(signal) {
-    const status = await get("/status", {}, signal);
-    const isReady = status.snapshot?.posts > 0;
-    if (isReady && byId("overview").hidden) loadOverview();
-    byId("overview").hidden = !isReady;
-    fill(byId("freshness"), isReady && freshness(status));
-    if (!isReady) setTimeout(() => loadProgress(check), POLL_MS);
-    return !isReady && progress(status);
-  }
-
-  loadProgress(check);
-  loadOverview();
+  region(byId("progress"), RENEW.always)(readiness);
+  region(byId("rising"), RENEW.onPublish)(rising);
+  region(byId("stories"), RENEW.onPublish)(stories);
 }

@@ -4,7 +4,7 @@ import { timeName } from "../lib/dates.js";
 import { byId, el, facts, outLink, panel, setTitle } from "../lib/dom.js";
 import { counted, siteOf } from "../lib/format.js";
 import { reader } from "../lib/reader.js";
-import { region } from "../lib/region.js";
+import { RENEW, region } from "../lib/region.js";
 import { mentioned } from "../parts/companies.js";
 import { eventQuotes } from "../parts/events.js";
 import { muteSite } from "../parts/follow.js";
@@ -41,7 +41,9 @@ function header(post) {
 }
 
 export function postPage(key) {
-  region(byId("content"))(async (signal) => {
+  // Loading it again would report another view.
+  const load = region(byId("content"), RENEW.never);
+  load(async (signal) => {
     const post = await get(`/documents/${key}`, {}, signal);
     setTitle(post.title);
     report("post", post.id, "view");

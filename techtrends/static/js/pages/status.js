@@ -1,11 +1,17 @@
-import { get } from "../lib/api.js";
+import { getOnce } from "../lib/api.js";
 import { ago, dayName, rangeName, shifted } from "../lib/dates.js";
-import { byId, el, note, panel, table, withCode } from "../lib/dom.js";
+import { byId, el, fill, note, panel, table, withCode } from "../lib/dom.js";
 import { capital, counted, listed, percent, sourceName, whole } from "../lib/format.js";
 import { spanOf } from "../lib/holdings.js";
-import { empty, region } from "../lib/region.js";
+import { RENEW, empty, loaded } from "../lib/region.js";
 
-const STATES = { ok: "Working", failing: "Failing", waiting: "Not crawled yet", off: "Off" };
+const STATES = {
+  ok: "Working",
+  failing: "Failing",
+  stopped: "Stopped",
+  waiting: "Not crawled yet",
+  off: "Off",
+};
 const bytes = (count) =>
   `${d3
     .format(".3~s")(count)
@@ -17,18 +23,20 @@ function overview(status) {
     el("div.panel", el("dt", label), el("dd", el("strong", value), detail));
   return el(
     "dl.tiles",
-    tile("Posts", whole(status.posts), `${whole(snapshot?.posts ?? 0)} published`),
+    status.posts != null &&
+      tile("Posts", whole(status.posts), `${whole(snapshot?.posts ?? 0)} published`),
     tile(
       "Last published",
       snapshot ? capital(ago(snapshot.published)) : "Never",
       snapshot?.is_behind ? "Changes are waiting" : `Version ${status.version}`,
     ),
-    tile(
-      "Embedded",
-      embeddings.enabled ? whole(embeddings.posts) : "Off",
-      embeddings.problem ?? (embeddings.enabled && `${whole(embeddings.backlog)} to go`),
-    ),
-    tile("Disk", bytes(disk.used_bytes), `${bytes(disk.free_bytes)} free`),
+    embeddings &&
+      tile(
+        "Embedded",
+        embeddings.enabled ? whole(embeddings.posts) : "Off",
+        embeddings.problem ?? (embeddings.enabled && `${whole(embeddings.backlog)} to go`),
+      ),
+    disk && tile("Disk", bytes(disk.used_bytes), `${bytes(disk.free_bytes)} free`),
   );
 }
 
@@ -113,24 +121,34 @@ function recommendations({ enabled, rows, maps }) {
     whole(lists),
     built ? capital(ago(built)) + (held ? " (held)" : "") : "Never",
   ];
+  const reason = ([missing, same]) =>
+    missing && note(`No “Also viewed” for ${listed(same.map(({ name }) => name))}. `, withCode(missing));
   return [
     el("p.quiet", `Made from ${counted(rows, "record")} of activity.`),
+    d3.groups(maps, ({ missing }) => missing).map(reason),
     table("Browsemaps", ["Browsemap", "Lists", "Built"], maps.map(row), [1]),
   ];
 }
 
+const verdict = (status) => [
+  status.notice && note(withCode(status.notice)),
+  status.ok
+    ? el("p.state.ok", "No problems")
+    : status.problems.map((problem) => el("p.state.failing", withCode(problem))),
+  overview(status),
+];
+
 export function statusPage() {
-  region(byId("content"))(async (signal) => {
-    const status = await get("/status", {}, signal);
-    return [
-      status.notice && note(withCode(status.notice)),
-      status.ok
-        ? el("p.state.ok", "No problems")
-        : status.problems.map((problem) => el("p.state.failing", withCode(problem))),
-      overview(status),
-      panel("Sources", el("div.sources", sources(status))),
-      panel("Coverage", coverage(status)),
-      panel("Recommendations", recommendations(status.activity)),
-    ];
-  });
+  const unread = () => empty("This can't be read");
+  // Each part is renewed by itself, so that one which the reader has opened holds up no other.
+  const part = (show) => loaded(async () => show(await getOnce("/status")), RENEW.always);
+  const health = (status) => (status.sources.length ? el("div.sources", sources(status)) : unread());
+  const maps = ({ activity }) => (activity ? recommendations(activity) : unread());
+  fill(
+    byId("content"),
+    part(verdict),
+    panel("Sources", part(health)),
+    panel("Coverage", part(coverage)),
+    panel("Recommendations", part(maps)),
+  );
 }

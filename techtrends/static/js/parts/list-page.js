@@ -31,7 +31,7 @@ export function startListPage(render, defaults = {}) {
 async function withRecentDays(form, given) {
   const status = await getOnce("/status");
   const option = ({ source }) => el("option", { value: source }, sourceName(source));
-  if (!form.elements.source.length) {
+  if (form.elements.source.length !== status.holdings.length + 1) {
     fill(
       form.elements.source,
       el("option", { value: "" }, "All sources"),

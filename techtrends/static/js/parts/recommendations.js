@@ -1,10 +1,10 @@
 // "Similar" and "also viewed", side by side.
 
 import { report } from "../lib/activity.js";
-import { get } from "../lib/api.js";
-import { el, panel } from "../lib/dom.js";
+import { get, getOnce } from "../lib/api.js";
+import { el, panel, withCode } from "../lib/dom.js";
 import { reader } from "../lib/reader.js";
-import { empty, loaded } from "../lib/region.js";
+import { RENEW, empty, loaded } from "../lib/region.js";
 import { compactItem, unmutedList } from "./posts.js";
 
 const SHOWN = 6;
@@ -14,6 +14,12 @@ const FILLERS = {
   content: "Similar in content",
   popular: "Popular now",
 };
+
+async function whyNoLists(name) {
+  const status = await getOnce("/status").catch(() => null);
+  const missing = status?.activity?.maps.find((map) => map.name === name)?.missing;
+  return missing && withCode(missing);
+}
 
 /**
  * A browsemap's list under the reason for each part; `item(entry, attributes)` may be async.
@@ -33,21 +39,26 @@ async function browsemap(name, key, { history, shownBeside, item }, signal) {
     .slice(0, SHOWN);
   const isViewed = !found.length || found[0].basis === "activity";
   const heading = el("header", el("h2", isViewed ? "Also viewed" : "More to explore"));
+  const missing = found[0]?.basis !== "activity" && (await whyNoLists(name));
   if (!found.length)
-    return [heading, empty("Nothing yet", "This list fills as people read the site.")];
+    return [heading, empty("Nothing yet", missing || "This list fills as people read the site.")];
   const attributes = reply.variant ? { onclick: () => report("browsemap", name, "click") } : {};
   if (reply.variant) report("browsemap", name, "view");
   const part = async ([basis, entries]) => [
     basis in FILLERS && el("p.basis", FILLERS[basis]),
     el("ul.items", await Promise.all(entries.map((entry) => item(entry, attributes)))),
   ];
-  return [heading, await Promise.all(d3.groups(found, (entry) => entry.basis).map(part))];
+  return [
+    heading,
+    await Promise.all(d3.groups(found, (entry) => entry.basis).map(part)),
+    missing && el("details.quiet.mt-2", el("summary", "Why there is no “Also viewed” yet"), missing),
+  ];
 }
 
 export const alsoViewed = (name, key, options) =>
   el(
     "section.panel",
-    loaded((signal) => browsemap(name, key, options, signal)),
+    loaded((signal) => browsemap(name, key, options, signal), RENEW.never),
   );
 
 /** Without the stories of `shown`, the posts that the page already has. */
