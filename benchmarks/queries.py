@@ -17,6 +17,8 @@ from techtrends.index.scope import Scope
 from techtrends.index.search import Reading, to_count
 from techtrends.index.shelf import Shelf
 from techtrends.preprocess.words import BLACKLIST, STOP_WORDS
+from techtrends.times import DAY
+from techtrends.trends.coverage import Present
 from techtrends.trends.statistics import wilson
 from tests.programs import free_port, running
 
@@ -53,11 +55,12 @@ def main(folder: Path) -> None:
     peer, snapshot = fts5(folder), Shelf(folder / "snapshots").current()
     common = peer.execute("SELECT term FROM terms WHERE doc > ?", (LEAST_HITS,))
     terms = [t for (t,) in common if t.isalpha() and len(t) > 1 and t not in STOP_WORDS | BLACKLIST]
-    scope, requests = with_dates(snapshot, Scope()), count()
+    imported = Present(snapshot.manifest.as_of // DAY, frozenset())
+    scope, requests = with_dates(snapshot, Scope(), imported), count()
     assert scope is not None
 
     def series(term: str, popularity: bool) -> object:
-        chart = Chart(snapshot, "month", scope)
+        chart = Chart(snapshot, "month", scope, imported)
         query = to_count(snapshot, parse(term), Reading("exact", titles_only=True), Scope()).query
         return wilson(chart.tally(query, popularity).counts, chart.total)
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from techtrends.errors import Unavailable
 from techtrends.index.snapshot import Snapshot
 from techtrends.jobs import backlogs, crawl_disk, pipeline
 from techtrends.jobs import embeddings as embedding_stage
@@ -68,8 +69,11 @@ class Facts:
 
 
 def _database(facts: Facts) -> Iterator[str]:
-    if not facts.posts and facts.snapshot.manifest.posts and not facts.is_behind:
-        yield "The database has lost the posts that were published. Restore a backup."
+    try:
+        with facts.workspace.db.read() as connection:
+            changes.revision(connection)
+    except Unavailable as error:
+        yield str(error)
 
 
 def _snapshot(facts: Facts) -> Iterator[str]:
@@ -165,11 +169,6 @@ def _disk(facts: Facts) -> Iterator[str]:
         yield "The disk is nearly full, so no pages are being fetched."
 
 
-def _topics(facts: Facts) -> Iterator[str]:
-    if problem := facts.workspace.topic_list.problem():
-        yield problem
-
-
 def _activity(facts: Facts) -> Iterator[str]:
     yield from facts.activity["problems"]
 
@@ -179,6 +178,9 @@ class Check(NamedTuple):
     problems: Callable[[Facts], Iterator[str]]
     # What every page tells its reader meanwhile, if the fault changes what they see.
     warning: str | None = None
+
+    def run(self, facts: Facts) -> list[str]:
+        return list(self.problems(facts))
 
 
 _STALE = "Recent posts may be missing."
@@ -195,6 +197,5 @@ CHECKS = (
     Check("embedding_model", _embedding_model),
     Check("backlogs", _backlogs),
     Check("disk", _disk),
-    Check("topics", _topics),
     Check("activity", _activity),
 )

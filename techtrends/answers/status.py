@@ -4,10 +4,11 @@ import logging
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
+from functools import partial
 from importlib.metadata import version
 from typing import Any, TypeVar
 
-from techtrends.answers.checks import CHECKS, Check, EmbeddingStatus, Facts
+from techtrends.answers.checks import CHECKS, EmbeddingStatus, Facts
 from techtrends.answers.reading import NOT_BUILT
 from techtrends.errors import TechTrendsError
 from techtrends.index.snapshot import Snapshot
@@ -57,7 +58,7 @@ class Status:
 
     ok: bool
     problems: list[str]
-    # Whether each check passed.
+    # Whether each check passed. One that could not be made did not.
     checks: dict[str, bool]
     # What the problems mean for a reader.
     warnings: list[str]
@@ -75,49 +76,58 @@ class Status:
     activity: dict[str, Any] | None
 
 
-def status(workspace: Workspace, snapshot: Snapshot, damaged: bool, now: int) -> Status:
-    facts = Facts(workspace, snapshot, damaged, now)
-    problems: list[str] = []
+class _Reader:
+    """Reads the parts of the status, and keeps why any could not be read."""
 
-    def read(name: str, part: Callable[[], Part]) -> Part | None:
+    def __init__(self) -> None:
+        self.errors: list[str] = []
+
+    def __call__(self, name: str, part: Callable[[], Part]) -> Part | None:
         try:
             return part()
         except TechTrendsError as error:
-            problems.append(str(error))
+            self.errors.append(str(error))
         # Status is needed most when something fails in a way that nobody foresaw.
         except Exception as error:
             log.exception("Status could not read %s.", name)
-            problems.append(f"Status can't read {name} ({type(error).__name__}); see the log.")
+            self.errors.append(f"Status can't read {name} ({type(error).__name__}); see the log.")
         return None
 
-    def passes(check: Check) -> bool:
-        known = len(problems)
-        read(check.name, lambda: problems.extend(check.problems(facts)))
-        return len(problems) == known
 
-    checks = {check.name: passes(check) for check in CHECKS}
+def status(workspace: Workspace, snapshot: Snapshot, damaged: bool, now: int) -> Status:
+    facts, read = Facts(workspace, snapshot, damaged, now), _Reader()
+    # These come before the checks, since a read is what finds a database damaged.
+    stored = read("the posts", lambda: facts.posts)
     crawling = read("the sources", lambda: facts.crawling)
-    live = crawling.being_collected if crawling else frozenset()
+    embeddings = read("the embeddings", lambda: facts.embeddings)
+    activity = read("activity", lambda: facts.activity)
     is_behind = bool(read("the changes", lambda: facts.is_behind))
+    published = read("the snapshot", lambda: _published(snapshot, is_behind))
+    live = crawling.being_collected if crawling else frozenset()
+    holdings = read("the coverage", lambda: _holdings(snapshot, live, now // DAY))
+    disk = crawling.disk if crawling else read("the disk", lambda: crawl_disk.disk(workspace, now))
+
+    found = {check: read(check.name, partial(check.run, facts)) for check in CHECKS}
+    problems = [problem for each in found.values() for problem in each or ()] + read.errors
     is_new = not (snapshot.is_published or snapshot.is_lost)
     return Status(
-        checks=checks,
-        warnings=list(dict.fromkeys(c.warning for c in CHECKS if c.warning and not checks[c.name])),
+        ok=not problems,
+        # One cause can stop many checks, and is said once.
+        problems=list(dict.fromkeys(problems)),
+        checks={check.name: each == [] for check, each in found.items()},
+        warnings=list(dict.fromkeys(c.warning for c in CHECKS if c.warning and found[c])),
         notice=(crawling.notice if crawling else None) or (NOT_BUILT if is_new else None),
         demo=workspace.is_demo,
         version=version("techtrends"),
-        posts=read("the posts", lambda: facts.posts),
-        snapshot=read("the snapshot", lambda: _published(snapshot, is_behind)),
-        holdings=read("the coverage", lambda: _holdings(snapshot, live, now // DAY)) or [],
+        posts=stored,
+        snapshot=published,
+        holdings=holdings or [],
         sources=crawling.sources if crawling else [],
         page_backlog=crawling.backlog if crawling else None,
         pages_not_fetched=crawling.pages_not_fetched if crawling else {},
-        embeddings=read("the embeddings", lambda: facts.embeddings),
-        disk=crawling.disk if crawling else read("disk", lambda: crawl_disk.disk(workspace, now)),
-        activity=read("activity", lambda: facts.activity),
-        # Last, since reading a part can add one. One cause fails many checks, and is said once.
-        problems=list(dict.fromkeys(problems)),
-        ok=not problems,
+        embeddings=embeddings,
+        disk=disk,
+        activity=activity,
     )
 
 

@@ -68,7 +68,9 @@ class Tally(NamedTuple):
 class Chart:
     """The buckets and denominators that the series of one scope share."""
 
-    def __init__(self, snapshot: Snapshot, interval: Interval, scope: Scope, present: Present) -> None:
+    def __init__(
+        self, snapshot: Snapshot, interval: Interval, scope: Scope, present: Present
+    ) -> None:
         """`scope` must name its first and last day; see `with_dates`."""
         assert scope.first_day is not None and scope.last_day is not None
         self._snapshot = snapshot

@@ -55,7 +55,7 @@ class SourceHealth:
 class CrawlStatus:
     sources: list[SourceHealth]
     being_collected: frozenset[str]
-    # Of the enabled sources that have had a round. The first is 0 where it is not known.
+    # Of the enabled sources that have had a round.
     first_rounds: dict[str, int]
     last_rounds: dict[str, int]
     # Also counts imported posts of other sources.
@@ -139,8 +139,11 @@ def crawl_status(workspace: Workspace, now: int) -> CrawlStatus:
         for name in registry.enabled(settings.sources)
         if (time := _last_round(healths[name]))
     }
-    first_rounds = {name: healths[name].get("first_round", 0) for name in last_rounds}
-    crawled_since = min((first_rounds[name] or at for name, at in last_rounds.items()), default=now)
+    first_rounds = {
+        name: min(healths[name].get("first_round", last), last)
+        for name, last in last_rounds.items()
+    }
+    crawled_since = min(first_rounds.values(), default=now)
     for name, source in registry.configured(settings.sources).items():
         facts, history = healths[name], None
         if isinstance(source, HackerNewsSettings) and source.enabled:

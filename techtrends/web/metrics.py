@@ -11,9 +11,7 @@ from techtrends.web.request_counts import SECONDS, STATUS_CLASSES, RequestCounts
 Values = float | Mapping[str, float] | None
 
 
-def _metric(
-    name: str, text: str, values: Values, label: str = "source"
-) -> Iterator[str]:
+def _metric(name: str, text: str, values: Values, label: str = "source") -> Iterator[str]:
     if values is None:
         return
     yield f"# HELP techtrends_{name} {text}"

@@ -13,13 +13,14 @@ PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobil
 
 
 @contextmanager
-def serving(workspace):
-    server = make_server("127.0.0.1", 0, create_app(workspace), threaded=True)
+def serving(workspace, port=0):
+    server = make_server("127.0.0.1", port, create_app(workspace), threaded=True)
     threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
     try:
         yield f"http://127.0.0.1:{server.port}"
     finally:
         server.shutdown()
+        server.server_close()
 
 
 def settle(page):

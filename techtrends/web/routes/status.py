@@ -1,3 +1,4 @@
+import threading
 import time
 from dataclasses import dataclass
 
@@ -7,13 +8,14 @@ from flask import Response, current_app
 from techtrends.answers import status as answers
 from techtrends.answers.status import Status
 from techtrends.store import changes
-from techtrends.web.api import endpoint, snapshot, workspace
+from techtrends.web.api import endpoint, workspace
 from techtrends.web.metrics import exposition
 
 blueprint = APIBlueprint("status", __name__)
 
 # Counting a large store takes a moment, and every page asks.
 _STATUS_SECONDS = 5
+_one_at_a_time = threading.Lock()
 
 
 @dataclass
@@ -22,14 +24,17 @@ class Health:
 
 
 def current_status() -> Status:
-    index = snapshot()
-    name, expires, known = current_app.extensions.get("status", (None, 0, None))
-    if name != index.name or time.monotonic() > expires:
-        started = time.monotonic()
-        damaged = current_app.extensions["shelf"].has_newer_than(index)
-        known = answers.status(workspace(), index, damaged, int(time.time()))
-        lifetime = min(_STATUS_SECONDS, 20 * (time.monotonic() - started))
-        current_app.extensions["status"] = (index.name, started + lifetime, known)
+    shelf = current_app.extensions["shelf"]
+    with _one_at_a_time:
+        index = shelf.current()
+        edition, expires, known = current_app.extensions.get("status", (None, 0, None))
+        if edition != index.edition or time.monotonic() > expires:
+            started = time.monotonic()
+            damaged = shelf.has_newer_than(index)
+            known = answers.status(workspace(), index, damaged, int(time.time()))
+            ended = time.monotonic()
+            lifetime = min(_STATUS_SECONDS, 20 * (ended - started))
+            current_app.extensions["status"] = (index.edition, ended + lifetime, known)
     return known
 
 
@@ -41,7 +46,8 @@ def status() -> Status:
 
 @endpoint(blueprint, "/healthz", reply=Health, cached=False)
 def healthz() -> Health:
-    """Whether the server is up and can read its database."""
+    """Whether the server can answer questions: it can read its database and its index."""
+    current_app.extensions["shelf"].current().for_questions()
     with workspace().db.read() as connection:
         changes.revision(connection)
     return Health(ok=True)

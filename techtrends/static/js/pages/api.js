@@ -2,7 +2,7 @@
 
 import { address, get, send } from "../lib/api.js";
 import { byId, el, withCode } from "../lib/dom.js";
-import { region } from "../lib/region.js";
+import { RENEW, region, showOutcome } from "../lib/region.js";
 
 const LONGEST_SHOWN = 20000;
 const EXAMPLES = { query: "rust", id: "1", name: "posts", key: "1", company_id: "apple" };
@@ -49,7 +49,7 @@ const field = (parameter) =>
     el("span.quiet", parameter.description),
   );
 
-async function attempt(method, path, form, signal) {
+async function attempt(method, path, form) {
   const { body, ...given } = Object.fromEntries(new FormData(form));
   const filled = path.replace(/\{(\w+)\}/g, (_, name) => encodeURIComponent(given[name]));
   const query = Object.entries(given).filter(([name]) => !path.includes(`{${name}}`));
@@ -57,7 +57,7 @@ async function attempt(method, path, form, signal) {
     filled,
     Object.fromEntries(query.map(([name, value]) => [name, value.split(/\r?\n/)])),
   );
-  const response = await send(url, { method, body, signal });
+  const response = await send(url, { method, body });
   const isJson = response.headers.get("Content-Type")?.includes("json");
   const text = isJson ? JSON.stringify(await response.json(), null, 2) : await response.text();
   return [
@@ -73,10 +73,9 @@ async function attempt(method, path, form, signal) {
 
 function operation(method, path, { summary, description, parameters = [] }) {
   const output = el("div", { "aria-live": "polite" });
-  const load = region(output);
   function onsubmit(event) {
     event.preventDefault();
-    load((signal) => attempt(method, path, event.target, signal));
+    showOutcome(output, () => attempt(method, path, event.target));
   }
   const body = el("textarea.form-control.form-control-sm", { name: "body" }, EXAMPLE_BODY);
   return el(
@@ -100,7 +99,8 @@ function operation(method, path, { summary, description, parameters = [] }) {
 }
 
 export function apiPage() {
-  region(byId("content"))(async (signal) => {
+  const load = region(byId("content"), RENEW.never);
+  load(async (signal) => {
     const { paths } = await get("/openapi.json", {}, signal);
     const first = ["/search", "/trends", "/topics"];
     const ordered = [...first, ...Object.keys(paths).filter((path) => !first.includes(path))];

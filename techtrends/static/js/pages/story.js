@@ -2,7 +2,7 @@ import { address, get, pageOf } from "../lib/api.js";
 import { dayOf, rangeName } from "../lib/dates.js";
 import { byId, el, facts, outLink, panel, setTitle } from "../lib/dom.js";
 import { counted, listed, siteOf, sourceName } from "../lib/format.js";
-import { loaded, region } from "../lib/region.js";
+import { RENEW, loaded, region } from "../lib/region.js";
 import { mentioned } from "../parts/companies.js";
 import { eventQuotes } from "../parts/events.js";
 import { postThumbnail } from "../parts/posts.js";
@@ -54,7 +54,8 @@ async function events(posts, signal) {
 }
 
 export function storyPage(key) {
-  region(byId("content"))(async (signal) => {
+  const load = region(byId("content"), RENEW.never);
+  load(async (signal) => {
     const story = await get(`/stories/${key}`, {}, signal);
     setTitle(story.title);
     // A merged story answers under its new id.
