@@ -29,7 +29,16 @@ $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/.installed: pyproject.toml constraints.txt | $(BIN)/pip
+ifeq ($(wildcard /etc/alpine-release),)
 	$(INSTALL) --editable .
+else
+	@echo "Alpine has no onnxruntime, so TechTrends is installed without embeddings."
+	$(BIN)/python -c 'import tomllib; project = tomllib.load(open("pyproject.toml", "rb"))["project"]; \
+		print(*(line for line in project["dependencies"] if "onnxruntime" not in line), sep="\n")' \
+		> $(VENV)/requirements.txt
+	$(INSTALL) --requirement $(VENV)/requirements.txt
+	$(INSTALL) --no-deps --editable .
+endif
 	@touch $@
 
 $(VENV)/.installed-dev: pyproject.toml constraints.txt | $(BIN)/pip

@@ -98,7 +98,7 @@ class Shelf:
             manifest = watched.inspector.glance()
             if not watched.snapshot or watched.snapshot.manifest != manifest:
                 self._open(name, watched, manifest)
-        except (DamagedSnapshot, ValueError, EOFError) as error:
+        except DamagedSnapshot as error:
             self._give_up(name, watched, error)
         except OSError as error:
             # A lack of file descriptors, say, is no reason to stop using what is open.
@@ -106,7 +106,14 @@ class Shelf:
                 self._give_up(name, watched, error)
 
     def _open(self, name: str, watched: _Watched, manifest: Manifest) -> None:
-        watched.snapshot, watched.fault = Snapshot(self.folder / name, manifest), None
+        try:
+            watched.snapshot, watched.fault = Snapshot(self.folder / name, manifest), None
+        except OSError:
+            raise
+        # NumPy and tantivy share no class of errors.
+        except Exception as error:
+            watched.inspector.patrol(manifest)
+            raise DamagedSnapshot(str(error)) from error
         known = [other for other in self.names() if other in self._watched and other != name]
         unused = [other for other in known if self._watched[other].snapshot][_KEPT_OPEN - 1 :]
         kept = {other: self._watched[other] for other in known if other not in unused}

@@ -1,5 +1,6 @@
 """The stage that embeds posts: once each, newest first, within a time budget."""
 
+import filecmp
 import logging
 import time
 import zlib
@@ -33,7 +34,7 @@ def model_folder(connection: Connection) -> str | None:
 
 
 def problem(connection: Connection) -> str | None:
-    return state.get(connection, _PROBLEM)
+    return None if unsupported() else state.get(connection, _PROBLEM)
 
 
 def unsupported() -> str | None:
@@ -51,14 +52,22 @@ def run(job: Job) -> None:
     _forget_outdated(job)
     if not budget:
         return
+    if reason := unsupported():
+        log.log(logging.INFO if job.full else logging.DEBUG, reason)
+        return
+    with job.db.read() as connection:
+        needed = bool(embeddings.missing(connection, 1))
+    if not (model := _model_to_use(job, needed)):
+        return
     with job.db.read() as connection:
         waiting = embeddings.missing(connection, int(min(budget, 3600) * _POSTS_PER_SECOND) + 1)
-    if not _prepare_model(job, needed=bool(waiting)):
-        return
     chunks = _chunks(job, waiting, deadline=time.monotonic() + budget)
     with job.progress("Embedding", None) as advance:
-        for rows in job.map(prepare, job.settings.embeddings.model, chunks):
+        for rows in job.map(prepare, model, chunks):
             with job.db.write() as connection:
+                # Another run may have changed the model meanwhile, and vectors must not mix.
+                if state.get(connection, _MODEL, {}).get("name") != model:
+                    return
                 embeddings.save(connection, rows)
             advance(len(rows))
 
@@ -91,33 +100,61 @@ def locate(model: str) -> Path:
     return Path(str(found[0])).parent
 
 
-def _prepare_model(job: Job, needed: bool) -> bool:
-    name = job.settings.embeddings.model
+def _model_to_use(job: Job, needed: bool) -> str | None:
+    """The model in the settings once it has worked, and until then the one that was in use."""
+    wanted = job.settings.embeddings.model
     with job.db.read() as connection:
-        held = state.get(connection, _MODEL, {})
-    if not needed and (not held or Path(held["folder"]).is_dir()):
-        return False
+        held, had_problem = state.get(connection, _MODEL, {}), problem(connection)
+    is_settled = not held or (held["name"] == wanted and Path(held["folder"]).is_dir())
+    if is_settled and not needed and not had_problem:
+        return None
     try:
-        folder = locate(name)
-        load_embedder(folder)
-    # The hub's client and the model's runtime share no class of errors.
-    except Exception as error:
-        log.warning("The embedding model can't be loaded, so search goes on without it: %s", error)
-        cause = error if isinstance(error, Unavailable) else type(error).__name__
+        folder = _working_folder(wanted)
+    except Unavailable as error:
+        earlier = held.get("name") not in (None, wanted) and _works(held["name"], held["folder"])
+        outcome = "the earlier one stays in use" if earlier else "new posts get no embeddings"
+        message = f"The model in embeddings.model can't be loaded ({error}), so {outcome}."
+        log.warning("%s %s", message, error.__cause__ or "")
         with job.db.write() as connection:
-            state.put(connection, _PROBLEM, f"The embedding model can't be loaded ({cause}).")
-        return False
+            state.put(connection, _PROBLEM, message)
+        return held["name"] if earlier else None
     with job.db.write() as connection:
-        state.put(connection, _MODEL, {"name": name, "folder": str(folder)})
+        held = state.get(connection, _MODEL, {})
+        if held and held["name"] != wanted and not _same_model(Path(held["folder"]), folder):
+            embeddings.forget_all(connection)
+        state.put(connection, _MODEL, {"name": wanted, "folder": str(folder)})
         state.put(connection, _PROBLEM, None)
-    return True
+    return wanted
+
+
+def _working_folder(model: str) -> Path:
+    try:
+        folder = locate(model)
+        if load_embedder(folder).embed("A trial").ndim != 1:
+            raise Unavailable("it gives no vector for each token")
+    except Unavailable:
+        raise
+    # The hub's client and the model's runtime share no class of errors, and may name a path.
+    except Exception as error:
+        raise Unavailable(type(error).__name__) from error
+    return folder
+
+
+def _works(model: str, folder: str) -> bool:
+    try:
+        return Path(folder).is_dir() and bool(_working_folder(model))
+    except Unavailable:
+        return False
+
+
+def _same_model(one: Path, other: Path) -> bool:
+    return len(filecmp.cmpfiles(one, other, MODEL_FILES, shallow=False)[0]) == len(MODEL_FILES)
 
 
 def _forget_outdated(job: Job) -> None:
-    """Drop the embeddings of another model, and of posts whose text has changed."""
+    """Drop the embeddings of posts whose text has changed."""
     with job.db.read() as connection:
-        model = state.get(connection, _MODEL, {}).get("name")
-        if model is None:
+        if not model_folder(connection):
             return
         revision = changes.revision(connection)
         changed = changes.changed_since(connection, state.get(connection, _CURSOR, 0), content=True)
@@ -129,9 +166,6 @@ def _forget_outdated(job: Job) -> None:
         if _digest(_text(post)) != digests[post.id]
     ]
     with job.db.write() as connection:
-        if model != job.settings.embeddings.model:
-            embeddings.forget_all(connection)
-            state.put(connection, _MODEL, {})
         embeddings.forget(connection, outdated)
         state.put(connection, _CURSOR, revision)
 

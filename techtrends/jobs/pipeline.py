@@ -2,8 +2,8 @@
 
 import logging
 import time
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
 from importlib import import_module
 
 from filelock import FileLock, Timeout
@@ -38,6 +38,8 @@ def exclusive(workspace: Workspace, work: str = "build") -> Iterator[None]:
 
 
 def run(job: Job, skip: Collection[str] = ()) -> None:
+    """A stage that fails holds up no other, and catches up in a later run. Its error is raised."""
+    errors: dict[str, Exception] = {}
     with exclusive(job.workspace):
         for stage in STAGES:
             if stage in skip:
@@ -46,25 +48,31 @@ def run(job: Job, skip: Collection[str] = ()) -> None:
             try:
                 import_module(f"techtrends.jobs.{stage}").run(job)
             except Exception as error:
-                _note_failure(job, stage, error)
-                raise
+                log.error("The stage '%s' failed (%s).", stage, type(error).__name__)
+                errors[stage] = error
             if (seconds := time.monotonic() - started) >= 1:
                 log.info("Stage %s took %.1f s.", stage, seconds)
-        with job.db.write() as connection:
-            if job.full:
-                state.put(connection, _LAST_BUILD, job.now)
-            failure = state.get(connection, _FAILURE)
-            # An update that works does not show that a build would.
-            if failure and (job.full or not failure["full"]):
-                state.put(connection, _FAILURE, None)
+        try:
+            _note_outcome(job, errors)
+        except (Unavailable, OSError) as error:
+            errors["outcome"] = error
+    if errors:
+        raise next(iter(errors.values()))
 
 
-def _note_failure(job: Job, stage: str, error: Exception) -> None:
+def _note_outcome(job: Job, errors: Mapping[str, Exception]) -> None:
     # Only the kind of error is kept, since its message may hold a path and `status` is public.
-    command = "build" if job.full else "update"
-    message = f"The last {command} failed in the stage '{stage}' ({type(error).__name__})."
-    with suppress(Unavailable, OSError), job.db.write() as connection:
-        state.put(connection, _FAILURE, {"full": job.full, "message": message})
+    stages = " and ".join(f"'{stage}' ({type(error).__name__})" for stage, error in errors.items())
+    message = f"The last {'build' if job.full else 'update'} failed in the stage {stages}."
+    is_built = job.full and "index" not in errors
+    with job.db.write() as connection:
+        if is_built:
+            state.put(connection, _LAST_BUILD, job.now)
+        # An update that works does not show that a build's training would.
+        if not job.full and (state.get(connection, _FAILURE) or {}).get("full"):
+            return
+        failure = {"full": job.full and not is_built, "message": message} if errors else None
+        state.put(connection, _FAILURE, failure)
 
 
 def last_failure(connection: Connection) -> str | None:
@@ -73,6 +81,6 @@ def last_failure(connection: Connection) -> str | None:
 
 
 def last_build(workspace: Workspace) -> int | None:
-    """When the last full build that finished was started."""
+    """When the last full build that published was started."""
     with workspace.db.read() as connection:
         return state.get(connection, _LAST_BUILD)

@@ -1,40 +1,39 @@
 """What `up` runs, and when."""
 
 import logging
+import math
 import threading
-from collections.abc import Sequence
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from datetime import UTC, datetime
 
-from apscheduler.schedulers.background import BackgroundScheduler
-from apscheduler.triggers.cron import CronTrigger
+from apscheduler.triggers.base import BaseTrigger
+from sqlalchemy.exc import SQLAlchemyError
 
 from techtrends.crawler.sources import registry
-from techtrends.errors import Unavailable
+from techtrends.errors import TechTrendsError, Unavailable
+from techtrends.index.damage_watch import DamageWatch
 from techtrends.jobs import crawl_status, pipeline
 from techtrends.jobs.supervisor import Exit, Supervisor
-from techtrends.settings.crawl import ScheduleSettings
+from techtrends.jobs.timers import Timers, build_was_missed, nightly_trigger
 from techtrends.store import crawl_sources, posts
 from techtrends.workspace import Workspace
 
 log = logging.getLogger(__name__)
 
-# Also with no crawl to ask for one: imports get published and browsemaps refreshed.
-_UPDATE_EVERY_MINUTES = 15
 # Publishing should not wait for embeddings; `embed` catches up in the background.
 _UPDATE_EMBEDDING_SECONDS = 15
 # Models are retrained early once the posts they were trained on are a minority.
 _GROWTH_BEFORE_BUILD = 2
 # A server that ends this soon could not start, and would fail the same way again.
 _SERVER_START_SECONDS = 20
+_RETRY_UPDATE_SECONDS = 120
+_RETRY_BUILD_SECONDS = 3 * 3600
 
 
-def nightly_trigger(settings: ScheduleSettings) -> CronTrigger:
-    at = settings.build_at
-    return CronTrigger(hour=at.hour, minute=at.minute, second=at.second, timezone=at.tzinfo)
-
-
-def build_was_missed(trigger: CronTrigger, last_build: int, now: datetime) -> bool:
-    return trigger.get_next_fire_time(None, datetime.fromtimestamp(last_build + 1, UTC)) <= now
+class ServerDidNotStart(Unavailable):
+    pass
 
 
 class Schedule:
@@ -48,59 +47,91 @@ class Schedule:
         self._build_due = False
         self._has_served = False
         self._notice: str | None = None
-        self._updates_asked, self._posts = self._look()
+        self._trouble: str | None = None
+        self._updates_asked, self._posts, self._last_build = self._read_store()
         self._posts_at_build = 0
+        self._watch = DamageWatch(workspace.snapshots)
+        # By the monotonic clock: when to try again what has failed.
+        self._retry_update_at = self._retry_build_at = math.inf
 
     def run(self) -> None:
         """Until the supervisor is told to stop."""
-        nightly = nightly_trigger(self._settings.schedule)
         self._supervisor.start("serve", self._serve)
         for name in registry.enabled(self._settings.sources):
             self._supervisor.keep_running(name, ["crawl", name])
         self._start_history()
-        if (last_build := pipeline.last_build(self._workspace)) is not None:
+        if self._last_build is not None:
             self._posts_at_build = self._posts
-            self._build_due = build_was_missed(nightly, last_build, datetime.now(UTC))
-        self._update_due.set()
-
-        # By default a run that is over a second late, as after a laptop's sleep, is dropped.
-        timers = BackgroundScheduler(job_defaults={"misfire_grace_time": None})
-        timers.add_job(self._night.set, nightly)
-        timers.add_job(self._update_due.set, "interval", minutes=_UPDATE_EVERY_MINUTES)
-        timers.start()
+        nightly = nightly_trigger(self._settings.schedule)
+        timers = Timers(nightly, self._night.set, self._update_due.set)
         try:
+            self._catch_up(nightly)
             while not self._supervisor.stop_signal:
-                self._start_what_is_due()
-                for ended in self._supervisor.tick():
-                    self._follow_up(ended)
+                if timers.follow_clock():
+                    self._catch_up(nightly)
+                with self._surviving():
+                    self._look_at_store()
+                with self._surviving():
+                    self._start_what_is_due()
+                with self._surviving():
+                    for ended in self._supervisor.tick():
+                        self._follow_up(ended)
         finally:
-            timers.shutdown(wait=False)
+            timers.stop()
 
-    def _look(self) -> tuple[int, int]:
+    @contextmanager
+    def _surviving(self) -> Iterator[None]:
+        """A locked database, a full disk or a lack of memory may pass, so they end nothing."""
+        try:
+            yield
+        except ServerDidNotStart:
+            raise
+        except (TechTrendsError, SQLAlchemyError, OSError) as error:
+            if str(error) != self._trouble:
+                log.error("Carrying on after an error: %s", error)
+            self._trouble = str(error)
+
+    def _catch_up(self, nightly: BaseTrigger) -> None:
+        self._update_due.set()
+        if self._last_build is not None:
+            self._build_due |= build_was_missed(nightly, self._last_build, datetime.now(UTC))
+
+    def _read_store(self) -> tuple[int, int, int | None]:
         with self._workspace.db.read() as connection:
-            return crawl_sources.updates_asked(connection), posts.newest_id(connection)
+            asked, newest = crawl_sources.updates_asked(connection), posts.newest_id(connection)
+        return asked, newest, pipeline.last_build(self._workspace)
 
-    def _start_what_is_due(self) -> None:
-        asked, self._posts = self._look()
+    def _look_at_store(self) -> None:
+        asked, self._posts, last_build = self._read_store()
+        if last_build != self._last_build:
+            self._last_build, self._retry_build_at = last_build, math.inf
         if asked != self._updates_asked:
             self._updates_asked = asked
             self._update_due.set()
             self._tell_if_cut_off()
+
+    def _start_what_is_due(self) -> None:
         if self._night.is_set():
             self._night.clear()
             self._build_due = True
             self._start_history()
-        if (self._build_due or self._update_due.is_set()) and not self._supervisor.is_busy(
-            "publish"
-        ):
+        if self._supervisor.is_busy("publish"):
+            return
+        now = time.monotonic()
+        self._build_due |= now >= self._retry_build_at
+        is_due = self._build_due or self._update_due.is_set() or now >= self._retry_update_at
+        if is_due or self._watch.finds_damage():
             self._publish()
 
     def _publish(self) -> None:
         self._update_due.clear()
+        self._retry_update_at = time.monotonic() + _RETRY_UPDATE_SECONDS
         budget = self._settings.embeddings.budget_seconds
         command = "update"
         if self._build_due or self._posts > _GROWTH_BEFORE_BUILD * self._posts_at_build:
             command, self._build_due, self._posts_at_build = "build", False, self._posts
+            # Called off once the store shows the build.
+            self._retry_build_at = time.monotonic() + _RETRY_BUILD_SECONDS
         self._supervisor.start(
             "publish",
             [command],
@@ -117,17 +148,25 @@ class Schedule:
         budget = self._settings.embeddings.budget_seconds
         if ended.name == "serve" and not self._has_served:
             if ended.status > 0 and ended.seconds < _SERVER_START_SECONDS:
-                raise Unavailable("The server could not start, so everything was stopped.")
+                raise ServerDidNotStart("The server could not start, so everything was stopped.")
             self._has_served = True
             log.error("serve ended with status %d; starting it again.", ended.status)
             self._supervisor.keep_running("serve", self._serve)
-        elif ended.name == "publish" and ended.status:
-            log.error("Publishing failed (status %d); the last snapshot stays.", ended.status)
-        elif ended.name in ("publish", "embed") and not ended.status and budget and self._posts:
-            # An `embed` that used its whole budget has left some of the backlog.
-            has_work = ended.name == "publish" or ended.seconds >= budget
-            if has_work and not self._supervisor.is_busy("embed"):
-                self._supervisor.start("embed", ["embed"])
+        elif ended.name == "publish":
+            if ended.status:
+                log.error("A build or update failed (status %d); it is tried again.", ended.status)
+                self._retry_update_at = time.monotonic() + _RETRY_UPDATE_SECONDS
+            else:
+                self._retry_update_at = math.inf
+            self._start_embedding()
+        # An `embed` that used its whole budget has left some of the backlog.
+        elif ended.name == "embed" and not ended.status and ended.seconds >= budget:
+            self._start_embedding()
+
+    def _start_embedding(self) -> None:
+        is_wanted = self._settings.embeddings.budget_seconds and self._posts
+        if is_wanted and not self._supervisor.is_busy("embed"):
+            self._supervisor.start("embed", ["embed"])
 
     def _tell_if_cut_off(self) -> None:
         notice = crawl_status.notice(self._workspace)

@@ -88,7 +88,7 @@ class Supervisor:
         self._kept[name] = arguments
         if until_success:
             self._until_success.add(name)
-        self.start(name, arguments)
+        self._start_kept(name)
 
     def tick(self) -> list[Exit]:
         """Wait a moment, restart what is due, and report the children that have ended."""
@@ -101,8 +101,7 @@ class Supervisor:
                 if name in self._kept and (status or name not in self._until_success):
                     self._plan_restart(exits[-1])
         for name in [name for name, due in self._restart_at.items() if due <= now]:
-            del self._restart_at[name]
-            self.start(name, self._kept[name])
+            self._start_kept(name)
         return exits
 
     def stop_all(self) -> None:
@@ -113,6 +112,13 @@ class Supervisor:
             with suppress(subprocess.TimeoutExpired):
                 child.wait(max(0, deadline - time.monotonic()))
             self._clear_away(name)
+
+    def _start_kept(self, name: str) -> None:
+        self._restart_at.pop(name, None)
+        try:
+            self.start(name, self._kept[name])
+        except OSError as error:
+            self._plan_restart(Exit(name, error.errno or 1, 0))
 
     def _clear_away(self, name: str) -> None:
         child, _ = self._children.pop(name)

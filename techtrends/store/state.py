@@ -12,6 +12,9 @@ def get(connection: Connection, key: str, default: Any = None) -> Any:
 
 
 def put(connection: Connection, key: str, value: Any) -> None:
+    """A value that is already there writes nothing to the disk."""
     connection.exec_driver_sql(
-        "INSERT OR REPLACE INTO state VALUES (?, ?)", (key, orjson.dumps(value).decode())
+        "INSERT INTO state VALUES (?, ?)"
+        " ON CONFLICT (key) DO UPDATE SET value = excluded.value WHERE value != excluded.value",
+        (key, orjson.dumps(value).decode()),
     )

@@ -5,20 +5,13 @@ import subprocess
 import sys
 import threading
 import time
-from datetime import UTC, datetime, timedelta
 
 import pytest
 import requests
-from apscheduler.triggers.date import DateTrigger
 
-from techtrends.jobs import pipeline, supervisor
-from techtrends.jobs.schedule import Schedule, build_was_missed, nightly_trigger
-from techtrends.jobs.supervisor import Exit, alone, supervising
-from techtrends.settings.crawl import ScheduleSettings
-from techtrends.store import crawl_sources
-from techtrends.workspace import Workspace
+from techtrends.jobs import supervisor
+from techtrends.jobs.supervisor import alone, supervising
 from tests.standins.web import Response
-from tests.support import at, post, store
 
 DAY = 86400
 
@@ -57,7 +50,9 @@ def total(url):
         return None
 
 
-def test_a_first_start_backfills_publishes_and_stops_cleanly(up, hn, cli):
+def test_a_first_start_backfills_publishes_and_stops_cleanly(up, hn, cli, monkeypatch):
+    # A zone as POSIX writes it, which has no name in the time zone database.
+    monkeypatch.setenv("TZ", "UTC0")
     hn.list_size = 1
     for item_id, days in enumerate((900, 3, 0), 1):
         hn.add(item_id, age=days * DAY, title="Rust news")
@@ -132,75 +127,3 @@ def test_a_child_is_restarted_until_it_succeeds(tmp_path, monkeypatch):
         while parent.is_busy("flaky"):
             statuses += [ended.status for ended in parent.tick()]
     assert statuses == [3, 0]
-
-
-@pytest.mark.parametrize(
-    ("last", "now", "missed"),
-    [
-        ("2024-05-01T03:00", "2024-05-02T02:59", False),
-        ("2024-05-01T03:00", "2024-05-02T03:01", True),
-        ("2024-05-01T02:00", "2024-05-01T09:00", True),
-    ],
-)
-def test_a_build_is_missed_once_its_hour_has_passed(last, now, missed):
-    trigger = nightly_trigger(ScheduleSettings(build_at="03:00Z"))
-    assert build_was_missed(trigger, at(last), datetime.fromtimestamp(at(now), UTC)) is missed
-
-
-class Recorder:
-    """A supervisor whose commands end at once. After each quiet tick it takes the next step."""
-
-    def __init__(self, *steps):
-        self.steps, self.commands, self.running, self.stop_signal = list(steps), [], [], None
-
-    def keep_running(self, name, arguments, until_success=False):
-        pass
-
-    def start(self, name, arguments, **environment):
-        if name != "serve":
-            self.commands += arguments
-            self.running.append(name)
-
-    def is_busy(self, name):
-        return name in self.running
-
-    def tick(self):
-        if self.running:
-            return [Exit(self.running.pop(), 0, 0)]
-        if self.steps:
-            self.steps.pop(0)()
-        else:
-            self.stop_signal = signal.SIGTERM
-        return []
-
-
-def test_up_catches_up_updates_after_a_crawl_and_retrains_after_growth(
-    workspace, monkeypatch, configure
-):
-    def crawled(count):
-        store(workspace, *(post("A title") for _ in range(count)))
-        with workspace.db.write() as c:
-            crawl_sources.ask_for_update(c)
-
-    crawled(2)
-    configure(embeddings__budget_seconds=120)
-    monkeypatch.setattr(pipeline, "last_build", lambda _: int(time.time()) - 2 * DAY)
-    recorder = Recorder(lambda: crawled(1), lambda: None, lambda: crawled(9))
-    Schedule(Workspace.open(), recorder, ["serve"]).run()
-    assert recorder.commands == ["build", "embed", "update", "embed", "build", "embed"]
-
-
-def test_up_builds_when_the_nightly_timer_fires(monkeypatch):
-    monkeypatch.setattr(pipeline, "last_build", lambda _: int(time.time()))
-    # Long past, as after a sleep: a late run must not be dropped.
-    late = DateTrigger(datetime.now(UTC) - timedelta(hours=1))
-    monkeypatch.setattr("techtrends.jobs.schedule.nightly_trigger", lambda _: late)
-    monkeypatch.setattr("techtrends.jobs.schedule.build_was_missed", lambda *_: False)
-    recorder = Recorder()
-    schedule = Schedule(Workspace.open(), recorder, ["serve"])
-    # The timer may fire before the first step as well as during it.
-    recorder.steps = [
-        lambda: eventually(lambda: schedule._night.is_set() or "build" in recorder.commands)
-    ]
-    schedule.run()
-    assert "build" in recorder.commands

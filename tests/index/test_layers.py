@@ -1,8 +1,11 @@
 import random
 
 import numpy as np
+import pytest
 
 from techtrends.index.layers import Layers, Rows
+from techtrends.index.lsi import unit
+from techtrends.index.vectors import LAYERS, VectorIndex, quantise, vector_rows
 
 
 def test_layers_read_like_a_dictionary_and_stay_few(tmp_path):
@@ -23,3 +26,12 @@ def test_layers_read_like_a_dictionary_and_stay_few(tmp_path):
         split = np.split(found.arrays[0], found.offsets[1:-1])
         assert dict(zip(found.ids.tolist(), (row.tolist() for row in split), strict=True)) == truth
         assert len(layers.layers) <= 7
+
+
+@pytest.mark.parametrize("dimensions", [100, 384, 512, 768, 1024])
+def test_the_nearest_vector_is_found_at_any_width(tmp_path, dimensions):
+    vectors = unit(np.random.default_rng(1).normal(size=(5000, dimensions)))
+    Layers.write(tmp_path, LAYERS, vector_rows(np.arange(5000), quantise(vectors)), None)
+    index = VectorIndex(tmp_path)
+    for wanted in range(0, 5000, 250):
+        assert index.nearest(vectors[wanted], np.ones(5000, bool), 1)[0].tolist() == [wanted]

@@ -2,9 +2,11 @@
 
 import json
 import shutil
+import sys
 
 import pytest
 
+from techtrends.jobs import embeddings as stage
 from techtrends.jobs.embeddings import locate
 from techtrends.settings.core import Embeddings
 from techtrends.store import embeddings
@@ -81,3 +83,49 @@ def test_a_local_folder_works_and_a_broken_one_is_reported(
     cli("update")
     assert titles(cli, "car repair") == TITLES[:1]
     assert json.loads(cli("status", "--json").stdout)["embeddings"]["problem"] is None
+
+
+def stored_embeddings(db):
+    with db.read() as connection:
+        return embeddings.count(connection), embeddings.cursor(connection)
+
+
+def problem(db):
+    with db.read() as connection:
+        return stage.problem(connection)
+
+
+def test_a_typo_in_the_model_loses_nothing(workspace, db, cli, data, monkeypatch):
+    store(workspace, *map(post, TITLES[1:]))
+    cli("build")
+    store(workspace, post(TITLES[0]))
+    monkeypatch.setenv("TECHTRENDS_EMBEDDINGS__MODEL", str(data / "no/such/model"))
+    cli("update")
+    assert stored_embeddings(db) == (3, 3) and titles(cli, "car repair") == TITLES[:1]
+    assert "earlier one stays" in problem(db) and str(data) not in problem(db)
+
+    monkeypatch.delenv("TECHTRENDS_EMBEDDINGS__MODEL")
+    cli("update")
+    assert stored_embeddings(db) == (3, 3) and problem(db) is None
+
+
+def test_only_a_different_model_replaces_the_embeddings(
+    model, workspace, db, cli, tmp_path, monkeypatch
+):
+    store(workspace, *map(post, TITLES))
+    cli("build")
+    for name, padding, cursor in (("copy", "", 3), ("other", " ", 6)):
+        folder = shutil.copytree(model, tmp_path / name)
+        with (folder / "tokenizer.json").open("a") as file:
+            file.write(padding)
+        monkeypatch.setenv("TECHTRENDS_EMBEDDINGS__MODEL", str(folder))
+        cli("update")
+        assert stored_embeddings(db) == (3, cursor) and titles(cli, "car repair") == TITLES[:1]
+
+
+def test_without_onnxruntime_all_else_works(workspace, cli, monkeypatch):
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    store(workspace, *map(post, TITLES))
+    assert "Embeddings are off" in cli("build").output
+    assert titles(cli, "violin") == TITLES[2:]
+    cli("status")

@@ -1,11 +1,18 @@
 import json
+import time
 import weakref
 
 import pytest
 
 from techtrends.index.shelf import Shelf
+from techtrends.jobs import pipeline
+from techtrends.jobs.job import Job
+from techtrends.model import Period
+from techtrends.store import coverage, removals
+from techtrends.times import DAY
 from techtrends.web.app import create_app
-from tests.support import post, publish, store
+from tests.programs import wait_for
+from tests.support import at, post, publish, store
 
 
 def total(client, query):
@@ -91,3 +98,53 @@ def test_a_failed_build_is_reported_and_the_last_snapshot_stays(
     assert json.loads(report)["snapshot"]["posts"] == 20
     cli("build")
     cli("status")
+
+
+def test_an_idle_round_only_notes_the_time_collected(built, workspace):
+    before, start = built.current(), at("2024-03-16")
+    files = contents(workspace.snapshots)
+    with workspace.db.write() as connection:
+        coverage.record(connection, Period("hackernews", start, start + 5 * DAY, "complete"))
+    publish(workspace, full=False)
+    after = Shelf(workspace.snapshots).current()
+    changed = [p.name for p, held in contents(workspace.snapshots).items() if held != files.get(p)]
+    assert changed == ["manifest.json"]
+    assert after.census.source("hackernews").recorded.sum() == 5
+    assert after.name == before.name and after.edition != before.edition
+    wait_for(lambda: built.current().edition == after.edition)
+
+
+def test_times_written_under_a_wrong_clock_are_put_right(built, workspace):
+    pipeline.run(Job(workspace, full=True, now=int(time.time()) + 100 * DAY))
+    publish(workspace, full=False)
+    manifest = built.current().manifest
+    assert max(manifest.as_of, manifest.built) <= time.time()
+
+
+@pytest.mark.parametrize("stage", ["pages", "enrich", "embeddings", "stories", "browsemaps"])
+def test_a_failing_stage_does_not_stop_publishing(built, workspace, cli, stage):
+    store(workspace, post("Intel lays off 500 workers"))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(f"techtrends.jobs.{stage}.run", lambda job: (job.settings.data / "x").stat())
+        cli("build", status=1)
+    assert built.current().manifest.posts == 21
+    assert f"'{stage}'" in cli("status", status=1).stdout
+    cli("update")
+    cli("status")
+    assert json.loads(cli("search", "event:layoffs", "--json").stdout)["total"] == 1
+
+
+@pytest.mark.parametrize("updates", [0, 1, 7])
+def test_a_build_takes_a_removed_posts_words_off_the_disk(built, workspace, updates):
+    publish(workspace, post("Zorblat", id="gone", body="xyzzy"))
+    publish(workspace)
+    with workspace.db.write() as connection:
+        removals.remove_posts(connection, [("hackernews", "gone")])
+    for n in range(updates):
+        publish(workspace, post(f"New {n}"), full=False)
+    publish(workspace)
+    held = b"".join(contents(workspace.snapshots).values())
+    assert b"zorblat" not in held and b"xyzzy" not in held
+
+    (workspace.snapshots / built.names()[0] / "lsi-idf.npy").write_bytes(b"")
+    assert Shelf(workspace.snapshots).current().manifest.posts in (20, 20 + updates)

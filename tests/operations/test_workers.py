@@ -1,7 +1,10 @@
 import os
 import random
 import signal
+import socket
 import subprocess
+import sys
+from contextlib import ExitStack
 
 import pytest
 import redis
@@ -78,3 +81,36 @@ def test_without_its_broker_a_build_says_so_and_works_locally(workspace, local_r
     export, complaints = build_and_export(os.environ | broker, lambda: None)
     assert export == local_result
     assert "working locally" in complaints and "hunter2" not in complaints
+
+
+OTHER_RELEASE = "remote.release = lambda: '9.9'"
+BROKEN = "remote.resolve_name = lambda name: 1 / 0"
+
+
+@pytest.mark.parametrize(
+    ("fault", "good_workers", "complaint"),
+    [
+        (OTHER_RELEASE, 1, f"{socket.gethostname()} is refused, as it runs release 9.9"),
+        (BROKEN, 0, f"{socket.gethostname()} failed (ZeroDivisionError)"),
+    ],
+    ids=["another release", "an error"],
+)
+def test_a_bad_worker_is_named_and_the_work_goes_on(
+    workspace, local_result, fault, good_workers, complaint
+):
+    store(workspace, *posts())
+    port = free_port()
+    environment = os.environ | {
+        "TECHTRENDS_WORKERS__BROKER": f"redis://127.0.0.1:{port}/0",
+        "TECHTRENDS_WORKERS__PROCESSES": "1",
+    }
+    script = f"from techtrends import cli; from techtrends.jobs import remote; {fault}; cli.main()"
+    workers = [[sys.executable, "-c", script], *[TECHTRENDS] * good_workers]
+    server = [program("redis-server"), "--bind", "127.0.0.1", "--port", port, "--save", ""]
+    with running(*server, port=port), ExitStack() as stack:
+        for command in workers:
+            stack.enter_context(running(*command, "worker", env=environment))
+        broker = redis.Redis("127.0.0.1", port)
+        wait_for(lambda: broker.info("clients")["blocked_clients"] == len(workers))
+        export, complaints = build_and_export(environment, lambda: None)
+    assert export == local_result and complaint in complaints
