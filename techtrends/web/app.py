@@ -28,10 +28,7 @@ from techtrends.workspace import Workspace
 LARGEST_BODY = 64 * 1024
 # What the library imports inside functions, to keep commands quick. Threads that import one
 # package at the same time can each get it half made.
-_IMPORTED_LATE = (
-    *("nltk", "onnxruntime", "tokenizers"),
-    *("techtrends.trends.terms.popular", "techtrends.trends.terms.rising"),
-)
+_IMPORTED_LATE = ("nltk", "onnxruntime", "tokenizers")
 
 
 def create_app(workspace: Workspace | None = None) -> APIFlask:

@@ -67,10 +67,10 @@ def test_a_reply_follows_the_database_between_snapshots(workspace, client, cli, 
 
 
 def test_a_reply_follows_the_topics_file(tmp_path, monkeypatch):
-    topics = tmp_path / "topics.txt"
-    topics.write_text("Gardening\n")
+    topics = tmp_path / "topics.toml"
+    topics.write_text("[gardening]\n")
     monkeypatch.setenv("TECHTRENDS_TOPICS__FILE", str(topics))
     client = create_app(Workspace.open()).test_client()
     assert len(client.get("/topics/list").json["results"]) == 1
-    topics.write_text("Gardening\nBaking\n")
+    topics.write_text("[gardening]\n[baking]\n")
     assert len(client.get("/topics/list").json["results"]) == 2

@@ -10,6 +10,7 @@ from apiflask import APIBlueprint, fields, validators
 from flask import Response, request, url_for
 from sqlalchemy import Connection
 
+from techtrends.effort import checkpoint
 from techtrends.enrich.events.records import EVENT_NAMES
 from techtrends.store import companies, documents
 from techtrends.store.company_news import CompanyEvent, EventFilter, company_events
@@ -21,6 +22,7 @@ from techtrends.web.spreadsheet import csv_response
 blueprint = APIBlueprint("events", __name__)
 
 PAGE_SIZE = 50
+_MANY_ROWS = 1000
 _CURSOR = r"^[0-9]{1,12}:[0-9]{1,12}:[a-z]+:"
 
 
@@ -112,6 +114,7 @@ def event_page(
         parameters = parameters | {"cursor": ":".join(map(str, shown[-1].position))}
         address = url_for("events.list_events", _external=True)
         following = f"{address}?{urlencode(parameters, doseq=True)}"
+    checkpoint(costly=len(shown) > _MANY_ROWS)
     posts = documents.listings(connection, [event.clearest.post for event in shown])
     rows = [
         EventRow(

@@ -5,6 +5,7 @@ from flask import Response, url_for
 from typing_extensions import TypedDict
 
 from techtrends.answers import stories as answers
+from techtrends.answers.outages import outage_notices
 from techtrends.answers.reading import scope_notices
 from techtrends.answers.stories import Story, StoryDetails
 from techtrends.errors import NotFound
@@ -53,7 +54,8 @@ def list_stories(given: dict[str, Any]) -> StoryList:
     """The stories of a window by combined popularity; by default, of the newest week of data."""
     cursor = cursor_of(given)
     index = snapshot_of(cursor)
-    scope = answers.with_window(index, scope_of(index, given))
+    asked = scope_of(index, given)
+    scope = answers.with_window(index, asked)
     page = answers.ranked(index, scope, given["min_size"], cursor, given["limit"])
     with workspace().db.read() as connection:
         found = [answers.story_of(connection, index, story) for story in page.ids]
@@ -69,7 +71,7 @@ def list_stories(given: dict[str, Any]) -> StoryList:
         "total": page.total,
         "results": [story for story in found if story],
         "next": following,
-        "notices": scope_notices(index, scope),
+        "notices": scope_notices(index, scope) + outage_notices(workspace(), index, asked),
     }
 
 
