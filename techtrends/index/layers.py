@@ -68,7 +68,8 @@ class Layers:
 
     def take(self, ids: np.ndarray) -> Rows:
         """The rows of those posts that have one, in order of id. There must be a layer."""
-        ids = np.unique(ids).astype(np.int32)
+        # Asking for counts makes NumPy sort, which is many times faster than its hashing.
+        ids = np.unique(ids, return_counts=True)[0].astype(np.int32)
         parts = []
         for layer in self.layers:
             positions = np.searchsorted(layer.ids, ids)

@@ -10,6 +10,7 @@ from filelock import FileLock, Timeout
 from sqlalchemy import Connection
 
 from techtrends.errors import Unavailable
+from techtrends.jobs import backlogs
 from techtrends.jobs.job import Job
 from techtrends.store import state
 from techtrends.workspace import Workspace
@@ -54,6 +55,7 @@ def run(job: Job, skip: Collection[str] = ()) -> None:
                 log.info("Stage %s took %.1f s.", stage, seconds)
         try:
             _note_outcome(job, errors)
+            backlogs.sample(job.workspace, job.now)
         except (Unavailable, OSError) as error:
             errors["outcome"] = error
     if errors:
