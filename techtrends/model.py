@@ -1,5 +1,6 @@
 """The records that packages pass to each other. Times are whole seconds since 1970, in UTC."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -14,6 +15,12 @@ DISCUSSIONS = {
     "lobsters": "https://lobste.rs/s/{}",
     "reddit": "https://www.reddit.com/comments/{}",
 }
+_SOURCE_NICKNAMES = {"hn": "hackernews"}
+
+
+def source_name(known: Collection[str], typed: str) -> str:
+    name = typed.strip().lower()
+    return name if name in known else _SOURCE_NICKNAMES.get(name, name)
 
 
 @dataclass(slots=True)

@@ -11,17 +11,12 @@ from techtrends.index.columns import UNKNOWN
 from techtrends.index.search import SIMILARITY_PLACES
 from techtrends.index.snapshot import Snapshot
 from techtrends.index.snippets import Highlighter, Highlights
-from techtrends.model import Labels
+from techtrends.model import DISCUSSIONS, Labels
 from techtrends.store import documents
 from techtrends.store.documents import Listing
 from techtrends.store.enrichment import labels_of
 from techtrends.times import iso_time
 
-_DISCUSSIONS = {
-    "hackernews": "https://news.ycombinator.com/item?id={}",
-    "lobsters": "https://lobste.rs/s/{}",
-    "reddit": "https://www.reddit.com/comments/{}",
-}
 _MOST_OTHERS = 8
 
 
@@ -67,9 +62,9 @@ class Result(Discussion):
 
 
 def discussion_url(post: Listing) -> str | None:
-    if post.discussion or post.source not in _DISCUSSIONS or not post.source_id.isalnum():
+    if post.discussion or post.source not in DISCUSSIONS or not post.source_id.isalnum():
         return post.discussion
-    return _DISCUSSIONS[post.source].format(post.source_id)
+    return DISCUSSIONS[post.source].format(post.source_id)
 
 
 def as_discussion(post: Listing) -> Discussion:

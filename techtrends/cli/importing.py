@@ -108,9 +108,11 @@ def _summary(outcome: Outcome, bad_rows: int) -> str:
     parts = [f"{stored[kind]:,} {kind}" for kind in ("new", "updated", "unchanged")]
     skipped = outcome.skipped.copy()
     skipped["removed earlier"] = stored["removed"]
+    skipped["hidden earlier"] = stored["hidden"]
     if total := skipped.total():
         reasons = ", ".join(f"{count:,} {reason}" for reason, count in skipped.items() if count)
         parts.append(f"{total:,} skipped ({reasons})")
+    parts += [f"{count:,} stored {fate}" for fate, count in outcome.withdrawn.items() if count]
     if bad_rows:
         parts.append(f"{bad_rows:,} bad")
     return ", ".join(parts)

@@ -7,7 +7,7 @@ import click
 from techtrends.cli.terminal import log, print_json, printable
 from techtrends.enrich.events.records import DEFINITIONS
 from techtrends.errors import InvalidInput, TechTrendsError
-from techtrends.jobs import labelling
+from techtrends.jobs import labelling, references
 from techtrends.jobs.company_base import install_base
 from techtrends.store import corrections, documents
 from techtrends.store.corrections import Correction, Finding, Kind
@@ -66,7 +66,7 @@ def label(
 def _correct(db: Database, post: str, reset: bool, said: dict[str, list[str]]) -> list[Finding]:
     """All of the options are stored, or none."""
     with db.write() as connection:
-        post_id = labelling.find_post(connection, post)
+        post_id = references.post_id(connection, post)
         wanted = {
             make(connection, post_id, typed, present)
             for option, make, present in (

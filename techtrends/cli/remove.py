@@ -1,55 +1,85 @@
+import sys
+
 import click
 
-from techtrends.answers.reading import site_name, source_name
-from techtrends.cli.terminal import log, progress
-from techtrends.errors import InvalidInput, NotFound
-from techtrends.index.shelf import Shelf
-from techtrends.jobs import pipeline
+from techtrends.answers.reading import site_name
+from techtrends.cli.terminal import log, printable, progress
+from techtrends.errors import InvalidInput
+from techtrends.jobs import removing
 from techtrends.jobs.job import Job
-from techtrends.store import documents, removals
-from techtrends.store.posts import source_names
 from techtrends.workspace import Workspace
+
+_UNEXPLAINED = (
+    "An earlier release erased %s posts without noting why: by `remove`, with a site, or for being"
+    " dead or filtered. `remove --undo --unexplained` lifts them all."
+)
 
 
 @click.command()
 @click.argument("posts", nargs=-1)
 @click.option("--site", "sites", multiple=True, help="Every post of this site and its subdomains.")
-def remove(posts: tuple[str, ...], sites: tuple[str, ...]) -> None:
-    """Erase posts for good, and publish without them.
+@click.option("--yes", is_flag=True, help=f"Erase over {removing.MANY_POSTS} posts without asking.")
+@click.option("--list", "to_list", is_flag=True, help="Show the removals that are in force.")
+@click.option("--undo", is_flag=True, help="Lift the removal of these posts and sites.")
+@click.option("--unexplained", is_flag=True, help="With --undo: all that have no recorded cause.")
+def remove(
+    posts: tuple[str, ...],
+    sites: tuple[str, ...],
+    yes: bool,
+    to_list: bool,
+    undo: bool,
+    unexplained: bool,
+) -> None:
+    """Erase posts, keep them from coming back, and publish without them.
 
     Name a post by its id in the API (42), or by its source and the source's id (hackernews:8863).
     """
-    if not posts and not sites:
+    if to_list and (posts or sites or undo or unexplained):
+        raise click.UsageError("--list takes nothing else.")
+    if unexplained and not undo:
+        raise click.UsageError("--unexplained goes with --undo.")
+    if not (posts or sites or to_list or unexplained):
         raise click.UsageError("Name a post or a --site.")
-    workspace = Workspace.open()
-    keys, hosts = [_key_of(workspace, post) for post in posts], [site_name(site) for site in sites]
-    if bare := [host for host in hosts if "." not in host]:
-        raise InvalidInput(f"'{bare[0]}' is no site; name one such as blog.example.")
-    with workspace.db.write() as connection:
-        count = removals.remove_posts(connection, keys)
-        count += sum(removals.remove_site(connection, host) for host in hosts)
-    if count:
-        log.info("Erased %s posts. No import or crawl will bring them back.", f"{count:,}")
+    workspace, hosts = Workspace.open(), [site_name(site) for site in sites]
+    if to_list:
+        _list(removing.standing(workspace))
+    elif undo:
+        count = removing.lift(workspace, posts, hosts, unexplained)
+        log.info("Lifted. An import, crawl, backfill or restore can bring %s back.", _posts(count))
+        if hosts:
+            _mention_unexplained(removing.standing(workspace))
+    else:
+        _erase(workspace, removing.plan(workspace, posts, hosts), yes)
+
+
+def _erase(workspace: Workspace, plan: removing.Plan, yes: bool) -> None:
+    if plan.post_count > removing.MANY_POSTS and not yes:
+        warning = f"This would erase {_posts(plan.post_count)}."
+        if not sys.stdin.isatty():
+            raise InvalidInput(f"{warning} Nothing was changed; add --yes to go ahead.")
+        click.confirm(f"{warning} Go ahead?", abort=True, err=True)
+    if count := removing.erase(workspace, plan):
+        log.info("Erased %s. Nothing brings them back until `remove --undo`.", _posts(count))
     else:
         log.warning("No stored post matched. Any that arrives later will be refused.")
-    pipeline.run(Job(workspace, full=False, progress=progress), skip=("embeddings",))
-    with pipeline.exclusive(workspace):
-        Shelf(workspace.snapshots).prune(keep=1)
-    workspace.db.empty_log()
+    removing.publish_without(Job(workspace, full=False, progress=progress))
 
 
-def _key_of(workspace: Workspace, named: str) -> tuple[str, str]:
-    source, _, source_id = named.partition(":")
-    if source_id and not source_id.startswith("//"):
-        with workspace.db.read() as connection:
-            known = {name.lower(): name for name in source_names(connection)}
-        if (name := source_name(known, source)) not in known:
-            raise NotFound(f"There is no source '{source}'; there are: {', '.join(known)}.")
-        return known[name], source_id
-    if not (named.isdecimal() and len(named) <= 10):
-        raise InvalidInput(f"'{named}' is neither an id such as 42 nor one like hackernews:8863.")
-    with workspace.db.read() as connection:
-        found = documents.listings(connection, [int(named)])
-    if not found:
-        raise NotFound(f"There is no post with the id {named}.")
-    return found[0].source, found[0].source_id
+def _list(standing: removing.Standing) -> None:
+    for site, count in standing.sites.items():
+        click.echo(f"--site {printable(site)}\t{_posts(count)}")
+    for stone in standing.posts:
+        cause = "removed" if stone.cause == "operator" else stone.cause
+        click.echo(f"{printable(f'{stone.source}:{stone.source_id}')}\t{cause}")
+    if not (standing.sites or standing.posts):
+        log.info("Nothing has been removed.")
+    _mention_unexplained(standing)
+
+
+def _mention_unexplained(standing: removing.Standing) -> None:
+    if count := sum(stone.cause == "unexplained" for stone in standing.posts):
+        log.info(_UNEXPLAINED, f"{count:,}")
+
+
+def _posts(count: int) -> str:
+    return "1 post" if count == 1 else f"{count:,} posts"

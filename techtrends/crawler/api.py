@@ -18,13 +18,15 @@ _BACKOFF_SECONDS = (0.5, 2.0)
 _UNSPECIFIED_PAUSE_SECONDS = 10
 
 
+class Garbled(FetchError):
+    """An error page sent as a success, or a reply cut short. The next one may be sound."""
+
+
 def parse_json(body: bytes, host: str) -> Any:
     try:
         return json.loads(body)
     except (ValueError, RecursionError):
-        raise FetchError(
-            Reason.REFUSED, f"{host} answered with something other than JSON"
-        ) from None
+        raise Garbled(Reason.REFUSED, f"{host} answered with something other than JSON") from None
 
 
 def expect(value: Any, kind: type[T], what: str) -> T:
@@ -63,7 +65,8 @@ class Api:
             try:
                 return self._attempt(Request(method, url, **request), rest)
             except FetchError as error:
-                if not error.may_pass or isinstance(error, HostBusy):
+                may_pass = error.may_pass or isinstance(error, Garbled)
+                if not may_pass or isinstance(error, HostBusy):
                     raise
             time.sleep(backoff)
         return self._attempt(Request(method, url, **request), rest)
@@ -74,7 +77,7 @@ class Api:
         if rest:
             with hosts.turn(name, rest, self._patience) as turn:
                 reply = self._send(request)
-                turn.rest = max(rest, _pause_asked(reply, time.time()))
+                turn.asked = _pause_asked(reply, time.time())
         else:
             wait = hosts.resume_at(name) - time.time()
             if wait > self._patience:

@@ -8,7 +8,8 @@ from techtrends.crawler.fetcher import Fetcher
 from techtrends.crawler.sources.spans import Span
 from techtrends.errors import InvalidInput, Unavailable
 from techtrends.jobs import crawl_disk
-from techtrends.jobs.crawl import describe, open_source, store_batch
+from techtrends.jobs.batches import store_batch
+from techtrends.jobs.crawl import describe, open_source
 from techtrends.jobs.job import Progress, no_progress
 from techtrends.jobs.supervisor import alone
 from techtrends.store import crawl_sources
@@ -57,7 +58,7 @@ def _collect(workspace: Workspace, name: str, span: Span, advance: Callable[[int
     for batch in source.backfill(start, min(end, source.context.now)):
         if not crawl_disk.has_room(settings):
             raise Unavailable(f"under {settings.fetch.min_free_gb:g} GB of disk is free")
-        new += store_batch(workspace, name, batch).new
+        new += store_batch(source.context, batch, is_live=False)
         if batch.period:
             days = (end - batch.period.start) // DAY
             advance(days - days_done)

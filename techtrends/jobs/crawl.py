@@ -4,18 +4,18 @@ import faulthandler
 import logging
 import time
 import traceback
-from collections.abc import Iterable
 from typing import NoReturn
 
 from techtrends.crawler.api import Api
 from techtrends.crawler.fetcher import Fetcher
 from techtrends.crawler.sources import registry
-from techtrends.crawler.sources.base import Batch, Context, Source
+from techtrends.crawler.sources.base import Context, Source
 from techtrends.errors import TechTrendsError
 from techtrends.jobs import crawl_disk
+from techtrends.jobs.batches import store_batch
 from techtrends.jobs.crawl_pages import PageRound
 from techtrends.jobs.supervisor import alone
-from techtrends.store import coverage, crawl_sources, posts, removals
+from techtrends.store import crawl_sources, rewinding
 from techtrends.workspace import Workspace
 
 log = logging.getLogger(__name__)
@@ -29,17 +29,10 @@ _UNFINISHED = "the last round did not finish: it was stopped, crashed or hung"
 
 def open_source(workspace: Workspace, fetcher: Fetcher, name: str, patience: float) -> Source:
     context = Context(name, int(time.time()), Api(fetcher, patience), fetcher, workspace.db)
-    return registry.load(name)(registry.settings_of(workspace.settings.sources, name), context)
-
-
-def store_batch(workspace: Workspace, name: str, batch: Batch) -> posts.Tally:
+    fetcher.http.clocks.forget()
     with workspace.db.write() as connection:
-        tally = posts.save(connection, batch.posts)
-        removals.remove_posts(connection, [(name, source_id) for source_id in batch.removed])
-        if batch.period:
-            coverage.record(connection, batch.period)
-        crawl_sources.remember(connection, name, batch.remember)
-    return tally
+        rewinding.reopen_future(connection, name, context.now)
+    return registry.load(name)(registry.settings_of(workspace.settings.sources, name), context)
 
 
 def describe(error: Exception) -> str:
@@ -94,38 +87,42 @@ class Crawler:
     def _collect(self) -> bool:
         _expect_progress()
         with self._workspace.db.write() as connection:
-            if crawl_sources.health(connection, self._name).get("collecting"):
-                crawl_sources.note_error(connection, self._name, _UNFINISHED, int(time.time()))
-            crawl_sources.note_health(connection, self._name, collecting=True)
-        message = None
+            now, facts = int(time.time()), crawl_sources.health(connection, self._name)
+            if facts.get("collecting"):
+                crawl_sources.note_error(connection, self._name, _UNFINISHED, now)
+            first_round = min(facts.get("first_round", now), now)
+            crawl_sources.note_health(
+                connection, self._name, collecting=True, first_round=first_round
+            )
+        failure = problem = None
         try:
             source = open_source(self._workspace, self._fetcher, self._name, _API_PATIENCE_SECONDS)
-            self._store(source.collect())
+            problem = self._store(source)
         except Exception as error:
-            message = describe(error)
-            log.error("%s failed: %s", self._name, message)
+            failure = describe(error)
+            log.error("%s failed: %s", self._name, failure)
         with self._workspace.db.write() as connection:
             crawl_sources.note_health(connection, self._name, collecting=False)
-            if message is None:
-                crawl_sources.note_success(connection, self._name, int(time.time()))
-            else:
+            if message := failure or problem:
                 crawl_sources.note_error(connection, self._name, message, int(time.time()))
+            else:
+                crawl_sources.note_success(connection, self._name, int(time.time()))
             crawl_sources.ask_for_update(connection)
-        return message is None
+        return failure is None
 
-    def _store(self, batches: Iterable[Batch]) -> None:
+    def _store(self, source: Source) -> str | None:
+        """Returns the round's problems, if it had any."""
         new = seen = 0
-        for batch in batches:
-            tally = store_batch(self._workspace, self._name, batch)
-            new, seen = new + tally.new, seen + len(batch.posts)
-            if batch.warning:
-                log.warning("%s: %s", self._name, batch.warning)
-                with self._workspace.db.write() as connection:
-                    crawl_sources.note_error(
-                        connection, self._name, batch.warning, int(time.time())
-                    )
+        problems = []
+        for batch in source.collect():
+            new += store_batch(source.context, batch, is_live=True)
+            seen += len(batch.posts)
+            if batch.problem:
+                log.error("%s: %s", self._name, batch.problem)
+                problems.append(batch.problem)
             _expect_progress()
         log.info("%s: %d new posts, %d seen again", self._name, new, seen - new)
+        return "; ".join(problems) or None
 
 
 def fetch_pages_only(workspace: Workspace) -> None:

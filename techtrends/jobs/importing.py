@@ -8,7 +8,7 @@ from pathlib import Path
 
 from techtrends.crawler.files.posts import read_posts
 from techtrends.crawler.files.records import BadRow, Skip
-from techtrends.model import Observation, Period
+from techtrends.model import Absence, Observation, Period
 from techtrends.store import coverage, posts, state
 from techtrends.store.database import Database
 
@@ -21,6 +21,8 @@ _BATCH_CHARACTERS = 4_000_000
 class Outcome:
     stored: Counter[str] = field(default_factory=Counter)
     skipped: Counter[str] = field(default_factory=Counter)
+    # Stored posts that the file says are deleted or hidden.
+    withdrawn: Counter[str] = field(default_factory=Counter)
     spans: dict[str, tuple[int, int]] = field(default_factory=dict)
 
 
@@ -42,8 +44,12 @@ def import_file(
 
     outcome = Outcome()
     for batch in _batches(_posts_among(read_posts(path, encoding, advance), outcome, report)):
+        seen = [post for post in batch if isinstance(post, Observation)]
+        absent = [post for post in batch if isinstance(post, Absence)]
         with db.write() as connection:
-            outcome.stored.update(vars(posts.save(connection, batch, fill_only=is_repeat)))
+            outcome.stored.update(vars(posts.save(connection, seen, fill_only=is_repeat)))
+            erased, hidden = posts.withdraw(connection, absent, fill_only=is_repeat)
+        outcome.withdrawn.update(erased=erased, hidden=hidden)
     with db.write() as connection:
         for source, (first, last) in outcome.spans.items():
             coverage.record(connection, Period(source, first, last + 1, "import"))
@@ -53,7 +59,7 @@ def import_file(
 
 def _posts_among(
     rows: Iterable[Observation | Skip | BadRow], outcome: Outcome, report: Callable[[BadRow], None]
-) -> Iterator[Observation]:
+) -> Iterator[Observation | Absence]:
     for row in rows:
         if isinstance(row, Observation):
             first, last = outcome.spans.get(row.source, (row.time, row.time))
@@ -61,15 +67,18 @@ def _posts_among(
             yield row
         elif isinstance(row, Skip):
             outcome.skipped[row.reason] += 1
+            if row.absence:
+                yield row.absence
         else:
             report(row)
 
 
-def _batches(observations: Iterable[Observation]) -> Iterator[list[Observation]]:
+def _batches(rows: Iterable[Observation | Absence]) -> Iterator[list[Observation | Absence]]:
     batch, size = [], 0
-    for post in observations:
+    for post in rows:
         batch.append(post)
-        size += len(post.title) + len(post.body or "") + len(post.text or "") + len(post.html or "")
+        if isinstance(post, Observation):
+            size += sum(len(text or "") for text in (post.title, post.body, post.text, post.html))
         if len(batch) == _BATCH_POSTS or size > _BATCH_CHARACTERS:
             yield batch
             batch, size = [], 0

@@ -6,27 +6,13 @@ from techtrends.enrich.companies.linker import Linker
 from techtrends.enrich.events.detector import UNNAMED_THRESHOLD, EventDetector, title_threshold
 from techtrends.enrich.events.records import EVENT_NAMES
 from techtrends.errors import InvalidInput, NotFound
-from techtrends.store import companies, corrections, documents, posts
+from techtrends.store import companies, corrections
 from techtrends.store.corrections import Correction, Finding, Kind
 
 # Events that fell just short are not stored, so the newest titles are scored again for them.
 _RESCORED_TITLES = 20_000
 _NEAR_MISS = 0.3
 _LONGEST_NAME = 200
-
-
-def find_post(connection: Connection, reference: str) -> int:
-    """`reference` is the API's id, or SOURCE:ID as in an import."""
-    source, colon, source_id = reference.strip().partition(":")
-    if colon:
-        found = [stored.id for stored in posts.find(connection, [(source, source_id)]).values()]
-    elif source.isdecimal() and len(source) < 19:
-        found = [post.id for post in documents.listings(connection, [int(source)])]
-    else:
-        raise InvalidInput(f"Name a post by its id or as SOURCE:ID, not as {reference!r}.")
-    if not found:
-        raise NotFound(f"There is no post {reference!r}.")
-    return found[0]
 
 
 def event_correction(connection: Connection, post_id: int, typed: str, present: bool) -> Correction:

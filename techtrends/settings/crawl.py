@@ -40,7 +40,12 @@ class SourceSettings(Section):
     interval_minutes: float = Field(15, gt=0, le=1440)
 
 
-class HackerNewsSettings(SourceSettings):
+class RecheckedSettings(SourceSettings):
+    # How many stored and hidden posts are asked about again in a day.
+    recheck_per_day: int = Field(20_000, ge=0)
+
+
+class HackerNewsSettings(RecheckedSettings):
     api: BaseAddress = "https://hacker-news.firebaseio.com/v0"
     search_api: BaseAddress = "https://hn.algolia.com/api/v1"
     history_years: float = Field(5, ge=0, le=100)
@@ -51,8 +56,9 @@ class FeedsSettings(SourceSettings):
     urls: tuple[WebAddress, ...] | None = None
 
 
-class RedditSettings(SourceSettings):
+class RedditSettings(RecheckedSettings):
     enabled: bool = False
+    recheck_per_day: int = Field(192_000, ge=0)
     client_id: str | None = None
     client_secret: SecretStr | None = None
     username: str | None = Field(None, pattern=r"^[A-Za-z0-9_-]+$")
@@ -69,8 +75,9 @@ class RedditSettings(SourceSettings):
         return table
 
 
-class LobstersSettings(SourceSettings):
+class LobstersSettings(RecheckedSettings):
     enabled: bool = False
+    recheck_per_day: int = Field(384, ge=0, le=2400)
     api: BaseAddress = "https://lobste.rs"
 
 

@@ -26,6 +26,17 @@ def record(connection: Connection, period: Period) -> None:
     )
 
 
+def cut_future(connection: Connection, source: str, future: int, reached: int) -> None:
+    """End at `reached` the collected periods that run past `future`."""
+    rows = connection.exec_driver_sql(
+        "DELETE FROM coverage WHERE source = ? AND end > ? AND method != 'import'"
+        " RETURNING start, method",
+        (source, future),
+    )
+    for start, method in rows.all():
+        record(connection, Period(source, start, reached, method))
+
+
 def periods(connection: Connection, source: str | None = None) -> list[Period]:
     rows = connection.exec_driver_sql(
         "SELECT source, start, end, method FROM coverage"

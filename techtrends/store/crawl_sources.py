@@ -1,8 +1,9 @@
 """What each source remembers between rounds, and how its rounds went."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
+import orjson
 from sqlalchemy import Connection
 
 from techtrends.store import state
@@ -23,6 +24,44 @@ def ids_after(connection: Connection, source: str, source_id: str, limit: int) -
         (source, source_id, limit),
     )
     return list(rows.scalars())
+
+
+def posts_after(connection: Connection, source: str, time: int, limit: int = -1) -> dict[str, int]:
+    """The ids and times of the next posts in order of time."""
+    rows = connection.exec_driver_sql(
+        "SELECT source_id, time FROM posts INDEXED BY posts_by_time"
+        " WHERE source = ? AND time > ? ORDER BY time LIMIT ?",
+        (source, time, limit),
+    )
+    return dict(map(tuple, rows))
+
+
+def _searched(connection: Connection, source: str) -> dict[str, list[tuple[int, int]]]:
+    """The stretches that backfills have finished, under each key that holds some."""
+    rows = connection.exec_driver_sql(
+        "SELECT key, value FROM state WHERE key = ? OR key GLOB ?",
+        (f"source.{source}.searched", f"source.{source}.archive.*"),
+    )
+    return {key: orjson.loads(value) for key, value in rows}
+
+
+def searched_until(connection: Connection, source: str) -> int:
+    ends = (end for spans in _searched(connection, source).values() for _, end in spans)
+    return max(ends, default=0)
+
+
+def reopen(connection: Connection, source: str, spans: Iterable[tuple[int, int]]) -> None:
+    """Have the next backfill search these stretches again."""
+    holes = sorted(spans)
+    for key, done in _searched(connection, source).items():
+        left = []
+        for start, end in done:
+            for first, last in holes:
+                if first < end and last > start:
+                    left.append((start, first))
+                    start = last
+            left.append((start, end))
+        state.put(connection, key, [(start, end) for start, end in left if start < end])
 
 
 def health(connection: Connection, source: str) -> dict[str, Any]:

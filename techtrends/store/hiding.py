@@ -101,11 +101,19 @@ def since(connection: Connection, keys: Iterable[Key]) -> dict[Key, int | None]:
     return {(source, source_id): time for source, source_id, time in rows}
 
 
+def stored_among(connection: Connection, keys: Iterable[Key]) -> list[Key]:
+    """Those of the keys whose post was stored when it was hidden."""
+    query = f"SELECT source, source_id FROM hidden_posts WHERE {AMONG_KEYS} AND kept IS NOT NULL"
+    return [(row[0], row[1]) for row in connection.exec_driver_sql(query, (as_json(keys),))]
+
+
 def bring_back(connection: Connection, keys: Iterable[Key]) -> None:
     for packed in forget(connection, keys):
         kept = orjson.loads(pages.unpack(packed) or "")
         post, page = kept["post"], kept["page"]
         link_ids = links.ensure(connection, filter(None, [post["url"]]))
+        # Its source has just been heard, and no earlier time, right or wrong, may outrank that.
+        post["last_seen"] = None
         post["link_id"] = link_ids.get(post["url"])
         post["page_id"] = page and pages.add(connection, post["link_id"], *page)
         connection.exec_driver_sql(
@@ -157,4 +165,13 @@ def postpone(connection: Connection, keys: Iterable[Key], now: int) -> None:
         "UPDATE hidden_posts SET look_at = ? + min((? - coalesce(first_hidden, 0)) / 4, ?)"
         f" WHERE {AMONG_KEYS}",
         (now, now, LONGEST_WAIT, as_json(keys)),
+    )
+
+
+def rewind(connection: Connection, source: str, now: int) -> None:
+    """Take back the times that a clock left in the future."""
+    connection.exec_driver_sql(
+        "UPDATE hidden_posts SET since = min(since, ?1), first_hidden = min(first_hidden, ?1),"
+        " look_at = 0 WHERE source = ?2 AND (since > ?1 OR look_at > ?1)",
+        (now, source),
     )

@@ -104,6 +104,12 @@ def sites(connection: Connection) -> list[str]:
     return list(connection.exec_driver_sql("SELECT site FROM removed_sites ORDER BY 1").scalars())
 
 
+def source_names(connection: Connection) -> list[str]:
+    """Those that have a post erased or hidden."""
+    query = "SELECT DISTINCT source FROM tombstones UNION SELECT DISTINCT source FROM hidden_posts"
+    return list(connection.exec_driver_sql(query).scalars())
+
+
 def tombstones_of(connection: Connection, keys: Iterable[Key]) -> list[Tombstone]:
     query = f"SELECT * FROM tombstones WHERE {AMONG_KEYS}"
     return list(map(Tombstone._make, connection.exec_driver_sql(query, (as_json(keys),))))

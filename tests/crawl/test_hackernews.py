@@ -85,20 +85,11 @@ def test_a_post_that_arrives_dead_is_stored_once_vouched_for(hn, crawl, stored):
     assert list(stored("hackernews")) == ["1"]
 
 
-def test_an_item_that_always_fails_does_not_fail_every_round(hn, crawl, periods):
-    hn.add(1)
-    hn.add(2)
-    hn.pages["/v0/item/2.json"] = Response("", 500)
-    for _ in range(5):
-        crawl(status=1)
-    crawl()
-    assert len(periods("hackernews")) == 1
-
-
-def test_a_stalled_list_does_not_vouch_for_the_time_since(hn, crawl, periods):
+def test_a_stalled_list_does_not_vouch_for_the_time_since(hn, crawl, periods, health):
     item = hn.add(1, age=3 * DAY)
     crawl()
     assert periods("hackernews") == [(item["time"], item["time"] + 3601)]
+    assert health("hackernews").state == "failing" and "stalled" in health("hackernews").last_error
 
 
 def test_a_backfill_brings_what_the_lists_left_out(cli, hn, crawl, stored):
@@ -117,17 +108,65 @@ def test_a_post_that_algolia_indexes_late_is_not_lost(cli, hn, stored):
     assert list(stored("hackernews")) == ["1"]
 
 
-def test_a_failing_item_costs_no_other_and_claims_no_period(hn, crawl, stored, periods, health):
+def test_a_failing_item_fails_nothing_else(hn, crawl, stored, periods, health):
     hn.add(1)
     hn.add(2)
     hn.pages["/v0/item/2.json"] = Response("", 500)
-    crawl(status=1)
-    assert (list(stored("hackernews")), periods("hackernews")) == (["1"], [])
-    assert health("hackernews").state == "failing"
+    for _ in range(6):
+        crawl()
+    assert (list(stored("hackernews")), len(periods("hackernews"))) == (["1"], 1)
+    assert health("hackernews").state == "ok" and "500" in health("hackernews").last_error
     hn.pages.clear()
     crawl()
     assert list(stored("hackernews")) == ["1", "2"]
-    assert health("hackernews").state == "ok" and "500" in health("hackernews").last_error
+
+
+def test_many_failing_items_are_an_outage(hn, crawl, periods):
+    for item_id in range(1, 20):
+        hn.add(item_id)
+        hn.pages[f"/v0/item/{item_id}.json"] = Response("", 503)
+    crawl(status=1)
+    assert periods("hackernews") == []
+
+
+@pytest.mark.parametrize("name", ["top", "new"])
+def test_one_failing_list_is_a_problem_only_if_it_lasts(hn, crawl, stored, health, name):
+    hn.add(1)
+    hn.top = [1]
+    hn.pages[f"/v0/{name}stories.json"] = Response("", 503)
+    crawl()
+    assert (list(stored("hackernews")), health("hackernews").state) == (["1"], "ok")
+    crawl()
+    assert health("hackernews").state == "failing" and name in health("hackernews").last_error
+
+
+def test_a_garbled_reply_is_asked_for_again(hn, crawl, stored):
+    hn.add(1)
+    replies = [Response("[1")]
+    hn.pages["/v0/newstories.json"] = lambda _: replies.pop() if replies else as_json([1])
+    crawl()
+    assert list(stored("hackernews")) == ["1"]
+
+
+@pytest.mark.parametrize("name", ["top", "new"])
+def test_an_empty_list_is_a_problem(hn, crawl, health, name):
+    hn.add(1)
+    hn.top = [1]
+    crawl()
+    hn.pages[f"/v0/{name}stories.json"] = as_json([])
+    for _ in range(2):
+        crawl()
+        assert health("hackernews").state == "failing"
+    assert f"{name} stories is empty" in health("hackernews").last_error
+    hn.pages.clear()
+    crawl()
+    assert health("hackernews").state == "ok"
+
+
+def test_a_429_reads_as_a_rate_limit(hn, crawl, health):
+    hn.pages["/v0/topstories.json"] = as_json({}, 429, **{"Retry-After": 900})
+    crawl(status=1)
+    assert "rate limit" in health("hackernews").last_error
 
 
 @pytest.mark.parametrize("reply", [as_json(None), Response("<html>Sign in to the Wi-Fi</html>")])

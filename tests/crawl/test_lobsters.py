@@ -57,3 +57,36 @@ def test_the_reset_header_is_a_time_not_a_delay(cli, lobsters, configure, later)
     assert len(lobsters.requests) == 1
     later(601)
     cli("crawl", "--once")
+
+
+@pytest.fixture
+def listing(cli, lobsters, configure, stored):
+    """Crawls with these stories listed, and returns the numbers of those in view."""
+    configure(sources__lobsters__enabled=True)
+
+    def crawl(*numbers):
+        lobsters.pages["/newest.json"] = as_json([story(number) for number in numbers])
+        cli("crawl", "--once")
+        return [int(key[1:]) for key in stored("lobsters")]
+
+    return crawl
+
+
+def test_a_story_that_leaves_the_middle_is_hidden_until_it_is_back(listing):
+    listing(4, 3, 2, 1)
+    assert listing(5, 4, 2) == [1, 2, 4, 5]
+    assert listing(5, 4, 3, 2) == [1, 2, 3, 4, 5]
+
+
+def test_a_story_past_the_lists_is_looked_up(lobsters, listing):
+    listing(3, 2, 1)
+    lobsters.pages |= {f"/s/s{number}.json": as_json(story(number)) for number in (2, 3)}
+    assert listing(3) == [2, 3]
+    lobsters.pages["/s/s1.json"] = as_json(story(1))
+    assert listing(3) == [1, 2, 3]
+
+
+def test_an_empty_list_hides_nothing_and_is_a_problem(listing, health):
+    listing(2, 1)
+    assert listing() == [1, 2]
+    assert health("lobsters").state == "failing" and "empty" in health("lobsters").last_error

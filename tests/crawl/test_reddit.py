@@ -1,7 +1,10 @@
+import json
+
 import pytest
 
 from techtrends.times import iso_time
 from tests.standins.reddit import BLOCK_PAGE, SECRET, TOKEN, Reddit
+from tests.standins.web import Response, as_json
 from tests.support import at
 
 DAY = 86400
@@ -127,3 +130,67 @@ def test_the_archive_s_unsettled_counts_are_unknown_until_later(cli, reddit, sto
     post["score"] = 80
     cli("backfill", "reddit", *since)
     assert stored("reddit")["young"].votes == 80
+
+
+@pytest.mark.parametrize("category", ["automod_filtered", "moderator", "reddit"])
+def test_a_filtered_post_returns_when_it_is_approved(reddit, crawl, stored, category):
+    post = reddit.add("a", selftext="Words")
+    reddit.add("b")
+    crawl()
+    post.update(removed_by_category=category, selftext="[removed]")
+    crawl()
+    assert list(stored("reddit")) == ["b"]
+    # In no listing that is read, so only a look-up can find it.
+    post.update(removed_by_category=None, selftext="Words", subreddit="elsewhere")
+    crawl()
+    assert stored("reddit")["a"].body == "Words"
+
+
+def test_one_subreddit_s_passing_error_fails_no_round(reddit, crawl, stored, periods, health):
+    reddit.add("a", subreddit="technology")
+    reddit.pages["/r/programming/new"] = Response("", 503)
+    crawl()
+    assert (list(stored("reddit")), periods("reddit")) == (["a"], [])
+    assert "r/programming" in health("reddit").last_error
+
+
+def test_empty_listings_are_a_problem_and_no_quiet_day(reddit, crawl, periods, health, later):
+    reddit.add("a")
+    crawl()
+    collected = periods("reddit")
+    later(DAY)
+    reddit.posts.clear()
+    crawl()
+    assert (health("reddit").state, periods("reddit")) == ("failing", collected)
+
+
+@pytest.mark.parametrize("way", ["backfill", "import"])
+def test_the_archive_s_second_look_decides(cli, reddit, stored, tmp_path, way):
+    def add(post_id, category, **meta):
+        times = {"created_utc": at("2024-03-01T12:00"), "retrieved_on": at("2024-03-01T12:01")}
+        reddit.add(post_id, removed_by_category=category, _meta=meta, **times)
+
+    add("deleted", None, was_deleted_later=True, removal_type="deleted")
+    add("removed", None, was_deleted_later=True, removal_type="moderator")
+    add("filtered", "automod_filtered")
+    add("approved", "automod_filtered", was_initially_deleted=True)
+    add("cleared", "reddit", was_initially_deleted=True, removal_type="reddit")
+    if way == "backfill":
+        cli("backfill", "reddit", "--from", "2024-03-01", "--to", "2024-03-01")
+    else:
+        (tmp_path / "RS").write_text("\n".join(map(json.dumps, reddit.posts.values())))
+        cli("import", tmp_path / "RS")
+    assert list(stored("reddit")) == ["approved", "cleared"]
+
+
+def test_an_archive_that_times_out_is_asked_for_less(cli, reddit, stored, periods):
+    for number in range(120):
+        reddit.add(f"p{number}", created_utc=at("2024-03-01") + number)
+    reddit.add("odd", created_utc=at("2024-03-01"), title=["?"], selftext={}, _meta=3)
+    reddit.pages["/archive/posts/search"] = lambda request: (
+        as_json({"data": None, "error": "Timeout. Maybe slow down a bit"}, 422)
+        if int(request.query["limit"]) > 25
+        else reddit.answer(request)
+    )
+    cli("backfill", "reddit", "--from", "2024-03-01", "--to", "2024-03-01")
+    assert (len(stored("reddit")), len(periods("reddit"))) == (120, 1)

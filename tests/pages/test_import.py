@@ -148,14 +148,13 @@ def test_an_id_that_a_spreadsheet_rounded_is_refused(load, stored):
 def test_reddit_dump(load, stored):
     link = {"id": "a1", "created_utc": "1700000000", "title": "Q&amp;A", "subreddit": "rust"}
     link |= {"url": "https://a.example/?a=1&amp;copy=2", "score": None, "author": "[deleted]"}
-    link |= {"removed_by_category": "moderator"}
     own = {"id": "a2", "created_utc": 1700000000.0, "title": "Help", "is_self": True, "score": 3}
     own |= {"url": "https://www.reddit.com/r/rust/comments/a2/", "selftext": "Why?"}
     own |= {"permalink": "/r/rust/comments/a2/", "retrieved_utc": 1700000060}
     comment = {"id": "c1", "created_utc": 1700000000, "body": "Because.", "link_id": "t3_a2"}
     gone = [
         own | {"id": "a3", "selftext": "[deleted]"},
-        link | {"removed_by_category": "copyright_takedown"},
+        link | {"id": "a4", "removed_by_category": "copyright_takedown"},
     ]
     window = zstandard.ZstdCompressionParameters.from_level(1, window_log=31)
     packer = zstandard.ZstdCompressor(compression_params=window).compressobj()

@@ -2,6 +2,8 @@
 
 from typing import Any, NamedTuple
 
+from techtrends.model import Absence
+
 # Characters in one row. A longer one is refused, which keeps memory flat on any file.
 LONGEST_ROW = 32_000_000
 TOO_LONG = f"the row is longer than {LONGEST_ROW:,} characters"
@@ -23,6 +25,8 @@ class Skip(NamedTuple):
     """A sound row that is no post, such as a comment."""
 
     reason: str
+    # Where the row says that a post is deleted or hidden.
+    absence: Absence | None = None
 
 
 def column_name(written: str) -> str:

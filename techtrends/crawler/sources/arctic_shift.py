@@ -2,18 +2,22 @@
 
 from collections.abc import Iterator
 from functools import partial
-from xml.sax.saxutils import unescape
+from typing import Any
 
 from techtrends.crawler import fields
 from techtrends.crawler.api import expect
+from techtrends.crawler.failures import FetchError, Reason
+from techtrends.crawler.records.reddit import submission
 from techtrends.crawler.sources.base import Batch, Context
-from techtrends.crawler.sources.reddit_records import batch_of
 from techtrends.crawler.sources.spans import Found, joined, missing, walk_back
+from techtrends.errors import Unavailable
 from techtrends.model import Period
 from techtrends.settings.crawl import RedditSettings
 from techtrends.times import DAY
 
-_LIMIT = 100
+# A query that takes the archive too long is answered with this status, and asked again for less.
+_TIMED_OUT = 422
+_LIMITS = (100, 50, 25, 10)
 _REST_SECONDS = 1.0
 # The archive keeps a post's counts at 0 or 1 for about this long.
 _UNSETTLED_SECONDS = 36 * 3600
@@ -22,44 +26,61 @@ _WINDOW_SECONDS = 30 * DAY
 
 
 def backfill(settings: RedditSettings, context: Context, start: int, end: int) -> Iterator[Batch]:
+    """A subreddit that fails holds up no other, but no period is complete without it."""
+    failures: dict[str, FetchError] = {}
     for window_end in range(end, start, -_WINDOW_SECONDS):
         window = (max(start, window_end - _WINDOW_SECONDS), window_end)
-        for subreddit in settings.subreddits:
-            yield from _subreddit(settings, context, subreddit, *window)
-        yield Batch(period=Period(context.name, *window, "complete"))
+        for subreddit in [name for name in settings.subreddits if name not in failures]:
+            try:
+                yield from _subreddit(settings, context, subreddit, *window)
+            except FetchError as error:
+                failures[subreddit] = error
+        if not failures:
+            yield Batch(period=Period(context.name, *window, "complete"))
+    if failures:
+        raise Unavailable("; ".join(f"r/{name}: {error}" for name, error in failures.items()))
 
 
 def _subreddit(
     settings: RedditSettings, context: Context, subreddit: str, start: int, end: int
 ) -> Iterator[Batch]:
-    key, settled = f"archive.{subreddit}", context.now - _UNSETTLED_SECONDS
-    done = context.recall(key, [])
-    for gap in missing(done, start, end):
-        for records, (first, last) in walk_back(partial(_ask, settings, context, subreddit), *gap):
-            batch = batch_of(records, context)
-            # The archive's look may be older than a moderator's approval, so it erases less.
-            deleted = [row.get("id") for row in records if row.get("selftext") == "[deleted]"]
-            batch.removed = [post_id for post_id in batch.removed if post_id in deleted]
+    key, now = f"archive.{subreddit}", context.now
+    settled = now - _UNSETTLED_SECONDS
+    for gap in missing(context.recall(key, []), start, end):
+        for records, (first, last) in walk_back(partial(_page, settings, context, subreddit), *gap):
+            batch = Batch.of(submission(record, now) for record in records)
             for post in batch.posts:
-                # The archive may hold Reddit's escaped form of &, < and >.
-                post.title = unescape(post.title)
-                post.body = post.body and unescape(post.body)
-                post.url = post.url and unescape(post.url)
+                post.first_seen = now
                 if post.time >= settled:
                     post.votes = post.comments = None
             # Unsettled posts are not marked done, so that a later run brings their counts.
-            done = batch.remember[key] = joined([*done, (first, min(last, settled))])
+            batch.remember[key] = joined([*context.recall(key, []), (first, min(last, settled))])
             yield batch
 
 
-def _ask(settings: RedditSettings, context: Context, subreddit: str, start: int, end: int) -> Found:
+def _page(
+    settings: RedditSettings, context: Context, subreddit: str, start: int, end: int
+) -> Found:
     # A second wider than needed, so it does not matter whether the bounds are inclusive.
-    window = {"after": start - 1, "before": end}
-    reply = context.api.json(
-        f"{settings.archive_api}/posts/search",
-        params={"subreddit": subreddit, **window, "limit": _LIMIT, "sort": "desc"},
-        rest=_REST_SECONDS,
-    )
-    records = expect(expect(reply, dict, "posts").get("data"), list, "posts")
-    timed = [(fields.number(row.get("created_utc")) or 0, row) for row in fields.records(records)]
-    return Found(timed, has_more=len(records) >= _LIMIT)
+    query = {"subreddit": subreddit, "after": start - 1, "before": end, "sort": "desc"}
+    for limit in _LIMITS:
+        records = _ask(settings, context, {**query, "limit": limit})
+        if records is not None:
+            rows = fields.records(records)
+            timed = [(fields.number(row.get("created_utc")) or 0, row) for row in rows]
+            return Found(timed, has_more=len(records) >= limit)
+    raise FetchError(Reason.TIMEOUT, f"the archive timed out, even for {_LIMITS[-1]} posts")
+
+
+def _ask(settings: RedditSettings, context: Context, query: dict[str, Any]) -> list[Any] | None:
+    """None if the query timed out."""
+    address = f"{settings.archive_api}/posts/search"
+    try:
+        reply = expect(context.api.json(address, params=query, rest=_REST_SECONDS), dict, "posts")
+    except FetchError as error:
+        if error.status == _TIMED_OUT or error.reason == Reason.TIMEOUT:
+            return None
+        raise
+    if "timeout" in str(reply.get("error")).lower():
+        return None
+    return expect(reply.get("data"), list, "posts")

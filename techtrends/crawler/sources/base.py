@@ -1,17 +1,18 @@
 """What a source is, what it is given and what it hands back."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from techtrends.crawler.api import Api
 from techtrends.crawler.fetcher import Fetcher
 from techtrends.errors import InvalidInput
-from techtrends.model import Observation, Period
+from techtrends.model import Absence, Observation, Period
 from techtrends.settings.crawl import SourceSettings
-from techtrends.store import crawl_sources, posts
+from techtrends.store import crawl_sources, hiding, posts
 from techtrends.store.database import Database
+from techtrends.times import iso_time
 
 
 @dataclass
@@ -27,6 +28,33 @@ class Batch:
     remember: dict[str, Any] = field(default_factory=dict)
     # A fault worth showing in `status` that does not fail the round.
     warning: str | None = None
+    # The ids of posts that the source hides for now. Each returns when a round gives it again.
+    hidden: list[str] = field(default_factory=list)
+    # Deleted and hidden posts, for a source that says when it saw them so.
+    absences: list[Absence] = field(default_factory=list)
+    # The ids of posts that are being looked at again. A hidden one then waits for its next turn.
+    rechecked: list[str] = field(default_factory=list)
+    # A fault that marks the source as failing, until a round has none.
+    problem: str | None = None
+
+    @classmethod
+    def of(cls, records: Iterable[Observation | Absence | None]) -> Self:
+        batch = cls()
+        for record in records:
+            if isinstance(record, Observation):
+                batch.posts.append(record)
+            elif record:
+                batch.absences.append(record)
+        return batch
+
+
+def stall(what: str, times: Collection[int], now: int, longest_silence: int) -> str | None:
+    """What is wrong with a list of new posts that have these times, if anything."""
+    if not times:
+        return f"{what} is empty, or holds nothing that can be read"
+    if max(times) < now - longest_silence:
+        return f"{what} has stalled: it holds nothing since {iso_time(max(times))}"
+    return None
 
 
 @dataclass
@@ -42,6 +70,16 @@ class Context:
     def recall(self, key: str, default: Any = None) -> Any:
         with self.db.read() as connection:
             return crawl_sources.recall(connection, self.name, key, default)
+
+    def recall_time(self, key: str) -> int | None:
+        """A remembered time, unless a clock that was ahead left it in the future."""
+        time = self.recall(key)
+        return time if time is not None and time <= self.now else None
+
+    def hidden(self, source_ids: Iterable[str]) -> set[str]:
+        with self.db.read() as connection:
+            found = hiding.since(connection, [(self.name, source_id) for source_id in source_ids])
+        return {source_id for (_, source_id), since in found.items() if since is not None}
 
     def known(self, source_ids: Iterable[str]) -> dict[str, Observation]:
         """Those of this source's posts that are stored."""

@@ -1,4 +1,4 @@
-"""Lobsters: its two JSON lists, and never its pages."""
+"""Lobsters: its JSON lists and stories, and never its pages."""
 
 from collections.abc import Iterator
 from datetime import datetime
@@ -6,15 +6,24 @@ from typing import Any
 
 from techtrends.crawler import fields
 from techtrends.crawler.api import expect
-from techtrends.crawler.sources.base import Batch, Source
+from techtrends.crawler.failures import FetchError
+from techtrends.crawler.sources.base import Batch, Source, stall
 from techtrends.crawler.sources.front_page import FrontPage
+from techtrends.crawler.sources.rechecks import Rechecks
+from techtrends.crawler.sources.setbacks import Setbacks
 from techtrends.model import Observation, Period
 from techtrends.settings.crawl import LobstersSettings
+from techtrends.store import crawl_sources
+from techtrends.times import DAY
 
 _PAGE_SIZE = 25
 _MAX_PAGES = 10
-# The site allows 30 requests a minute.
+# The site allows 30 requests a minute, and 100 in ten minutes.
 _REST_SECONDS = 2.0
+_MOST_RECHECKS = 40
+_LONGEST_SILENCE_SECONDS = 2 * DAY
+# A story that was deleted is not found, and a merged one redirects. Both can be undone.
+_NOT_SHOWN = (301, 302, 404, 410)
 
 
 class Lobsters(Source):
@@ -22,32 +31,97 @@ class Lobsters(Source):
     settings: LobstersSettings
 
     def collect(self) -> Iterator[Batch]:
-        yield from self._newest()
-        hottest = self._posts(self._list("hottest.json"))
-        ids = [post.source_id for post in hottest]
-        front_page = FrontPage(self.context, ids, self.settings.interval_minutes)
-        for post in hottest:
-            front_page.mark(post)
-        yield Batch(hottest, remember=front_page.memory)
+        setbacks = Setbacks(self.context)
+        newest: list[dict[str, Any]] = []
+        hottest: list[dict[str, Any]] = []
+        with setbacks.part("the list of newest stories could not be read"):
+            yield from self._newest(newest)
+        with setbacks.part("the list of hottest stories could not be read"):
+            hottest = self._list("hottest.json")
+            yield self._front_page(hottest)
+        listed = [post.source_id for post in self._posts(newest + hottest)]
+        if setbacks.errors and not listed:
+            raise next(iter(setbacks.errors.values()))
+        dropped = self._dropped(newest, hottest)
+        yield Batch(hidden=dropped)
+        if listed:
+            with setbacks.part("stored posts could not be checked for deletion"):
+                yield from self._recheck(listed, dropped, newest)
+        yield setbacks.report()
 
-    def _newest(self) -> Iterator[Batch]:
-        """Back to the newest post of the last round, or as far as is polite."""
-        reached = self.context.recall("newest")
+    def _newest(self, stories: list[dict[str, Any]]) -> Iterator[Batch]:
+        """Adds to `stories`, back to the newest post of the last round or as far as is polite."""
+        reached, now = self.context.recall_time("newest"), self.context.now
         times: list[int] = []
         for page in range(1, _MAX_PAGES + 1):
-            stories = self._list("newest.json" if page == 1 else f"newest/page/{page}.json")
-            posts = self._posts(stories)
+            found = self._list("newest.json" if page == 1 else f"newest/page/{page}.json")
+            stories += found
+            posts = self._posts(found)
             yield Batch(posts)
             times += [post.time for post in posts]
-            if reached is None or len(stories) < _PAGE_SIZE or min(times, default=0) <= reached:
+            if reached is None or len(found) < _PAGE_SIZE or min(times, default=0) <= reached:
                 break
+        batch = Batch(
+            problem=stall("the list of newest stories", times, now, _LONGEST_SILENCE_SECONDS)
+        )
         if times:
-            period = Period(self.context.name, min(times), self.context.now + 1, "complete")
-            yield Batch(period=period, remember={"newest": max(times)})
+            end = min(now, max(times) + _LONGEST_SILENCE_SECONDS) + 1
+            batch.period = Period(self.context.name, min(times), end, "complete")
+            batch.remember["newest"] = max(times)
+        yield batch
+
+    def _front_page(self, stories: list[dict[str, Any]]) -> Batch:
+        batch = Batch(self._posts(stories))
+        ids = [post.source_id for post in batch.posts]
+        front_page = FrontPage(self.context, ids, self.settings.interval_minutes)
+        front_page.mark(batch)
+        if not ids and front_page.was_seen:
+            batch.problem = "the list of hottest stories is empty"
+        return batch
+
+    def _dropped(self, newest: list[dict[str, Any]], hottest: list[dict[str, Any]]) -> list[str]:
+        """The stored stories that the list of the newest reaches past, yet leaves out."""
+        times = [post.time for post in self._posts(newest)]
+        listed = {fields.line(story.get("short_id")) for story in newest}
+        # A record without an id could be any of them.
+        if not times or None in listed:
+            return []
+        listed |= {fields.line(story.get("short_id")) for story in hottest}
+        with self.context.db.read() as connection:
+            stored = crawl_sources.posts_after(connection, self.context.name, min(times))
+        return [key for key, time in stored.items() if time < max(times) and key not in listed]
+
+    def _recheck(
+        self, listed: list[str], dropped: list[str], newest: list[dict[str, Any]]
+    ) -> Iterator[Batch]:
+        rechecks = Rechecks(self.context, self.settings, {*listed, *dropped}, _MOST_RECHECKS)
+        yield rechecks.begun()
+        times = [post.time for post in self._posts(newest)]
+        not_shown = []
+        for story_id in filter(str.isalnum, rechecks.ids):
+            try:
+                posts = self._posts([self._story(story_id)])
+            except FetchError as error:
+                if error.status not in _NOT_SHOWN:
+                    raise
+                not_shown.append(story_id)
+            else:
+                # The list decides for as long as it reaches a story.
+                yield Batch([post for post in posts if times and post.time <= min(times)])
+        if not_shown:
+            # If a listed story is not found either, the address is at fault, and this raises.
+            self._story(listed[0])
+            yield Batch(hidden=not_shown)
+
+    def _story(self, story_id: str) -> dict[str, Any]:
+        return expect(self._ask(f"s/{story_id}.json"), dict, "story")
 
     def _list(self, path: str) -> list[dict[str, Any]]:
-        reply = self.context.api.json(f"{self.settings.api}/{path}", rest=_REST_SECONDS)
-        return fields.records(expect(reply, list, "stories"))
+        stories = expect(self._ask(path), list, "stories")
+        return [story if isinstance(story, dict) else {} for story in stories]
+
+    def _ask(self, path: str) -> Any:
+        return self.context.api.json(f"{self.settings.api}/{path}", rest=_REST_SECONDS)
 
     def _posts(self, stories: list[dict[str, Any]]) -> list[Observation]:
         return [post for story in stories if (post := self._from_story(story))]
@@ -56,7 +130,7 @@ class Lobsters(Source):
         now = self.context.now
         try:
             time = fields.moment(datetime.fromisoformat(story["created_at"]).timestamp(), now)
-        except (KeyError, TypeError, ValueError):
+        except (KeyError, TypeError, ValueError, OverflowError):
             return None
         story_id, title = fields.line(story.get("short_id")), fields.line(story.get("title"))
         if not (story_id and title and time):

@@ -8,9 +8,11 @@ from techtrends.crawler import fields
 from techtrends.crawler.api import expect
 from techtrends.crawler.failures import FetchError, Reason
 from techtrends.crawler.http import VERSION
+from techtrends.crawler.records.reddit import submission
 from techtrends.crawler.sources import arctic_shift
-from techtrends.crawler.sources.base import Batch, Source
-from techtrends.crawler.sources.reddit_records import batch_of
+from techtrends.crawler.sources.base import Batch, Source, stall
+from techtrends.crawler.sources.rechecks import Rechecks
+from techtrends.crawler.sources.setbacks import Setbacks
 from techtrends.errors import InvalidInput, Unavailable
 from techtrends.model import Period
 from techtrends.settings.crawl import RedditSettings
@@ -18,7 +20,8 @@ from techtrends.times import DAY
 
 _PAGE_SIZE = 100
 _MAX_PAGES = 10
-_RECHECK_PAGES = 20
+# A single subreddit may be quiet for long, but not all of them.
+_LONGEST_SILENCE_SECONDS = 7 * DAY
 # Counts keep moving for about this long, so younger posts are read again each round.
 _ACTIVE_SECONDS = 2 * DAY
 # Reddit allows 100 requests a minute.
@@ -34,61 +37,74 @@ class Reddit(Source):
     settings: RedditSettings
 
     def collect(self) -> Iterator[Batch]:
+        context, setbacks = self.context, Setbacks(self.context)
         reached, refusals = [], []
+        times: list[int] = []
         for subreddit in self.settings.subreddits:
-            try:
-                reached.append((yield from self._subreddit(subreddit)))
-            except FetchError as error:
-                if error.reason != Reason.REFUSED:
-                    raise
-                # A private or banned subreddit must not stop the others.
-                refusals.append(f"r/{subreddit} ({error})")
-        if not refusals:
-            yield Batch(
-                period=Period(self.context.name, max(reached), self.context.now + 1, "complete")
-            )
+            with setbacks.part(f"r/{subreddit} could not be read"):
+                try:
+                    reached.append((yield from self._subreddit(subreddit, times)))
+                except FetchError as error:
+                    if error.reason != Reason.REFUSED:
+                        raise
+                    # A private or banned subreddit must not stop the others.
+                    refusals.append(f"r/{subreddit} ({error})")
+        for error in setbacks.errors.values():
+            if not reached or error.reason == Reason.HOST_BUSY:
+                raise error
+        if not (refusals or setbacks.errors):
+            yield self._coverage(max(reached), times)
         if reached:
-            try:
-                yield from self._recheck()
-            except FetchError as error:
-                # The new posts are in, so this is no outage.
-                yield Batch(warning=f"stored posts could not be checked for deletion: {error}")
+            with setbacks.part("stored posts could not be checked for deletion"):
+                yield from self._recheck(Rechecks(context, self.settings))
+        yield setbacks.report()
         if refusals:
             raise Unavailable(f"Reddit refused {', '.join(refusals)}. {_WAYS_IN}")
+
+    def _coverage(self, start: int, times: list[int]) -> Batch:
+        context = self.context
+        problem = stall("every subreddit's listing", times, context.now, _LONGEST_SILENCE_SECONDS)
+        # Silence where there were posts before is no proof of quiet days.
+        if problem and context.ids_after("", 1):
+            return Batch(problem=problem)
+        period = Period(context.name, start, context.now + 1, "complete")
+        return Batch(period=period, problem=problem)
 
     def backfill(self, start: int, end: int) -> Iterator[Batch]:
         return arctic_shift.backfill(self.settings, self.context, start, end)
 
-    def _subreddit(self, subreddit: str) -> Generator[Batch, None, int]:
-        """Returns the time back to which the subreddit is now complete."""
+    def _subreddit(self, subreddit: str, times: list[int]) -> Generator[Batch, None, int]:
+        """Adds its posts' dates to `times`. Returns the time back to which it is now complete."""
         key, now = f"read.{subreddit}", self.context.now
-        target = min(self.context.recall(key, now), now - _ACTIVE_SECONDS)
+        target = min(self.context.recall_time(key) or now, now - _ACTIVE_SECONDS)
         oldest, after, seen = now, None, 0
         for _ in range(_MAX_PAGES):
             records, after = self._listing(f"r/{subreddit}/new", limit=_PAGE_SIZE, after=after)
-            yield batch_of(records, self.context)
+            batch = self._batch(records)
+            times += [post.time for post in batch.posts]
+            yield batch
             seen += len(records)
             dated = [row.get("created_utc") for row in records if not row.get("stickied")]
             oldest = min([oldest, *(fields.moment(time, now) or now for time in dated)])
             if not after or oldest < target:
                 break
-        yield Batch(remember={key: now})
+        if seen:
+            yield Batch(remember={key: now})
         # A listing also ends at about 1,000 posts, so only a short one holds all there are.
         return target if not after and seen < _PAGE_SIZE else max(oldest, target)
 
-    def _recheck(self) -> Iterator[Batch]:
-        """Deleted posts leave the listings silently, so stored ones are looked up in rotation."""
-        cursor = self.context.recall("rechecked", "")
-        for _ in range(_RECHECK_PAGES):
-            ids = self.context.ids_after(cursor, _PAGE_SIZE)
-            batch = Batch()
-            if ids:
-                names = ",".join(f"t3_{post_id}" for post_id in ids)
-                batch = batch_of(self._listing("api/info", id=names)[0], self.context)
-            cursor = batch.remember["rechecked"] = ids[-1] if len(ids) == _PAGE_SIZE else ""
-            yield batch
-            if not cursor:
-                return
+    def _recheck(self, rechecks: Rechecks) -> Iterator[Batch]:
+        yield rechecks.begun()
+        names = [f"t3_{post_id}" for post_id in rechecks.ids if post_id.isalnum()]
+        for first in range(0, len(names), _PAGE_SIZE):
+            records, _ = self._listing("api/info", id=",".join(names[first : first + _PAGE_SIZE]))
+            yield self._batch(records)
+
+    def _batch(self, records: list[dict[str, Any]]) -> Batch:
+        batch = Batch.of(submission(record, self.context.now, is_live=True) for record in records)
+        for post in batch.posts:
+            post.first_seen = self.context.now
+        return batch
 
     def _listing(self, path: str, **params: Any) -> tuple[list[dict[str, Any]], str | None]:
         reply = self.context.api.json(

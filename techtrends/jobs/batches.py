@@ -1,0 +1,85 @@
+"""Storing what a source hands back, whatever one post holds and whatever the clock says."""
+
+import logging
+import time
+from dataclasses import replace
+
+from sqlalchemy import Connection
+
+from techtrends.crawler.sources.base import Batch, Context
+from techtrends.errors import Unavailable
+from techtrends.model import Absence
+from techtrends.store import coverage, crawl_sources, hiding, posts, rewinding
+from techtrends.store.rewinding import TOLERANCE_SECONDS
+from techtrends.times import iso_time
+
+log = logging.getLogger(__name__)
+
+
+def store_batch(context: Context, batch: Batch, is_live: bool) -> int:
+    """Returns how many posts are new."""
+    new = _store_what_can_be(context, batch, is_live)
+    if batch.warning:
+        log.warning("%s: %s", context.name, batch.warning)
+        with context.db.write() as connection:
+            crawl_sources.note_health(
+                connection, context.name, last_error=batch.warning, last_error_time=int(time.time())
+            )
+    return new
+
+
+def _store_what_can_be(context: Context, batch: Batch, is_live: bool) -> int:
+    try:
+        return _store(context, batch, is_live)
+    except Unavailable:
+        raise
+    except Exception as error:
+        new, refused = 0, 0
+        for post in batch.posts:
+            try:
+                new += _store(context, Batch([post]), is_live)
+            except Unavailable:
+                raise
+            except Exception:
+                refused += 1
+        # Then the fault is not one post's, and the source's cursor must stay where it is.
+        if refused > 1 and refused == len(batch.posts):
+            raise
+        _store(context, replace(batch, posts=[]), is_live)
+        if refused:
+            batch.warning = f"{refused} of its posts could not be stored ({type(error).__name__})"
+        return new
+
+
+def _store(context: Context, batch: Batch, is_live: bool) -> int:
+    name, now = context.name, context.now
+    absences = [
+        *batch.absences,
+        *(Absence(name, source_id, True, now) for source_id in batch.removed),
+        *(Absence(name, source_id, False, now) for source_id in batch.hidden),
+    ]
+    with context.db.write() as connection:
+        _check_clock(connection, context, batch)
+        tally = posts.save(connection, batch.posts, is_live=is_live)
+        posts.withdraw(connection, absences)
+        hiding.postpone(connection, [(name, source_id) for source_id in batch.rechecked], now)
+        if batch.period:
+            coverage.record(connection, batch.period)
+        crawl_sources.remember(connection, name, batch.remember)
+    return tally.new
+
+
+def _check_clock(connection: Connection, context: Context, batch: Batch) -> None:
+    """When the clock has gone back, the servers' own clocks tell whether it is wrong or mended."""
+    now, lead = int(time.time()), context.fetcher.http.clocks.lead()
+    went_back = rewinding.latest(connection, context.name) > now + TOLERANCE_SECONDS
+    if lead is not None and lead > TOLERANCE_SECONDS:
+        if went_back or any(post.time == context.now for post in batch.posts):
+            raise Unavailable(
+                f"this machine's clock says {iso_time(now)}, but the source's says"
+                f" {iso_time(int(now + lead))}; nothing is collected until the clock is set"
+            )
+    elif lead is not None and went_back:
+        log.warning("%s: the clock was ahead, so the times noted then are taken back", context.name)
+        rewinding.rewind(connection, context.name, context.now)
+    rewinding.note(connection, context.name, now)
