@@ -9,20 +9,24 @@ from pathlib import Path
 
 from techtrends.index.manifest import DamagedSnapshot, Manifest, checksum
 
-# A checksum takes about a second for each gigabyte.
-_GLANCE_BYTES = 256 * 2**20
+# A checksum takes about half a second for each gigabyte.
+_GLANCE_BYTES = 2**30
 _PATROL_BYTES = 2 * 2**30
 # Left in a damaged snapshot, so that every other process knows without reading it all.
 _MARK = ".damaged"
 _FILE_FAULTS = (errno.ENOENT, errno.ENOTDIR, errno.EISDIR, errno.EIO)
 
+# A file's inode and ctime. No program can set that time back, as it can the time of modification.
+Stamp = tuple[int, int]
+
 
 class Inspector:
     """Each method raises DamagedSnapshot, or OSError where the fault is not the snapshot's."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, seen: set[Stamp] | None = None) -> None:
+        """Inspectors that share `seen` read a file that their snapshots share only once."""
         self._folder = folder
-        self._seen: dict[str, tuple[int, int]] = {}
+        self._seen = set() if seen is None else seen
 
     def glance(self) -> Manifest:
         """Check the files that are new to this inspector or were touched since, smallest first."""
@@ -32,13 +36,19 @@ class Inspector:
         with self._marking_damage():
             for name, (size, modified, _) in sorted(manifest.files.items(), key=lambda f: f[1]):
                 status = os.stat(f"{self._folder}/{name}")
-                # No program can set a file's ctime back, as it can its time of modification.
                 stamp = (status.st_ino, status.st_ctime_ns)
-                if self._seen.get(name) != stamp:
+                if stamp not in self._seen:
                     allowance -= size
                     if allowance >= 0 or (status.st_size, status.st_mtime_ns) != (size, modified):
                         self.check(manifest, [name])
-                    self._seen[name] = stamp
+                    self._seen.add(stamp)
+        return manifest
+
+    def study(self) -> Manifest:
+        """A glance, and a patrol where that could not take in everything."""
+        manifest = self.glance()
+        if sum(size for size, _, _ in manifest.files.values()) > _GLANCE_BYTES:
+            self.patrol(manifest)
         return manifest
 
     def patrol(self, manifest: Manifest) -> None:

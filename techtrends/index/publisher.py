@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from techtrends.index.columns import Columns
-from techtrends.index.inspection import Inspector
+from techtrends.index.inspection import Inspector, Stamp
 from techtrends.index.manifest import DamagedSnapshot, Manifest
 
 log = logging.getLogger(__name__)
@@ -42,17 +42,14 @@ class Publisher:
 
     def __init__(self, folder: Path) -> None:
         self._folder, self._draft = folder, folder / "draft"
+        self._seen: set[Stamp] = set()
 
     def newest_sound(self) -> tuple[Path, Manifest] | None:
         for name in names_in(self._folder):
-            inspector = Inspector(self._folder / name)
             try:
-                manifest = inspector.glance()
-                inspector.patrol(manifest)
+                return self._folder / name, Inspector(self._folder / name, self._seen).study()
             except (DamagedSnapshot, OSError) as error:
                 log.warning("Snapshot %s can't be used: %s", name, error)
-            else:
-                return self._folder / name, manifest
         return None
 
     @contextmanager
@@ -73,7 +70,7 @@ class Publisher:
             return
         newest, *older = (self._folder / name for name in names)
         traces, files = _traces(newest), _inodes(newest)
-        fit = [folder for folder in older if _is_fit(folder, traces)]
+        fit = [folder for folder in older if _is_fit(folder, traces, self._seen)]
         spare = [folder for folder in fit if files.isdisjoint(_inodes(folder))][: keep > 1]
         for folder in older:
             if folder not in fit[: keep - 1] + spare:
@@ -112,9 +109,9 @@ def _traces(folder: Path) -> np.ndarray:
     return (columns.source >= 0) | (columns.time > 0)
 
 
-def _is_fit(folder: Path, allowed: np.ndarray) -> bool:
+def _is_fit(folder: Path, allowed: np.ndarray, seen: set[Stamp]) -> bool:
     try:
-        Inspector(folder).glance()
+        Inspector(folder, seen).glance()
         traces = _traces(folder)
     except (DamagedSnapshot, OSError, ValueError):
         return False
