@@ -1,73 +1,20 @@
 """Nothing committed is lost, the last snapshot keeps serving, and the next run recovers."""
 
 import json
-import multiprocessing
 import os
-import random
-import resource
-import shutil
 import sqlite3
-import sys
-import time
 from contextlib import closing
 
 import pytest
 
-from techtrends.cli import main
 from techtrends.index.shelf import Shelf
 from techtrends.jobs import pipeline
 from techtrends.jobs.job import Job
 from techtrends.times import DAY
 from techtrends.workspace import Workspace
+from tests.operations.kills import finish, kill_at_random, start
 from tests.standins.hackernews import HackerNews
 from tests.support import at, post, publish, store
-
-# Forked with the libraries already loaded, so that a random moment falls in the work itself.
-FORKS = multiprocessing.get_context("forkserver")
-FORKS.set_forkserver_preload(
-    [
-        *("alembic.command", "gensim.models", "nltk", "pytest", "hypothesis"),
-        *(f"techtrends.cli.{name}" for name in ("build", "crawl", "importing", "backup")),
-        *(f"techtrends.jobs.{name}" for name in pipeline.STAGES),
-    ]
-)
-
-
-def command(environment, arguments, largest_file):
-    os.environ.clear()
-    os.environ.update(environment | {"TECHTRENDS_WORKERS__PROCESSES": "1"})
-    if largest_file:
-        sys.stderr = sys.stdout = open(os.devnull, "w")  # noqa: SIM115
-        resource.setrlimit(resource.RLIMIT_FSIZE, (largest_file, largest_file))
-    main(["--quiet", *map(str, arguments)])
-
-
-def start(*arguments, largest_file=None, **settings):
-    process = FORKS.Process(target=command, args=(os.environ | settings, arguments, largest_file))
-    process.start()
-    return process
-
-
-def finish(process):
-    process.join()
-    return process.exitcode
-
-
-def kill_at_random(data, tmp_path, arguments, times, check=lambda: None):
-    """The moments are spread over the time that the command takes on a copy."""
-    copy = shutil.copytree(data, tmp_path / "rehearsal")
-    process, started = start(*arguments, TECHTRENDS_DATA=str(copy)), time.monotonic()
-    assert finish(process) == 0
-    duration, rng = time.monotonic() - started, random.Random(arguments[0])
-    for fraction in sorted(rng.random() for _ in range(times)):
-        process = start(*arguments)
-        process.join(duration * fraction)
-        process.kill()
-        process.join()
-        check()
-    assert finish(start(*arguments)) == 0
-    assert sql(data, "PRAGMA integrity_check") == "ok"
-    return copy
 
 
 def sql(data, statement):

@@ -1,0 +1,88 @@
+"""Commands in processes of their own, killed in the middle of their work."""
+
+import multiprocessing
+import os
+import random
+import resource
+import shutil
+import signal
+import sqlite3
+import sys
+from contextlib import closing
+
+from sqlalchemy import Engine, event
+
+from techtrends.cli import main
+from techtrends.jobs import pipeline
+
+FORKS = multiprocessing.get_context("forkserver")
+FORKS.set_forkserver_preload(
+    [
+        *("alembic.command", "gensim.models", "nltk", "pytest", "hypothesis"),
+        *(f"techtrends.cli.{name}" for name in ("build", "crawl", "importing", "backup")),
+        *(f"techtrends.jobs.{name}" for name in pipeline.STAGES),
+    ]
+)
+FILE_CHANGES = {"os.rename", "os.link", "os.remove", "os.rmdir"}
+
+
+def count_steps(steps, kill_at):
+    """A step is a write that is not yet committed, or a change to a folder that is about to be."""
+
+    def step():
+        steps.value += 1
+        if steps.value == kill_at:
+            os.kill(os.getpid(), signal.SIGKILL)
+
+    @event.listens_for(Engine, "after_cursor_execute")
+    def after_statement(connection, cursor, statement, *_):
+        if statement.split()[0] in ("INSERT", "UPDATE", "DELETE", "CREATE", "ALTER"):
+            step()
+
+    sys.addaudithook(lambda name, _: step() if name in FILE_CHANGES else None)
+
+
+def command(environment, arguments, largest_file, steps, kill_at):
+    os.environ.clear()
+    os.environ.update(environment | {"TECHTRENDS_WORKERS__PROCESSES": "1"})
+    if largest_file:
+        sys.stderr = sys.stdout = open(os.devnull, "w")  # noqa: SIM115
+        resource.setrlimit(resource.RLIMIT_FSIZE, (largest_file, largest_file))
+    count_steps(steps, kill_at)
+    main(["--quiet", *map(str, arguments)])
+
+
+def start(*arguments, largest_file=None, kill_at=None, **settings):
+    steps = FORKS.RawValue("i")
+    given = (os.environ | settings, arguments, largest_file, steps, kill_at)
+    process = FORKS.Process(target=command, args=given)
+    process.start()
+    process.steps = steps
+    return process
+
+
+def finish(process):
+    process.join()
+    return process.exitcode
+
+
+def rehearse(data, copy, arguments):
+    """How many steps the command takes on a copy of the data folder."""
+    shutil.copytree(data, copy)
+    process = start(*arguments, TECHTRENDS_DATA=str(copy))
+    assert finish(process) == 0
+    return process.steps.value
+
+
+def kill_at_random(data, tmp_path, arguments, times, check=lambda: None):
+    """Each kill lands on one of the steps still to do. Returns a copy on which none did."""
+    rng = random.Random(arguments[0])
+    for number, fraction in enumerate(sorted(rng.uniform(0, 0.9) for _ in range(times))):
+        steps = rehearse(data, tmp_path / f"rehearsal-{number}", arguments)
+        process = start(*arguments, kill_at=1 + int(steps * fraction))
+        assert finish(process) == -signal.SIGKILL and 0 < process.steps.value < steps
+        check()
+    assert finish(start(*arguments)) == 0
+    with closing(sqlite3.connect(data / "techtrends.db")) as connection:
+        assert connection.execute("PRAGMA integrity_check").fetchone() == ("ok",)
+    return tmp_path / "rehearsal-0"
