@@ -1,21 +1,32 @@
 """One data folder: its settings, its database and where everything else in it lives."""
 
+from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 
+from techtrends.errors import Unavailable
 from techtrends.settings.root import Settings, load_settings
+from techtrends.store.damage import Damage
 from techtrends.store.database import Database
-from techtrends.trends.topics import Topics, load_topics
+from techtrends.store.holdings import Holdings
+from techtrends.store.privacy import make_private
+from techtrends.trends.topic_list import TopicList
+from techtrends.trends.topics import Topics
 
 DEMO_MARKER = "DEMO"
 # Each schema and its file. Activity has its own, so that an import never holds up a reader.
 DATABASES = {"main": "techtrends.db", "activity": "activity.db"}
+# Reading every page of a file this large takes about a second.
+_QUICKLY_READ_BYTES = 1_000_000_000
 
 
 class Workspace:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.snapshots = settings.data / "snapshots"
+        self.topic_list = TopicList(settings.topics.file, settings.data)
+        self.holdings = Holdings(settings.data / DATABASES["main"], self.snapshots)
+        make_private(settings.data, settings.data / DATABASES["main"])
 
     @classmethod
     def open(cls, data: Path | None = None) -> "Workspace":
@@ -23,16 +34,55 @@ class Workspace:
 
     @cached_property
     def db(self) -> Database:
-        return Database(self.settings.data / DATABASES["main"])
+        self.holdings.check_file()
+        db = Database(self.settings.data / DATABASES["main"])
+        try:
+            self.holdings.check(db)
+        except Unavailable:
+            db.close()
+            raise
+        return db
 
     @cached_property
     def activity_db(self) -> Database:
-        return Database(self.settings.data / DATABASES["activity"], schema="activity")
+        """Only its uses fail if it is damaged, so that everything else can go on without it."""
+        return Database(self.settings.data / DATABASES["activity"], "activity", lazy=True)
+
+    def check(self) -> None:
+        """Raise `Unavailable` if the main database is known to be damaged or lost. It is cheap."""
+        if self.holdings.known_loss():
+            self.check_holdings()
+        self.db.check()
+
+    def check_holdings(self) -> None:
+        """Count the posts, and raise `Unavailable` if many have gone that were not removed."""
+        self.holdings.check_file()
+        self.holdings.check(self.db)
+
+    def look_for_damage(self, whatever_the_size: bool = False) -> None:
+        """Read every page of both databases, and note the result for `check` and `problems`."""
+        for path in (self.settings.data / name for name in DATABASES.values()):
+            size = path.stat().st_size if path.exists() else 0
+            if size and (whatever_the_size or size <= _QUICKLY_READ_BYTES):
+                Damage(path).look()
+
+    def problems(self, look: bool = False) -> list[str]:
+        """What is wrong with the databases, and what to do about it."""
+        if look:
+            self.look_for_damage()
+        found = [_failure(self.check_holdings) or _failure(self.check), self.activity_problem()]
+        return list(filter(None, found))
+
+    def activity_problem(self) -> str | None:
+        def use() -> None:
+            with self.activity_db.read():
+                self.activity_db.check()
+
+        return _failure(use)
 
     @property
     def topics(self) -> Topics:
-        """Follows edits to the operator's file; an unchanged list is not parsed again."""
-        return load_topics(self.settings.topics.file)
+        return self.topic_list.topics()
 
     @property
     def is_demo(self) -> bool:
@@ -41,5 +91,14 @@ class Workspace:
 
     def lock_file(self, name: str) -> Path:
         folder = self.settings.data / "locks"
-        folder.mkdir(parents=True, exist_ok=True)
+        self.settings.data.mkdir(0o700, parents=True, exist_ok=True)
+        folder.mkdir(0o700, exist_ok=True)
         return folder / f"{name}.lock"
+
+
+def _failure(check: Callable[[], None]) -> str | None:
+    try:
+        check()
+    except Unavailable as error:
+        return str(error)
+    return None

@@ -72,6 +72,8 @@ def main(quiet: bool) -> None:
     Data and techtrends.toml live in the folder that TECHTRENDS_DATA names.
     """
     set_up_logging(quiet)
+    # What is written may hold passwords and readers' history.
+    os.umask(0o077)
     # Processes share out the cores. Threads inside the maths libraries would spin against them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     collect_garbage_rarely()

@@ -4,10 +4,11 @@ import logging
 
 from techtrends.browsemap import audit
 from techtrends.browsemap.variants import arm_name
+from techtrends.errors import Unavailable
 from techtrends.jobs.browsemap_status import feed_fault
 from techtrends.jobs.job import Job
 from techtrends.settings.browsemaps import COMPANY_MAPS, Browsemap
-from techtrends.store import activity, activity_maps
+from techtrends.store import activity, activity_maps, clock
 from techtrends.store.activity import Progress
 from techtrends.store.activity_key import DailyKey
 from techtrends.store.activity_maps import SIMILAR_COMPANIES, Build
@@ -18,13 +19,27 @@ log = logging.getLogger(__name__)
 # Raise this when counting changes, so that saved counts are not built upon.
 _VERSION = 1
 _SIMILAR_COMPANIES_REFRESH = DAY
+_SECONDS_FOR_READERS = 5
 
 
 def run(job: Job) -> None:
+    """A damaged activity.db is a problem in `status`, and fails no build."""
+    db = job.workspace.activity_db
+    DailyKey(job.settings.data).discard_stale(job.now // DAY)
+    try:
+        db.check()
+        if oldest := job.settings.activity.oldest_kept(clock.trusted_time(db, job.now)):
+            activity.expire(db, oldest)
+        _refresh_maps(job)
+        db.empty_log(_SECONDS_FOR_READERS)
+    except Unavailable as error:
+        if not db.damage.is_known():
+            raise
+        log.warning("Browsemaps were not refreshed. %s", error)
+
+
+def _refresh_maps(job: Job) -> None:
     settings, db = job.settings, job.workspace.activity_db
-    DailyKey(settings.data).discard_before(job.now // DAY)
-    if (oldest := settings.activity.oldest_kept(job.now)) is not None:
-        activity.expire(db, oldest)
     with db.read() as connection:
         builds = activity_maps.builds(connection)
         progress = activity.progress(connection)
@@ -52,11 +67,16 @@ def run(job: Job) -> None:
 
     last = builds.get(SIMILAR_COMPANIES)
     changed = refreshed.keys() | (builds.keys() - wanted)
-    stale = last is None or job.now - last.time >= _SIMILAR_COMPANIES_REFRESH
+    stale = last is None or not _is_fresh(last, job.now, _SIMILAR_COMPANIES_REFRESH)
     if job.full or stale or changed.intersection(COMPANY_MAPS):
         from techtrends.jobs.browsemap_companies import refresh_companies
 
         refresh_companies(job, progress)
+
+
+def _is_fresh(build: Build, now: int, seconds: float) -> bool:
+    """One that is dated in the future was made under a wrong clock."""
+    return 0 <= now - build.time < seconds
 
 
 def _next_build(job: Job, arm: Browsemap, last: Build | None, progress: Progress) -> Build | None:
@@ -71,7 +91,7 @@ def _next_build(job: Job, arm: Browsemap, last: Build | None, progress: Progress
         log.warning("A feed of %s activity looks broken; its last good map is kept.", arm.entity)
         # An erasure or a stricter floor cannot wait, so count the last good rows again.
         return last._replace(recipe=recipe, erasures=progress.erasures) if outdated else None
-    due = last.imports != progress.imports or job.now - last.time >= arm.refresh
+    due = last.imports != progress.imports or not _is_fresh(last, job.now, arm.refresh)
     return build if job.full or outdated or due else None
 
 

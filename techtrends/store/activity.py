@@ -87,15 +87,15 @@ def add_imported(connection: Connection, rows: Sequence[Row]) -> int:
     found = connection.exec_driver_sql("SELECT digest, time FROM erasures")
     erased: dict[bytes, int] = dict(found.all())
     if erased:
-        rows = [row for row in rows if row.time > erased.get(_digest(row.visitor), -1)]
+        rows = [row for row in rows if row.time > erased.get(digest_of(row.visitor), -1)]
     added = add(connection, rows)
     if added:
-        _count(connection, "imports")
+        count_change(connection, "imports")
     return added
 
 
 def unfollow(connection: Connection, row: Row) -> None:
-    _delete(
+    delete(
         connection,
         """
         visitor = (SELECT id FROM visitors WHERE name = ?)
@@ -106,16 +106,6 @@ def unfollow(connection: Connection, row: Row) -> None:
     )
 
 
-def erase(connection: Connection, visitor: str, now: int) -> int:
-    erased = _delete(connection, "visitor = (SELECT id FROM visitors WHERE name = ?)", (visitor,))
-    if erased:
-        connection.exec_driver_sql(
-            "INSERT OR REPLACE INTO erasures VALUES (?, ?)", (_digest(visitor), now)
-        )
-        _count(connection, "erasures")
-    return erased
-
-
 def expire(db: Database, oldest: int) -> None:
     """Delete what is older, in short transactions. With nothing to delete, take no lock."""
     expired = "SELECT id FROM activity WHERE feed IN (SELECT id FROM feeds) AND time < ? LIMIT ?"
@@ -124,7 +114,7 @@ def expire(db: Database, oldest: int) -> None:
             if connection.exec_driver_sql(expired, (oldest, 1)).first() is None:
                 return
         with db.write() as connection:
-            _delete(connection, f"id IN ({expired})", (oldest, _EXPIRED_AT_ONCE))
+            delete(connection, f"id IN ({expired})", (oldest, _EXPIRED_AT_ONCE))
             connection.exec_driver_sql("DELETE FROM erasures WHERE time < ?", (oldest,))
 
 
@@ -185,13 +175,15 @@ def _item_ids(connection: Connection, rows: Sequence[Row]) -> dict[str, dict[str
     return ids
 
 
-def _delete(connection: Connection, condition: str, parameters: tuple[object, ...]) -> int:
+def delete(connection: Connection, condition: str, parameters: tuple[object, ...]) -> int:
     """A query's text and a visitor's id go with the last row that names them."""
     execute = connection.exec_driver_sql
     gone = execute(f"DELETE FROM activity WHERE {condition} RETURNING visitor, item", parameters)
     rows = gone.all()
     if not rows:
         return 0
+    # Backups tell by this whether missing rows were lost.
+    count_change(connection, "forgotten", len(rows))
     uses = Counter(item for _, item in rows)
     execute("UPDATE items SET uses = uses - ?2 WHERE id = ?1", list(uses.items()))
     among = "id IN (SELECT value FROM json_each(?))"
@@ -208,9 +200,19 @@ def _last_row(connection: Connection) -> int:
     return connection.exec_driver_sql("SELECT max(id) FROM activity").scalar() or 0
 
 
-def _count(connection: Connection, name: str) -> None:
-    state.put(connection, name, state.get(connection, name, 0) + 1)
+def count_change(connection: Connection, name: str, by: int = 1) -> None:
+    state.put(connection, name, state.get(connection, name, 0) + by)
 
 
-def _digest(visitor: str) -> bytes:
+def digest_of(visitor: str) -> bytes:
     return sha256(visitor.encode()).digest()[:16]
+
+
+def erase(connection: Connection, visitor: str, now: int) -> int:
+    erased = delete(connection, "visitor = (SELECT id FROM visitors WHERE name = ?)", (visitor,))
+    if erased:
+        connection.exec_driver_sql(
+            "INSERT OR REPLACE INTO erasures VALUES (?, ?)", (digest_of(visitor), now)
+        )
+        count_change(connection, "erasures")
+    return erased

@@ -3,11 +3,12 @@
 It is a file of its own, so that no backup, journal or free page of a database keeps an old one.
 """
 
-import os
 import secrets
 from pathlib import Path
 
 from filelock import FileLock
+
+from techtrends.store.files import private
 
 _KEY_BYTES = 32
 
@@ -24,15 +25,16 @@ class DailyKey:
                 held = self._read()
                 if held is None or held[0] not in (day, day + 1):
                     held = day, secrets.token_bytes(_KEY_BYTES)
-                    with open(self._path, "wb", opener=_private) as file:
+                    with open(self._path, "wb", opener=private) as file:
                         file.write(day.to_bytes(4) + held[1])
         return held
 
-    def discard_before(self, day: int) -> None:
+    def discard_stale(self, day: int) -> None:
+        """An earlier day's, or one that a wrong clock dated in the future."""
         if self._path.exists():
             with self._turn():
                 held = self._read()
-                if held is None or held[0] < day:
+                if held is None or held[0] not in (day, day + 1):
                     self._path.unlink(missing_ok=True)
 
     def _read(self) -> tuple[int, bytes] | None:
@@ -46,8 +48,4 @@ class DailyKey:
         )
 
     def _turn(self) -> FileLock:
-        return FileLock(f"{self._path}.lock")
-
-
-def _private(path: str, flags: int) -> int:
-    return os.open(path, flags, 0o600)
+        return FileLock(f"{self._path}.lock", mode=0o600)

@@ -63,6 +63,18 @@ def drop(connection: Connection, name: str) -> None:
         connection.exec_driver_sql(f"DELETE FROM {table} WHERE map = ?", (name,))
 
 
+def drop_lists_naming(connection: Connection, keys: Iterable[str]) -> None:
+    connection.exec_driver_sql(
+        """
+        WITH named AS MATERIALIZED (SELECT value FROM json_each(?))
+        DELETE FROM lists WHERE map != ? AND (key IN named OR EXISTS (
+            SELECT 1 FROM json_each(CAST(lists.keys AS TEXT)) WHERE value IN named
+        ))
+        """,
+        (as_json(keys), SIMILAR_COMPANIES),
+    )
+
+
 def counts_of(connection: Connection, name: str) -> bytes:
     found = connection.exec_driver_sql("SELECT arrays FROM counts WHERE map = ?", (name,))
     return found.scalar_one()

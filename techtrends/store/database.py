@@ -1,26 +1,28 @@
 """Connections to one SQLite file, and the turn-taking of its writers."""
 
+import shutil
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import orjson
 from filelock import FileLock
-from sqlalchemy import Connection, create_engine, event
-from sqlalchemy.engine import URL
-from sqlalchemy.exc import DatabaseError
+from sqlalchemy import Connection, QueuePool, create_engine, event
 
 from techtrends.errors import Unavailable
+from techtrends.store.damage import Damage, is_damage
+from techtrends.store.files import ReadOnlyConnection, connect
+from techtrends.store.stamp import renew_stamp
 
 MIGRATIONS = Path(__file__).parent / "migrations"
+# The first with RETURNING.
+_OLDEST_SQLITE = (3, 35)
 # Failures of the machine or the file, as opposed to mistakes in a statement.
 _FILE_FAULTS = {
     sqlite3.SQLITE_FULL,
     sqlite3.SQLITE_IOERR,
-    sqlite3.SQLITE_CORRUPT,
-    sqlite3.SQLITE_NOTADB,
     sqlite3.SQLITE_READONLY,
     sqlite3.SQLITE_CANTOPEN,
     sqlite3.SQLITE_BUSY,
@@ -33,7 +35,6 @@ def as_json(values: Iterable[Any]) -> str:
 
 
 def _configure(connection: sqlite3.Connection, _record: object) -> None:
-    connection.isolation_level = None
     for pragma in (
         "foreign_keys = ON",
         "secure_delete = ON",
@@ -44,21 +45,34 @@ def _configure(connection: sqlite3.Connection, _record: object) -> None:
 
 
 class Database:
-    """Opens `path`, creating or migrating it with the scripts in `migrations/<schema>`."""
+    """Opens `path`, creating or migrating it with the scripts in `migrations/<schema>`.
 
-    def __init__(self, path: Path, schema: str = "main") -> None:
+    A `lazy` one is opened by its first use, and tried again by each use until that works.
+    """
+
+    def __init__(self, path: Path, schema: str = "main", lazy: bool = False) -> None:
+        if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+            raise Unavailable(
+                f"TechTrends needs SQLite {'.'.join(map(str, _OLDEST_SQLITE))} or later, and this"
+                f" Python has {sqlite3.sqlite_version}. Use a newer Python or operating system."
+            )
         self.path = path
+        self.damage = Damage(path)
         self._versions = MIGRATIONS / schema / "versions"
-        path.parent.mkdir(parents=True, exist_ok=True)
+        self._inode: int | None = None
         self._engine = create_engine(
-            URL.create("sqlite", database=str(path)), connect_args={"timeout": 30}, max_overflow=-1
+            "sqlite://", creator=lambda: connect(path), poolclass=QueuePool, max_overflow=-1
         )
         event.listen(self._engine, "connect", _configure)
-        self._migrate()
+        # Here, and not around a block, an error is known to be this file's and not another's.
+        event.listen(self._engine, "handle_error", lambda of: self._explain(of.original_exception))
+        if not lazy:
+            self._open()
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
         """A consistent view, which never waits for a writer."""
+        self._open()
         with self._connect() as connection:
             connection.exec_driver_sql("BEGIN")
             yield connection
@@ -66,39 +80,106 @@ class Database:
     @contextmanager
     def write(self) -> Iterator[Connection]:
         """One transaction, with every other writer in every process waiting. Keep it short."""
-        with self._turn(), self._connect() as connection:
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
+        self._open()
+        with self._transaction() as connection:
             yield connection
-            connection.commit()
+
+    def check(self) -> None:
+        """Refuse a file that is known to be damaged, or is no longer the one that was opened."""
+        self._check_same_file()
+        if self.damage.is_known():
+            raise self._damaged()
 
     def copy_to(self, target: Path) -> None:
         """Write a consistent copy while others go on reading and writing."""
+        self._open()
         with self._connect() as connection:
             connection.exec_driver_sql("VACUUM INTO ?", (str(target),))
 
-    def empty_log(self) -> None:
-        """The write-ahead log still holds what was just deleted."""
+    def empty_log(self, seconds: float = 30) -> None:
+        """The write-ahead log still holds what was just deleted. Waits so long for its readers."""
+        self._open()
         with self._turn(), self._connect() as connection:
+            connection.exec_driver_sql(f"PRAGMA busy_timeout = {seconds * 1000:.0f}")
             connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+            connection.invalidate()
 
     def close(self) -> None:
         self._engine.dispose()
 
     def _turn(self) -> Any:
-        return FileLock(f"{self.path}.lock").acquire(poll_interval=0.005)
+        return FileLock(f"{self.path}.lock", mode=0o600).acquire(poll_interval=0.005)
+
+    @contextmanager
+    def _transaction(self) -> Iterator[Connection]:
+        self.check()
+        with self._turn(), self._connect() as connection:
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+            changes = "SELECT total_changes()"
+            before = connection.exec_driver_sql(changes).scalar()
+            yield connection
+            if connection.exec_driver_sql(changes).scalar() != before:
+                renew_stamp(connection)
+            connection.commit()
 
     @contextmanager
     def _connect(self) -> Iterator[Connection]:
-        try:
-            with self._engine.connect() as connection:
+        self._check_same_file()
+        with self._engine.connect() as connection:
+            if isinstance(connection.connection.dbapi_connection, ReadOnlyConnection):
+                connection.detach()
+            try:
                 yield connection
-        except DatabaseError as error:
-            if getattr(error.orig, "sqlite_errorcode", 0) & 0xFF in _FILE_FAULTS:
-                raise Unavailable(f"{self.path.name}: {error.orig}") from error
-            raise
+            except sqlite3.Error as error:  # from the driver's own cursor
+                self._explain(error)
+                raise
+
+    def _explain(self, error: BaseException) -> None:
+        if isinstance(error, sqlite3.Error) and is_damage(error):
+            self.damage.record(str(error))
+            raise self._damaged() from error
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if code == sqlite3.SQLITE_READONLY:
+            # A connection made beside a read-only one stays read-only after the disk is freed.
+            self._engine.dispose()
+        if code in _FILE_FAULTS:
+            is_full = not shutil.disk_usage(self.path.parent).free
+            cause = "the disk is full" if is_full else error
+            raise Unavailable(f"{self.path.name}: {cause}") from error
+
+    def _damaged(self) -> Unavailable:
+        name = self.path.name
+        return Unavailable(
+            f"{name} is damaged. Stop TechTrends, then run `techtrends restore --force BACKUP`,"
+            f" or `techtrends accept-loss {name}` to set it aside and begin an empty one."
+        )
+
+    def _check_same_file(self) -> None:
+        if self._inode is None:
+            return
+        with suppress(FileNotFoundError):
+            if (facts := self.path.stat()).st_size and facts.st_ino == self._inode:
+                return
+        raise Unavailable(
+            f"{self.path.name} was emptied, deleted or replaced while in use. Restart TechTrends."
+        )
+
+    def _open(self) -> None:
+        if self._inode is not None:
+            return
+        try:
+            self.path.parent.mkdir(0o700, parents=True, exist_ok=True)
+            # Closing a file drops the locks that this process holds on it, so only make a new one.
+            if not self.path.exists():
+                with suppress(FileExistsError):
+                    self.path.touch(0o600, exist_ok=False)
+            self._migrate()
+        except OSError as error:
+            raise Unavailable(f"{self.path.name}: {error.strerror}") from error
+        self._inode = self.path.stat().st_ino
 
     def _revision(self) -> str | None:
-        with self.read() as connection:
+        with self._connect() as connection:
             if connection.exec_driver_sql("PRAGMA table_info(alembic_version)").first() is None:
                 return None
             return connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
@@ -107,22 +188,25 @@ class Database:
         # File names begin with their revision, so an up-to-date start need not import Alembic.
         known = sorted(script.name[:4] for script in self._versions.glob("[0-9]*.py"))
         revision = self._revision()
-        if revision == known[-1]:
-            return
         if revision is not None and revision not in known:
             raise Unavailable(
                 f"{self.path.name} was written by a newer release of TechTrends (schema {revision},"
                 f" and this one knows up to {known[-1]}). It was left untouched; please upgrade."
             )
+        with self._connect() as connection:
+            # A new file has no write-ahead log, and neither has a backup's copy.
+            if connection.exec_driver_sql("PRAGMA journal_mode").scalar() != "wal":
+                with self._turn():
+                    connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+        if revision == known[-1]:
+            return
         from alembic import command
         from alembic.config import Config
 
-        with self._turn(), self._connect() as connection:
-            connection.exec_driver_sql("PRAGMA journal_mode = WAL")
         config = Config()
         config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
         config.set_main_option("path_separator", "newline")
         config.set_main_option("version_locations", str(self._versions).replace("%", "%%"))
-        with self.write() as connection:
+        with self._transaction() as connection:
             config.attributes["connection"] = connection
             command.upgrade(config, "head")

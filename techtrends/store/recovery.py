@@ -1,5 +1,6 @@
 """Looking into database files that may be damaged or in use, without migrating them."""
 
+import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
@@ -14,6 +15,13 @@ _USERS_TABLES = ("posts", "tombstones", "removed_sites", "imported_companies", "
 def _opened(path: Path) -> Iterator[sqlite3.Connection]:
     with closing(sqlite3.connect(path, timeout=1, isolation_level=None)) as connection:
         yield connection
+
+
+def clear_unfinished_restores(data: Path) -> None:
+    """They hold only copies of a backup. The caller holds the build lock, as a restore does."""
+    for folder in filter(Path.is_dir, data.glob("restoring-*")):
+        if (folder / "techtrends.db").exists() or not any(folder.iterdir()):
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 def check_whole(path: Path) -> None:

@@ -1,11 +1,13 @@
 """Who is asking, and what readers' activity has to say to them."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 
 from flask import request
 
 from techtrends.browsemap import keys, lookup
-from techtrends.errors import InvalidInput
+from techtrends.errors import InvalidInput, Unavailable
 from techtrends.settings.browsemaps import QUERIES
 from techtrends.store import activity_maps
 from techtrends.web.api import workspace
@@ -32,6 +34,18 @@ def related_searches(query: str, limit: int) -> list[lookup.Related]:
     """The same for every reader."""
     if not workspace().settings.activity.enabled:
         return []
-    with workspace().activity_db.read() as connection:
-        fetch = partial(activity_maps.lists_of, connection, QUERIES)
-        return lookup.related_searches(fetch, keys.canonical_key(keys.QUERY, query), limit)
+    fetch = partial(published_lists, QUERIES)
+    return lookup.related_searches(fetch, keys.canonical_key(keys.QUERY, query), limit)
+
+
+def published_lists(name: str, part: str, items: Sequence[str]) -> lookup.Lists:
+    """None while activity.db can't be read: pages do without, and `status` says why."""
+    with suppress(Unavailable), workspace().activity_db.read() as connection:
+        return activity_maps.lists_of(connection, name, part, items)
+    return {}
+
+
+def is_published(name: str) -> bool:
+    with suppress(Unavailable), workspace().activity_db.read() as connection:
+        return activity_maps.is_built(connection, name)
+    return False

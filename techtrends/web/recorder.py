@@ -7,7 +7,7 @@ from itertools import groupby
 from threading import Lock
 
 from techtrends.errors import Unavailable
-from techtrends.store import activity
+from techtrends.store import activity, activity_erasures
 from techtrends.store.activity import Row
 from techtrends.store.database import Database
 
@@ -36,6 +36,11 @@ class Recorder:
     def wait(self) -> None:
         """Return once everything recorded so far has been written."""
         self._writer.submit(lambda: None).result()
+
+    def erase(self, visitor: str, now: int) -> int:
+        """Erase a visitor's rows, those that still wait included. Returns how many there were."""
+        self.wait()
+        return activity_erasures.erase(self._db, visitor, now)
 
     def _write(self) -> None:
         with self._lock:

@@ -18,16 +18,24 @@ _WIDTH = _BUCKETS + len(SECONDS) + 1
 _ROWS = 251
 
 
-class RequestCounts:
-    def __init__(self, app: Any, path: Path) -> None:
-        self._app = app
-        self._lock = threading.Lock()
-        size = _ROWS * _WIDTH * 8
+def _mapped(path: Path, size: int) -> mmap.mmap:
+    try:
+        path.touch(0o600)
         with path.open("a+b") as file:
             # Written out, since a hole in a mapped file is fatal once the disk is full.
             file.write(bytes(max(0, size - file.tell())))
             file.flush()
-            self._cells = memoryview(mmap.mmap(file.fileno(), size)).cast("q")
+            return mmap.mmap(file.fileno(), size)
+    except OSError:
+        # On a full disk, each process counts by itself.
+        return mmap.mmap(-1, size)
+
+
+class RequestCounts:
+    def __init__(self, app: Any, path: Path) -> None:
+        self._app = app
+        self._lock = threading.Lock()
+        self._cells = memoryview(_mapped(path, _ROWS * _WIDTH * 8)).cast("q")
 
     def __call__(self, environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
         started = time.perf_counter()

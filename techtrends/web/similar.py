@@ -1,6 +1,7 @@
 """Similar companies and similar posts, for use inside a request."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +10,7 @@ from flask import current_app
 
 from techtrends.browsemap import lookup, propensity
 from techtrends.browsemap.keys import COMPANY
+from techtrends.errors import Unavailable
 from techtrends.index.scope import Scope
 from techtrends.index.search import Reading, similar
 from techtrends.store import activity_items, activity_maps, documents
@@ -60,7 +62,8 @@ def _nearest_stories(post_id: int) -> list[int]:
 
 
 def _recommended(companies: Sequence[str], limit: int, fill: bool) -> list[Recommendation]:
-    with workspace().activity_db.read() as connection:
+    entries: list[lookup.Entry] = []
+    with suppress(Unavailable), workspace().activity_db.read() as connection:
         weights = activity_maps.follow_model(connection) or propensity.STARTING_WEIGHTS
 
         def ranked(part: str, keys: Sequence[str]) -> list[lookup.Entry]:

@@ -22,7 +22,7 @@ def test_a_database_from_a_newer_release_is_refused_untouched(data, cli):
 
 def test_a_file_that_is_no_database_is_named(data):
     (data / "x.db").write_text("not a database, but long enough to have a header" * 10)
-    with pytest.raises(Unavailable, match=r"x\.db: file is not a database"):
+    with pytest.raises(Unavailable, match=r"x\.db is damaged"):
         Database(data / "x.db")
 
 

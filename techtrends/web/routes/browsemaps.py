@@ -13,8 +13,8 @@ from techtrends.browsemap.variants import arm_name, variant_for
 from techtrends.errors import NotFound
 from techtrends.jobs.browsemap_status import activity_status
 from techtrends.settings.browsemaps import CONTROL, Browsemap, DropRemoved
-from techtrends.store import activity_items, activity_maps, companies
-from techtrends.web.activity import known_visitor, may_track
+from techtrends.store import activity_items, companies
+from techtrends.web.activity import is_published, known_visitor, may_track, published_lists
 from techtrends.web.api import Parameters, describe, endpoint, limit_field, workspace
 from techtrends.web.similar import (
     Recommendation,
@@ -96,24 +96,22 @@ def look_up(name: str, given: dict[str, Any]) -> Browsed:
     )
     limit, variant = given["limit"], None
     results: list[Recommendation] = []
-    with workspace().activity_db.read() as connection:
-        if browsemap.variants and may_track() and (visitor := known_visitor(given["visitor"])):
-            assigned = variant_for(name, browsemap, visitor)
-            if activity_maps.is_built(connection, arm_name(name, assigned)):
-                variant = assigned
+    if browsemap.variants and may_track() and (visitor := known_visitor(given["visitor"])):
+        assigned = variant_for(name, browsemap, visitor)
+        if is_published(arm_name(name, assigned)):
+            variant = assigned
 
-        def fetch(part: str, items: Sequence[str]) -> lookup.Lists:
-            if not settings.activity.enabled:
-                return {}
-            published = arm_name(name, variant or CONTROL)
-            return activity_maps.lists_of(connection, published, part, items)
+    def fetch(part: str, items: Sequence[str]) -> lookup.Lists:
+        if not settings.activity.enabled:
+            return {}
+        return published_lists(arm_name(name, variant or CONTROL), part, items)
 
-        # Some of the similar items may be listed already, or in the history.
-        alike = partial(_similar_content, browsemap.entity, limit + len(history))
-        for tier in lookup.tiers(fetch, key, history, alike):
-            results += _titled(browsemap.arms()[variant or CONTROL], tier)
-            if len(results) >= limit:
-                break
+    # Some of the similar items may be listed already, or in the history.
+    alike = partial(_similar_content, browsemap.entity, limit + len(history))
+    for tier in lookup.tiers(fetch, key, history, alike):
+        results += _titled(browsemap.arms()[variant or CONTROL], tier)
+        if len(results) >= limit:
+            break
     return Browsed(results[:limit], variant)
 
 
