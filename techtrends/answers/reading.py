@@ -18,6 +18,7 @@ from techtrends.times import day_of
 from techtrends.trends.terms.hints import TopicPointer, topic_pointer
 from techtrends.workspace import Workspace
 
+_TOPICS_CHANGED = "The list of topics has changed; posts are tagged anew in the next update."
 NOT_BUILT = "Nothing has been published yet: run `techtrends build`, or wait for `techtrends up`."
 _SOURCE_NICKNAMES = {"hn": "hackernews"}
 
@@ -84,7 +85,11 @@ def understand(
 
     def value_of(name: str, typed: str) -> str:
         if name == "topic":
-            if topic := workspace.topics.resolve(typed):
+            topics = workspace.topics
+            if topic := topics.resolve(typed):
+                is_behind = snapshot.is_published and topics.digest not in snapshot.manifest.recipe
+                if is_behind and _TOPICS_CHANGED not in understood.notices:
+                    understood.notices.append(_TOPICS_CHANGED)
                 return topic
             raise InvalidInput(f"Bad parameter 'query': no topic '{typed}'; see /topics/list.")
         if name == "event" and typed.lower() not in EVENT_NAMES:

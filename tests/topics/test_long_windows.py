@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from techtrends.times import DAY
-from techtrends.trends.terms import baseline, popular
 from techtrends.trends.terms import corpus as corpus_module
+from techtrends.trends.terms import popular, study
 from techtrends.trends.terms.report import Window
 from techtrends.trends.terms.rising import rising_terms
 from tests.topics.corpus import Post, corpus_of, stream
@@ -36,7 +36,7 @@ def most_used(corpus):
 
 
 def sample_little(monkeypatch):
-    monkeypatch.setattr(baseline, "_POSTS_SAMPLED", 800)
+    monkeypatch.setattr(study, "_POSTS_SAMPLED", 800)
     monkeypatch.setattr(popular, "_POSTS_SAMPLED", 800)
     monkeypatch.setattr(corpus_module, "_IDS_PER_BATCH", 700)
 

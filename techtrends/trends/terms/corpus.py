@@ -51,14 +51,18 @@ class Corpus:
 
     def holders(self, posts: np.ndarray, things: Sequence[Sequence[Words]]) -> list[np.ndarray]:
         """For each thing, the ids of the posts whose title holds any of its phrases."""
-        if not things:
-            return []
-        finder = PhraseFinder(things)
         found = [[np.zeros(0, np.int32)] for _ in things]
-        for ids in batches(posts):
-            for parts, part in zip(found, finder.holders(self.titles(ids)), strict=True):
+        for batch in self.holders_by_batch(posts, things):
+            for parts, part in zip(found, batch, strict=True):
                 parts.append(part)
         return [np.concatenate(parts) for parts in found]
+
+    def holders_by_batch(
+        self, posts: np.ndarray, things: Sequence[Sequence[Words]]
+    ) -> Iterator[list[np.ndarray]]:
+        if things:
+            finder = PhraseFinder(things)
+            yield from (finder.holders(self.titles(ids)) for ids in batches(posts))
 
 
 def link_keys(link: np.ndarray, ids: np.ndarray) -> np.ndarray:

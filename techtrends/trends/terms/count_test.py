@@ -1,6 +1,6 @@
 """Tests whether terms are in more of a window's links than its baseline predicts."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -21,6 +21,8 @@ class Comparison(NamedTuple):
     baseline: np.ndarray
     # 0 for the window, then 1, 2, ... for earlier periods of the same length.
     period: np.ndarray
+    # When the window starts.
+    start: int
 
     @property
     def ratio(self) -> float:
@@ -34,7 +36,7 @@ class Evidence(NamedTuple):
     p_value: np.ndarray
     # The p-value if all of the term's links were in the window.
     least_p_value: np.ndarray
-    # The log likelihood ratio, which grows with both the size and the steepness of a rise.
+    # Grows with both the size and the steepness of a rise.
     strength: np.ndarray
 
 
@@ -64,7 +66,7 @@ def compare(titles: Titles, groups: np.ndarray, start: int, length: int) -> Comp
     now, before = sizes(counted)
     both = (now > 0) & (before > 0)
     if not both.any():
-        return Comparison(np.zeros(len(titles)), np.zeros(len(titles)), period)
+        return Comparison(np.zeros(len(titles)), np.zeros(len(titles)), period, start)
     ratio = max(
         np.unique(before[both] / now[both]),
         key=lambda ratio: np.minimum(now, before / ratio).sum() * np.log1p(ratio),
@@ -74,6 +76,7 @@ def compare(titles: Titles, groups: np.ndarray, start: int, length: int) -> Comp
         (counted & inside) * (matched / np.maximum(now, 1))[population],
         (counted & ~inside) * (matched * ratio / np.maximum(before, 1))[population],
         period,
+        start,
     )
 
 
@@ -87,9 +90,14 @@ def weigh(posts: sparse.csr_array, comparison: Comparison) -> Evidence:
     mean = (before + 1) / ratio
     shape = 1 / (1 / (before + 1) + _dispersion(posts, comparison))
     p_value = np.where(seen > 0, betainc(np.maximum(seen, 1e-9), shape, mean / (mean + shape)), 1.0)
-    expected = (before + 0.5) / ratio
-    strength = seen * np.log(np.maximum(seen / expected, 1)) - np.maximum(seen - expected, 0)
-    return Evidence(seen + before, p_value, (1 + ratio) ** -(seen + before), strength)
+    least_p_value = (1 + ratio) ** -(seen + before)
+    return Evidence(seen + before, p_value, least_p_value, strength(seen, before, ratio))
+
+
+def strength(seen: Any, before: Any, ratio: float, drawn: float = 1.0) -> Any:
+    """The log likelihood ratio of counts, or arrays of them, in a sample of the share `drawn`."""
+    expected = (before + 0.5 * drawn) / ratio
+    return seen * np.log(np.maximum(seen / expected, 1)) - np.maximum(seen - expected, 0)
 
 
 def _dispersion(posts: sparse.csr_array, comparison: Comparison) -> np.ndarray:

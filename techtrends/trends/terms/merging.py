@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+import numpy as np
+
 from techtrends.trends.terms.count_test import Comparison
 from techtrends.trends.terms.report import Group, Reporter, contains, holding_any
 from techtrends.trends.terms.titles import Words
@@ -23,6 +25,8 @@ class Rise(NamedTuple):
     q_value: float
     strength: float
     comparison: Comparison
+    # The positions of its posts in the sample.
+    posts: np.ndarray
 
     @property
     def excess(self) -> float:

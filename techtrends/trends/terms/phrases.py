@@ -32,32 +32,42 @@ def _levels(
     titles: Titles, vocabulary: Vocabulary, frequent: np.ndarray, least: int
 ) -> Iterator[_Level]:
     """Grows sequences word by word, as only those that recur can start a longer one that does."""
-    places = np.flatnonzero((frequent & ~vocabulary.is_filler)[titles.words])
-    # The number of the sequence that starts at each place, among those of the last length.
-    sequence = np.zeros(len(titles.words), np.int64)
+    places = np.flatnonzero((frequent & ~vocabulary.is_filler)[titles.words]).astype(np.int32)
+    # The number of the sequence that starts at each of the places, among those of the last length.
+    numbers = np.zeros(len(places), np.int32)
     shorter_uses = np.zeros(1, np.int64)
     for offset in range(_LONGEST_PHRASE):
-        places = titles.with_room(places, offset)
-        places = places[frequent[titles.words[places + offset]]]
-        keys = sequence[places] * len(vocabulary) + titles.words[places + offset]
-        distinct, numbers, uses = np.unique(keys, return_inverse=True, return_counts=True)
-        recurs = uses[numbers] >= least
-        places, numbers = places[recurs], numbers[recurs]
-        sequence[places] = numbers
+        fits = titles.has_room(places, offset)
+        fits &= frequent[titles.words.take(places + offset, mode="clip")]
+        places, numbers = places[fits], numbers[fits]
+        distinct, uses, numbers = _recurring(
+            numbers.astype(np.int64) << 32 | titles.words[places + offset], least
+        )
+        places, numbers = places[numbers >= 0], numbers[numbers >= 0]
 
         starts = np.zeros(len(distinct), np.int64)
         starts[numbers] = places
-        shorter, last = np.divmod(distinct, max(1, len(vocabulary)))
-        is_term = (uses >= least) & ~vocabulary.is_filler[last]
+        shorter, last = np.divmod(distinct, 2**32)
+        is_term = ~vocabulary.is_filler[last]
         if offset < 2:
             is_term &= ~(vocabulary.is_number[titles.words[starts]] & vocabulary.is_number[last])
         kept = is_term[numbers]
-        cells = (np.cumsum(is_term) - 1)[numbers[kept]], titles.post_of_word[places[kept]]
+        rows = np.cumsum(is_term, dtype=np.int32) - 1
+        cells = rows[numbers[kept]], titles.post_of_word[places[kept]]
         posts = sparse.csr_array(
             (np.ones(kept.sum(), bool), cells), shape=(is_term.sum(), len(titles))
         )
         yield _Level(starts[is_term], uses[is_term], shorter_uses[shorter[is_term]], posts)
         shorter_uses = uses
+
+
+def _recurring(keys: np.ndarray, least: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The keys that occur so often, their counts, and each key's place among them, or -1."""
+    distinct, uses = np.unique(keys, return_counts=True)
+    distinct, uses = distinct[uses >= least], uses[uses >= least]
+    numbers = np.searchsorted(distinct, keys).astype(np.int32)
+    numbers[np.append(distinct, -1)[numbers] != keys] = -1
+    return distinct, uses, numbers
 
 
 class Candidates:

@@ -8,7 +8,7 @@ import numpy as np
 from techtrends.times import DAY
 from techtrends.trends.terms.corpus import Corpus, batches
 from techtrends.trends.terms.spellings import Spellings
-from techtrends.trends.terms.titles import Titles, Words
+from techtrends.trends.terms.titles import Titles, Words, distinct
 
 _WINDOW_BUCKETS = 31
 _LEAST_LEAD_IN = 21 * DAY
@@ -95,7 +95,7 @@ class Reporter:
             query=self._query(group.forms),
             count=len(inside),
             share=len(inside) / self._total,
-            links=len(np.unique_counts(self._corpus.links(inside)).values),
+            links=len(distinct(self._corpus.links(inside))),
             variants=[self.spellings.usual(words) for words in variants],
             related=[self.spellings.usual(words) for words in group.related[:_RELATED_SHOWN]],
             topic=self.spellings.topic(name),
@@ -119,7 +119,7 @@ def as_query(tokens: tuple[str, ...]) -> str:
 
 
 def holding_any(titles: Titles, forms: list[Words]) -> np.ndarray:
-    return np.unique(np.concatenate([titles.holding(words) for words in forms]))
+    return distinct(np.concatenate([titles.holding(words) for words in forms]))
 
 
 def contains(phrase: Words, part: Words) -> bool:

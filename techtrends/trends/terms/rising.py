@@ -1,15 +1,14 @@
 """Finds the terms that rose in a window, each thing once."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from typing import Literal
 
 import numpy as np
 
 from techtrends.times import DAY
-from techtrends.trends.terms.baseline import Study
 from techtrends.trends.terms.corpus import Corpus
-from techtrends.trends.terms.count_test import Comparison, q_values, weigh
+from techtrends.trends.terms.count_test import Comparison, q_values, strength, weigh
 from techtrends.trends.terms.merging import Rise, merge
 from techtrends.trends.terms.phrases import Candidates
 from techtrends.trends.terms.report import (
@@ -20,8 +19,10 @@ from techtrends.trends.terms.report import (
     holding_any,
     lead_in,
 )
+from techtrends.trends.terms.study import Study
 from techtrends.trends.terms.titles import Titles, Words
-from techtrends.trends.terms.trials import LEAST_RATIO, Trial, plan_trials
+from techtrends.trends.terms.trials import LEAST_RATIO, Trial
+from techtrends.trends.terms.vocabulary import Vocabulary
 
 _RISES_CONSIDERED = 600
 _SHORTEST_SPIKE = 3 * DAY
@@ -32,21 +33,21 @@ def rising_terms(
 ) -> Report:
     study = Study(corpus, window)
     titles = study.sample
-    reporter = Reporter(corpus, titles.where(study.is_inside), window)
+    reporter = Reporter(corpus, titles.where(titles.time >= window.start), window)
     report = reporter.report([])
-    trials, report.note = plan_trials(titles, window)
+    trials, report.note = study.trials, study.note
     if not trials:
         return report
     compared = titles.time[np.any([trial.comparison.baseline for trial in trials], axis=0)]
     report.baseline = Window(int(compared.min()), int(compared.max()) + 1)
 
-    rises = _rises(titles, corpus, window, trials, min_links, false_discovery_rate)
+    rises = _rises(study, corpus.vocabulary, window, min_links, false_discovery_rate)
     merged = merge(rises, reporter, partial(_has_risen, titles), limit)
     counted = corpus.holders(study.posts, [group.forms for _, group in merged])
     recent_times = np.sort(titles.time[titles.time >= lead_in(window)])
     for (rise, group), holders in zip(merged, counted, strict=True):
         term, sampled = reporter.describe(group, holders), holding_any(titles, group.forms)
-        _add_rise(term, rise, partial(study.weight, sampled=sampled, holders=holders))
+        _add_rise(term, rise, *study.weigh(rise.comparison, sampled, study.by_stretch(holders)))
         term.pattern = _pattern(titles.time[sampled], recent_times, window)
         report.terms.append(term)
     if not report.terms and not report.note:
@@ -55,17 +56,32 @@ def rising_terms(
 
 
 def _rises(
-    titles: Titles, corpus: Corpus, window: Window, trials: list[Trial], min_links: int, rate: float
+    study: Study, vocabulary: Vocabulary, window: Window, min_links: int, rate: float
 ) -> list[Rise]:
     """What passes any of the trials, strongest first."""
-    candidates = Candidates(titles, corpus.vocabulary, min_links)
+    candidates = Candidates(study.sample, vocabulary, min_links)
+    passed = [
+        rise
+        for trial in study.trials
+        for rise in _passing(candidates, study.sample, window, trial, rate)
+        if len(rise.links) >= min_links
+    ]
+    if study.share_drawn < 1:
+        counts = study.count([rise.words for rise in passed])
+        passed = list(map(partial(_on_all_posts, study), passed, counts))
     rises: dict[Words, Rise] = {}
-    for trial in trials:
-        for rise in _passing(candidates, titles, window, trial, rate):
-            if len(rise.links) >= min_links:
-                known = rises.get(rise.words, rise)
-                rises[rise.words] = max(rise, known, key=lambda found: found.strength)
-    return sorted(rises.values(), key=lambda rise: (-rise.strength, -len(rise.words)))
+    for rise in sorted(passed, key=lambda rise: (-rise.strength, -len(rise.words))):
+        rises.setdefault(rise.words, rise)
+    return list(rises.values())
+
+
+def _on_all_posts(study: Study, rise: Rise, counts: np.ndarray) -> Rise:
+    seen, before = study.weigh(rise.comparison, rise.posts, counts)
+    ratio = rise.comparison.ratio
+    return rise._replace(
+        expected=len(rise.links) * before / ratio / seen,
+        strength=strength(seen, before, ratio, study.share_drawn),
+    )
 
 
 def _passing(
@@ -88,6 +104,7 @@ def _passing(
                 q_value=float(q_value[row]),
                 strength=evidence.strength[row],
                 comparison=comparison,
+                posts=posts,
             )
 
 
@@ -97,12 +114,10 @@ def _has_risen(titles: Titles, comparison: Comparison, words: Words) -> bool:
     return bool(comparison.window[posts].sum() >= LEAST_RATIO * expected)
 
 
-def _add_rise(term: Term, rise: Rise, summed: Callable[[np.ndarray], float]) -> None:
-    comparison = rise.comparison
-    before = summed(comparison.baseline) / comparison.ratio
-    seen = summed(comparison.window)
-    term.expected = term.count * before / seen
-    term.ratio = seen / before if before else None
+def _add_rise(term: Term, rise: Rise, seen: float, before: float) -> None:
+    expected = before / rise.comparison.ratio
+    term.expected = term.count * expected / seen
+    term.ratio = seen / expected if expected else None
     term.q_value = rise.q_value
 
 

@@ -59,4 +59,9 @@ class Titles:
 
     def holding(self, wanted: Words) -> np.ndarray:
         """The positions of the posts whose title holds the phrase."""
-        return np.unique(self.post_of_word[self.places(wanted)])
+        return distinct(self.post_of_word[self.places(wanted)])
+
+
+def distinct(numbers: np.ndarray) -> np.ndarray:
+    """Asking for counts makes NumPy sort, which is many times faster than its hashing."""
+    return np.unique(numbers, return_counts=True)[0]
