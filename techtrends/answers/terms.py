@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 from typing_extensions import TypedDict
 
+from techtrends.answers.outages import outage_notices
 from techtrends.answers.reading import scope_notices
 from techtrends.index.scope import Scope
 from techtrends.index.snapshot import Snapshot
@@ -84,13 +85,17 @@ def list_terms(
             report = rising_terms(
                 corpus, window, limit=limit, min_links=links, false_discovery_rate=rate
             )
+    notes = scope_notices(snapshot, scope) or [
+        *outage_notices(workspace, snapshot, scope),
+        report.note,
+    ]
     return {
         "kind": kind,
         "from": date_of(first),
         "to": date_of(last),
         "total": report.total,
         "baseline": _dates(report.baseline) if report.baseline else None,
-        "note": " ".join(scope_notices(snapshot, scope)) or report.note,
+        "note": " ".join(filter(None, notes)) or None,
         "buckets": [{"start": date_of(at // DAY), "total": total} for at, total in report.buckets],
         "results": report.terms,
     }
