@@ -87,7 +87,7 @@ def list_terms(
             )
     notes = scope_notices(snapshot, scope) or [
         *outage_notices(workspace, snapshot, scope),
-        report.note,
+        report.note or "",
     ]
     return {
         "kind": kind,

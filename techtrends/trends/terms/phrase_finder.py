@@ -21,8 +21,8 @@ class PhraseFinder:
         self._steps = np.array([-1, *(nodes[p[:-1]] << 32 | p[-1] for p in ordered[1:])])
         self._first_words = np.array([words[0] for _, words in phrases])
         self._longest = len(ordered[-1])
-        ends = [thing for thing, _ in phrases], [nodes[words] for _, words in phrases]
-        self._ends = _marks(*map(np.array, ends), shape=(len(things), len(nodes)))
+        rows, ends = np.array([(thing, nodes[words]) for thing, words in phrases]).T
+        self._ends = _marks(rows, ends, (len(things), len(nodes)))
 
     def holders(self, titles: Titles) -> list[np.ndarray]:
         """For each thing, the ids of the posts that hold it."""
