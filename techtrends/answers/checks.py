@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from techtrends.crawler.feeds import health as feed_health
 from techtrends.errors import Unavailable
 from techtrends.index.snapshot import Snapshot
 from techtrends.jobs import backlogs, crawl_disk, pipeline
@@ -87,6 +88,13 @@ def _failing_sources(facts: Facts) -> Iterator[str]:
     for source in facts.crawling.sources:
         if source.state == "failing":
             yield f"{source.name} is failing: {source.last_error}"
+
+
+def _feeds(facts: Facts) -> Iterator[str]:
+    settings = facts.workspace.settings.sources.feeds
+    if settings.enabled:
+        with facts.workspace.db.read() as connection:
+            yield from feed_health.problems(connection, settings, facts.now)
 
 
 def _stopped_sources(facts: Facts) -> Iterator[str]:
@@ -190,6 +198,7 @@ CHECKS = (
     Check("failing_sources", _failing_sources, _STALE),
     Check("stopped_sources", _stopped_sources, _STALE),
     Check("silent_sources", _silent_sources, _STALE),
+    Check("feeds", _feeds),
     Check("clock", _clock, "The server's clock is or was wrong, so recent dates may be too."),
     Check("publishing", _publishing, _STALE),
     Check("jobs", _jobs, _STALE),

@@ -99,7 +99,8 @@ function outageNote([source, outages]) {
   return el(
     "p.quiet.gap-note",
     `${sourceName(source)} was not fully collected for ${some(ranges.reverse())}. `,
-    outages[0].backfill && fillWith(backfillCommand([source], outages[0].start, outages.at(-1).end)),
+    outages[0].backfill &&
+      fillWith(backfillCommand([source], outages[0].start, outages.at(-1).end)),
   );
 }
 
@@ -143,6 +144,7 @@ export function marksExplained({ measure, buckets, gaps, outages, breaks, lines,
       "outage",
       "Outage",
       "A bar on the axis marks days that a source missed, in its line's colour if it has one.",
+      outages[0].line && `.${outages[0].line.colour}`,
     ],
     breaks.length > 0 && [
       "break",
@@ -150,7 +152,7 @@ export function marksExplained({ measure, buckets, gaps, outages, breaks, lines,
       ["The mix of posts changed, so a line can move though interest did not.", el("ul", changes)],
     ],
   ].filter(Boolean);
-  const key = ([kind, name]) => el("span", el(`i.mark-${kind}`), name);
+  const key = ([kind, name, , colour = ""]) => el("span", el(`i.mark-${kind}${colour}`), name);
   const explained = (name, ...text) => el("li", el("strong", `${name}. `), text);
   return el(
     "details.key",

@@ -1,6 +1,7 @@
 // Drawing a chart's axes, lines and marks into an SVG group.
 
 import { shifted } from "../lib/dates.js";
+import { sourceName } from "../lib/format.js";
 import { isUncertain } from "./model.js";
 
 const MARGIN = { top: 30, right: 8, bottom: 26, left: 42 };
@@ -120,6 +121,14 @@ function drawOutages(group, { outages }, { left, right, y }) {
     .attr("y", top)
     .attr("width", width)
     .attr("height", OUTAGE_BAR);
+  // Unnamed, a bar in a line's colour could pass for a count of zero.
+  const label = ({ source }) => `${sourceName(source)} down`;
+  const hasRoom = (outage) => sources.length === 1 && width(outage) > 6.5 * label(outage).length;
+  add(group, "text", "tick", outages.filter(hasRoom))
+    .attr("x", right)
+    .attr("y", (outage) => top(outage) - 5)
+    .attr("text-anchor", "end")
+    .text(label);
 }
 
 function drawLine(group, { points, colour }, { valueOf }, { x, y }) {

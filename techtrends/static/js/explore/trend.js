@@ -47,8 +47,7 @@ function showControls(state, { status, request }) {
       el("input.form-check-input", { type: "checkbox", name: "source", value: source }),
       sourceName(source),
     );
-  if (byId("sources").childElementCount !== sources.length)
-    fill(byId("sources"), sources.map(box));
+  if (byId("sources").childElementCount !== sources.length) fill(byId("sources"), sources.map(box));
   byId("threshold").hidden = state.match === "exact";
   showInForm(byId("chart-controls"), {
     ...request,

@@ -4,9 +4,7 @@ import { daysBetween, today } from "./dates.js";
 
 /** The days of some sources, or of all. Those of a source that is being collected end today. */
 export function spanOf(status, sources = []) {
-  const chosen = status.holdings.filter(
-    (held) => !sources.length || sources.includes(held.source),
-  );
+  const chosen = status.holdings.filter((held) => !sources.length || sources.includes(held.source));
   return {
     first: d3.min(chosen, (held) => held.collected[0]?.start) ?? today(),
     last: d3.max(chosen, (held) => held.until) ?? today(),

@@ -3,6 +3,7 @@
 import { ApiError, call, forgetReplies, getOnce, keepReply } from "./api.js";
 
 const [SOON_MS, USUAL_MS] = [3000, 30_000];
+const SLOWING = 1.25;
 const listeners = new Set();
 
 export const historyOf = (status) =>
@@ -25,6 +26,7 @@ export function watchSite(listener) {
 }
 
 let timer;
+let pause = USUAL_MS;
 let known;
 let hasLooked = false;
 
@@ -38,9 +40,10 @@ function lookAgainIn(delay) {
 
 async function look(reply) {
   let news;
+  const before = known?.snapshot?.name;
   try {
     const status = await reply;
-    if (known && status.snapshot?.name !== known.snapshot?.name) forgetReplies();
+    if (known && status.snapshot?.name !== before) forgetReplies();
     keepReply("/status", status);
     news = { status, isFirst: !hasLooked };
     known = status;
@@ -48,9 +51,11 @@ async function look(reply) {
     if (!(error instanceof ApiError)) throw error;
     news = { error };
   }
+  // One publish of a site that is filling is soon followed by the next.
+  const isMoving = hasLooked ? known?.snapshot?.name !== before : known && isLoadingHistory(known);
+  pause = isMoving || !publishedPosts(news.status) ? SOON_MS : Math.min(SLOWING * pause, USUAL_MS);
   hasLooked = true;
-  const isSettled = publishedPosts(news.status) > 0 && !isLoadingHistory(news.status);
-  lookAgainIn(isSettled ? USUAL_MS : SOON_MS);
+  lookAgainIn(pause);
   for (const listener of [...listeners]) listener(news);
 }
 

@@ -122,7 +122,8 @@ function recommendations({ enabled, rows, maps }) {
     built ? capital(ago(built)) + (held ? " (held)" : "") : "Never",
   ];
   const reason = ([missing, same]) =>
-    missing && note(`No “Also viewed” for ${listed(same.map(({ name }) => name))}. `, withCode(missing));
+    missing &&
+    note(`No “Also viewed” for ${listed(same.map(({ name }) => name))}. `, withCode(missing));
   return [
     el("p.quiet", `Made from ${counted(rows, "record")} of activity.`),
     d3.groups(maps, ({ missing }) => missing).map(reason),
@@ -142,7 +143,8 @@ export function statusPage() {
   const unread = () => empty("This can't be read");
   // Each part is renewed by itself, so that one which the reader has opened holds up no other.
   const part = (show) => loaded(async () => show(await getOnce("/status")), RENEW.always);
-  const health = (status) => (status.sources.length ? el("div.sources", sources(status)) : unread());
+  const health = (status) =>
+    status.sources.length ? el("div.sources", sources(status)) : unread();
   const maps = ({ activity }) => (activity ? recommendations(activity) : unread());
   fill(
     byId("content"),

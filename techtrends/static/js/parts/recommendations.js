@@ -51,7 +51,8 @@ async function browsemap(name, key, { history, shownBeside, item }, signal) {
   return [
     heading,
     await Promise.all(d3.groups(found, (entry) => entry.basis).map(part)),
-    missing && el("details.quiet.mt-2", el("summary", "Why there is no “Also viewed” yet"), missing),
+    missing &&
+      el("details.quiet.mt-2", el("summary", "Why there is no “Also viewed” yet"), missing),
   ];
 }
 
