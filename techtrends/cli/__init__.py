@@ -37,6 +37,7 @@ COMMANDS = {
     "remove": "remove",
     "backup": "backup",
     "restore": "backup",
+    "accept-loss": "backup",
     "worker": "worker",
 }
 

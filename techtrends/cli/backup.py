@@ -4,7 +4,8 @@ import click
 
 from techtrends.cli.terminal import log
 from techtrends.jobs import backup as backups
-from techtrends.workspace import Workspace
+from techtrends.jobs import restore as restoring
+from techtrends.workspace import DATABASES, Workspace
 
 
 @click.command()
@@ -27,7 +28,17 @@ def backup(file: Path, keep: int) -> None:
 @click.command()
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--force", is_flag=True, help="Set the present data aside instead of refusing.")
-def restore(file: Path, force: bool) -> None:
+@click.option("--undo-removals", is_flag=True, help="Bring back what `remove` has erased since.")
+@click.option("--only-activity", is_flag=True, help="Restore readers' activity and nothing else.")
+def restore(file: Path, force: bool, undo_removals: bool, only_activity: bool) -> None:
     """Put a backup into the data folder."""
-    backups.restore(Workspace.open(), file, force)
+    restoring.restore(Workspace.open(), file, force, undo_removals, only_activity)
     log.info("Restored. Run `techtrends build` to publish it.")
+
+
+@click.command("accept-loss")
+@click.argument("database", type=click.Choice(list(DATABASES.values())))
+def accept_loss(database: str) -> None:
+    """Go on without what a damaged, emptied or deleted database has lost."""
+    restoring.accept_loss(Workspace.open(), database)
+    log.info("Done. Run `techtrends build` to publish what there is.")

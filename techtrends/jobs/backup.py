@@ -1,165 +1,125 @@
-"""Backups: one tar.gz file of everything in the data folder that can't be rebuilt."""
+"""Backing up all that can't be rebuilt, without ever losing the last backup from before a loss."""
 
 import logging
-import os
 import shutil
-import tarfile
-import tempfile
-import time
-import zlib
-from gzip import BadGzipFile
-from io import BytesIO
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from itertools import count
 from pathlib import Path
 
 from techtrends.errors import InvalidInput
+from techtrends.jobs import backup_file
+from techtrends.jobs.backup_file import ACTIVITY, MAIN, TOPICS, Label
 from techtrends.jobs.pipeline import exclusive
 from techtrends.settings.root import FILE_NAME
-from techtrends.store import recovery, removals
-from techtrends.store.database import Database
-from techtrends.workspace import DATABASES, DEMO_MARKER, Workspace
+from techtrends.store import recovery
+from techtrends.store.files import flush
+from techtrends.store.inventory import Inventory
+from techtrends.trends.topic_list import LAST_GOOD_TOPICS
+from techtrends.workspace import DEMO_MARKER, Workspace
 
 log = logging.getLogger(__name__)
 
-_MAIN = DATABASES["main"]
-_TOPICS = "topics"
+SMALL_FILES = (FILE_NAME, DEMO_MARKER, LAST_GOOD_TOPICS)
 _DATED = "techtrends-????????-??????.tar.gz"
-
-
-def _stamp() -> str:
-    return time.strftime("%Y%m%d-%H%M%S", time.gmtime())
 
 
 def back_up(workspace: Workspace, target: Path) -> None:
     """The file appears only when it is whole, and only its owner may read it."""
-    data = workspace.settings.data
-    if not (data / _MAIN).exists():
-        raise InvalidInput(f"There is nothing to back up in {data}.")
-    if target.exists() and target.stat().st_size and not _is_backup(target):
+    is_taken = target.exists() and target.stat().st_size > 0
+    if is_taken and backup_file.label_of(target) is None:
         raise InvalidInput(f"{target} exists and is no TechTrends backup, so it was left alone.")
-    if target.exists() and target.stat().st_size:
-        _refuse_if_empty(workspace)
-    files = {name: data / name for name in (FILE_NAME, DEMO_MARKER)}
-    if topics := workspace.settings.topics.file:
-        place = topics.relative_to(data) if topics.resolve().is_relative_to(data) else topics.name
-        files[f"{_TOPICS}/{place}"] = topics
-    # A fixed name, so that a killed backup's leftovers go with the next one.
-    scratch = target.parent / ".techtrends-backup"
-    with exclusive(workspace, "backup"):
-        shutil.rmtree(scratch, ignore_errors=True)
-        scratch.mkdir(mode=0o700)
-        try:
-            with (scratch / "archive").open("wb") as file:
-                os.fchmod(file.fileno(), 0o600)
-                with tarfile.open(
-                    fileobj=file, mode="w:gz", compresslevel=1, dereference=True
-                ) as archive:
-                    for db in (workspace.db, workspace.activity_db):
-                        db.copy_to(scratch / db.path.name)
-                        archive.add(scratch / db.path.name, db.path.name)
-                    for name, path in files.items():
-                        if path.is_file():
-                            archive.add(path, name)
-                file.flush()
-                os.fsync(file.fileno())
-            (scratch / "archive").replace(target)
-        finally:
-            shutil.rmtree(scratch)
-    log.info("Wrote %s.", target)
+    _check_source(workspace, replaces=is_taken)
+    with _scratch(workspace, target.parent) as scratch:
+        earlier = backup_file.inventory_of(target, scratch) if is_taken else None
+        inventory = _copy_databases(workspace, scratch)
+        if earlier and (loss := earlier.lost_in(inventory)):
+            raise InvalidInput(
+                f"{target} holds {loss} that the data folder no longer has, so it was left alone."
+                " Back up to another file, or delete that one first."
+            )
+        _write(workspace, scratch, target, Label(0, inventory))
 
 
 def back_up_into(workspace: Workspace, folder: Path, keep: int) -> None:
     """Add a dated backup to the folder, then delete all but the newest `keep`."""
-    if any(folder.glob(_DATED)):
-        _refuse_if_empty(workspace)
-    back_up(workspace, folder / f"techtrends-{_stamp()}.tar.gz")
-    for old in sorted(folder.glob(_DATED))[:-keep]:
-        old.unlink()
+    _check_source(workspace, replaces=any(folder.glob(_DATED)))
+    with _scratch(workspace, folder) as scratch:
+        numbers = {p: (backup_file.label_of(p) or Label()).number for p in folder.glob(_DATED)}
+        names = (folder / f"techtrends-{backup_file.stamp(later)}.tar.gz" for later in count())
+        target = next(name for name in names if name not in numbers)
+        label = Label(max(numbers.values(), default=0) + 1, _copy_databases(workspace, scratch))
+        _write(workspace, scratch, target, label)
+        oldest_first = sorted(numbers, key=lambda path: (numbers[path], path))
+        _rotate([*oldest_first, target], keep, scratch)
 
 
-def _refuse_if_empty(workspace: Workspace) -> None:
-    """A mistyped TECHTRENDS_DATA must not push out a good backup."""
-    if not any(recovery.holds_data(db.path) for db in (workspace.db, workspace.activity_db)):
-        raise InvalidInput(f"{workspace.settings.data} is empty, so no backup was replaced.")
+def _rotate(backups: list[Path], keep: int, scratch: Path) -> None:
+    """The last backup before a loss gets a note beside it, and stays as long as that does."""
+
+    @cache
+    def inventory(path: Path) -> Inventory | None:
+        return backup_file.inventory_of(path, scratch)
+
+    for place, path in enumerate(backups[:-1]):
+        note = path.with_name(f"{path.name}.keep")
+        is_due = place < len(backups) - keep
+        # The one before the newest is compared too, so that a loss is told on its day.
+        if note.exists() or not (is_due or path == backups[-2]):
+            continue
+        earlier = inventory(path)
+        later = next(filter(None, map(inventory, backups[place + 1 :])))
+        if earlier and (loss := earlier.lost_in(later)):
+            reason = f"{path.name} holds {loss} that later backups lack, so it is not rotated out."
+            note.write_text(f"{reason}\nDelete both files when you no longer need it.\n")
+            log.warning("%s Delete it when you no longer need it.", reason)
+        elif is_due:
+            path.unlink()
 
 
-def _is_backup(path: Path) -> bool:
-    try:
-        with tarfile.open(path, "r:gz") as archive:
-            first = archive.next()
-    except (tarfile.TarError, EOFError, zlib.error):
-        return False
-    return first is not None and first.name == _MAIN
-
-
-def restore(workspace: Workspace, source: Path, replace: bool) -> None:
-    """What was there is moved to a folder beside it, never deleted."""
+def _check_source(workspace: Workspace, replaces: bool) -> None:
     data = workspace.settings.data
-    data.mkdir(parents=True, exist_ok=True)
-    present = [data / name for name in DATABASES.values() if (data / name).exists()]
-    has_data = any(map(recovery.holds_data, present))
-    if has_data and not replace:
-        raise InvalidInput(f"{data} already holds data. To set it aside and restore, add --force.")
-    with exclusive(workspace), tempfile.TemporaryDirectory(dir=data, prefix="restoring-") as name:
-        for path in present:
-            recovery.check_unused(path)
-        scratch = Path(name)
-        _unpack(source, scratch)
-        for schema, file in DATABASES.items():
-            recovery.check_whole(scratch / file)
-            # Opening migrates an older backup, and refuses one from a newer release.
-            db = Database(scratch / file, schema)
-            if data / file in present and file == _MAIN:
-                _repeat_removals(data / file, db)
-            db.close()
-
-        shutil.rmtree(workspace.snapshots, ignore_errors=True)
-        aside = data / f"replaced-{_stamp()}-{scratch.name[-4:]}"
-        for path in [file for db in DATABASES.values() for file in data.glob(f"{db}*")]:
-            aside.mkdir(exist_ok=True)
-            path.rename(aside / path.name)
-        for file in (*DATABASES.values(), FILE_NAME, DEMO_MARKER):
-            _put_back(scratch / file, data / file)
-        for path in list((scratch / _TOPICS).rglob("*")):
-            _put_back(path, data / path.relative_to(scratch / _TOPICS))
-    if has_data:
-        log.info("The earlier data is in %s.", aside)
+    workspace.holdings.check_file()
+    if not (data / MAIN).exists():
+        raise InvalidInput(f"There is nothing to back up in {data}.")
+    workspace.look_for_damage(whatever_the_size=True)
+    workspace.check()
+    # A mistyped TECHTRENDS_DATA must not push out a good backup.
+    if replaces and not any(recovery.holds_data(data / name) for name in (MAIN, ACTIVITY)):
+        raise InvalidInput(f"{data} is empty, so no backup was replaced.")
 
 
-def _put_back(path: Path, target: Path) -> None:
-    if not path.is_file():
-        return
-    target.parent.mkdir(parents=True, exist_ok=True)
-    if target.exists() and target.read_bytes() != path.read_bytes():
-        target = target.with_name(f"{path.name}.restored")
-        log.warning("%s was kept; the backup's is in %s.", path.name, target.name)
-    path.replace(target)
+@contextmanager
+def _scratch(workspace: Workspace, folder: Path) -> Iterator[Path]:
+    # A fixed name, so that a killed backup's leftovers go with the next one.
+    scratch = folder / ".techtrends-backup"
+    with exclusive(workspace, "backup"):
+        shutil.rmtree(scratch, ignore_errors=True)
+        scratch.mkdir(mode=0o700)
+        try:
+            yield scratch
+        finally:
+            shutil.rmtree(scratch)
 
 
-def _unpack(source: Path, folder: Path) -> None:
-    if not _is_backup(source):
-        raise InvalidInput(f"{source} is no TechTrends backup.")
-    try:
-        with tarfile.open(source, "r:gz") as archive:
-            # tarfile's own filter needs Python 3.11.4, and Debian 12 has 3.11.2.
-            for member in archive:
-                inside = (folder / member.name).resolve().is_relative_to(folder.resolve())
-                if not (member.isfile() and inside):
-                    raise InvalidInput(f"{source} is no TechTrends backup.")
-                target = folder / member.name
-                target.parent.mkdir(parents=True, exist_ok=True)
-                target.touch(0o600)
-                with target.open("wb") as file:
-                    shutil.copyfileobj(archive.extractfile(member) or BytesIO(), file)
-            # gzip checks its sum only at the very end.
-            while archive.fileobj.read(2**20):
-                pass
-    except (tarfile.TarError, EOFError, zlib.error, BadGzipFile) as error:
-        raise InvalidInput(f"{source} is damaged: {error}") from error
+def _copy_databases(workspace: Workspace, scratch: Path) -> Inventory:
+    workspace.db.copy_to(scratch / MAIN)
+    if problem := workspace.activity_problem():
+        log.warning("The backup is made without readers' activity. %s", problem)
+    else:
+        workspace.activity_db.copy_to(scratch / ACTIVITY)
+    return Inventory.of(scratch / MAIN, scratch / ACTIVITY)
 
 
-def _repeat_removals(earlier: Path, restored: Database) -> None:
-    posts, sites = recovery.removals_in(earlier)
-    with restored.write() as connection:
-        removals.remove_posts(connection, posts)
-        for site in sites:
-            removals.remove_site(connection, site)
+def _write(workspace: Workspace, scratch: Path, target: Path, label: Label) -> None:
+    data = workspace.settings.data
+    files = {name: scratch / name for name in (MAIN, ACTIVITY)}
+    files |= {name: data / name for name in SMALL_FILES}
+    if topics := workspace.settings.topics.file:
+        place = topics.relative_to(data) if topics.resolve().is_relative_to(data) else topics.name
+        files[f"{TOPICS}/{place}"] = topics
+    backup_file.pack(scratch / "archive", files, label)
+    (scratch / "archive").replace(target)
+    flush(target.parent)
+    log.info("Wrote %s.", target)

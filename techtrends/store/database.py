@@ -58,7 +58,7 @@ class Database:
             )
         self.path = path
         self.damage = Damage(path)
-        self._versions = MIGRATIONS / schema / "versions"
+        self._schema = schema
         self._inode: int | None = None
         self._engine = create_engine(
             "sqlite://", creator=lambda: connect(path), poolclass=QueuePool, max_overflow=-1
@@ -149,9 +149,10 @@ class Database:
 
     def _damaged(self) -> Unavailable:
         name = self.path.name
+        only = "" if self._schema == "main" else f" --only-{self._schema}"
         return Unavailable(
-            f"{name} is damaged. Stop TechTrends, then run `techtrends restore --force BACKUP`,"
-            f" or `techtrends accept-loss {name}` to set it aside and begin an empty one."
+            f"{name} is damaged. Stop TechTrends, then run `techtrends restore --force{only}"
+            f" BACKUP`, or `techtrends accept-loss {name}` to set it aside and begin an empty one."
         )
 
     def _check_same_file(self) -> None:
@@ -186,7 +187,8 @@ class Database:
 
     def _migrate(self) -> None:
         # File names begin with their revision, so an up-to-date start need not import Alembic.
-        known = sorted(script.name[:4] for script in self._versions.glob("[0-9]*.py"))
+        versions = MIGRATIONS / self._schema / "versions"
+        known = sorted(script.name[:4] for script in versions.glob("[0-9]*.py"))
         revision = self._revision()
         if revision is not None and revision not in known:
             raise Unavailable(
@@ -206,7 +208,7 @@ class Database:
         config = Config()
         config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
         config.set_main_option("path_separator", "newline")
-        config.set_main_option("version_locations", str(self._versions).replace("%", "%%"))
+        config.set_main_option("version_locations", str(versions).replace("%", "%%"))
         with self._transaction() as connection:
             config.attributes["connection"] = connection
             command.upgrade(config, "head")

@@ -8,8 +8,8 @@ from pathlib import Path
 
 _OURS = (
     *("techtrends.db*", "techtrends.toml*", "activity.db*", "activity.key*", "activity.erased"),
-    *("holdings.json*", "topics.last-good*", "requests.bin", "DEMO"),
-    *("snapshots", "hosts", "locks", "replaced-????????-??????-*", "restoring-????????"),
+    *("holdings.json*", "topics.last-good*", "requests.bin", ".published", "DEMO"),
+    *("snapshots", "hosts", "locks", "replaced-????????-??????-*", "restoring-techtrends-*"),
 )
 _OTHERS = stat.S_IRWXG | stat.S_IRWXO
 

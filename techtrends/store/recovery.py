@@ -1,41 +1,48 @@
-"""Looking into database files that may be damaged or in use, without migrating them."""
+"""Looking into database files that may be absent, damaged or in use, without migrating them."""
 
 import shutil
 import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 from techtrends.errors import InvalidInput, Unavailable
+from techtrends.store import removals
+from techtrends.store.damage import find_damage
+from techtrends.store.files import connect
 
-_USERS_TABLES = ("posts", "tombstones", "removed_sites", "imported_companies", "activity")
+SCRATCH_PREFIX = "restoring-techtrends-"
+_USERS_TABLES = (
+    *("posts", "hidden_posts", "tombstones", "removed_sites", "imported_companies"),
+    "activity",
+)
 
 
-@contextmanager
-def _opened(path: Path) -> Iterator[sqlite3.Connection]:
-    with closing(sqlite3.connect(path, timeout=1, isolation_level=None)) as connection:
-        yield connection
+def _opened(path: Path) -> closing[sqlite3.Connection]:
+    return closing(connect(path, timeout=1))
+
+
+def is_blank(path: Path) -> bool:
+    """Opening such a file would delete a write-ahead log that was left beside it."""
+    return not path.exists() or not path.stat().st_size
 
 
 def clear_unfinished_restores(data: Path) -> None:
     """They hold only copies of a backup. The caller holds the build lock, as a restore does."""
     for folder in filter(Path.is_dir, data.glob("restoring-*")):
-        if (folder / "techtrends.db").exists() or not any(folder.iterdir()):
+        # The data folder may be shared with other things.
+        if folder.name.startswith(SCRATCH_PREFIX) or (folder / "techtrends.db").exists():
             shutil.rmtree(folder, ignore_errors=True)
 
 
 def check_whole(path: Path) -> None:
-    try:
-        with _opened(path) as connection:
-            verdict = connection.execute("PRAGMA quick_check(1)").fetchone()[0]
-    except sqlite3.DatabaseError as error:
-        verdict = str(error)
-    if verdict != "ok":
-        raise InvalidInput(f"The backup's {path.name} is damaged: {verdict}")
+    if finding := find_damage(path):
+        raise InvalidInput(f"The backup's {path.name} is damaged: {finding}")
 
 
 def holds_data(path: Path) -> bool:
     """False for the empty database that any command creates; true for an unreadable one."""
+    if is_blank(path):
+        return False
     try:
         with _opened(path) as connection:
             tables = {name for (name,) in connection.execute("SELECT name FROM sqlite_master")}
@@ -49,6 +56,8 @@ def holds_data(path: Path) -> bool:
 
 def check_unused(path: Path) -> None:
     """Every open connection in WAL mode holds a shared lock, which rules out an exclusive one."""
+    if is_blank(path):
+        return
     try:
         with _opened(path) as connection:
             connection.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT")
@@ -57,10 +66,17 @@ def check_unused(path: Path) -> None:
             raise Unavailable(f"{path.name} is in use: stop the server and jobs first.") from error
 
 
-def removals_in(path: Path) -> tuple[list[tuple[str, str]], list[str]]:
-    """The posts and the sites that were removed for good, as far as they can still be read."""
-    posts, sites = [], []
-    with suppress(sqlite3.DatabaseError), _opened(path) as connection:
-        posts = connection.execute("SELECT source, source_id FROM tombstones").fetchall()
-        sites = [site for (site,) in connection.execute("SELECT site FROM removed_sites")]
-    return posts, sites
+def removals_in(path: Path) -> removals.Record:
+    """As far as they can still be read."""
+    if not is_blank(path):
+        with suppress(sqlite3.DatabaseError), _opened(path) as connection:
+            return removals.record_in(connection)
+    return removals.Record()
+
+
+def erasures_in(path: Path) -> dict[bytes, int]:
+    """As far as they can still be read."""
+    if not is_blank(path):
+        with suppress(sqlite3.DatabaseError), _opened(path) as connection:
+            return dict(connection.execute("SELECT digest, time FROM erasures"))
+    return {}

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -10,7 +11,7 @@ from apiflask import APIBlueprint, fields, validators
 
 from techtrends.browsemap import keys, lookup
 from techtrends.browsemap.variants import arm_name, variant_for
-from techtrends.errors import NotFound
+from techtrends.errors import NotFound, Unavailable
 from techtrends.jobs.browsemap_status import activity_status
 from techtrends.settings.browsemaps import CONTROL, Browsemap, DropRemoved
 from techtrends.store import activity_items, companies
@@ -77,7 +78,9 @@ class Browsemaps:
 @endpoint(blueprint, "/browsemaps", reply=Browsemaps, cached=False)
 def list_browsemaps() -> Browsemaps:
     """The maps, when each was built, and the click-through of their variants."""
-    return Browsemaps(activity_status(workspace(), int(time.time()))["maps"])
+    with suppress(Unavailable):
+        return Browsemaps(activity_status(workspace(), int(time.time()))["maps"])
+    return Browsemaps([])
 
 
 @endpoint(blueprint, "/browsemaps/<name>", reply=Browsed, query=LookUp, cached=False)
