@@ -82,4 +82,7 @@ def _check_clock(connection: Connection, context: Context, batch: Batch) -> None
     elif lead is not None and went_back:
         log.warning("%s: the clock was ahead, so the times noted then are taken back", context.name)
         rewinding.rewind(connection, context.name, context.now)
+        # The source made this batch before the rewinding, perhaps from stored posts.
+        for post in batch.posts:
+            post.last_seen = post.last_seen and min(post.last_seen, context.now)
     rewinding.note(connection, context.name, now)

@@ -7,11 +7,13 @@ from typing import NamedTuple
 from publicsuffixlist import PublicSuffixList
 from sqlalchemy import Connection
 
+from techtrends.crawler.feeds import subscriptions
 from techtrends.errors import InvalidInput, NotFound
 from techtrends.index.shelf import Shelf
 from techtrends.jobs import pipeline, references
 from techtrends.jobs.job import Job
 from techtrends.model import Key
+from techtrends.settings.crawl import FeedsSettings
 from techtrends.store import crawl_sources, hiding, posts, removals
 from techtrends.store.removals import Tombstone
 from techtrends.workspace import Workspace
@@ -97,7 +99,21 @@ def lift(
             times = {stone.post_time for stone in stones if stone.source == source}
             spans = [_ALL_TIME if time is None else (time, time + 1) for time in times]
             crawl_sources.reopen(connection, source, spans)
+        # While a site was removed, its posts of any date were refused without a trace.
+        for source in posts.source_names(connection) if sites else ():
+            crawl_sources.reopen(connection, source, [_ALL_TIME])
+        if sites or any(stone.source == "feeds" for stone in stones):
+            _read_feeds_anew(connection, workspace.settings.sources.feeds)
     return len(stones)
+
+
+def _read_feeds_anew(connection: Connection, settings: FeedsSettings) -> None:
+    """An unchanged feed would otherwise answer that there is nothing to read."""
+    states = subscriptions.states(connection, settings)
+    unconditional = {
+        subscriptions.key_of(url): vars(state) | {"conditions": {}} for url, state in states.items()
+    }
+    crawl_sources.remember(connection, "feeds", unconditional)
 
 
 def _tombstone(connection: Connection, reference: str, lifted_sites: Sequence[str]) -> Tombstone:

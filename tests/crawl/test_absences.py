@@ -8,6 +8,7 @@ from techtrends.crawler.sources.base import Batch, Context
 from techtrends.jobs.batches import store_batch
 from techtrends.store import corrections, pages, posts, removals
 from techtrends.store.corrections import Correction
+from tests.standins.web import Response
 from tests.support import post, store
 
 DAY = 86400
@@ -165,3 +166,16 @@ def test_only_the_operator_lifts_a_tombstone_without_a_cause(cli, hn, crawl, db,
 def test_label_names_a_post_as_remove_does(cli, workspace):
     store(workspace, post("Acme lets go", id=8863))
     assert "layoffs" in cli("label", "hn:8863", "--event", "layoffs").stdout
+
+
+def test_a_feed_s_entry_returns_once_its_site_is_lifted(cli, site, configure, stored, later):
+    entry = "<item><title>Tides</title><link>https://blog.example/tides</link></item>"
+    feed = Response(f"<rss><channel>{entry}</channel></rss>", headers={"ETag": '"1"'})
+    blog = site({"/rss": lambda r: Response(status=304) if r.headers["If-None-Match"] else feed})
+    configure(sources__feeds__enabled=True, sources__feeds__urls=[f"{blog.url}/rss"])
+    cli("crawl", "--once")
+    cli("remove", "--site", "blog.example")
+    cli("remove", "--undo", "--site", "blog.example")
+    later(DAY)
+    cli("crawl", "--once")
+    assert [entry.title for entry in stored("feeds").values()] == ["Tides"]

@@ -6,7 +6,7 @@ from typing import Any
 
 from techtrends.crawler import fields
 from techtrends.crawler.api import expect
-from techtrends.crawler.failures import FetchError
+from techtrends.crawler.failures import FetchError, Reason
 from techtrends.crawler.sources.base import Batch, Source, stall
 from techtrends.crawler.sources.front_page import FrontPage
 from techtrends.crawler.sources.rechecks import Rechecks
@@ -102,16 +102,25 @@ class Lobsters(Source):
             try:
                 posts = self._posts([self._story(story_id)])
             except FetchError as error:
-                if error.status not in _NOT_SHOWN:
+                if error.status in _NOT_SHOWN:
+                    not_shown.append(story_id)
+                elif error.reason == Reason.HOST_BUSY:
                     raise
-                not_shown.append(story_id)
+                else:
+                    yield Batch(warning=f"a story could not be read: {error}")
             else:
                 # The list decides for as long as it reaches a story.
                 yield Batch([post for post in posts if times and post.time <= min(times)])
         if not_shown:
-            # If a listed story is not found either, the address is at fault, and this raises.
-            self._story(listed[0])
-            yield Batch(hidden=not_shown)
+            yield self._hidden_if_sure(not_shown, listed[0])
+
+    def _hidden_if_sure(self, not_shown: list[str], listed_id: str) -> Batch:
+        """If a listed story is not found either, the fault is in the address."""
+        try:
+            self._story(listed_id)
+        except FetchError as error:
+            return Batch(warning=f"stories cannot be looked up by their ids: {error}")
+        return Batch(hidden=not_shown)
 
     def _story(self, story_id: str) -> dict[str, Any]:
         return expect(self._ask(f"s/{story_id}.json"), dict, "story")

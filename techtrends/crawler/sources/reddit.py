@@ -49,9 +49,9 @@ class Reddit(Source):
                         raise
                     # A private or banned subreddit must not stop the others.
                     refusals.append(f"r/{subreddit} ({error})")
-        for error in setbacks.errors.values():
-            if not reached or error.reason == Reason.HOST_BUSY:
-                raise error
+        for failure in setbacks.errors.values():
+            if not reached or failure.reason == Reason.HOST_BUSY:
+                raise failure
         if not (refusals or setbacks.errors):
             yield self._coverage(max(reached), times)
         if reached:
