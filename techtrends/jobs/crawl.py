@@ -98,6 +98,8 @@ class Crawler:
         try:
             source = open_source(self._workspace, self._fetcher, self._name, _API_PATIENCE_SECONDS)
             problem = self._store(source)
+            if problem and facts.get("collecting"):
+                problem = f"{_UNFINISHED}; {problem}"
         except Exception as error:
             failure = describe(error)
             log.error("%s failed: %s", self._name, failure)
