@@ -110,7 +110,7 @@ def lift(
 def _read_feeds_anew(connection: Connection, settings: FeedsSettings) -> None:
     """An unchanged feed would otherwise answer that there is nothing to read."""
     states = subscriptions.states(connection, settings)
-    unconditional = {
+    unconditional: dict[str, object] = {
         subscriptions.key_of(url): vars(state) | {"conditions": {}} for url, state in states.items()
     }
     crawl_sources.remember(connection, "feeds", unconditional)
