@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 from techtrends.jobs.job import Job
 from techtrends.preprocess.fingerprints import agreement, are_copies
 from techtrends.preprocess.words import WORDS_VERSION
-from techtrends.store import duplicates, extractions, rekeying
+from techtrends.store import clock, duplicates, extractions, rekeying
 from techtrends.times import DAY
 
 # Raise this when extraction, its verdicts or fingerprints change, so that pages are read again.
@@ -110,8 +110,10 @@ def _closest_copy(connection: Connection, page: duplicates.Page) -> duplicates.P
 
 
 def _expire_html(job: Job) -> None:
-    days = job.settings.pages.html_retention_days
-    while days:
+    if not (days := job.settings.pages.html_retention_days):
+        return
+    oldest_kept = clock.trusted_time(job.db, job.now) - days * DAY
+    while True:
         with job.db.write() as connection:
-            if not extractions.expire_html(connection, job.now - days * DAY, _PER_TRANSACTION):
+            if not extractions.expire_html(connection, oldest_kept, _PER_TRANSACTION):
                 return

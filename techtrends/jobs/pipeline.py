@@ -10,7 +10,7 @@ from filelock import FileLock, Timeout
 from sqlalchemy import Connection
 
 from techtrends.errors import Unavailable
-from techtrends.jobs import backlogs
+from techtrends.jobs import backlogs, safeguards
 from techtrends.jobs.job import Job
 from techtrends.store import state
 from techtrends.workspace import Workspace
@@ -42,6 +42,7 @@ def run(job: Job, skip: Collection[str] = ()) -> None:
     """A stage that fails holds up no other, and catches up in a later run. Its error is raised."""
     errors: dict[str, Exception] = {}
     with exclusive(job.workspace):
+        safeguards.before_run(job)
         for stage in STAGES:
             if stage in skip:
                 continue
@@ -55,6 +56,7 @@ def run(job: Job, skip: Collection[str] = ()) -> None:
                 log.info("Stage %s took %.1f s.", stage, seconds)
         try:
             _note_outcome(job, errors)
+            job.workspace.check_holdings()
             backlogs.sample(job.workspace, job.now)
         except (Unavailable, OSError) as error:
             errors["outcome"] = error

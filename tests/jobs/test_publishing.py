@@ -8,9 +8,10 @@ from techtrends.index.shelf import Shelf
 from techtrends.jobs import pipeline
 from techtrends.jobs.job import Job
 from techtrends.model import Period
-from techtrends.store import coverage, removals
-from techtrends.times import DAY
+from techtrends.store import coverage, pages, removals
+from techtrends.times import DAY, iso_time
 from techtrends.web.app import create_app
+from techtrends.workspace import Workspace
 from tests.programs import wait_for
 from tests.support import at, post, publish, store
 
@@ -119,6 +120,15 @@ def test_times_written_under_a_wrong_clock_are_put_right(built, workspace):
     publish(workspace, full=False)
     manifest = built.current().manifest
     assert max(manifest.as_of, manifest.built) <= time.time()
+
+
+def test_a_wrong_clock_expires_no_html(monkeypatch):
+    monkeypatch.setenv("TECHTRENDS_PAGES__HTML_RETENTION_DAYS", "30")
+    workspace, now = Workspace.open(), int(time.time())
+    publish(workspace, post("Today", iso_time(now), url="https://a.example/", html="<p>Hi</p>"))
+    pipeline.run(Job(workspace, full=False, now=now + 100 * DAY))
+    with workspace.db.read() as connection:
+        assert pages.content(connection, 1)[1] == "<p>Hi</p>"
 
 
 @pytest.mark.parametrize("stage", ["pages", "enrich", "embeddings", "stories", "browsemaps"])
