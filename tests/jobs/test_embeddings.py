@@ -77,7 +77,8 @@ def test_a_local_folder_works_and_a_broken_one_is_reported(
     store(workspace, *map(post, TITLES))
     cli("build")
     assert titles(cli, "violin") == TITLES[2:]
-    assert "can't be loaded" in json.loads(cli("status", "--json").stdout)["embeddings"]["problem"]
+    report = json.loads(cli("status", "--json", status=1).stdout)
+    assert "can't be loaded" in report["embeddings"]["problem"]
 
     shutil.copytree(model, folder, dirs_exist_ok=True)
     cli("update")

@@ -88,12 +88,11 @@ def test_a_damaged_snapshot_gives_way_and_the_next_update_mends_it(built, worksp
     assert json.loads(cli("status", "--json").stdout)["ok"]
 
 
-def test_a_failed_build_is_reported_and_the_last_snapshot_stays(
-    built, workspace, cli, data, monkeypatch
-):
-    monkeypatch.setenv("TECHTRENDS_TOPICS__FILE", str(data / "absent.txt"))
+def test_a_failed_build_is_reported_and_the_last_snapshot_stays(built, workspace, cli, data):
+    obstacle = workspace.snapshots / "draft"
+    obstacle.touch()
     cli("build", status=1)
-    monkeypatch.delenv("TECHTRENDS_TOPICS__FILE")
+    obstacle.unlink()
     report = cli("status", "--json", status=1).stdout
     assert "build failed" in report and str(data) not in report
     assert json.loads(report)["snapshot"]["posts"] == 20

@@ -4,6 +4,7 @@ import time
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from apscheduler.triggers.combining import OrTrigger
 from apscheduler.triggers.date import DateTrigger
 
 from techtrends.errors import Unavailable
@@ -117,7 +118,7 @@ def test_up_catches_up_updates_after_a_crawl_and_retrains_after_growth(workspace
 def test_up_builds_when_the_nightly_timer_fires(monkeypatch):
     monkeypatch.setattr(pipeline, "last_build", lambda _: int(time.time()))
     # Long past, as after a sleep: a late run must not be dropped.
-    late = DateTrigger(datetime.now(UTC) - timedelta(hours=1))
+    late = OrTrigger([DateTrigger(datetime.now(UTC) + timedelta(hours=h)) for h in (-1, 23)])
     monkeypatch.setattr("techtrends.jobs.schedule.nightly_trigger", lambda _: late)
     monkeypatch.setattr("techtrends.jobs.schedule.build_was_missed", lambda *_: False)
     recorder = Recorder()
