@@ -64,15 +64,16 @@ class Facts:
         wanted = self.workspace.settings.embeddings.budget_seconds > 0
         with self.workspace.db.read() as connection:
             done, problem = embeddings.count(connection), embedding_stage.problem(connection)
-        if not wanted:
-            return EmbeddingStatus(False, done, 0, None)
+        unsupported = embedding_stage.unsupported() if wanted else None
+        if unsupported or not wanted:
+            return EmbeddingStatus(False, done, 0, unsupported)
         return EmbeddingStatus(True, done, self.posts - done, problem)
 
 
 def _database(facts: Facts) -> Iterator[str]:
     try:
-        with facts.workspace.db.read() as connection:
-            changes.revision(connection)
+        facts.workspace.check_holdings()
+        facts.workspace.check()
     except Unavailable as error:
         yield str(error)
 
@@ -177,7 +178,17 @@ def _disk(facts: Facts) -> Iterator[str]:
         yield "The disk is nearly full, so no pages are being fetched."
 
 
-def _activity(facts: Facts) -> Iterator[str]:
+def _topics(facts: Facts) -> Iterator[str]:
+    if problem := facts.workspace.topic_list.problem():
+        yield problem
+
+
+def _activity_database(facts: Facts) -> Iterator[str]:
+    if problem := facts.workspace.activity_problem():
+        yield problem
+
+
+def _activity_feeds(facts: Facts) -> Iterator[str]:
     yield from facts.activity["problems"]
 
 
@@ -193,7 +204,7 @@ class Check(NamedTuple):
 
 _STALE = "Recent posts may be missing."
 CHECKS = (
-    Check("database", _database, "The database is damaged, so searches may fail."),
+    Check("database", _database, "The database is damaged or lost, so searches may fail."),
     Check("snapshot", _snapshot, "The index is damaged, so posts may be missing."),
     Check("failing_sources", _failing_sources, _STALE),
     Check("stopped_sources", _stopped_sources, _STALE),
@@ -206,5 +217,7 @@ CHECKS = (
     Check("embedding_model", _embedding_model),
     Check("backlogs", _backlogs),
     Check("disk", _disk),
-    Check("activity", _activity),
+    Check("topics", _topics),
+    Check("activity_database", _activity_database),
+    Check("activity_feeds", _activity_feeds),
 )

@@ -16,6 +16,7 @@ from techtrends.workspace import Workspace
 def status(as_json: bool) -> None:
     """Show what is published and how the sources are doing. Exits with 1 if there is a problem."""
     workspace = Workspace.open()
+    workspace.look_for_damage()
     shelf = Shelf(workspace.snapshots)
     snapshot = shelf.current()
     found = answers.status(workspace, snapshot, shelf.has_newer_than(snapshot), int(time.time()))

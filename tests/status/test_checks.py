@@ -137,3 +137,27 @@ def test_a_lost_index_fails_the_health_check(data, failing):
     names, status = failing(workspace)
     assert (names, status["notice"]) == (["snapshot"], None)
     assert create_app(workspace).test_client().get("/healthz").status_code == 503
+
+
+def test_a_mistake_in_the_topics_file(data, failing):
+    (data / "topics.toml").write_text("[bees\n")
+    workspace = with_sources(data, more=f"[topics]\nfile = '{data / 'topics.toml'}'")
+    names, status = failing(workspace)
+    assert names == ["topics"] and "line 1" in status["problems"][0]
+
+
+def test_a_damaged_activity_database_is_one_problem_and_no_failure_of_health(data, failing, cli):
+    workspace = with_sources(data)
+    (data / "activity.db").write_bytes(b"not a database" * 1000)
+    [problem] = failing(workspace)[1]["problems"]
+    assert "activity.db" in problem and problem in cli("status", status=1).stdout
+    assert create_app(workspace).test_client().get("/healthz").status_code == 200
+
+
+def test_an_emptied_database_is_reported_with_what_was_published(data, cli):
+    workspace = with_sources(data)
+    publish(workspace, post("Rust"))
+    workspace.db.close()
+    (data / "techtrends.db").write_bytes(b"")
+    status = json.loads(cli("status", "--json", status=1).stdout)
+    assert ("emptied" in status["problems"][0], status["snapshot"]["posts"]) == (True, 1)

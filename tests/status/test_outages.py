@@ -1,9 +1,11 @@
 """A chart never hides an outage."""
 
 import json
+import time
 
 import pytest
 
+from techtrends.times import DAY
 from techtrends.web.app import create_app
 from tests.status.crawled import crawl, days_ago, with_sources
 from tests.support import post, publish
@@ -60,3 +62,24 @@ def test_a_source_that_is_imported_or_turned_off_ends_with_its_data(data):
     for source, last in (("hackernews", "2024-03-15"), ("lobsters", days_ago(6))):
         reply = chart(workspace, f"&source={source}")
         assert (reply["series"][0]["points"][-1]["start"], reply["gaps"]) == (last, [])
+
+
+def test_lists_say_so_when_their_newest_week_ends_at_an_outage(data):
+    workspace = with_sources(data, "hackernews")
+    crawl(workspace, "hackernews", 20, until=9)
+    publish(workspace)
+    client = create_app(workspace).test_client()
+    [notice] = chart(workspace)["notices"]
+    assert notice in client.get("/stories").json["notices"]
+    assert notice in client.get("/topics").json["note"]
+
+
+def test_a_cached_chart_moves_on_with_the_day(data, monkeypatch):
+    workspace = with_sources(data, "hackernews")
+    crawl(workspace, "hackernews", 5)
+    publish(workspace)
+    client = create_app(workspace).test_client()
+    assert client.get("/trends?query=rust").json["gaps"] == []
+    later = time.time() + 3 * DAY
+    monkeypatch.setattr(time, "time", lambda: later)
+    assert len(client.get("/trends?query=rust").json["gaps"]) == 1

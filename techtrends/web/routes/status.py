@@ -48,6 +48,7 @@ def status() -> Status:
 def healthz() -> Health:
     """Whether the server can answer questions: it can read its database and its index."""
     current_app.extensions["shelf"].current().for_questions()
+    workspace().check()
     with workspace().db.read() as connection:
         changes.revision(connection)
     return Health(ok=True)
