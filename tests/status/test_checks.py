@@ -117,6 +117,7 @@ def test_status_answers_when_the_database_cannot_be_read(data, cli):
     publish(workspace, post("Rust"))
     client = create_app(workspace).test_client()
     assert client.get("/healthz").status_code == 200
+    workspace.db.empty_log()
     workspace.db.close()
     (data / "techtrends.db").write_bytes(b"not a database" * 1000)
     status = client.get("/status").json
@@ -157,6 +158,8 @@ def test_a_damaged_activity_database_is_one_problem_and_no_failure_of_health(dat
 def test_an_emptied_database_is_reported_with_what_was_published(data, cli):
     workspace = with_sources(data)
     publish(workspace, post("Rust"))
+    workspace.check_holdings()
+    workspace.db.empty_log()
     workspace.db.close()
     (data / "techtrends.db").write_bytes(b"")
     status = json.loads(cli("status", "--json", status=1).stdout)
