@@ -145,7 +145,7 @@ def test_a_running_server_notices_that_its_database_is_gone(filled, data):
     client = create_app(Workspace.open()).test_client()
     (data / "techtrends.db").unlink()
     assert client.get("/healthz").status_code == 503
-    assert "held 60 posts" in client.get("/status").json["problems"][0]
+    assert "deleted or replaced" in client.get("/status").json["problems"][0]
     assert not (data / "techtrends.db").exists()
 
 
