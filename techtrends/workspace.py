@@ -16,7 +16,7 @@ from techtrends.trends.topics import Topics
 DEMO_MARKER = "DEMO"
 # Each schema and its file. Activity has its own, so that an import never holds up a reader.
 DATABASES = {"main": "techtrends.db", "activity": "activity.db"}
-# Reading every page of a file this large takes about a second.
+# Reading every page of a file this large takes about three seconds.
 _QUICKLY_READ_BYTES = 1_000_000_000
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from techtrends.errors import Unavailable
 from techtrends.store.files import private
 
 _KEY_BYTES = 32
@@ -25,8 +26,7 @@ class DailyKey:
                 held = self._read()
                 if held is None or held[0] not in (day, day + 1):
                     held = day, secrets.token_bytes(_KEY_BYTES)
-                    with open(self._path, "wb", opener=private) as file:
-                        file.write(day.to_bytes(4) + held[1])
+                    self._write(*held)
         return held
 
     def discard_stale(self, day: int) -> None:
@@ -46,6 +46,13 @@ class DailyKey:
         return (
             (int.from_bytes(content[:4]), content[4:]) if len(content) == 4 + _KEY_BYTES else None
         )
+
+    def _write(self, day: int, key: bytes) -> None:
+        try:
+            with open(self._path, "wb", opener=private) as file:
+                file.write(day.to_bytes(4) + key)
+        except OSError as error:
+            raise Unavailable(f"Activity cannot be recorded: {error.strerror}.") from error
 
     def _turn(self) -> FileLock:
         return FileLock(f"{self._path}.lock", mode=0o600)
