@@ -7,6 +7,8 @@ from pathlib import Path
 
 from sqlalchemy import Connection
 
+from techtrends.store.files import connect
+
 
 def renew_stamp(connection: Connection) -> None:
     """Part of a transaction. Random, since a count would repeat itself after a restore."""
@@ -18,12 +20,15 @@ class StampReader:
 
     def __init__(self, path: Path) -> None:
         self._lock = threading.Lock()
-        self._connection = sqlite3.connect(path, timeout=0.1, check_same_thread=False)
+        self._path = path
+        self._connection: sqlite3.Connection | None = None
 
     def read(self) -> int | None:
         """None while the database can't be read."""
-        try:
-            with self._lock:
+        with self._lock:
+            try:
+                self._connection = self._connection or connect(self._path, timeout=0.1)
                 return self._connection.execute("PRAGMA user_version").fetchall()[0][0]
-        except sqlite3.Error:
-            return None
+            except sqlite3.Error:
+                self._connection = None
+                return None

@@ -28,7 +28,7 @@ Environ = dict[str, Any]
 
 
 class Admission:
-    def __init__(self) -> None:
+    def __init__(self, trimmer: Trimmer) -> None:
         self._ordinary = Lane(
             "The server is busy; try again shortly.",
             places=3,
@@ -42,7 +42,7 @@ class Admission:
             places=1,
             places_per_kind=1,
             most_waiting=11,
-            wait_seconds=45,
+            wait_seconds=60,
         )
         self._fetching = Lane(
             "Other pages are being fetched; try again shortly.",
@@ -51,7 +51,7 @@ class Admission:
             most_waiting=8,
             wait_seconds=15,
         )
-        self._trimmer = Trimmer()
+        self._trimmer = trimmer
 
     def fetching(self, environ: Environ) -> AbstractContextManager[None]:
         """A turn to wait on another site, which keeps no question waiting."""
@@ -82,7 +82,8 @@ class Admission:
             try:
                 yield
             finally:
-                self._trimmer.trim_soon()
+                if time.thread_time() - started > ORDINARY_SECONDS:
+                    self._trimmer.trim_soon()
 
 
 def _hang_up_test(environ: Environ) -> Callable[[], bool]:

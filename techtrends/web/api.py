@@ -22,6 +22,7 @@ from techtrends.workspace import Workspace
 View = Callable[..., Any]
 # SQLite and the index hold ids in 32 bits.
 LARGEST_ID = 2**31 - 1
+MOST_RESULTS = 200
 _MOST_NAMES_CHECKED = 50
 # These answer however busy the server is. /example takes its turn once it has its page.
 _NO_TURN = ("/healthz", "/status", "/metrics", "/activity", "/example")
@@ -80,7 +81,7 @@ def date_field(name: str, text: str) -> fields.Date:
 def limit_field(default: int | None = 20) -> fields.Integer:
     return fields.Integer(
         load_default=default,
-        validate=validators.Range(1, 200),
+        validate=validators.Range(1, MOST_RESULTS),
         metadata=describe("How many results to return."),
     )
 

@@ -19,7 +19,7 @@ from techtrends.web.cache import CachingMiddleware
 from techtrends.web.cache_stores import LocalCache, Memcached
 from techtrends.web.failures import FORESEEN, AlwaysAnswering, add_safety_headers, error_response
 from techtrends.web.freshness import Freshness
-from techtrends.web.memory import share_one_heap
+from techtrends.web.memory import Trimmer, share_one_heap
 from techtrends.web.openapi import add_replies
 from techtrends.web.origins import OriginGuard
 from techtrends.web.request_counts import RequestCounts
@@ -55,7 +55,9 @@ def create_app(workspace: Workspace | None = None) -> APIFlask:
     shelf = Shelf(workspace.snapshots)
     # Opened now, so that a database from a newer release stops the start and not each request.
     app.extensions.update(workspace=workspace, db=workspace.db, cache=cache, shelf=shelf)
-    app.extensions.update(admission=Admission(), link_reader=LinkReader(settings))
+    # Each idle connection would keep up to 32 MB of the pages that it read.
+    admission = Admission(Trimmer(drop_caches=workspace.db.close))
+    app.extensions.update(admission=admission, link_reader=LinkReader(settings))
 
     for module in pkgutil.iter_modules(routes.__path__):
         app.register_blueprint(import_module(f"{routes.__name__}.{module.name}").blueprint)

@@ -6,9 +6,10 @@ from typing import Any
 from flask import Response
 
 from techtrends.answers.search import Listed, SearchReply
+from techtrends.effort import checkpoint
 from techtrends.index.scope import Scope
 from techtrends.index.snapshot import Snapshot
-from techtrends.web.api import json_response, page_url, snapshot_of
+from techtrends.web.api import MOST_RESULTS, json_response, page_url, snapshot_of
 from techtrends.web.atom import atom_response
 from techtrends.web.parameters import listed_of, scope_of
 from techtrends.web.spreadsheet import csv_response
@@ -24,6 +25,7 @@ def listing_response(
     given: dict[str, Any], title: str, find: Callable[[Snapshot, Scope, Listed], SearchReply]
 ) -> Response:
     listed = listed_of(given)
+    checkpoint(costly=listed.limit > MOST_RESULTS)
     index = snapshot_of(listed.cursor)
     reply = find(index, scope_of(index, given), listed)
     if reply.next:

@@ -1,8 +1,10 @@
 """Giving freed memory back to the system, which glibc does not do unasked."""
 
 import ctypes
+import gc
 import platform
 import threading
+from collections.abc import Callable
 
 _GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 _M_ARENA_MAX = -8
@@ -18,15 +20,19 @@ def share_one_heap() -> None:
 class Trimmer:
     """Trims a little after the work, when its reply has gone too, and once for many requests."""
 
-    def __init__(self) -> None:
+    def __init__(self, drop_caches: Callable[[], None]) -> None:
+        self._drop_caches = drop_caches
         self._pending = threading.Lock()
 
     def trim_soon(self) -> None:
-        if _GLIBC and self._pending.acquire(blocking=False):
-            timer = threading.Timer(_DELAY_SECONDS, self._trim, [_GLIBC])
+        if self._pending.acquire(blocking=False):
+            timer = threading.Timer(_DELAY_SECONDS, self._trim)
             timer.daemon = True
             timer.start()
 
-    def _trim(self, glibc: ctypes.CDLL) -> None:
+    def _trim(self) -> None:
         self._pending.release()
-        glibc.malloc_trim(0)
+        self._drop_caches()
+        gc.collect()
+        if _GLIBC:
+            _GLIBC.malloc_trim(0)

@@ -15,7 +15,6 @@ from techtrends.browsemap import keys
 from techtrends.browsemap.addresses import address_hash
 from techtrends.browsemap.variants import trial_key, variant_for
 from techtrends.errors import InvalidInput
-from techtrends.store import activity
 from techtrends.store.activity import Row
 from techtrends.store.activity_key import DailyKey
 from techtrends.times import DAY
@@ -108,9 +107,7 @@ def erase(given: dict[str, Any]) -> Response:
     """Erase everything recorded of a visitor, and clear the cookie."""
     erased = 0
     if visitor := known_visitor(given["visitor"]):
-        current_app.extensions["recorder"].wait()
-        with workspace().activity_db.write() as connection:
-            erased = activity.erase(connection, visitor, int(time.time()))
+        erased = current_app.extensions["recorder"].erase(visitor, int(time.time()))
     response = json_response(Erased(erased))
     if visitor in (None, known_visitor()):
         response.delete_cookie(COOKIE)

@@ -1,16 +1,20 @@
 """Rising and popular terms, and the list of topics."""
 
 from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from apiflask import APIBlueprint
 
 from techtrends.answers.terms import TermList, list_terms
+from techtrends.effort import checkpoint
 from techtrends.trends.topics import ListedTopic
 from techtrends.web.api import endpoint, limit_field, snapshot, workspace
 from techtrends.web.parameters import Filters, choice, scope_of
 
 blueprint = APIBlueprint("topics", __name__)
+
+_LONG_WINDOW = timedelta(days=366)
 
 
 class TermsQuery(Filters):
@@ -28,6 +32,8 @@ class ListedTopics:
 @endpoint(blueprint, "/topics", query=TermsQuery, reply=TermList)
 def terms(given: dict[str, Any]) -> TermList:
     """The words and phrases of a window's titles; by default, of the newest week of data."""
+    first, last = given["first"], given["last"] or datetime.now(UTC).date()
+    checkpoint(costly=bool(first and last - first > _LONG_WINDOW))
     scope = scope_of(snapshot(), given)
     return list_terms(workspace(), snapshot(), given["kind"], scope, given["limit"])
 
