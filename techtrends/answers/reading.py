@@ -1,6 +1,5 @@
 """Understanding a query as it was typed."""
 
-from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import date
 
@@ -11,6 +10,7 @@ from techtrends.index.query import And, Field, Node, Not, Or
 from techtrends.index.scope import Scope
 from techtrends.index.search import Reading
 from techtrends.index.snapshot import Snapshot
+from techtrends.model import source_name
 from techtrends.preprocess.urls import site_of
 from techtrends.preprocess.words import base_forms
 from techtrends.store.companies import resolve_company
@@ -20,12 +20,6 @@ from techtrends.workspace import Workspace
 
 _TOPICS_CHANGED = "The list of topics has changed; posts are tagged anew in the next update."
 NOT_BUILT = "Nothing has been published yet: run `techtrends build`, or wait for `techtrends up`."
-_SOURCE_NICKNAMES = {"hn": "hackernews"}
-
-
-def source_name(known: Collection[str], typed: str) -> str:
-    name = typed.strip().lower()
-    return name if name in known else _SOURCE_NICKNAMES.get(name, name)
 
 
 def site_name(typed: str) -> str:
