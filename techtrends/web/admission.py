@@ -4,11 +4,11 @@ Cost is measured, since it depends on the data as much as on the request. Every 
 the ordinary lane. One that proves costly moves, at its next checkpoint, to a lane with one place.
 """
 
+import select
 import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
-from functools import partial
 from typing import Any
 
 from werkzeug.exceptions import ClientDisconnected, UnprocessableEntity
@@ -88,7 +88,8 @@ class Admission:
 
 def _hang_up_test(environ: Environ) -> Callable[[], bool]:
     if "uwsgi.version" in environ:
-        uwsgi = sys.modules["uwsgi"]
-        is_connected = partial(uwsgi.is_connected, uwsgi.connection_fd())
-        return lambda: not is_connected()
+        # nginx closes this connection when its client goes, which uwsgi.is_connected misses.
+        connection = select.poll()
+        connection.register(sys.modules["uwsgi"].connection_fd(), select.POLLHUP)
+        return lambda: bool(connection.poll(0))
     return environ.get("waitress.client_disconnected", lambda: False)
