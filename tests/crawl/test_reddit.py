@@ -172,7 +172,8 @@ def test_the_archive_s_second_look_decides(cli, reddit, stored, tmp_path, way):
 
     add("deleted", None, was_deleted_later=True, removal_type="deleted")
     add("removed", None, was_deleted_later=True, removal_type="moderator")
-    add("filtered", "automod_filtered")
+    add("filtered", "automod_filtered", retrieved_2nd_on=at("2024-03-03"))
+    add("seen-once", "automod_filtered")
     add("approved", "automod_filtered", was_initially_deleted=True)
     add("cleared", "reddit", was_initially_deleted=True, removal_type="reddit")
     if way == "backfill":
@@ -180,7 +181,7 @@ def test_the_archive_s_second_look_decides(cli, reddit, stored, tmp_path, way):
     else:
         (tmp_path / "RS").write_text("\n".join(map(json.dumps, reddit.posts.values())))
         cli("import", tmp_path / "RS")
-    assert list(stored("reddit")) == ["approved", "cleared"]
+    assert set(stored("reddit")) == {"approved", "cleared", "seen-once"}
 
 
 def test_an_archive_that_times_out_is_asked_for_less(cli, reddit, stored, periods):

@@ -148,6 +148,7 @@ def test_an_id_that_a_spreadsheet_rounded_is_refused(load, stored):
 def test_reddit_dump(load, stored):
     link = {"id": "a1", "created_utc": "1700000000", "title": "Q&amp;A", "subreddit": "rust"}
     link |= {"url": "https://a.example/?a=1&amp;copy=2", "score": None, "author": "[deleted]"}
+    link |= {"removed_by_category": "moderator"}
     own = {"id": "a2", "created_utc": 1700000000.0, "title": "Help", "is_self": True, "score": 3}
     own |= {"url": "https://www.reddit.com/r/rust/comments/a2/", "selftext": "Why?"}
     own |= {"permalink": "/r/rust/comments/a2/", "retrieved_utc": 1700000060}

@@ -12,6 +12,7 @@ _DELETED = ("[deleted]", "[deleted by user]")
 _REMOVED = ("[removed]", "[ Removed by Reddit ]", "[ Removed by moderator ]")
 # Filters, moderators and the site's staff may all approve what they removed.
 _FINAL_REMOVALS = ("deleted", "author", "copyright_takedown", "content_takedown")
+_SUBREDDITS_REMOVALS = ("moderator", "automod_filtered")
 
 
 def submission(
@@ -25,7 +26,7 @@ def submission(
     meta = meta if isinstance(meta, dict) else {}
     looks = (meta.get("retrieved_2nd_on"), record.get("retrieved_on"), record.get("retrieved_utc"))
     seen = now if is_live else next(filter(None, (fields.moment(at, now) for at in looks)), None)
-    if removal := _removal(record, meta):
+    if removal := _removal(record, meta, is_live):
         return Absence(NAME, post_id, removal in _FINAL_REMOVALS, seen)
 
     def written(name: str) -> Any:
@@ -55,7 +56,7 @@ def submission(
     )
 
 
-def _removal(record: Mapping[str, Any], meta: Mapping[str, Any]) -> str | None:
+def _removal(record: Mapping[str, Any], meta: Mapping[str, Any], is_live: bool) -> str | None:
     """Arctic Shift looks twice, and `_meta` says how the second look differed from the fields."""
     texts = (record.get("selftext"), record.get("title"))
     if any(text in _DELETED for text in texts):
@@ -65,7 +66,12 @@ def _removal(record: Mapping[str, Any], meta: Mapping[str, Any]) -> str | None:
     if meta.get("was_initially_deleted"):
         return None
     marked = "removed" if any(text in _REMOVED for text in texts) else None
-    return fields.line(record.get("removed_by_category")) or marked
+    remover = fields.line(record.get("removed_by_category"))
+    # An archive's only look may have come before approval, and older dumps mark no such posts,
+    # so hiding them would change the population midway.
+    if remover in _SUBREDDITS_REMOVALS and not (is_live or meta.get("retrieved_2nd_on")):
+        return marked
+    return remover or marked
 
 
 def _unless_negative(count: int | None) -> int | None:
