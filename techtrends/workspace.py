@@ -1,6 +1,5 @@
 """One data folder: its settings, its database and where everything else in it lives."""
 
-from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 
@@ -60,25 +59,20 @@ class Workspace:
         self.holdings.check(self.db)
 
     def look_for_damage(self, whatever_the_size: bool = False) -> None:
-        """Read every page of both databases, and note the result for `check` and `problems`."""
+        """Read every page of both databases, and note the result for every other process."""
         for path in (self.settings.data / name for name in DATABASES.values()):
             size = path.stat().st_size if path.exists() else 0
             if size and (whatever_the_size or size <= _QUICKLY_READ_BYTES):
                 Damage(path).look()
 
-    def problems(self, look: bool = False) -> list[str]:
-        """What is wrong with the databases, and what to do about it."""
-        if look:
-            self.look_for_damage()
-        found = [_failure(self.check_holdings) or _failure(self.check), self.activity_problem()]
-        return list(filter(None, found))
-
     def activity_problem(self) -> str | None:
-        def use() -> None:
+        """Why activity.db can't be used, and what to do about it."""
+        try:
             with self.activity_db.read():
                 self.activity_db.check()
-
-        return _failure(use)
+        except Unavailable as error:
+            return str(error)
+        return None
 
     @property
     def topics(self) -> Topics:
@@ -94,11 +88,3 @@ class Workspace:
         self.settings.data.mkdir(0o700, parents=True, exist_ok=True)
         folder.mkdir(0o700, exist_ok=True)
         return folder / f"{name}.lock"
-
-
-def _failure(check: Callable[[], None]) -> str | None:
-    try:
-        check()
-    except Unavailable as error:
-        return str(error)
-    return None

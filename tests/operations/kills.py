@@ -4,9 +4,9 @@ import multiprocessing
 import os
 import random
 import resource
-import shutil
 import signal
 import sqlite3
+import subprocess
 import sys
 from contextlib import closing
 
@@ -68,7 +68,8 @@ def finish(process):
 
 def rehearse(data, copy, arguments):
     """How many steps the command takes on a copy of the data folder."""
-    shutil.copytree(data, copy)
+    # Closing a copied database here would drop the locks that this process holds on it.
+    subprocess.run(["cp", "-a", data, copy], check=True)
     process = start(*arguments, TECHTRENDS_DATA=str(copy))
     assert finish(process) == 0
     return process.steps.value

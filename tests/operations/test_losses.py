@@ -3,77 +3,14 @@
 import json
 import os
 import shutil
-import signal
-import sqlite3
-import time
-from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from techtrends.errors import Unavailable
-from techtrends.store import activity, activity_erasures, recovery, removals
-from techtrends.store.activity import Row
-from techtrends.times import DAY
 from techtrends.web.app import create_app
 from techtrends.workspace import Workspace
-from tests.operations.kills import finish, rehearse, start
-from tests.support import post, publish, store
-
-FIRST_RELEASE = Path(__file__).parents[1] / "released/f8a07e6/backup.tar.gz"
-
-
-@pytest.fixture
-def run(cli):
-    """Like a process of its own, it leaves no database open."""
-
-    def command(*arguments, status=0):
-        opened, open_ = [], Workspace.open
-        with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(Workspace, "open", lambda: opened.append(open_()) or opened[-1])
-            output = cli(*arguments, status=status).output
-        for workspace in opened:
-            close(workspace)
-        return output
-
-    return command
-
-
-def close(workspace):
-    for name in vars(workspace).keys() & {"db", "activity_db"}:
-        getattr(workspace, name).close()
-
-
-def add_posts(first, count, site="good.example"):
-    workspace, numbers = Workspace.open(), range(first, first + count)
-    store(workspace, *(post(f"Chip {n}", id=n, url=f"https://{site}/{n}") for n in numbers))
-    close(workspace)
-
-
-@pytest.fixture
-def filled(data, tmp_path):
-    """Sixty published posts, three readers, and a copy of the database when it had five posts."""
-    add_posts(1, 5)
-    shutil.copy(data / "techtrends.db", tmp_path / "early.db")
-    add_posts(6, 25, "spam.example")
-    add_posts(31, 30)
-    workspace, now = Workspace.open(), int(time.time())
-    with workspace.activity_db.write() as connection:
-        activity.add(connection, [Row(f"reader-{n}", "post", "1", "view", now) for n in range(3)])
-    publish(workspace)
-    workspace.check_holdings()
-    close(workspace)
-    (tmp_path / "backups").mkdir()
-    return tmp_path / "backups"
-
-
-def sql(path, statement):
-    with closing(sqlite3.connect(path, isolation_level=None)) as connection:
-        return [row[0] for row in connection.execute(statement)]
-
-
-def post_count(data):
-    return sql(data / "techtrends.db", "SELECT count(*) FROM posts")[0]
+from tests.operations.folders import add_posts, close, post_count, sql
 
 
 def overwrite_page(path, table):
@@ -168,86 +105,3 @@ def test_all_else_works_with_a_damaged_activity_database(filled, data, run, tabl
     assert json.loads(run("browsemaps", "--json"))["rows"] == 0
     run("restore", good, "--only-activity")
     assert (json.loads(run("browsemaps", "--json"))["rows"], post_count(data)) == (3, 61)
-
-
-@pytest.mark.parametrize("slip", ["remove", "activity"])
-def test_the_last_backup_before_a_loss_is_never_replaced(filled, data, run, tmp_path, slip):
-    run("backup", filled)
-    run("backup", tmp_path / "single")
-    (good,), single = filled.iterdir(), (tmp_path / "single").read_bytes()
-    if slip == "remove":
-        run("remove", "--site", "spam.example", "--yes")
-    else:
-        (data / "activity.db").unlink()
-    add_posts(100, 70)
-    assert "not rotated out" in run("backup", filled, "--keep", 2)
-    for _ in range(3):
-        run("backup", filled, "--keep", 2)
-    assert good.exists() and len(list(filled.glob("*.tar.gz"))) == 3
-    assert "left alone" in run("backup", tmp_path / "single", status=1)
-    assert (tmp_path / "single").read_bytes() == single
-
-
-def test_a_backup_of_the_first_release_is_counted_before_it_goes(filled, run):
-    old = Path(shutil.copy(FIRST_RELEASE, filled / "techtrends-20200101-000000.tar.gz"))
-    assert "not rotated out" in run("backup", filled, "--keep", 1) and old.exists()
-
-
-@pytest.mark.parametrize("days", [100, -100])
-def test_backups_rotate_in_the_order_they_were_made(filled, run, monkeypatch, days):
-    made, real = [], time.time
-    for shift in (0, days, days, 0, 0):
-        before = set(filled.iterdir())
-        monkeypatch.setattr(time, "time", lambda shift=shift: real() + shift * DAY)
-        run("backup", filled, "--keep", 2)
-        made += set(filled.iterdir()) - before
-        assert set(filled.iterdir()) == set(made[-2:])
-
-
-def test_restore_says_what_it_withholds_and_can_bring_it_back(filled, data, run):
-    run("backup", filled / "saved")
-    run("remove", 1, "--site", "spam.example", "--yes")
-    with closing(Workspace.open().db) as db, db.write() as connection:
-        removals.remove_posts(connection, [("hackernews", "2")], "source")
-    said = run("restore", filled / "saved", "--force")
-    assert "25 posts of the removed site spam.example" in said and "--undo-removals" in said
-    assert post_count(data) == 33
-    run("restore", filled / "saved", "--force", "--undo-removals")
-    assert post_count(data) == 59
-
-
-@pytest.mark.parametrize("lost", [False, True])
-def test_a_restore_brings_no_erased_history_back(filled, data, run, lost):
-    run("backup", filled / "saved")
-    with closing(Workspace.open().activity_db) as db:
-        assert activity_erasures.erase(db, "reader-1", int(time.time()) - 100 * DAY) == 1
-    if lost:
-        (data / "activity.db").unlink()
-    run("restore", filled / "saved", "--force")
-    stored = (data / "activity.db").read_bytes()
-    assert b"reader-0" in stored and b"reader-1" not in stored
-
-
-def test_a_restore_killed_at_any_step_loses_nothing(filled, data, run, tmp_path):
-    run("backup", filled / "saved")
-    add_posts(100, 30)
-    run("remove", 1)
-    arguments = ["restore", filled / "saved", "--force"]
-    # The rest of its steps only delete snapshots' files, one by one.
-    shutil.rmtree(data / "snapshots")
-    for step in range(1, rehearse(data, tmp_path / "rehearsal", arguments) + 1):
-        copy = shutil.copytree(data, tmp_path / f"killed-{step}")
-        assert finish(start(*arguments, kill_at=step, TECHTRENDS_DATA=str(copy))) == -signal.SIGKILL
-        assert post_count(copy) in (59, 89) and recovery.holds_data(copy / "activity.db")
-        assert finish(start(*arguments, TECHTRENDS_DATA=str(copy))) == 0
-        assert post_count(copy) == 59 and not any(copy.glob("restoring-*"))
-        assert 89 in map(post_count, (p.parent for p in copy.glob("replaced-*/techtrends.db")))
-        shutil.rmtree(copy)
-
-
-def test_an_update_clears_a_killed_restore_and_nothing_else(filled, data, run):
-    for name in ("restoring-abcd1234/techtrends.db", "restoring-pictures/cat.jpg"):
-        (data / name).parent.mkdir()
-        (data / name).touch()
-    run("update")
-    assert [path.name for path in data.glob("restoring-*")] == ["restoring-pictures"]

@@ -1,0 +1,27 @@
+"""Looking into and adding to a data folder without leaving a database open."""
+
+import sqlite3
+from contextlib import closing
+
+from techtrends.workspace import Workspace
+from tests.support import post, store
+
+
+def close(workspace):
+    for name in vars(workspace).keys() & {"db", "activity_db"}:
+        getattr(workspace, name).close()
+
+
+def add_posts(first, count, site="good.example"):
+    workspace, numbers = Workspace.open(), range(first, first + count)
+    store(workspace, *(post(f"Chip {n}", id=n, url=f"https://{site}/{n}") for n in numbers))
+    close(workspace)
+
+
+def sql(path, statement):
+    with closing(sqlite3.connect(path, isolation_level=None)) as connection:
+        return [row[0] for row in connection.execute(statement)]
+
+
+def post_count(data):
+    return sql(data / "techtrends.db", "SELECT count(*) FROM posts")[0]
