@@ -206,13 +206,3 @@ def count_change(connection: Connection, name: str, by: int = 1) -> None:
 
 def digest_of(visitor: str) -> bytes:
     return sha256(visitor.encode()).digest()[:16]
-
-
-def erase(connection: Connection, visitor: str, now: int) -> int:
-    erased = delete(connection, "visitor = (SELECT id FROM visitors WHERE name = ?)", (visitor,))
-    if erased:
-        connection.exec_driver_sql(
-            "INSERT OR REPLACE INTO erasures VALUES (?, ?)", (digest_of(visitor), now)
-        )
-        count_change(connection, "erasures")
-    return erased

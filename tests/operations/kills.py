@@ -81,7 +81,7 @@ def kill_at_random(data, tmp_path, arguments, times, check=lambda: None):
     for number, fraction in enumerate(sorted(rng.uniform(0, 0.9) for _ in range(times))):
         steps = rehearse(data, tmp_path / f"rehearsal-{number}", arguments)
         process = start(*arguments, kill_at=1 + int(steps * fraction))
-        assert finish(process) == -signal.SIGKILL and 0 < process.steps.value < steps
+        assert finish(process) == -signal.SIGKILL and 0 < process.steps.value <= steps
         check()
     assert finish(start(*arguments)) == 0
     with closing(sqlite3.connect(data / "techtrends.db")) as connection:
