@@ -18,16 +18,16 @@ from itertools import pairwise, permutations
 from math import sqrt
 from pathlib import Path
 
-from techtrends.jobs import browsemaps
-from techtrends.jobs.activity_import import import_file
-from techtrends.jobs.job import Job
+from techtrends.operate.browsemap.importing import import_file
+from techtrends.pipeline.browsemap import stage
+from techtrends.pipeline.job import Job
 from techtrends.web.app import create_app
 from techtrends.workspace import Workspace
 
 SETTINGS = """
 [activity]
 retention_days = 0
-[browsemaps.pages]
+[stage.pages]
 entity = "page"
 actions = { view = 1.0 }
 steps = [{ module = "count_cooccurrence", min_visitors = 1 }]
@@ -79,7 +79,7 @@ def ours(workspace: Workspace, new_rows: Rows) -> dict[str, Recommender]:
     path.write_text("\n".join(map(json.dumps, new_rows)))
     job = Job(workspace, full=False)
     import_file(workspace, path, job.now, print, lambda done: None)
-    browsemaps.run(job)
+    stage.run(job)
     client = create_app(workspace).test_client()
     replies: dict[str, Rows] = {}
 

@@ -17,11 +17,11 @@ from pathlib import Path
 
 import numpy as np
 
-from techtrends.browsemap import lookup
-from techtrends.jobs import browsemaps
-from techtrends.jobs.activity_import import import_file
-from techtrends.jobs.job import Job
-from techtrends.store import activity_maps
+from techtrends.analysis.browsemap import lookup
+from techtrends.operate.browsemap.importing import import_file
+from techtrends.pipeline.browsemap import stage as browsemaps
+from techtrends.pipeline.job import Job
+from techtrends.store.browsemap import maps
 from techtrends.times import DAY, iso_time
 from techtrends.web.app import create_app
 from techtrends.workspace import Workspace
@@ -74,7 +74,7 @@ def look_ups(data: Path) -> None:
 
     def in_process(key: str) -> object:
         with workspace.activity_db.read() as connection:
-            fetch = partial(activity_maps.lists_of, connection, "pages")
+            fetch = partial(maps.lists_of, connection, "pages")
             return next(lookup.tiers(fetch, key, (), lambda _: ()))
 
     ways: dict[str, Callable[[str], object]] = {

@@ -15,11 +15,11 @@ from pathlib import Path
 
 import orjson
 
-from techtrends.enrich.companies.base import shipped_companies
-from techtrends.enrich.companies.lexicon import Lexicon
-from techtrends.enrich.companies.linker import Linker
-from techtrends.enrich.companies.merging import Base
-from techtrends.enrich.companies.recogniser import BATCH_ID
+from techtrends.analysis.companies.base import shipped_companies
+from techtrends.analysis.companies.lexicon import Lexicon
+from techtrends.analysis.companies.linker import Linker
+from techtrends.analysis.companies.merging import Base
+from techtrends.analysis.companies.recogniser import BATCH_ID
 from techtrends.model import Company
 from training.companies.posts import Title, titles, with_sec_companies
 

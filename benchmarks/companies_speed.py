@@ -15,10 +15,10 @@ from itertools import count
 from pathlib import Path
 
 from benchmarks.companies import invented_entries
-from techtrends.jobs import enrich
-from techtrends.jobs.company_base import import_companies
-from techtrends.jobs.job import Job
 from techtrends.model import Observation
+from techtrends.pipeline import enrich
+from techtrends.pipeline.company_base import import_companies
+from techtrends.pipeline.job import Job
 from techtrends.store import posts
 from techtrends.workspace import Workspace
 from training.companies.posts import Title, titles

@@ -15,10 +15,10 @@ from pathlib import Path
 from statistics import mean
 from typing import NamedTuple
 
-from techtrends.enrich.companies.base import shipped_companies
-from techtrends.enrich.companies.linker import Linker
-from techtrends.enrich.events.detector import EventDetector
-from techtrends.enrich.events.records import EVENT_NAMES
+from techtrends.analysis.companies.base import shipped_companies
+from techtrends.analysis.companies.linker import Linker
+from techtrends.analysis.events.detector import EventDetector
+from techtrends.analysis.events.records import EVENT_NAMES
 from techtrends.preprocess.tokens import tokens
 from training.events import data as sets
 

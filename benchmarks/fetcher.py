@@ -18,7 +18,7 @@ from pathlib import Path
 import requests
 
 from techtrends.crawler.fetcher import Fetcher
-from techtrends.jobs.crawl_pages import PageRound
+from techtrends.crawler.page_round import PageRound
 from techtrends.model import Observation
 from techtrends.store import posts
 from techtrends.workspace import Workspace

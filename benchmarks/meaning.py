@@ -14,7 +14,7 @@ import numpy as np
 
 from techtrends.index.compile import tagged
 from techtrends.index.matches import Matches
-from techtrends.index.shelf import Shelf
+from techtrends.index.snapshots import Snapshots
 from techtrends.preprocess.words import model_words
 from techtrends.workspace import Workspace
 
@@ -24,7 +24,7 @@ LEAST_POSTS = 500
 
 def main(data: Path) -> None:
     workspace = Workspace.open(data)
-    snapshot = Shelf(workspace.snapshots).current()
+    snapshot = Snapshots(workspace.snapshots).current()
     scores: dict[float, list[tuple[float, float]]] = {least: [] for least in THRESHOLDS}
     for topic in workspace.topics.by_id.values():
         right = Matches(snapshot, tagged(f"topic:{topic.id}")).ids

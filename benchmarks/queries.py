@@ -11,15 +11,15 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.common import command, environment, median_ms
+from techtrends.analysis.trends.coverage import Present
+from techtrends.analysis.trends.statistics import wilson
 from techtrends.index.charts import Chart, with_dates
 from techtrends.index.query import parse
 from techtrends.index.scope import Scope
 from techtrends.index.search import Reading, to_count
-from techtrends.index.shelf import Shelf
+from techtrends.index.snapshots import Snapshots
 from techtrends.preprocess.words import BLACKLIST, STOP_WORDS
 from techtrends.times import DAY
-from techtrends.trends.coverage import Present
-from techtrends.trends.statistics import wilson
 from tests.programs import free_port, running
 
 LEAST_HITS = 5000
@@ -52,7 +52,7 @@ def fts5(folder: Path) -> sqlite3.Connection:
 
 
 def main(folder: Path) -> None:
-    peer, snapshot = fts5(folder), Shelf(folder / "snapshots").current()
+    peer, snapshot = fts5(folder), Snapshots(folder / "snapshots").current()
     common = peer.execute("SELECT term FROM terms WHERE doc > ?", (LEAST_HITS,))
     terms = [t for (t,) in common if t.isalpha() and len(t) > 1 and t not in STOP_WORDS | BLACKLIST]
     imported = Present(snapshot.manifest.as_of // DAY, frozenset())

@@ -20,13 +20,13 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from benchmarks.common import command, environment, read_lines, techtrends, write_lines
+from techtrends.analysis.stories import candidates, reading
+from techtrends.analysis.stories.comparison import compare_pairs
+from techtrends.analysis.stories.features import Post, extract
+from techtrends.analysis.stories.pairs import Pairs
 from techtrends.model import Document
 from techtrends.store import documents
 from techtrends.store.stories import story_ids
-from techtrends.stories import candidates, reading
-from techtrends.stories.comparison import compare_pairs
-from techtrends.stories.features import Post, extract
-from techtrends.stories.pairs import Pairs
 from techtrends.workspace import Workspace
 
 TARGETS = {"fulltext": 0.94, "allsides": 0.91, "uci": 0.0}

@@ -11,7 +11,7 @@ from typing import get_args
 
 from techtrends.answers.terms import Kind, list_terms
 from techtrends.index.scope import Scope
-from techtrends.index.shelf import Shelf
+from techtrends.index.snapshots import Snapshots
 from techtrends.times import DAY
 from techtrends.workspace import Workspace
 
@@ -20,7 +20,7 @@ WINDOWS = {"a month": 30, "a year": 365, "3 years": 1095, "10 years": 3652, "all
 
 def main(data: Path) -> None:
     workspace = Workspace.open(data)
-    snapshot = Shelf(workspace.snapshots).current()
+    snapshot = Snapshots(workspace.snapshots).current()
     last = int(snapshot.columns.time.max()) // DAY
     print("target: under 100 MB for any window")
     for kind in get_args(Kind):

@@ -14,16 +14,16 @@ from statistics import median
 import numpy as np
 
 from benchmarks.common import read_lines
+from techtrends.analysis.terms.corpus import Corpus
+from techtrends.analysis.terms.report import Window
+from techtrends.analysis.terms.rising import rising_terms
+from techtrends.analysis.terms.titles import Titles
+from techtrends.analysis.terms.vocabulary import Vocabulary
+from techtrends.analysis.topics.tagger import load_topics
 from techtrends.preprocess.tokens import tokens
 from techtrends.preprocess.urls import canonical_key
 from techtrends.settings.topics import TopicsSettings
 from techtrends.times import DAY
-from techtrends.trends.terms.corpus import Corpus
-from techtrends.trends.terms.report import Window
-from techtrends.trends.terms.rising import rising_terms
-from techtrends.trends.terms.titles import Titles
-from techtrends.trends.terms.vocabulary import Vocabulary
-from techtrends.trends.topics import load_topics
 
 # A model's recollection of each month's main news; any of the words counts.
 NEWS = """

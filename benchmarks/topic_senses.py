@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.common import read_lines
+from techtrends.analysis.topics.tagger import load_topics
 from techtrends.preprocess.tokens import spans, tokens
 from techtrends.preprocess.urls import site_of
-from techtrends.trends.topics import load_topics
 
 LABELS = Path(__file__).with_name("topic_labels.tsv")
 SHOWN = ("go", "rust", "swift", "c", "r", "ruby", "spark")

@@ -14,8 +14,8 @@ from string import ascii_lowercase
 import numpy as np
 
 from benchmarks.topic_rising import read_posts
-from techtrends.trends.terms.correction import correct
-from techtrends.trends.terms.lexicon import Lexicon
+from techtrends.analysis.terms.correction import correct
+from techtrends.analysis.terms.lexicon import Lexicon
 
 TYPOS = 300
 

@@ -3,14 +3,14 @@
 from functools import cached_property
 from pathlib import Path
 
+from techtrends.analysis.topics.tagger import Topics
+from techtrends.analysis.topics.topic_list import TopicList
 from techtrends.errors import Unavailable
 from techtrends.settings.root import Settings, load_settings
 from techtrends.store.damage import Damage
 from techtrends.store.database import Database
 from techtrends.store.holdings import Holdings
 from techtrends.store.privacy import make_private
-from techtrends.trends.topic_list import TopicList
-from techtrends.trends.topics import Topics
 
 DEMO_MARKER = "DEMO"
 # Each schema and its file. Activity has its own, so that an import never holds up a reader.

@@ -3,8 +3,8 @@
 from datetime import UTC, datetime
 from itertools import count
 
-from techtrends.jobs.job import Job
 from techtrends.model import Observation
+from techtrends.pipeline.job import Job
 from techtrends.store import posts
 
 _ids = count(1)
@@ -25,7 +25,7 @@ def store(workspace, *observations):
 
 def publish(workspace, *observations, full=True):
     """Store posts, then run `build` (or `update`)."""
-    from techtrends.jobs import pipeline
+    from techtrends.pipeline import runner
 
     store(workspace, *observations)
-    pipeline.run(Job(workspace, full))
+    runner.run(Job(workspace, full))

@@ -1,4 +1,4 @@
-"""Makes techtrends/stories/background.tsv: how common title words are, and which are names.
+"""Makes the stories' background.tsv: how common title words are, and which are names.
 
 Usage: python -m training.stories_background DATA_FOLDER
 """
@@ -10,9 +10,9 @@ from pathlib import Path
 
 import numpy as np
 
+from techtrends.analysis.stories import background, reading
+from techtrends.analysis.stories.words import lay_out
 from techtrends.preprocess.tokens import tokens
-from techtrends.stories import background, reading
-from techtrends.stories.words import lay_out
 
 WORDS = 5000
 EVALUATION_BEGINS = "2025"

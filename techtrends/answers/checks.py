@@ -8,13 +8,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from techtrends.crawler import disk
 from techtrends.crawler.feeds import health as feed_health
+from techtrends.crawler.health import CrawlStatus, crawl_status
 from techtrends.errors import Unavailable
 from techtrends.index.snapshot import Snapshot
-from techtrends.jobs import backlogs, crawl_disk, pipeline
-from techtrends.jobs import embeddings as embedding_stage
-from techtrends.jobs.browsemap_status import activity_status
-from techtrends.jobs.crawl_status import CrawlStatus, crawl_status
+from techtrends.pipeline import backlogs, runner
+from techtrends.pipeline import embeddings as embedding_stage
+from techtrends.pipeline.browsemap.health import activity_status
 from techtrends.store import changes, embeddings, freshness, posts
 from techtrends.times import DAY, iso_time
 from techtrends.workspace import Workspace
@@ -139,7 +140,7 @@ def _publishing(facts: Facts) -> Iterator[str]:
 
 def _jobs(facts: Facts) -> Iterator[str]:
     with facts.workspace.db.read() as connection:
-        failure = pipeline.last_failure(connection)
+        failure = runner.last_failure(connection)
     if failure:
         yield failure
 
@@ -147,7 +148,7 @@ def _jobs(facts: Facts) -> Iterator[str]:
 def _nightly_build(facts: Facts) -> Iterator[str]:
     """Only a crawled installation is known to have a schedule."""
     crawled_since = min(facts.crawling.first_rounds.values(), default=facts.now)
-    built = pipeline.last_build(facts.workspace) or facts.snapshot.manifest.built
+    built = runner.last_build(facts.workspace) or facts.snapshot.manifest.built
     if built and facts.now - max(built, crawled_since) > _NO_BUILD_DAYS * DAY:
         yield f"The nightly `techtrends build` has not finished since {iso_time(built)[:10]}."
 
@@ -174,7 +175,7 @@ def _backlogs(facts: Facts) -> Iterator[str]:
 
 
 def _disk(facts: Facts) -> Iterator[str]:
-    if not crawl_disk.has_room(facts.workspace.settings):
+    if not disk.has_room(facts.workspace.settings):
         yield "The disk is nearly full, so no pages are being fetched."
 
 

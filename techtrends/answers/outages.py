@@ -4,11 +4,11 @@ import time
 from dataclasses import dataclass
 from datetime import date
 
+from techtrends.analysis.trends.coverage import Present
+from techtrends.crawler.health import being_collected
 from techtrends.index.scope import Scope
 from techtrends.index.snapshot import Snapshot
-from techtrends.jobs.crawl_status import being_collected
 from techtrends.times import DAY, date_of
-from techtrends.trends.coverage import Present
 from techtrends.workspace import Workspace
 
 _BACKFILLED = ("hackernews", "reddit")

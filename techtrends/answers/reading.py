@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 from datetime import date
 
-from techtrends.enrich.events.records import EVENT_NAMES
+from techtrends.analysis.events.records import EVENT_NAMES
+from techtrends.analysis.terms.hints import TopicPointer, topic_pointer
 from techtrends.errors import InvalidInput
 from techtrends.index import query as language
 from techtrends.index.query import And, Field, Node, Not, Or
@@ -15,7 +16,6 @@ from techtrends.preprocess.urls import site_of
 from techtrends.preprocess.words import base_forms
 from techtrends.store.companies import resolve_company
 from techtrends.times import day_of
-from techtrends.trends.terms.hints import TopicPointer, topic_pointer
 from techtrends.workspace import Workspace
 
 _TOPICS_CHANGED = "The list of topics has changed; posts are tagged anew in the next update."

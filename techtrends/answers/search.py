@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from techtrends.analysis.terms.hints import TopicPointer, corrected
 from techtrends.answers.reading import scope_notices, understand
 from techtrends.answers.results import Result, add_stories, results_of
 from techtrends.effort import checkpoint
@@ -21,7 +22,6 @@ from techtrends.index.snippets import Highlighter
 from techtrends.preprocess.tokens import spans
 from techtrends.preprocess.words import base_forms, model_words
 from techtrends.store import companies, documents, links
-from techtrends.trends.terms.hints import TopicPointer, corrected
 from techtrends.workspace import Workspace
 
 # A word that this many pages hold is no misspelling, though no title has it.

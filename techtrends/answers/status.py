@@ -8,15 +8,15 @@ from functools import partial
 from importlib.metadata import version
 from typing import Any, TypeVar
 
+from techtrends.analysis.trends.coverage import runs
 from techtrends.answers.checks import CHECKS, EmbeddingStatus, Facts
 from techtrends.answers.reading import NOT_BUILT
+from techtrends.crawler import disk as crawl_disk
+from techtrends.crawler.disk import Disk
+from techtrends.crawler.health import SourceHealth
 from techtrends.errors import TechTrendsError
 from techtrends.index.snapshot import Snapshot
-from techtrends.jobs import crawl_disk
-from techtrends.jobs.crawl_disk import Disk
-from techtrends.jobs.crawl_status import SourceHealth
 from techtrends.times import DAY, date_of, iso_time
-from techtrends.trends.coverage import runs
 from techtrends.workspace import Workspace
 
 log = logging.getLogger(__name__)

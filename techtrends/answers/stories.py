@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from sqlalchemy import Connection
 
+from techtrends.analysis.stories.ranking import combined_popularity
+from techtrends.analysis.stories.summary import SharedPhrase, best_headline, shared_phrases
 from techtrends.answers.results import Result, results_of
 from techtrends.index import paging
 from techtrends.index.scope import Scope
@@ -14,8 +16,6 @@ from techtrends.index.snapshot import Snapshot
 from techtrends.model import Document
 from techtrends.store import documents, stories
 from techtrends.store.documents import Listing
-from techtrends.stories.ranking import combined_popularity
-from techtrends.stories.summary import SharedPhrase, best_headline, shared_phrases
 from techtrends.times import DAY, iso_time
 
 _WEEK_DAYS = 7

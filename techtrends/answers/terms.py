@@ -7,16 +7,16 @@ from typing import Literal
 import numpy as np
 from typing_extensions import TypedDict
 
+from techtrends.analysis.terms.corpus import Corpus
+from techtrends.analysis.terms.popular import popular_terms
+from techtrends.analysis.terms.report import Report, Term, Window
+from techtrends.analysis.terms.rising import rising_terms
 from techtrends.answers.outages import outage_notices
 from techtrends.answers.reading import scope_notices
 from techtrends.index.scope import Scope
 from techtrends.index.snapshot import Snapshot
 from techtrends.store import titles
 from techtrends.times import DAY, date_of
-from techtrends.trends.terms.corpus import Corpus
-from techtrends.trends.terms.popular import popular_terms
-from techtrends.trends.terms.report import Report, Term, Window
-from techtrends.trends.terms.rising import rising_terms
 from techtrends.workspace import Workspace
 
 Kind = Literal["rising", "popular"]

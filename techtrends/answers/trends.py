@@ -6,6 +6,8 @@ from datetime import date
 
 from tantivy import Query
 
+from techtrends.analysis.terms.hints import TopicPointer
+from techtrends.analysis.trends.buckets import Interval
 from techtrends.answers.outages import Gap, gaps_in, notices_of, present_of
 from techtrends.answers.reading import scope_notices, understand
 from techtrends.answers.results import Discussion, as_discussion
@@ -16,8 +18,6 @@ from techtrends.index.search import Reading, to_count
 from techtrends.index.snapshot import Snapshot
 from techtrends.store import documents
 from techtrends.times import date_of, iso_time
-from techtrends.trends.buckets import Interval
-from techtrends.trends.terms.hints import TopicPointer
 from techtrends.workspace import Workspace
 
 # The default `min` of a chart by meaning; docs/trends.md has its measured precision.

@@ -9,7 +9,7 @@ import click
 
 from techtrends.cli.terminal import set_up_logging
 from techtrends.errors import TechTrendsError
-from techtrends.jobs.pool import collect_garbage_rarely
+from techtrends.pipeline.pool import collect_garbage_rarely
 
 # Command, and the module in this package whose attribute of that name (or `name_`) defines it.
 COMMANDS = {
@@ -25,7 +25,7 @@ COMMANDS = {
     "build": "build",
     "update": "build",
     "embed": "build",
-    "extract": "pages",
+    "extract": "extract",
     "search": "search",
     "trends": "trends",
     "topics": "topics",

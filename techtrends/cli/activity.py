@@ -11,8 +11,8 @@ import click
 from techtrends.cli.importing import BadRowReport, input_files, on_disk
 from techtrends.cli.terminal import print_json, printable, progress
 from techtrends.errors import InvalidInput
-from techtrends.jobs.activity_import import import_file
-from techtrends.jobs.browsemap_status import activity_status
+from techtrends.operate.browsemap.importing import import_file
+from techtrends.pipeline.browsemap.health import activity_status
 from techtrends.workspace import Workspace
 
 log = logging.getLogger(__name__)

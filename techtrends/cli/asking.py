@@ -6,14 +6,14 @@ from typing import Any
 
 import click
 
+from techtrends.analysis.terms.hints import TopicPointer
 from techtrends.answers.reading import NOT_BUILT, make_scope
 from techtrends.cli.terminal import printable
 from techtrends.errors import Unavailable
 from techtrends.index.scope import Scope
 from techtrends.index.search import Reading
-from techtrends.index.shelf import Shelf
 from techtrends.index.snapshot import Snapshot
-from techtrends.trends.terms.hints import TopicPointer
+from techtrends.index.snapshots import Snapshots
 from techtrends.workspace import Workspace
 
 _DATE = click.DateTime(["%Y-%m-%d"])
@@ -44,7 +44,7 @@ def query_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def published(workspace: Workspace) -> Snapshot:
-    snapshot = Shelf(workspace.snapshots).current().for_questions()
+    snapshot = Snapshots(workspace.snapshots).current().for_questions()
     if not snapshot.is_published:
         raise Unavailable(NOT_BUILT)
     return snapshot

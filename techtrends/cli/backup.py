@@ -3,8 +3,8 @@ from pathlib import Path
 import click
 
 from techtrends.cli.terminal import log
-from techtrends.jobs import backup as backups
-from techtrends.jobs import restore as restoring
+from techtrends.operate import backup as backups
+from techtrends.operate import restore as restoring
 from techtrends.workspace import DATABASES, Workspace
 
 

@@ -3,22 +3,22 @@ import os
 import click
 
 from techtrends.cli.terminal import log, progress
-from techtrends.jobs import embeddings, pipeline
-from techtrends.jobs.job import Job
-from techtrends.jobs.supervisor import alone
+from techtrends.locks import alone
+from techtrends.pipeline import embeddings, runner
+from techtrends.pipeline.job import Job
 from techtrends.workspace import Workspace
 
 
 @click.command()
 def build() -> None:
     """Run every stage, retrain the models and publish."""
-    pipeline.run(Job(Workspace.open(), full=True, progress=progress))
+    runner.run(Job(Workspace.open(), full=True, progress=progress))
 
 
 @click.command()
 def update() -> None:
     """Fold in what has changed and publish."""
-    pipeline.run(Job(Workspace.open(), full=False, progress=progress))
+    runner.run(Job(Workspace.open(), full=False, progress=progress))
 
 
 @click.command()

@@ -5,7 +5,7 @@ import sys
 
 from techtrends.cli import main
 from techtrends.cli.terminal import log
-from techtrends.jobs.supervisor import end_with_parent
+from techtrends.operate.supervisor import end_with_parent
 
 
 def program() -> list[str]:

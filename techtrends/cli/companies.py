@@ -9,11 +9,11 @@ import click
 
 from techtrends.cli.importing import BadRowReport
 from techtrends.cli.terminal import printable
-from techtrends.crawler.files.companies import read_companies
-from techtrends.crawler.files.records import BadRow
 from techtrends.errors import InvalidInput
-from techtrends.jobs.company_base import clear_imported, import_companies
+from techtrends.formats.companies import read_companies
+from techtrends.formats.records import BadRow
 from techtrends.model import Company
+from techtrends.pipeline.company_base import clear_imported, import_companies
 from techtrends.store.database import Database
 from techtrends.workspace import Workspace
 

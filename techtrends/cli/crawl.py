@@ -5,12 +5,12 @@ import click
 
 from techtrends.cli import child
 from techtrends.cli.terminal import log, progress
+from techtrends.crawler import backfill as backfilling
+from techtrends.crawler import rounds as crawling
+from techtrends.crawler.health import history_spans
 from techtrends.crawler.sources import registry
 from techtrends.errors import InvalidInput, Unavailable
-from techtrends.jobs import backfill as backfilling
-from techtrends.jobs import crawl as crawling
-from techtrends.jobs.crawl_status import history_spans
-from techtrends.jobs.supervisor import run_together, supervising
+from techtrends.operate.supervisor import run_together, supervising
 from techtrends.times import DAY, day_of
 from techtrends.workspace import Workspace
 

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from techtrends.cli.terminal import progress
-from techtrends.jobs.export import export_posts
+from techtrends.operate.export import export_posts
 from techtrends.workspace import Workspace
 
 

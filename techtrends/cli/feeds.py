@@ -4,9 +4,10 @@ from typing import BinaryIO
 import click
 
 from techtrends.cli.terminal import log, printable
-from techtrends.crawler.feeds import health, opml, subscriptions
+from techtrends.crawler.feeds import health, subscriptions
 from techtrends.crawler.feeds.reader import FeedReader
 from techtrends.crawler.fetcher import Fetcher
+from techtrends.formats import opml
 from techtrends.workspace import Workspace
 
 

@@ -12,9 +12,9 @@ from pathlib import Path
 import click
 
 from techtrends.cli.terminal import printable, progress
-from techtrends.crawler.files.records import NOT_UTF8, BadRow
 from techtrends.errors import InvalidInput
-from techtrends.jobs.importing import Outcome, import_file
+from techtrends.formats.records import NOT_UTF8, BadRow
+from techtrends.operate.importing import Outcome, import_file
 from techtrends.workspace import Workspace
 
 log = logging.getLogger(__name__)

@@ -4,12 +4,12 @@ from typing import Any
 
 import click
 
+from techtrends.analysis.events.records import DEFINITIONS
 from techtrends.cli.terminal import log, print_json, printable
-from techtrends.enrich.events.records import DEFINITIONS
 from techtrends.errors import InvalidInput, TechTrendsError
-from techtrends.jobs import labelling, references
-from techtrends.jobs.company_base import install_base
-from techtrends.store import corrections, documents
+from techtrends.operate import labelling
+from techtrends.pipeline.company_base import install_base
+from techtrends.store import corrections, documents, references
 from techtrends.store.corrections import Correction, Finding, Kind
 from techtrends.store.database import Database
 from techtrends.workspace import Workspace

@@ -5,8 +5,8 @@ import click
 from techtrends.answers.reading import site_name
 from techtrends.cli.terminal import log, printable, progress
 from techtrends.errors import InvalidInput
-from techtrends.jobs import removing
-from techtrends.jobs.job import Job
+from techtrends.operate import removing
+from techtrends.pipeline.job import Job
 from techtrends.workspace import Workspace
 
 _UNEXPLAINED = (

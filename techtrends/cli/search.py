@@ -7,7 +7,7 @@ from techtrends.answers.results import Result
 from techtrends.cli.asking import print_hints, published, query_options, reading_of, scope_of
 from techtrends.cli.terminal import print_json, printable
 from techtrends.index.paging import Cursor
-from techtrends.index.shelf import Shelf
+from techtrends.index.snapshots import Snapshots
 from techtrends.workspace import Workspace
 
 
@@ -25,7 +25,9 @@ def search(words: tuple[str, ...], post_id: int | None, **options: Any) -> None:
         raise click.UsageError("Give either a query or --id.")
     workspace = Workspace.open()
     cursor = Cursor.parse(options["cursor"]) if options["cursor"] else None
-    snapshot = (cursor and Shelf(workspace.snapshots).get(cursor.snapshot)) or published(workspace)
+    snapshot = (cursor and Snapshots(workspace.snapshots).get(cursor.snapshot)) or published(
+        workspace
+    )
     listed = answers.Listed(options["sort"], bool(options["group"]), options["limit"], cursor)
     how = reading_of(options, for_chart=False), scope_of(snapshot, options), listed
     if post_id is None:

@@ -7,7 +7,7 @@ from rich.filesize import decimal
 from techtrends.answers import status as answers
 from techtrends.answers.status import Status
 from techtrends.cli.terminal import print_json, printable
-from techtrends.index.shelf import Shelf
+from techtrends.index.snapshots import Snapshots
 from techtrends.workspace import Workspace
 
 
@@ -17,7 +17,7 @@ def status(as_json: bool) -> None:
     """Show what is published and how the sources are doing. Exits with 1 if there is a problem."""
     workspace = Workspace.open()
     workspace.look_for_damage()
-    shelf = Shelf(workspace.snapshots)
+    shelf = Snapshots(workspace.snapshots)
     snapshot = shelf.current()
     found = answers.status(workspace, snapshot, shelf.has_newer_than(snapshot), int(time.time()))
     if as_json:

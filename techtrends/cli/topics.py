@@ -4,10 +4,10 @@ from typing import Any
 
 import click
 
+from techtrends.analysis.topics.tagger import Topics
 from techtrends.answers.terms import Kind, TermList, list_terms
 from techtrends.cli.asking import published, scope_of, scope_options
 from techtrends.cli.terminal import print_json, printable
-from techtrends.trends.topics import Topics
 from techtrends.workspace import Workspace
 
 

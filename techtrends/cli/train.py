@@ -3,7 +3,7 @@
 import click
 
 from techtrends.cli.terminal import log
-from techtrends.jobs import training
+from techtrends.operate import training
 from techtrends.workspace import Workspace
 
 

@@ -3,11 +3,11 @@ from typing import Any
 
 import click
 
+from techtrends.analysis.trends.buckets import INTERVALS, Interval
 from techtrends.answers import trends as answers
 from techtrends.answers.trends import Series
 from techtrends.cli.asking import print_hints, published, query_options, reading_of, scope_of
 from techtrends.cli.terminal import print_json, printable
-from techtrends.trends.buckets import INTERVALS, Interval
 from techtrends.workspace import Workspace
 
 _EIGHTHS = " ▏▎▍▌▋▊▉"

@@ -2,8 +2,9 @@ import click
 
 from techtrends.cli import child
 from techtrends.errors import Unavailable
-from techtrends.jobs.schedule import Schedule
-from techtrends.jobs.supervisor import alone, supervising
+from techtrends.locks import alone
+from techtrends.operate.schedule import Schedule
+from techtrends.operate.supervisor import supervising
 from techtrends.workspace import Workspace
 
 

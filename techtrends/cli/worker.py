@@ -4,8 +4,8 @@ import click
 
 from techtrends.cli.terminal import log
 from techtrends.errors import InvalidInput
-from techtrends.jobs.job import load_remote
-from techtrends.jobs.pool import core_count
+from techtrends.pipeline.job import load_remote
+from techtrends.pipeline.pool import core_count
 from techtrends.settings.root import load_settings
 
 

@@ -1,1 +1,1 @@
-"""Sources, the polite fetcher and file readers."""
+"""Sources, the polite fetcher and crawl rounds."""

@@ -4,13 +4,15 @@ from pathlib import Path
 
 from techtrends.demo import readers, words
 from techtrends.demo.corpus import Corpus, periods
-from techtrends.jobs import pipeline
-from techtrends.jobs.company_base import import_companies
-from techtrends.jobs.job import Job, Progress, no_progress
+from techtrends.pipeline import runner
+from techtrends.pipeline.company_base import import_companies
+from techtrends.pipeline.job import Job
+from techtrends.progress import Progress, no_progress
 from techtrends.settings.core import Embeddings, Workers
 from techtrends.settings.crawl import FeedsSettings, HackerNewsSettings, SourcesSettings
 from techtrends.settings.root import Settings
-from techtrends.store import activity, coverage, posts
+from techtrends.store import coverage, posts
+from techtrends.store.browsemap import activity
 from techtrends.workspace import DEMO_MARKER, Workspace
 
 _POSTS_READ = 240
@@ -44,5 +46,5 @@ def install(folder: Path, now: int, progress: Progress = no_progress) -> Workspa
     newest = range(len(made_up), len(made_up) - _POSTS_READ, -1)
     with workspace.activity_db.write() as connection:
         activity.add_imported(connection, list(readers.visits(newest, now)))
-    pipeline.run(Job(workspace, full=True, now=now, progress=progress))
+    runner.run(Job(workspace, full=True, now=now, progress=progress))
     return workspace

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from random import Random
 
-from techtrends.browsemap import keys
+from techtrends.analysis.browsemap import keys
 from techtrends.demo import words
-from techtrends.store.activity import Row
+from techtrends.store.browsemap.activity import Row
 from techtrends.times import DAY
 
 _VISITORS = 600

@@ -4,12 +4,12 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
+from techtrends.analysis.trends.coverage import Coverage, Present, SourceCoverage
+from techtrends.analysis.trends.pace import Pace, pace_of
 from techtrends.index.columns import Columns
 from techtrends.index.manifest import Manifest
 from techtrends.index.scope import Scope
 from techtrends.times import DAY
-from techtrends.trends.coverage import Coverage, Present, SourceCoverage
-from techtrends.trends.pace import Pace, pace_of
 
 _STRATUM_BITS = 32
 

@@ -9,13 +9,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from tantivy import Query
 
+from techtrends.analysis.trends import statistics
+from techtrends.analysis.trends.buckets import Buckets, Interval
+from techtrends.analysis.trends.coverage import Present
 from techtrends.index.inverted import ID_MASK
 from techtrends.index.scope import Scope
 from techtrends.index.snapshot import Snapshot
 from techtrends.times import DAY, date_of
-from techtrends.trends import statistics
-from techtrends.trends.buckets import Buckets, Interval
-from techtrends.trends.coverage import Present
 
 # tantivy's limit on the buckets of one aggregation is 65,000, and growth's has five ranges.
 _MOST_STRATA = 12_000

@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 import orjson
 
+from techtrends.analysis.topics.tagger import Topics
 from techtrends.index import inverted
 from techtrends.index.layers import Rows
 from techtrends.model import Indexable
 from techtrends.preprocess.tokens import tokens
 from techtrends.preprocess.words import base_forms
 from techtrends.times import DAY
-from techtrends.trends.topics import Topics
 
 # A long page is represented in LSI by its most frequent words.
 _MOST_TERMS = 256

@@ -6,15 +6,15 @@ from pathlib import Path
 
 import numpy as np
 
+from techtrends.analysis.terms.corpus import link_keys
+from techtrends.analysis.terms.lexicon import Lexicon
+from techtrends.analysis.terms.titles import Titles, Words
+from techtrends.analysis.terms.vocabulary import Vocabulary
+from techtrends.analysis.trends.coverage import Break
 from techtrends.index.columns import Columns
 from techtrends.index.layers import Layers, Rows, join, load_array
 from techtrends.index.manifest import Manifest
 from techtrends.times import DAY
-from techtrends.trends.coverage import Break
-from techtrends.trends.terms.corpus import link_keys
-from techtrends.trends.terms.lexicon import Lexicon
-from techtrends.trends.terms.titles import Titles, Words
-from techtrends.trends.terms.vocabulary import Vocabulary
 
 _LAYERS = "titles"
 _WORDS = "title_words.npy"

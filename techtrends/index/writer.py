@@ -9,6 +9,7 @@ from shutil import rmtree
 
 import numpy as np
 
+from techtrends.analysis.trends.popularity import Norms
 from techtrends.index import inverted, lsi, vectors
 from techtrends.index.columns import UNKNOWN, Columns
 from techtrends.index.entries import Entries, Numbers
@@ -18,7 +19,6 @@ from techtrends.index.snapshot import Snapshot
 from techtrends.index.title_terms import TitleWriter
 from techtrends.model import Counts, Indexable
 from techtrends.settings.core import Popularity
-from techtrends.trends.popularity import Norms
 
 _NORMS = "norms.npz"
 

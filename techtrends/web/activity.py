@@ -6,10 +6,10 @@ from functools import partial
 
 from flask import request
 
-from techtrends.browsemap import keys, lookup
+from techtrends.analysis.browsemap import keys, lookup
 from techtrends.errors import InvalidInput, Unavailable
 from techtrends.settings.browsemaps import QUERIES
-from techtrends.store import activity_maps
+from techtrends.store.browsemap import maps
 from techtrends.web.api import workspace
 
 COOKIE = "techtrends_visitor"
@@ -41,11 +41,11 @@ def related_searches(query: str, limit: int) -> list[lookup.Related]:
 def published_lists(name: str, part: str, items: Sequence[str]) -> lookup.Lists:
     """None while activity.db can't be read: pages do without, and `status` says why."""
     with suppress(Unavailable), workspace().activity_db.read() as connection:
-        return activity_maps.lists_of(connection, name, part, items)
+        return maps.lists_of(connection, name, part, items)
     return {}
 
 
 def is_published(name: str) -> bool:
     with suppress(Unavailable), workspace().activity_db.read() as connection:
-        return activity_maps.is_built(connection, name)
+        return maps.is_built(connection, name)
     return False

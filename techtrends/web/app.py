@@ -11,9 +11,9 @@ from typing import Any
 from apiflask import APIFlask
 from werkzeug.middleware.proxy_fix import ProxyFix
 
-from techtrends.index.shelf import Shelf
-from techtrends.jobs.link_reader import LinkReader
-from techtrends.web import routes
+from techtrends.index.snapshots import Snapshots
+from techtrends.pipeline.link_reader import LinkReader
+from techtrends.web import routes, ui
 from techtrends.web.admission import Admission
 from techtrends.web.cache import CachingMiddleware
 from techtrends.web.cache_stores import LocalCache, Memcached
@@ -52,7 +52,7 @@ def create_app(workspace: Workspace | None = None) -> APIFlask:
         MAX_CONTENT_LENGTH=LARGEST_BODY,
     )
     cache = Memcached(settings.cache.memcached) if settings.cache.memcached else LocalCache()
-    shelf = Shelf(workspace.snapshots)
+    shelf = Snapshots(workspace.snapshots)
     # Opened now, so that a database from a newer release stops the start and not each request.
     app.extensions.update(workspace=workspace, db=workspace.db, cache=cache, shelf=shelf)
     # Each idle connection would keep up to 32 MB of the pages that it read.
@@ -61,6 +61,7 @@ def create_app(workspace: Workspace | None = None) -> APIFlask:
 
     for module in pkgutil.iter_modules(routes.__path__):
         app.register_blueprint(import_module(f"{routes.__name__}.{module.name}").blueprint)
+    app.register_blueprint(ui.blueprint)
     app.spec_processor(partial(add_replies, app))
     for kind in FORESEEN:
         app.register_error_handler(kind, error_response)

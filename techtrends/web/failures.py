@@ -10,8 +10,8 @@ from flask import Response
 from werkzeug.exceptions import HTTPException, InternalServerError
 
 from techtrends.errors import Expired, InvalidInput, NotFound, TechTrendsError, Unavailable
-from techtrends.index.shelf import Shelf
 from techtrends.index.snapshot import Snapshot
+from techtrends.index.snapshots import Snapshots
 from techtrends.web.api import json_response
 from techtrends.web.cache import SNAPSHOT_KEY
 
@@ -29,7 +29,7 @@ class AlwaysAnswering:
     That includes a panic of tantivy, which is no Exception and would leave the client waiting.
     """
 
-    def __init__(self, app: Any, shelf: Shelf) -> None:
+    def __init__(self, app: Any, shelf: Snapshots) -> None:
         self._app, self._shelf = app, shelf
         self._inspecting = threading.Lock()
 

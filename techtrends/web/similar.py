@@ -8,12 +8,13 @@ import numpy as np
 import orjson
 from flask import current_app
 
-from techtrends.browsemap import lookup, propensity
-from techtrends.browsemap.keys import COMPANY
+from techtrends.analysis.browsemap import lookup, propensity
+from techtrends.analysis.browsemap.keys import COMPANY
 from techtrends.errors import Unavailable
 from techtrends.index.scope import Scope
 from techtrends.index.search import Reading, similar
-from techtrends.store import activity_items, activity_maps, documents
+from techtrends.store import documents
+from techtrends.store.browsemap import items, maps
 from techtrends.times import DAY
 from techtrends.web.api import snapshot, workspace
 
@@ -64,10 +65,10 @@ def _nearest_stories(post_id: int) -> list[int]:
 def _recommended(companies: Sequence[str], limit: int, fill: bool) -> list[Recommendation]:
     entries: list[lookup.Entry] = []
     with suppress(Unavailable), workspace().activity_db.read() as connection:
-        weights = activity_maps.follow_model(connection) or propensity.STARTING_WEIGHTS
+        weights = maps.follow_model(connection) or propensity.STARTING_WEIGHTS
 
         def ranked(part: str, keys: Sequence[str]) -> list[lookup.Entry]:
-            stored = activity_maps.lists_of(connection, activity_maps.SIMILAR_COMPANIES, part, keys)
+            stored = maps.lists_of(connection, maps.SIMILAR_COMPANIES, part, keys)
             lists = {key: propensity.Candidates.of(*found) for key, found in stored.items()}
             return propensity.ranked(propensity.pooled(lists, keys), weights)
 
@@ -77,7 +78,7 @@ def _recommended(companies: Sequence[str], limit: int, fill: bool) -> list[Recom
             prominent = ranked(lookup.POPULAR, [lookup.EVERYONE])
             entries += [e._replace(basis="popular") for e in prominent if e.key not in listed]
     with workspace().db.read() as connection:
-        names = activity_items.titles(connection, COMPANY, (entry.key for entry in entries))
+        names = items.titles(connection, COMPANY, (entry.key for entry in entries))
     return [
         Recommendation(key, round(score, 4), basis, names[key])
         for key, score, basis in entries

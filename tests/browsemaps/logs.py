@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from techtrends.browsemap.addresses import address_hash
-from techtrends.browsemap.cooccurrence import Counter
-from techtrends.browsemap.log import Log
+from techtrends.analysis.browsemap.addresses import address_hash
+from techtrends.analysis.browsemap.cooccurrence import Counter
+from techtrends.analysis.browsemap.log import Log
 from techtrends.settings.browsemaps import CountCooccurrence
 from techtrends.times import DAY
 

@@ -1,6 +1,6 @@
 import pytest
 
-from techtrends.browsemap.audit import fault
+from techtrends.analysis.browsemap.audit import fault
 
 TODAY = 20_000
 

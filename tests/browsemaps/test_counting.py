@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from techtrends.browsemap import cooccurrence
-from techtrends.browsemap.cooccurrence import Counter, Counts
-from techtrends.browsemap.modules import decay, drop_bots
+from techtrends.analysis.browsemap import cooccurrence
+from techtrends.analysis.browsemap.cooccurrence import Counter, Counts
+from techtrends.analysis.browsemap.modules import decay, drop_bots
 from techtrends.settings.browsemaps import CountCooccurrence, Decay, DropBots
 from techtrends.times import DAY
 from tests.browsemaps.logs import TODAY, as_dict, lists, log_of, visit

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from techtrends.errors import InvalidInput
-from techtrends.jobs.browsemap_status import activity_status
-from techtrends.store import activity_maps
+from techtrends.pipeline.browsemap.health import activity_status
+from techtrends.store.browsemap import maps as activity_maps
 from techtrends.times import DAY
 from tests.support import post, publish
 

@@ -4,10 +4,10 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from techtrends.browsemap.click_through import click_through
-from techtrends.browsemap.propensity import FEATURES, STARTING_WEIGHTS
-from techtrends.browsemap.variants import variant_for
-from techtrends.store import activity_maps
+from techtrends.analysis.browsemap.click_through import click_through
+from techtrends.analysis.browsemap.propensity import FEATURES, STARTING_WEIGHTS
+from techtrends.analysis.browsemap.variants import variant_for
+from techtrends.store.browsemap import maps
 from techtrends.web.activity import related_searches
 from tests.browsemaps.logs import log_of, visit
 from tests.support import post, publish
@@ -152,7 +152,7 @@ def test_the_model_learns_what_predicts_a_follow(site):
     site.load(*(site.rows([v], shuffle(clubs[v % 3], 3), "company", "follow") for v in range(150)))
     publish(site.workspace)
     with site.workspace.activity_db.read() as connection:
-        weights = activity_maps.follow_model(connection)
+        weights = maps.follow_model(connection)
     assert weights != list(STARTING_WEIGHTS)
     assert FEATURES[np.argmax(weights[:-1])] == "followed"
     assert weights[FEATURES.index("same_industry")] < 0

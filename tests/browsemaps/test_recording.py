@@ -3,8 +3,8 @@ import time
 
 import pytest
 
-from techtrends.store import activity
-from techtrends.store.activity_key import DailyKey
+from techtrends.store.browsemap import activity
+from techtrends.store.browsemap.daily_key import DailyKey
 from techtrends.times import DAY
 from techtrends.web.activity import COOKIE
 

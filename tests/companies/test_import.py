@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from techtrends.enrich.companies.base import shipped_companies
-from techtrends.enrich.companies.legal_names import without_register_note
-from techtrends.enrich.companies.merging import Base
+from techtrends.analysis.companies.base import shipped_companies
+from techtrends.analysis.companies.legal_names import without_register_note
+from techtrends.analysis.companies.merging import Base
 from techtrends.model import Company
 from techtrends.store import companies
 

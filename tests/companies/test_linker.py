@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from techtrends.enrich.companies.base import shipped_companies
-from techtrends.enrich.companies.linker import Linker
-from techtrends.enrich.companies.merging import Base
-from techtrends.enrich.companies.senses import senses
+from techtrends.analysis.companies.base import shipped_companies
+from techtrends.analysis.companies.linker import Linker
+from techtrends.analysis.companies.merging import Base
+from techtrends.analysis.companies.senses import senses
 from techtrends.model import Company
 
 LINKER = Linker(shipped_companies())

@@ -1,7 +1,7 @@
 import pytest
 
-from techtrends.jobs import enrich
-from techtrends.jobs.job import Job
+from techtrends.pipeline import enrich
+from techtrends.pipeline.job import Job
 from techtrends.store import changes, enrichment
 from tests.support import post, store
 

@@ -7,8 +7,8 @@ from urllib3.util import connection
 
 from techtrends.crawler import api
 from techtrends.crawler.fetcher import Fetcher
+from techtrends.crawler.health import crawl_status
 from techtrends.crawler.sources import arctic_shift, hackernews, lobsters, reddit
-from techtrends.jobs.crawl_status import crawl_status
 from techtrends.settings.crawl import FetchSettings
 from techtrends.store import coverage, crawl_sources, posts
 from techtrends.workspace import Workspace

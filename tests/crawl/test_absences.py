@@ -4,8 +4,8 @@ import json
 
 import pytest
 
+from techtrends.crawler.batches import store_batch
 from techtrends.crawler.sources.base import Batch, Context
-from techtrends.jobs.batches import store_batch
 from techtrends.store import corrections, pages, posts, removals
 from techtrends.store.corrections import Correction
 from tests.standins.web import Response

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from techtrends.crawler import fields
 from techtrends.crawler.feeds.entries import parse_document
 from techtrends.crawler.http import Reply
+from techtrends.formats import fields
 from techtrends.times import DAY
 from tests.standins.feeds import item, rss
 from tests.standins.web import Response, as_json

@@ -9,8 +9,8 @@ from techtrends.crawler.feeds import subscriptions
 from techtrends.crawler.feeds.dates import parse_date
 from techtrends.crawler.feeds.entries import Entry, parse_document
 from techtrends.crawler.feeds.identity import identify
-from techtrends.crawler.feeds.opml import read_opml, write_opml
 from techtrends.crawler.http import Reply
+from techtrends.formats.opml import read_opml, write_opml
 from techtrends.settings.crawl import FeedsSettings
 from tests.standins.feeds import item, rss
 from tests.standins.web import Response, redirect

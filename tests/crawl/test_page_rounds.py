@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from techtrends.crawler.fetcher import Fetcher
-from techtrends.jobs.crawl_pages import PageRound
+from techtrends.crawler.page_round import PageRound
 from techtrends.model import Observation
 from techtrends.store import crawl_queue, pages, posts
 from techtrends.workspace import Workspace

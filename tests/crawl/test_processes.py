@@ -9,8 +9,9 @@ import time
 import pytest
 import requests
 
-from techtrends.jobs import supervisor
-from techtrends.jobs.supervisor import alone, supervising
+from techtrends.locks import alone
+from techtrends.operate import supervisor
+from techtrends.operate.supervisor import supervising
 from tests.standins.web import Response
 
 DAY = 86400
@@ -75,7 +76,7 @@ def test_without_a_source_it_says_so_and_kill_9_leaves_no_orphan(up, hn):
 
 
 def test_a_taken_port_stops_everything(cli, monkeypatch):
-    monkeypatch.setattr("techtrends.jobs.schedule._SERVER_START_SECONDS", 600)
+    monkeypatch.setattr("techtrends.operate.schedule._SERVER_START_SECONDS", 600)
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert "could not start" in cli("up", "--port", taken.getsockname()[1], status=1).output
 
@@ -97,8 +98,8 @@ def test_a_hung_and_a_failing_source_touch_no_other(hn, site, configure, stored,
 
 def test_a_stuck_round_ends_its_process_and_is_reported(hn, cli, health):
     script = (
-        "import time; from techtrends.cli import main; from techtrends.jobs import crawl;"
-        "stall = lambda *_: (crawl._expect_progress(0.1 - crawl.HANG_SECONDS), time.sleep(600));"
+        "import time; from techtrends.cli import main; from techtrends.crawler import rounds;"
+        "stall = lambda *_: (crawl._expect_progress(0.1 - rounds.HANG_SECONDS), time.sleep(600));"
         "crawl.open_source = stall; main()"
     )
     ended = subprocess.run(

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from techtrends.jobs import enrich
-from techtrends.jobs.job import Job
+from techtrends.pipeline import enrich
+from techtrends.pipeline.job import Job
 from techtrends.store import changes, corrections, enrichment
 from tests.support import post, store
 

@@ -2,12 +2,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from techtrends.enrich.companies.base import shipped_companies
-from techtrends.enrich.companies.linker import Linker
-from techtrends.enrich.events.detector import EventDetector, detector_version, title_threshold
-from techtrends.enrich.events.records import EVENT_NAMES
-from techtrends.enrich.events.sentences import lead_sentences, read_lines
-from techtrends.enrich.events.weights import pack
+from techtrends.analysis.companies.base import shipped_companies
+from techtrends.analysis.companies.linker import Linker
+from techtrends.analysis.events.detector import EventDetector, detector_version, title_threshold
+from techtrends.analysis.events.records import EVENT_NAMES
+from techtrends.analysis.events.sentences import lead_sentences, read_lines
+from techtrends.analysis.events.weights import pack
 
 
 @pytest.fixture(scope="module")

@@ -3,8 +3,8 @@ import time
 
 import pytest
 
-from techtrends.store import activity
-from techtrends.store.activity import Row
+from techtrends.store.browsemap import activity
+from techtrends.store.browsemap.activity import Row
 from techtrends.workspace import Workspace
 from tests.operations.folders import add_posts, close
 from tests.support import publish

@@ -6,9 +6,9 @@ from contextlib import closing
 
 import pytest
 
-from techtrends.index.shelf import Shelf
-from techtrends.jobs import pipeline
-from techtrends.jobs.job import Job
+from techtrends.index.snapshots import Snapshots
+from techtrends.pipeline import runner
+from techtrends.pipeline.job import Job
 from techtrends.times import DAY
 from techtrends.workspace import Workspace
 from tests.operations.kills import finish, kill_at_random, start
@@ -127,12 +127,12 @@ def test_a_month_of_days_adds_nothing_but_the_posts(data):
     for day in range(30):
         for run in range(3):
             store(workspace, *(post("Same", id=n, votes=day * 3 + run) for n in range(1, 30)))
-            pipeline.run(Job(workspace, full=run == 0, now=at("2024-04-01") + day * DAY + run))
+            runner.run(Job(workspace, full=run == 0, now=at("2024-04-01") + day * DAY + run))
         files = {path.stat().st_ino: path for path in data.rglob("*") if path.is_file()}
         # The log is reused from its start once it reaches SQLite's checkpoint size of 4 MB.
         assert all(p.stat().st_size < 8e6 for p in files.values() if p.name.endswith("-wal"))
         # The database's file grows only when its log is written back, so its pages are counted.
         others = [p for p in files.values() if not p.name.endswith(("-wal", "techtrends.db"))]
         sizes.append(sum(p.stat().st_size for p in others) + 4096 * sql(data, "PRAGMA page_count"))
-    assert len(Shelf(workspace.snapshots).names()) == 5
+    assert len(Snapshots(workspace.snapshots).names()) == 5
     assert max(sizes[20:]) <= 1.05 * max(sizes[3:10])

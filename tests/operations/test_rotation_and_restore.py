@@ -8,7 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from techtrends.store import activity_erasures, recovery, removals
+from techtrends.store import recovery, removals
+from techtrends.store.browsemap import erasures
 from techtrends.times import DAY
 from techtrends.workspace import Workspace
 from tests.operations.folders import add_posts, post_count
@@ -67,7 +68,7 @@ def test_restore_says_what_it_withholds_and_can_bring_it_back(filled, data, run)
 def test_a_restore_brings_no_erased_history_back(filled, data, run, lost):
     run("backup", filled / "saved")
     with closing(Workspace.open().activity_db) as db:
-        assert activity_erasures.erase(db, "reader-1", int(time.time()) - 100 * DAY) == 1
+        assert erasures.erase(db, "reader-1", int(time.time()) - 100 * DAY) == 1
     if lost:
         (data / "activity.db").unlink()
     run("restore", filled / "saved", "--force")

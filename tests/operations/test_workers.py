@@ -104,7 +104,9 @@ def test_a_bad_worker_is_named_and_the_work_goes_on(
         "TECHTRENDS_WORKERS__BROKER": f"redis://127.0.0.1:{port}/0",
         "TECHTRENDS_WORKERS__PROCESSES": "1",
     }
-    script = f"from techtrends import cli; from techtrends.jobs import remote; {fault}; cli.main()"
+    script = (
+        f"from techtrends import cli; from techtrends.pipeline import remote; {fault}; cli.main()"
+    )
     workers = [[sys.executable, "-c", script], *[TECHTRENDS] * good_workers]
     server = [program("redis-server"), "--bind", "127.0.0.1", "--port", port, "--save", ""]
     with running(*server, port=port), ExitStack() as stack:

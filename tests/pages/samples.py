@@ -2,8 +2,8 @@
 
 import random
 
-from techtrends.jobs import pages
-from techtrends.jobs.job import Job
+from techtrends.pipeline import extraction
+from techtrends.pipeline.job import Job
 from techtrends.store import documents
 
 _SYLLABLES = ["ba", "ke", "lo", "mi", "nu", "ra", "so", "ti", "ve", "zu", "dor", "fen", "gal"]
@@ -46,7 +46,7 @@ def page(paragraphs=PARAGRAPHS, title="Tides on a chip", head=""):
 
 def run_stage(workspace, **job):
     """The documents afterwards, by title."""
-    pages.run(Job(workspace, full=False, **job))
+    extraction.run(Job(workspace, full=False, **job))
     with workspace.db.read() as connection:
         found = documents.by_ids(connection, documents.all_ids(connection))
     return {document.title: document for document in found}

@@ -6,11 +6,11 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from techtrends.crawler.files import json_rows, opening, values
-from techtrends.crawler.files.dates import parse_time
-from techtrends.crawler.files.records import BadRow, Row
-from techtrends.crawler.files.rows import RowFile
 from techtrends.errors import InvalidInput
+from techtrends.formats import json_rows, opening, values
+from techtrends.formats.dates import parse_time
+from techtrends.formats.records import BadRow, Row
+from techtrends.formats.rows import RowFile
 from tests.support import at
 
 shares_a_folder = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])

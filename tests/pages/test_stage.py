@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from techtrends.errors import Unavailable
-from techtrends.jobs import extractor_process, page_reader, pages
+from techtrends.pipeline import extraction, extractor_process, page_reader
 from techtrends.preprocess import url_tracking, urls
 from techtrends.store import changes, removals
 from tests.pages.samples import PARAGRAPHS, edited, page, prose, run_stage
@@ -51,7 +51,7 @@ def test_a_page_is_read_once_and_its_words_are_cached(workspace, monkeypatch):
 
 FAULTY_EXTRACTOR = """
 import ctypes, itertools, resource
-from techtrends.jobs.extractor_process import serve
+from techtrends.pipeline.extractor_process import serve
 from techtrends.preprocess import article
 
 resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
@@ -98,7 +98,7 @@ def test_an_extractor_that_cannot_start_is_no_fault_of_the_page(workspace, monke
 
 
 def test_a_pool_of_processes_reads_every_page(workspace, monkeypatch):
-    monkeypatch.setattr(pages, "_CHUNK_PAGES", 2)
+    monkeypatch.setattr(extraction, "_CHUNK_PAGES", 2)
     texts = {str(number): f"{PARAGRAPHS[0]} {number}" for number in range(5)}
     store(workspace, *(post(title, text=text) for title, text in texts.items()))
     assert {title: found.text for title, found in run_stage(workspace).items()} == texts
@@ -173,7 +173,7 @@ def test_text_outlives_expired_html(thirty_day_retention, workspace, monkeypatch
     )
     before = run_stage(workspace, now=at("2024-03-02"))
     assert column(workspace, "SELECT html IS NOT NULL FROM pages") == [0, 0, 1]
-    monkeypatch.setattr(pages, "EXTRACTION_VERSION", pages.EXTRACTION_VERSION + 1)
+    monkeypatch.setattr(extraction, "EXTRACTION_VERSION", extraction.EXTRACTION_VERSION + 1)
     assert run_stage(workspace, now=at("2024-03-02")) == before
     assert before["old"].image == "https://a.example/lock.jpg"
     assert column(workspace, "SELECT failure FROM extractions") == [None, "blocked", None]

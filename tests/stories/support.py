@@ -1,8 +1,8 @@
 from collections import defaultdict
 from random import Random
 
-from techtrends.jobs import pages, stories
-from techtrends.jobs.job import Job
+from techtrends.pipeline import extraction, stories
+from techtrends.pipeline.job import Job
 from tests.support import post, store
 
 
@@ -24,7 +24,7 @@ FILLER = unrelated(40)
 def cluster(workspace, *observations, full=True):
     """Store posts, then run the stages up to stories, of a build or an update."""
     store(workspace, *observations)
-    for stage in (pages, stories):
+    for stage in (extraction, stories):
         stage.run(Job(workspace, full))
 
 

@@ -5,13 +5,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from techtrends.stories import candidates, editions, identity, phrases, reading
-from techtrends.stories.comparison import FORBIDDEN, compare
-from techtrends.stories.features import Post, extract
-from techtrends.stories.joining import Member, join
-from techtrends.stories.ranking import combined_popularity
-from techtrends.stories.summary import best_headline
-from techtrends.stories.words import lay_out
+from techtrends.analysis.stories import candidates, editions, identity, phrases, reading
+from techtrends.analysis.stories.comparison import FORBIDDEN, compare
+from techtrends.analysis.stories.features import Post, extract
+from techtrends.analysis.stories.joining import Member, join
+from techtrends.analysis.stories.ranking import combined_popularity
+from techtrends.analysis.stories.summary import best_headline
+from techtrends.analysis.stories.words import lay_out
 from tests.stories.support import unrelated
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from techtrends.jobs import stories, story_stretches
+from techtrends.pipeline import stories, story_stretches
 from techtrends.store import changes, removals
 from techtrends.store.stories import current_id
 from tests.stories.support import (

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from techtrends.analysis.terms.corpus import Corpus
+from techtrends.analysis.terms.titles import Titles
+from techtrends.analysis.terms.vocabulary import Vocabulary
+from techtrends.analysis.topics.tagger import load_topics
 from techtrends.preprocess.tokens import tokens
 from techtrends.times import DAY
-from techtrends.trends.terms.corpus import Corpus
-from techtrends.trends.terms.titles import Titles
-from techtrends.trends.terms.vocabulary import Vocabulary
-from techtrends.trends.topics import load_topics
 
 WORDS = [f"{a}o{b}un" for a in ascii_lowercase for b in ascii_lowercase[:12]]
 _ZIPF = 1 / np.arange(3, len(WORDS) + 3)

@@ -2,11 +2,11 @@ import json
 
 import pytest
 
-from techtrends.index.shelf import Shelf
+from techtrends.analysis.terms.hints import corrected
+from techtrends.index.snapshots import Snapshots
 from techtrends.model import Period
 from techtrends.store import coverage
 from techtrends.times import date_of
-from techtrends.trends.terms.hints import corrected
 from techtrends.workspace import Workspace
 from tests.support import at, post, publish
 from tests.topics.corpus import stream
@@ -129,7 +129,7 @@ def test_a_retitled_post_leaves_no_word_behind(workspace, client):
 
 
 def test_misspelt_words_are_mended_and_the_rest_is_kept(library, workspace):
-    lexicon = Shelf(workspace.snapshots).current().titles.lexicon
+    lexicon = Snapshots(workspace.snapshots).current().titles.lexicon
 
     def mend(query):
         return corrected(query, lexicon, is_in_text=lambda word: word == "charms")

@@ -8,11 +8,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from techtrends.analysis.terms import corpus as corpus_module
+from techtrends.analysis.terms import popular, study
+from techtrends.analysis.terms.report import Window
+from techtrends.analysis.terms.rising import rising_terms
 from techtrends.times import DAY
-from techtrends.trends.terms import corpus as corpus_module
-from techtrends.trends.terms import popular, study
-from techtrends.trends.terms.report import Window
-from techtrends.trends.terms.rising import rising_terms
 from tests.topics.corpus import Post, corpus_of, stream
 
 BEFORE, INSIDE = range(1000, 1180), range(1180, 1210)

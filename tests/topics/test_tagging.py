@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from techtrends.analysis.topics.tagger import load_topics
 from techtrends.errors import InvalidInput
-from techtrends.trends.topics import load_topics
 
 SHIPPED = load_topics(None)
 

@@ -5,13 +5,13 @@ from hypothesis import strategies as st
 from nltk.collocations import BigramAssocMeasures
 from scipy import sparse, stats
 
+from techtrends.analysis.terms.count_test import compare, weigh
+from techtrends.analysis.terms.phrases import Candidates, likelihood_ratio
+from techtrends.analysis.terms.popular import popular_terms
+from techtrends.analysis.terms.report import Window
+from techtrends.analysis.terms.rising import rising_terms
 from techtrends.preprocess.tokens import tokens
 from techtrends.times import DAY
-from techtrends.trends.terms.count_test import compare, weigh
-from techtrends.trends.terms.phrases import Candidates, likelihood_ratio
-from techtrends.trends.terms.popular import popular_terms
-from techtrends.trends.terms.report import Window
-from techtrends.trends.terms.rising import rising_terms
 from tests.topics.corpus import Post, corpus_of, stream
 
 BEFORE, MONTH = range(1000, 1180), range(1180, 1210)

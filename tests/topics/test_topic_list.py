@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from techtrends.trends.topic_list import LAST_GOOD_TOPICS, TopicList
+from techtrends.analysis.topics.topic_list import LAST_GOOD_TOPICS, TopicList
 from techtrends.web.app import create_app
 from techtrends.workspace import Workspace
 from tests.support import post, publish
@@ -96,9 +96,9 @@ def test_terms_need_neither_nltk_nor_scipy_stats():
     """They take a second to import, and importing them in a request races between threads."""
     script = """if True:
         import sys
-        import techtrends.answers.terms, techtrends.trends.terms.hints
+        import techtrends.answers.terms, techtrends.analysis.terms.hints
         from tests.topics.corpus import corpus_of, stream
-        from techtrends.trends.terms import correction, lexicon, popular, report, rising
+        from techtrends.analysis.terms import correction, lexicon, popular, report, rising
         sys.modules["nltk"] = None
         corpus = corpus_of(stream(range(60), 9) + stream(range(53, 60), 3, "Kubernetes Gateway"))
         week = report.Window(53 * 86400, 60 * 86400)

@@ -4,9 +4,9 @@ from datetime import date, timedelta
 import numpy as np
 import pytest
 
+from techtrends.analysis.trends.statistics import wilson
 from techtrends.model import Period
 from techtrends.store import coverage
-from techtrends.trends.statistics import wilson
 from tests.support import at, post, publish
 
 

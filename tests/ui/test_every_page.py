@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from techtrends.web.routes.pages import PAGES
+from techtrends.web.ui import PAGES
 from tests.ui.support import PHONE, api, serious_findings, visit
 
 # What shows that the demo has filled each page.

@@ -4,7 +4,7 @@ import re
 import pytest
 
 from techtrends.web.assets import STATIC
-from techtrends.web.routes.pages import PAGES
+from techtrends.web.ui import PAGES
 
 
 def test_assets_are_fingerprinted_compressed_and_written_nowhere(client, data):

@@ -1,6 +1,6 @@
 import pytest
 
-from techtrends.jobs import link_reader
+from techtrends.pipeline import link_reader
 from techtrends.web.app import create_app
 from techtrends.workspace import Workspace
 from tests.standins.web import Site

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from techtrends.index.shelf import Shelf
+from techtrends.index.snapshots import Snapshots
 from techtrends.store import removals
 from tests.support import post, publish
 
@@ -150,9 +150,9 @@ def test_paging_reaches_every_match_once_across_publishes(varied, workspace, cli
     publish(workspace, *(post(f"common kernel {n}", "2024-04-01", votes=n) for n in range(40)))
     assert [follow(client, reply) for reply in begun] == before
 
-    Shelf(workspace.snapshots).prune(keep=1)
+    Snapshots(workspace.snapshots).prune(keep=1)
     restarted = type(client)(client.application)
-    restarted.application.extensions["shelf"] = Shelf(workspace.snapshots)
+    restarted.application.extensions["shelf"] = Snapshots(workspace.snapshots)
     begun[1]["next"] += "&uncached"
     assert follow(restarted, begun[1]) == before[1]
 

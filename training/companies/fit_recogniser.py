@@ -15,12 +15,12 @@ import orjson
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from techtrends.enrich.companies.base import shipped_companies
-from techtrends.enrich.companies.lexicon import Lexicon
-from techtrends.enrich.companies.linker import MODEL_FILE
-from techtrends.enrich.companies.names import NameIndex
-from techtrends.enrich.companies.recogniser import Recogniser, nearby_words
-from techtrends.enrich.companies.words import Line
+from techtrends.analysis.companies.base import shipped_companies
+from techtrends.analysis.companies.lexicon import Lexicon
+from techtrends.analysis.companies.linker import MODEL_FILE
+from techtrends.analysis.companies.names import NameIndex
+from techtrends.analysis.companies.recogniser import Recogniser, nearby_words
+from techtrends.analysis.companies.words import Line
 from techtrends.preprocess.words import STOP_WORDS
 from training.companies.posts import training_titles
 

@@ -17,9 +17,9 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import precision_recall_curve
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 
-from techtrends.enrich.companies.evidence import OWN_FEATURE
-from techtrends.enrich.companies.linker import MODEL_FILE, Linker
-from techtrends.enrich.companies.names import Grade
+from techtrends.analysis.companies.evidence import OWN_FEATURE
+from techtrends.analysis.companies.linker import MODEL_FILE, Linker
+from techtrends.analysis.companies.names import Grade
 from training.companies.posts import training_titles, with_sec_companies
 
 LABELS = Path(__file__).parent / "model_labels.csv"

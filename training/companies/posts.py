@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import orjson
 
-from techtrends.crawler.files.companies import read_companies
-from techtrends.enrich.companies.base import shipped_companies
-from techtrends.enrich.companies.merging import Base
+from techtrends.analysis.companies.base import shipped_companies
+from techtrends.analysis.companies.merging import Base
+from techtrends.formats.companies import read_companies
 from techtrends.model import Company
 from techtrends.preprocess.urls import site_of
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from techtrends.enrich.events.records import EVENT_NAMES
+from techtrends.analysis.events.records import EVENT_NAMES
 
 FOLDER = Path(__file__).parent
 GOLD_CLASSES = ("acquisition", "legal", "management")

@@ -8,13 +8,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from techtrends.enrich.companies.base import shipped_companies
-from techtrends.enrich.companies.linker import Linker
-from techtrends.enrich.events.detector import Case, Reader
-from techtrends.enrich.events.features import RARE
-from techtrends.enrich.events.fitting import Example, fit
-from techtrends.enrich.events.records import EVENT_NAMES
-from techtrends.enrich.events.weights import WEIGHTS_FILE, Weights, pack
+from techtrends.analysis.companies.base import shipped_companies
+from techtrends.analysis.companies.linker import Linker
+from techtrends.analysis.events.detector import Case, Reader
+from techtrends.analysis.events.features import RARE
+from techtrends.analysis.events.fitting import Example, fit
+from techtrends.analysis.events.records import EVENT_NAMES
+from techtrends.analysis.events.weights import WEIGHTS_FILE, Weights, pack
 from training.events import data as sets
 from training.events.data import Labelled
 

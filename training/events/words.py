@@ -2,7 +2,7 @@
 
     python -m training.events.words DATA
 
-The neighbours it prints were read and chosen from to make enrich/events/data/cues.txt.
+The neighbours it prints were read and chosen from to make analysis/events/data/cues.txt.
 """
 
 import sys
@@ -12,7 +12,7 @@ from pathlib import Path
 from gensim.models import KeyedVectors, Word2Vec
 from sklearn.cluster import KMeans
 
-from techtrends.enrich.events.sentences import WORD_CLASSES_FILE
+from techtrends.analysis.events.sentences import WORD_CLASSES_FILE
 from techtrends.preprocess.tokens import tokens
 from training.events.data import FOLDER, titles_of
 

@@ -22,11 +22,11 @@ from typing import NamedTuple
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
+from techtrends.analysis.topics import senses
+from techtrends.analysis.topics.tagger import Name, load_topics
 from techtrends.preprocess.tokens import spans, tokens
 from techtrends.preprocess.urls import site_of
 from techtrends.preprocess.words import STOP_WORDS
-from techtrends.trends import senses
-from techtrends.trends.topics import Name, load_topics
 
 LABELS = Path(__file__).with_name("labels.tsv")
 USES_PER_TOPIC = 700

@@ -11,7 +11,7 @@ from typing import Any
 import dateparser
 from dateutil import parser as english
 
-from techtrends.crawler import fields
+from techtrends.formats import fields
 
 _HOURS_BY_ZONE = {
     **{"UT": 0, "EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8},

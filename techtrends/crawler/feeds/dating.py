@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from techtrends.crawler import fields
 from techtrends.crawler.feeds.entries import Entry
+from techtrends.formats import fields
 from techtrends.model import Observation
 from techtrends.times import DAY
 

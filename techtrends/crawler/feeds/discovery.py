@@ -5,9 +5,9 @@ import re
 from w3lib.encoding import html_to_unicode
 from w3lib.html import get_base_url
 
-from techtrends.crawler import fields
 from techtrends.crawler.http import Reply
 from techtrends.crawler.refresh import refresh_target
+from techtrends.formats import fields
 from techtrends.preprocess.markup import parse
 
 _FEED_TYPES = ("application/rss+xml", "application/atom+xml", "application/feed+json")

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 
 import feedparser
 
-from techtrends.crawler import fields
 from techtrends.crawler.feeds.dates import is_placeholder, parse_date
 from techtrends.crawler.feeds.hints import hints_in
 from techtrends.crawler.feeds.schedule import Hints
 from techtrends.crawler.http import Reply, host_of
+from techtrends.formats import fields
 
 log = logging.getLogger(__name__)
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from techtrends.crawler import fields
 from techtrends.crawler.feeds.schedule import Hints
 from techtrends.crawler.http import Reply
+from techtrends.formats import fields
 from techtrends.times import DAY
 
 _PERIODS = {

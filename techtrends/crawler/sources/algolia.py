@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from techtrends.crawler import fields
 from techtrends.crawler.api import expect
-from techtrends.crawler.records.hackernews import item
 from techtrends.crawler.sources.base import Batch, Context
 from techtrends.crawler.sources.spans import Found, walk_back
+from techtrends.formats import fields
+from techtrends.formats.sites.hackernews import item
 from techtrends.model import Observation, Period
 
 _CAP = 1000

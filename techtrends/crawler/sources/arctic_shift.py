@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from techtrends.crawler import fields
 from techtrends.crawler.api import expect
 from techtrends.crawler.failures import FetchError, Reason
-from techtrends.crawler.records.reddit import submission
 from techtrends.crawler.sources.base import Batch, Context
 from techtrends.crawler.sources.spans import Found, joined, missing, walk_back
 from techtrends.errors import Unavailable
+from techtrends.formats import fields
+from techtrends.formats.sites.reddit import submission
 from techtrends.model import Period
 from techtrends.settings.crawl import RedditSettings
 from techtrends.times import DAY

@@ -6,7 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import NamedTuple
 
-from techtrends.crawler import fields
 from techtrends.crawler.failures import FetchError
 from techtrends.crawler.feeds import dating, hints, schedule, subscriptions
 from techtrends.crawler.feeds.entries import Entry
@@ -17,6 +16,7 @@ from techtrends.crawler.feeds.schedule import FeedState
 from techtrends.crawler.feeds.subscriptions import key_of, site_name
 from techtrends.crawler.sources.base import Batch, Source
 from techtrends.errors import Unavailable
+from techtrends.formats import fields
 from techtrends.model import Observation, Period
 from techtrends.settings.crawl import FeedsSettings
 

@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 
 from techtrends.crawler.api import expect
 from techtrends.crawler.failures import FetchError
-from techtrends.crawler.records.hackernews import item
 from techtrends.crawler.sources import algolia
 from techtrends.crawler.sources.base import Batch, Source, stall
 from techtrends.crawler.sources.front_page import FrontPage
 from techtrends.crawler.sources.rechecks import Rechecks
 from techtrends.crawler.sources.setbacks import Setbacks
 from techtrends.crawler.sources.spans import joined, missing
+from techtrends.formats.sites.hackernews import item
 from techtrends.model import Period
 from techtrends.settings.crawl import HackerNewsSettings
 

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 
-from techtrends.crawler import fields
 from techtrends.crawler.api import expect
 from techtrends.crawler.failures import FetchError, Reason
 from techtrends.crawler.sources.base import Batch, Source, stall
 from techtrends.crawler.sources.front_page import FrontPage
 from techtrends.crawler.sources.rechecks import Rechecks
 from techtrends.crawler.sources.setbacks import Setbacks
+from techtrends.formats import fields
 from techtrends.model import Observation, Period
 from techtrends.settings.crawl import LobstersSettings
 from techtrends.store import crawl_sources

@@ -4,16 +4,16 @@ from collections.abc import Generator, Iterator
 from functools import cached_property
 from typing import Any
 
-from techtrends.crawler import fields
 from techtrends.crawler.api import expect
 from techtrends.crawler.failures import FetchError, Reason
 from techtrends.crawler.http import VERSION
-from techtrends.crawler.records.reddit import submission
 from techtrends.crawler.sources import arctic_shift
 from techtrends.crawler.sources.base import Batch, Source, stall
 from techtrends.crawler.sources.rechecks import Rechecks
 from techtrends.crawler.sources.setbacks import Setbacks
 from techtrends.errors import InvalidInput, Unavailable
+from techtrends.formats import fields
+from techtrends.formats.sites.reddit import submission
 from techtrends.model import Period
 from techtrends.settings.crawl import RedditSettings
 from techtrends.times import DAY

@@ -11,17 +11,17 @@ from apiflask import APIBlueprint, fields
 from flask import Response, current_app, request
 from flask.blueprints import BlueprintSetupState
 
-from techtrends.browsemap import keys
-from techtrends.browsemap.addresses import address_hash
-from techtrends.browsemap.variants import trial_key, variant_for
+from techtrends.analysis.browsemap import keys
+from techtrends.analysis.browsemap.addresses import address_hash
+from techtrends.analysis.browsemap.variants import trial_key, variant_for
 from techtrends.errors import InvalidInput
-from techtrends.store.activity import Row
-from techtrends.store.activity_key import DailyKey
+from techtrends.operate.browsemap.recorder import UNFOLLOW, Recorder
+from techtrends.store.browsemap.activity import Row
+from techtrends.store.browsemap.daily_key import DailyKey
 from techtrends.times import DAY
 from techtrends.web.activity import COOKIE, known_visitor, may_track
 from techtrends.web.api import Parameters, describe, endpoint, json_response, workspace
 from techtrends.web.limits import client_network, limit_rate
-from techtrends.web.recorder import UNFOLLOW, Recorder
 
 blueprint = APIBlueprint("activity", __name__)
 

@@ -9,12 +9,13 @@ from typing import Any
 
 from apiflask import APIBlueprint, fields, validators
 
-from techtrends.browsemap import keys, lookup
-from techtrends.browsemap.variants import arm_name, variant_for
+from techtrends.analysis.browsemap import keys, lookup
+from techtrends.analysis.browsemap.variants import arm_name, variant_for
 from techtrends.errors import NotFound, Unavailable
-from techtrends.jobs.browsemap_status import activity_status
+from techtrends.pipeline.browsemap.health import activity_status
 from techtrends.settings.browsemaps import CONTROL, Browsemap, DropRemoved
-from techtrends.store import activity_items, companies
+from techtrends.store import companies
+from techtrends.store.browsemap import items as activity_items
 from techtrends.web.activity import is_published, known_visitor, may_track, published_lists
 from techtrends.web.api import Parameters, describe, endpoint, limit_field, workspace
 from techtrends.web.similar import (

@@ -6,6 +6,7 @@ from typing import Any
 from apiflask import APIBlueprint, fields, validators
 from flask import request
 
+from techtrends.analysis.trends.buckets import INTERVALS
 from techtrends.answers import trends
 from techtrends.answers.reading import make_scope
 from techtrends.errors import NotFound
@@ -14,7 +15,6 @@ from techtrends.index.search import Reading
 from techtrends.model import Company
 from techtrends.store import companies, company_news
 from techtrends.times import iso_time
-from techtrends.trends.buckets import INTERVALS
 from techtrends.web.api import (
     LARGEST_ID,
     Parameters,

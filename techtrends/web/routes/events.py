@@ -10,8 +10,8 @@ from apiflask import APIBlueprint, fields, validators
 from flask import Response, request, url_for
 from sqlalchemy import Connection
 
+from techtrends.analysis.events.records import EVENT_NAMES
 from techtrends.effort import checkpoint
-from techtrends.enrich.events.records import EVENT_NAMES
 from techtrends.store import companies, documents
 from techtrends.store.company_news import CompanyEvent, EventFilter, company_events
 from techtrends.times import DAY, day_of, iso_time

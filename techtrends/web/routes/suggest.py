@@ -6,12 +6,12 @@ from typing import Any
 
 from apiflask import APIBlueprint, fields, validators
 
+from techtrends.analysis.terms.completion import Completion, complete
+from techtrends.analysis.terms.hints import TopicPointer, topic_pointer
+from techtrends.analysis.terms.lexicon import Lexicon
 from techtrends.index.query import LONGEST_QUERY, parse, wanted_tokens
 from techtrends.preprocess.words import STOP_WORDS
 from techtrends.store import companies
-from techtrends.trends.terms.completion import Completion, complete
-from techtrends.trends.terms.hints import TopicPointer, topic_pointer
-from techtrends.trends.terms.lexicon import Lexicon
 from techtrends.web.activity import related_searches
 from techtrends.web.api import Parameters, describe, endpoint, limit_field, snapshot, workspace
 

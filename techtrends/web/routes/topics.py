@@ -6,9 +6,9 @@ from typing import Any
 
 from apiflask import APIBlueprint
 
+from techtrends.analysis.topics.tagger import ListedTopic
 from techtrends.answers.terms import TermList, list_terms
 from techtrends.effort import checkpoint
-from techtrends.trends.topics import ListedTopic
 from techtrends.web.api import endpoint, limit_field, snapshot, workspace
 from techtrends.web.parameters import Filters, choice, scope_of
 

@@ -4,10 +4,10 @@ from typing import Any
 from apiflask import APIBlueprint, fields, validators
 from flask import Response
 
+from techtrends.analysis.trends.buckets import INTERVALS
 from techtrends.answers import trends as answers
 from techtrends.answers.trends import MOST_QUERIES, TrendsReply
 from techtrends.index.charts import Point
-from techtrends.trends.buckets import INTERVALS
 from techtrends.web.api import describe, endpoint, snapshot, workspace
 from techtrends.web.parameters import (
     QUERY_HELP,

@@ -1,0 +1,1 @@
+"""Data in, data out: nothing here knows of SQL, the web or the network."""

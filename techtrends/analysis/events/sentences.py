@@ -1,0 +1,120 @@
+"""A title or a sentence of a lead, as words in clauses, with each company reduced to one word."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+
+from techtrends.analysis.companies.records import Mention
+
+DATA = Path(__file__).parent / "data"
+WORD_CLASSES_FILE = DATA / "word_classes.txt"
+FIRM = "FIRM"
+LEAD_LENGTH = 600
+_LEAD_SENTENCES = 3
+
+_WORD = re.compile(
+    r"""
+      (?P<MONEY>[$€£¥]\d[\d.,]*\w*(?:\ [mbt]r?illion)?)
+    | (?P<PERCENT>\d{1,3}(?:\.\d+)?(?:%|\ per\ ?cent))
+    | (?P<VERSION>v?\d+(?:\.\d+)+\b|v\d+\b)
+    | (?P<YEAR>(?:19|20)\d\d\b)
+    | (?P<NUMBER>\d+(?:,\d{3})*[km]?\b)
+    | (?P<not>\w+n['’]t\b)
+    | (?:[a-z]\.){2,} | \b(?:inc|corp|co|ltd|dept|vs|mt|mr|dr|st)\.
+    | \w+(?:[.&]\w+)* | ['’]s\b | [,:;?!.()|–—] | (?<=\s)-+(?=\s)
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_SENTENCE_END = re.compile(r"""(?<=[a-z\d)]{2}[.!?])(?<!Inc\.)(?<!Corp\.)\s+(?=[A-Z“"])|\n""")
+_ABBREVIATIONS = ("Inc", "Corp", "Co", "Ltd")
+_SPELLINGS = {"’s": "'s", "-": "–", "--": "–", "—": "–", "cannot": "not"}
+
+
+def word_set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+STOPS = word_set(": ; ? ! . | –")
+REPORTING = word_set("says said say alleges claims finds warns confirms admits reports that")
+_JOINTS = (
+    STOPS
+    | REPORTING
+    | word_set(
+        ", after as while amid because following but despite before since when which who whose"
+    )
+)
+
+
+def read_lines(name: str) -> list[list[str]]:
+    """The words of each line of a data file, comments left out."""
+    lines = (DATA / name).read_text("utf-8").splitlines()
+    return [line.split() for line in lines if not line.startswith("#")]
+
+
+@cache
+def word_classes() -> dict[str, str]:
+    """Words that Word2Vec found alike share a class, so one stands in for another."""
+    lines = read_lines(WORD_CLASSES_FILE.name)
+    return {word: f"#{number}" for number, line in enumerate(lines) for word in line}
+
+
+class Sentence:
+    def __init__(self, text: str, mentions: Sequence[Mention], offset: int = 0) -> None:
+        """`offset` is where `text` begins in the string that the mentions refer to."""
+        self.text = text
+        self.words: list[str] = []
+        self.spans: list[tuple[int, int]] = []
+        self.firms: dict[int, Mention] = {}
+        start = 0
+        for mention in mentions:
+            if offset + start <= mention.start and mention.end <= offset + len(text):
+                self._read(start, mention.start - offset)
+                start = mention.end - offset
+                self.firms[len(self.words)] = mention
+                self.words.append(FIRM)
+                self.spans.append((mention.start - offset, start))
+                # The stop of "Acme Inc." ends no clause.
+                start += text[:start].endswith(_ABBREVIATIONS) and text.startswith(".", start)
+        self._read(start, len(text))
+
+    def _read(self, start: int, end: int) -> None:
+        for match in _WORD.finditer(self.text, start, end):
+            word = match.lastgroup or match[0].lower()
+            self.words.append(_SPELLINGS.get(word, word))
+            self.spans.append(match.span())
+
+    def word(self, position: int) -> str:
+        return self.words[position] if 0 <= position < len(self.words) else ""
+
+    def written(self, first: int, last: int) -> str:
+        """The text of words `first` to `last`, both included."""
+        return self.text[self.spans[first][0] : self.spans[last][1]]
+
+    def clause(self, position: int) -> range:
+        return self._between(position, _JOINTS)
+
+    def statement(self, position: int) -> range:
+        """The clauses around a word, as far as a colon, dash or full stop."""
+        return self._between(position, STOPS)
+
+    def _between(self, position: int, limits: frozenset[str]) -> range:
+        start, stop = position, position + 1
+        while start > 0 and self.words[start - 1] not in limits:
+            start -= 1
+        while stop < len(self.words) and self.words[stop] not in limits:
+            stop += 1
+        return range(start, stop)
+
+
+def lead_sentences(text: str) -> Iterator[tuple[str, int]]:
+    """An article's opening sentences and their offsets; menus and bylines are not sentences."""
+    start, found = 0, 0
+    for end in _SENTENCE_END.finditer(text[:LEAD_LENGTH] + "\n"):
+        sentence = text[start : end.start()].rstrip()
+        if sentence.rstrip('"”').endswith((".", "!", "?")) and sentence.count(" ") >= 5:
+            yield sentence, start
+            found += 1
+            if found == _LEAD_SENTENCES:
+                return
+        start = end.end()

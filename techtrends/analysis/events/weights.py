@@ -1,0 +1,27 @@
+"""Weights as gzipped JSON, {class: {feature: weight}}, which runs no code when it is loaded."""
+
+import gzip
+
+import orjson
+
+from techtrends.analysis.events.sentences import DATA
+
+Weights = dict[str, dict[str, float]]
+WEIGHTS_FILE = DATA / "weights.json.gz"
+
+
+def pack(weights: Weights) -> bytes:
+    return gzip.compress(orjson.dumps(weights, option=orjson.OPT_SORT_KEYS), mtime=0)
+
+
+def unpack(packed: bytes) -> Weights:
+    return orjson.loads(gzip.decompress(packed))
+
+
+def shipped_weights(adjustments: bytes | None = None) -> Weights:
+    """`techtrends train` stores differences, so they outlast a release with better weights."""
+    weights = unpack(WEIGHTS_FILE.read_bytes())
+    for name, changes in unpack(adjustments).items() if adjustments else ():
+        for feature, change in changes.items():
+            weights[name][feature] = weights[name].get(feature, 0.0) + change
+    return weights

@@ -1,0 +1,70 @@
+"""What tells one of a series from the next: Rust 1.80 from 1.81, May's thread from June's."""
+
+import re
+from collections.abc import Callable
+
+from techtrends.analysis.stories.reading import headline, version_of
+from techtrends.preprocess.tokens import spans
+
+Editions = frozenset[tuple[str, str]]
+
+_MONTHS = """
+    january february march april may june july august september october november december
+    """.split()  # noqa: SIM905
+_MONTH_OF = {spelling: month for month in _MONTHS for spelling in (month, month[:3])}
+_MAY_HAVE_ONE = re.compile(rf"\d|\b(?:part|{'|'.join(_MONTH_OF)})\b", re.IGNORECASE)
+_COUNTED = frozenset(
+    """
+    alpha beta chapter day edition episode ep flight issue lesson no part pt rc release round
+    season version vol volume week weekly
+    """.split()  # noqa: SIM905
+)
+_AMOUNT_ENDING = re.compile(
+    r"%|,\d|[ -](?:[mb]illion|trillion|thousand|percent|magnitude)", re.IGNORECASE
+)
+_SPELLED = {
+    word: str(number)
+    for words in ("one two three four five six", "i ii iii iv v vi")
+    for number, word in enumerate(words.split(), 1)
+}
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_MODEL = re.compile(r"([a-z]{1,3})(\d+)")
+
+
+def editions_of(title: str, is_name: Callable[[str], bool]) -> Editions:
+    """Pairs of kind and value. Amounts are left out: reports of one event differ in them."""
+    if not _MAY_HAVE_ONE.search(title):
+        return frozenset()
+    title = headline(title)
+    words = list(spans(title))
+    plain = ["", *(word.token for word in words), ""]
+    found = set()
+    for (token, start, end), before, after in zip(words, plain, plain[2:], strict=False):
+        sign = title[start - 1 : start]
+        if sign in ("$", "€", "£") or _AMOUNT_ENDING.match(title, end):
+            continue
+        if token in _MONTH_OF:
+            if token != "may" or after.isdigit() or before.isdigit() or not after:
+                found.add(("month", _MONTH_OF[token]))
+        elif _YEAR.fullmatch(token):
+            found.add(("year", token))
+        elif version := version_of(token):
+            found.add(("number", version))
+        elif model := _MODEL.fullmatch(token):
+            found.add((model[1], model[2]))
+        elif before == "part" and token in _SPELLED:
+            found.add(("number", _SPELLED[token]))
+        elif token.isdigit() and (
+            sign == "#"
+            or before in _COUNTED
+            or before in _MONTH_OF
+            or before.isdigit()
+            or (before and is_name(before))
+        ):
+            found.add(("number", token))
+    return frozenset(found)
+
+
+def differ(first: Editions, second: Editions) -> bool:
+    """True if each has a value of some kind that the other lacks."""
+    return not {kind for kind, _ in first - second}.isdisjoint(kind for kind, _ in second - first)

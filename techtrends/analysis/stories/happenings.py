@@ -1,0 +1,46 @@
+"""Kinds of news that befall one subject once in days, however a headline words them."""
+
+from functools import cache
+
+import numpy as np
+from scipy import sparse
+
+from techtrends.analysis.stories.reading import word_key
+
+# Each wording is groups of words, parted by "+". A title needs one word of every group.
+_WORDINGS = {
+    "layoffs": (
+        "layoff redundancies",
+        "cut slash axe shed eliminate reduce trim fires + job employee headcount roles positions",
+    ),
+    "takeover": ("acquire merger buyout",),
+    "funding": ("raises raised lands secures + series funding seed valuation round million",),
+    "flotation": ("ipo",),
+    "bankruptcy": ("bankrupt bankruptcy insolvency insolvent",),
+    "closure": ("shut shutdown shutter discontinue sunset",),
+    "death": ("die dies died rip obituary", "passed passes + away"),
+    "outage": ("outage downtime offline",),
+    "breach": ("breach hacked cyberattack ransomware backdoor compromised",),
+    "fine": ("fined fines penalty",),
+    "recall": ("recall",),
+    "departure": ("resign resignation ousts ousted", "steps stepping + down"),
+    "relicensing": ("relicense license licensing licence",),
+}
+
+
+def happenings(title_words: sparse.csr_array, keys: np.ndarray) -> np.ndarray:
+    """For each post a bit per kind, from a matrix of posts by terms and the terms' keys."""
+    found = np.zeros(title_words.shape[0], np.int64)
+    for bit, groups in _keyed_wordings():
+        matches = [title_words @ np.isin(keys, group) > 0 for group in groups]
+        found[np.all(matches, axis=0)] |= bit
+    return found
+
+
+@cache
+def _keyed_wordings() -> list[tuple[int, list[list[int]]]]:
+    return [
+        (1 << kind, [list(map(word_key, group.split())) for group in wording.split("+")])
+        for kind, wordings in enumerate(_WORDINGS.values())
+        for wording in wordings
+    ]

@@ -1,0 +1,1 @@
+"""The list of technologies, and finding each in its own sense."""

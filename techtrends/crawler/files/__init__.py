@@ -1,1 +1,0 @@
-"""Readers of the files that people import, recognised by content."""

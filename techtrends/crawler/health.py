@@ -1,0 +1,173 @@
+"""How collection is going, for `status`. Nothing here names a secret or a path."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Connection
+
+from techtrends.crawler.disk import Disk, disk
+from techtrends.crawler.sources import registry
+from techtrends.crawler.sources.spans import Span, missing
+from techtrends.model import Period
+from techtrends.settings.crawl import HackerNewsSettings, SourceSettings
+from techtrends.settings.root import Settings
+from techtrends.store import coverage, crawl_queue, crawl_sources, posts
+from techtrends.times import DAY, iso_time
+from techtrends.workspace import Workspace
+
+NO_SOURCE_NOTICE = (
+    "No source can be reached, so there is nothing to show yet. TechTrends keeps trying."
+    " Meanwhile `techtrends import FILE` loads posts from a file, and `make demo` shows a made-up"
+    " example offline."
+)
+_HACKER_NEWS_BEGAN = 1159660800  # October 2006
+# A source has stopped once it has missed this many rounds, and a catch-up would have ended.
+_MISSED_ROUNDS = 4
+_LEAST_PATIENCE_SECONDS = 6 * 3600
+
+Health = dict[str, Any]
+
+
+@dataclass
+class History:
+    """Hacker News's backfill: the date it works back to, and the part that is collected."""
+
+    target: str
+    done: float
+
+
+@dataclass
+class SourceHealth:
+    name: str
+    enabled: bool
+    # "ok", "failing", "stopped" (its rounds are long overdue), "waiting" (for the first) or "off".
+    state: str
+    last_round: str | None
+    last_success: str | None
+    last_error: str | None
+    last_error_time: str | None
+    # Links of this source's recent posts whose pages are still to fetch.
+    backlog: int
+    history: History | None
+
+
+@dataclass
+class CrawlStatus:
+    sources: list[SourceHealth]
+    being_collected: frozenset[str]
+    # Of the enabled sources that have had a round.
+    first_rounds: dict[str, int]
+    last_rounds: dict[str, int]
+    # Also counts imported posts of other sources.
+    backlog: int
+    pages_not_fetched: dict[str, int]
+    disk: Disk
+    # What to tell a reader who faces an empty site because every source fails.
+    notice: str | None
+
+
+def history_spans(settings: HackerNewsSettings, now: int) -> list[Span]:
+    """The last week, which is published first, and then the rest of `history_years`."""
+    week_ago = now - 7 * DAY
+    start = max(int(now - settings.history_years * 365.25 * DAY), _HACKER_NEWS_BEGAN)
+    return [(week_ago, now), (start, week_ago)] if start < week_ago else [(week_ago, now)]
+
+
+def _history(settings: HackerNewsSettings, periods: list[Period], now: int) -> History:
+    start = history_spans(settings, now)[-1][0]
+    done = [(period.start, period.end) for period in periods if period.method == "complete"]
+    lacking = sum(last - first for first, last in missing(done, start, now))
+    return History(iso_time(start)[:10], round(1 - lacking / (now - start), 2))
+
+
+def _iso(seconds: int | None) -> str | None:
+    return None if seconds is None else iso_time(seconds)
+
+
+def notice(workspace: Workspace) -> str | None:
+    names = registry.enabled(workspace.settings.sources)
+    with workspace.db.read() as connection:
+        if posts.newest_id(connection):
+            return None
+        facts = [crawl_sources.health(connection, name) for name in names]
+    all_tried = all("failing" in known for known in facts)
+    return NO_SOURCE_NOTICE if all_tried and any(known["failing"] for known in facts) else None
+
+
+def _last_round(facts: Health) -> int | None:
+    """None for a source that was only imported or backfilled, or whose first round still runs."""
+    times = [facts[key] for key in ("last_success", "last_error_time") if key in facts]
+    return max(times, default=None) if "collecting" in facts else None
+
+
+def _healths(connection: Connection, settings: Settings) -> dict[str, Health]:
+    names = registry.configured(settings.sources)
+    return {name: crawl_sources.health(connection, name) for name in names}
+
+
+def being_collected(workspace: Workspace) -> frozenset[str]:
+    """The enabled sources that have been crawled, and so are expected to reach today."""
+    with workspace.db.read() as connection:
+        healths = _healths(connection, workspace.settings)
+    return frozenset(
+        name
+        for name in registry.enabled(workspace.settings.sources)
+        if _last_round(healths[name]) and "last_success" in healths[name]
+    )
+
+
+def _state(source: SourceSettings, facts: Health, crawled_since: int, now: int) -> str:
+    if not source.enabled:
+        return "off"
+    patience = max(_LEAST_PATIENCE_SECONDS, _MISSED_ROUNDS * 60 * source.interval_minutes)
+    if now - (_last_round(facts) or facts.get("first_round") or crawled_since) > patience:
+        return "stopped"
+    if facts.get("failing"):
+        return "failing"
+    return "ok" if "last_success" in facts else "waiting"
+
+
+def crawl_status(workspace: Workspace, now: int) -> CrawlStatus:
+    settings, sources = workspace.settings, []
+    with workspace.db.read() as connection:
+        backlog = crawl_queue.backlog(connection, int(now - settings.fetch.max_age_days * DAY), now)
+        not_fetched = crawl_queue.failure_counts(connection)
+        healths = _healths(connection, settings)
+        periods = coverage.periods(connection, "hackernews")
+    last_rounds = {
+        name: time
+        for name in registry.enabled(settings.sources)
+        if (time := _last_round(healths[name]))
+    }
+    first_rounds = {
+        name: min(healths[name].get("first_round", last), last)
+        for name, last in last_rounds.items()
+    }
+    crawled_since = min(first_rounds.values(), default=now)
+    for name, source in registry.configured(settings.sources).items():
+        facts, history = healths[name], None
+        if isinstance(source, HackerNewsSettings) and source.enabled:
+            history = _history(source, periods, now)
+        sources.append(
+            SourceHealth(
+                name,
+                source.enabled,
+                _state(source, facts, crawled_since, now),
+                _iso(_last_round(facts)),
+                _iso(facts.get("last_success")),
+                facts.get("last_error"),
+                _iso(facts.get("last_error_time")),
+                backlog.get(name, 0),
+                history,
+            )
+        )
+    return CrawlStatus(
+        sources,
+        being_collected(workspace),
+        first_rounds,
+        last_rounds,
+        sum(backlog.values()),
+        not_fetched,
+        disk(workspace, now),
+        notice(workspace),
+    )

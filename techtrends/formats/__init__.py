@@ -1,0 +1,1 @@
+"""Readers and writers of files, and of the records that sites hand out."""

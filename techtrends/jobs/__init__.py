@@ -1,1 +1,0 @@
-"""Build, update, schedule and workers."""

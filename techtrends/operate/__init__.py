@@ -1,0 +1,1 @@
+"""What an operator does: up, import, export, backup, restore, remove and label."""

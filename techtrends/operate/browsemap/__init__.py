@@ -1,0 +1,1 @@
+"""Getting readers' activity in."""

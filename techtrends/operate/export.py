@@ -1,0 +1,50 @@
+"""Writing posts in the format that `import` reads."""
+
+from typing import IO, Any
+
+import orjson
+
+from techtrends.model import Labels
+from techtrends.progress import Progress
+from techtrends.store import exporting, posts
+from techtrends.store.database import Database
+from techtrends.store.enrichment import labels_of
+from techtrends.store.pages import unpack
+from techtrends.store.stories import story_ids
+from techtrends.times import iso_time
+
+_KEYS = ["id" if name == "source_id" else name for name in posts.FIELDS]
+_TIMES = ("time", "first_seen", "last_seen")
+
+
+def export_posts(db: Database, target: IO[bytes], enriched: bool, progress: Progress) -> None:
+    with db.read() as connection, progress("Exporting", posts.count(connection)) as advance:
+        for rows in exporting.batches(connection, enriched):
+            ids = [row.id for row in rows] if enriched else []
+            stories, labels = story_ids(connection, ids), labels_of(connection, ids)
+            for row in rows:
+                post = _post(row)
+                if enriched:
+                    post |= _enrichment(row, stories.get(row.id), labels.get(row.id) or Labels())
+                target.write(orjson.dumps(post, option=orjson.OPT_APPEND_NEWLINE))
+            advance(len(rows))
+
+
+def _post(row: Any) -> dict[str, Any]:
+    post = dict(zip(_KEYS, row, strict=False))
+    post |= {key: iso_time(post[key]) for key in _TIMES if post[key] is not None}
+    return post | {"text": unpack(row.text), "html": unpack(row.html)}
+
+
+def _enrichment(row: Any, story: int | None, labels: Labels) -> dict[str, Any]:
+    return {
+        "text": row.extracted,
+        "link": row.link_id,
+        "story": story,
+        "duplicate_of": row.duplicate_of,
+        "companies": [
+            {"id": company.id, "name": company.name, "mention": company.mention}
+            for company in labels.companies
+        ],
+        "events": list(dict.fromkeys(event.name for event in labels.events)),
+    }

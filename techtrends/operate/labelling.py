@@ -1,0 +1,69 @@
+"""What `techtrends label` asks about, and the corrections that its answers become."""
+
+from sqlalchemy import Connection
+
+from techtrends.analysis.companies.linker import Linker
+from techtrends.analysis.events.detector import UNNAMED_THRESHOLD, EventDetector, title_threshold
+from techtrends.analysis.events.records import EVENT_NAMES
+from techtrends.errors import InvalidInput, NotFound
+from techtrends.store import companies, corrections
+from techtrends.store.corrections import Correction, Finding, Kind
+
+# Events that fell just short are not stored, so the newest titles are scored again for them.
+_RESCORED_TITLES = 20_000
+_NEAR_MISS = 0.3
+_LONGEST_NAME = 200
+
+
+def event_correction(connection: Connection, post_id: int, typed: str, present: bool) -> Correction:
+    """`typed` is EVENT or EVENT=COMPANY; a firm outside the base is kept as written."""
+    event, equals, firm = (part.strip() for part in typed.partition("="))
+    if event.lower() not in EVENT_NAMES:
+        raise InvalidInput(f"Unknown event {event!r}. The events are {', '.join(EVENT_NAMES)}.")
+    correction = Correction(post_id, "event", event.lower(), present)
+    if not equals:
+        return correction
+    if not present:
+        raise InvalidInput(f"An event is removed as a whole: leave {'=' + firm!r} out.")
+    if not 0 < len(firm) <= _LONGEST_NAME or not firm.isprintable():
+        raise InvalidInput(f"After '=', name a company in 1 to {_LONGEST_NAME} characters.")
+    if company_id := companies.resolve_company(connection, firm):
+        firm = companies.by_ids(connection, [company_id])[company_id].name
+    return correction._replace(company=company_id, company_name=firm)
+
+
+def company_correction(
+    connection: Connection, post_id: int, typed: str, present: bool
+) -> Correction:
+    company_id = companies.resolve_company(connection, typed)
+    if company_id is None:
+        raise NotFound(f"{typed!r} is not in the base. `techtrends companies import` can add it.")
+    return Correction(post_id, "company", company_id, present)
+
+
+def doubtful_cases(connection: Connection, kinds: list[Kind], limit: int) -> list[Finding]:
+    """Those nearest to a coin toss first, whether the label was given or just missed."""
+    cases = [case for kind in kinds for case in corrections.least_certain(connection, kind, limit)]
+    if "event" in kinds:
+        cases += _near_misses(connection)
+    return sorted(cases, key=lambda case: abs(case.confidence - 0.5))[:limit]
+
+
+def _near_misses(connection: Connection) -> list[Finding]:
+    linker = Linker(companies.unpacked(companies.packed_base(connection)))
+    detector = EventDetector(corrections.trained_weights(connection))
+    judged = {correction[:3] for correction in corrections.every(connection)}
+    missed = [
+        Finding(post_id, "event", case.name, round(confidence, 3), title)
+        for post_id, title in corrections.newest_titles(connection, _RESCORED_TITLES)
+        for case in detector.reader.title_cases(title, linker.link(title)[0])
+        if _NEAR_MISS
+        <= (confidence := detector.confidence(case))
+        < max(title_threshold(case.name), UNNAMED_THRESHOLD)
+        and (post_id, "event", case.name) not in judged
+    ]
+    return [
+        case
+        for case in missed
+        if all(given[:3] != case[:3] for given in corrections.findings_of(connection, case.post_id))
+    ]

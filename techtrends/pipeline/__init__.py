@@ -1,0 +1,1 @@
+"""The stages of build and update, the process pool and the workers."""

@@ -1,0 +1,1 @@
+"""The stage that counts readers' activity into browsemaps."""

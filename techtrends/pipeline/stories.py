@@ -1,0 +1,188 @@
+"""The stories stage: an update places new posts, and a build reclusters around them."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from techtrends.analysis.stories import identity, reading
+from techtrends.analysis.stories.comparison import REPOST_AFTER, compare
+from techtrends.analysis.stories.features import Post
+from techtrends.analysis.stories.joining import Member, Tie, join
+from techtrends.pipeline.job import Job
+from techtrends.pipeline.story_stretches import Stretch, stretches
+from techtrends.preprocess.words import WORDS_VERSION
+from techtrends.store import changes, documents, embeddings, state, stories, story_queue
+from techtrends.store.database import Database
+
+# Raise this when the clustering changes, and the next build redoes all history.
+VERSION = 2
+_CURSOR = "stories.cursor"
+_VERSIONS = "stories.versions"
+# An update reads at most this many posts, and so many more for each that it places.
+_UPDATE_BUDGET = 15_000
+_UPDATE_BUDGET_PER_POST = 4
+_KEPT_READINGS = 10_000
+
+
+def run(job: Job) -> None:
+    _queue_changes(job)
+    with job.db.read() as connection:
+        waiting = story_queue.waiting(connection, placed_too=job.full)
+    if len(waiting):
+        (_recluster if job.full else _place)(job, waiting)
+
+
+def _queue_changes(job: Job) -> None:
+    with job.db.write() as connection:
+        cursor = state.get(connection, _CURSOR, 0)
+        if job.full and state.get(connection, _VERSIONS) != [VERSION, WORDS_VERSION]:
+            state.put(connection, _VERSIONS, [VERSION, WORDS_VERSION])
+            cursor = 0
+        story_queue.add_changed(connection, cursor)
+        state.put(connection, _CURSOR, changes.revision(connection))
+
+
+def _recluster(job: Job, waiting: np.ndarray) -> None:
+    """Reopen the posts within reach of those waiting, so that stories can merge and split."""
+    db = job.db
+    for stretch in stretches(db, waiting):
+        with db.write() as connection:
+            story_queue.reopen(connection, stretch.reach)
+    with db.read() as connection:
+        waiting = story_queue.waiting(connection, placed_too=True)
+    sent: deque[Stretch] = deque()
+
+    def chunks() -> Iterator[dict[str, Any]]:
+        for stretch in stretches(db, waiting):
+            sent.append(stretch)
+            yield _chunk(db, stretch.context, wanted=stretch.reach)
+
+    with job.progress("Clustering stories", len(waiting)) as advance:
+        for ties in job.map(comparer, None, chunks()):
+            stretch = sent.popleft()
+            _decide(db, stretch.due, stretch.reach, ties, settle=True)
+            advance(len(stretch.due))
+
+
+def _place(job: Job, waiting: np.ndarray) -> None:
+    """Put each new post into a story, and move no other."""
+    db = job.db
+    budget = _UPDATE_BUDGET + _UPDATE_BUDGET_PER_POST * len(waiting)
+    with job.progress("Placing posts in stories", len(waiting)) as advance:
+        for stretch in reversed(list(stretches(db, waiting))):
+            if len(stretch.context) <= budget:
+                budget -= len(stretch.context)
+                chunk = _chunk(db, stretch.context, wanted=stretch.due)
+                ties = _compare_chunk(_with_readings(db, chunk))
+                _decide(db, stretch.due, stretch.reach, ties, settle=False)
+                with db.write() as connection:
+                    story_queue.mark_placed(connection, stretch.due)
+            else:
+                # Posts scattered over history would have an update read all of it. They wait for
+                # the next, and meanwhile keep their stories or join those of their links.
+                with db.read() as connection:
+                    new = set(stretch.due).difference(stories.story_ids(connection, stretch.due))
+                _decide(db, sorted(new), [], [], settle=False)
+            advance(len(stretch.due))
+
+
+def _chunk(db: Database, context: Sequence[int], wanted: Iterable[int]) -> dict[str, Any]:
+    posts: list[list[Any]] = []
+    for batch in documents.in_batches(db, context):
+        with db.read() as connection:
+            vectors = embeddings.vectors_of(connection, (post.id for post in batch))
+        posts += (
+            [
+                post.id,
+                post.model_text[: reading.TEXT_CHARACTERS] if post.body or post.text else "",
+                post.time,
+                post.title,
+                post.site,
+                post.link,
+                post.duplicate_of,
+                post.image,
+                vectors[post.id].tobytes() if post.id in vectors else b"",
+            ]
+            for post in batch
+        )
+    return {"posts": posts, "wanted": list(wanted)}
+
+
+def _with_readings(db: Database, chunk: dict[str, Any]) -> dict[str, Any]:
+    """Put readings in place of texts. They are kept, as the next update needs the same days."""
+    with_text = [row for row in chunk["posts"] if row[1]]
+    with db.read() as connection:
+        known = story_queue.readings_of(connection, (row[0] for row in with_text))
+    new = {}
+    for row in with_text:
+        post_id, text, _, title, *_ = row
+        if post_id not in known:
+            known[post_id] = new[post_id] = reading.read(title, text)
+        row[1] = known[post_id]
+    if new:
+        with db.write() as connection:
+            story_queue.keep_readings(connection, new, _KEPT_READINGS)
+    return chunk
+
+
+def comparer(_shared: None) -> Callable[[dict[str, Any]], list[Tie]]:
+    return _compare_chunk
+
+
+def _compare_chunk(chunk: dict[str, Any]) -> list[Tie]:
+    """The ties among a chunk's posts, as two post ids and a strength."""
+    rows = sorted(chunk["posts"], key=lambda row: (row[2], row[0]))
+    if len(rows) < 2:
+        return []
+    posts = [
+        Post(time, title, text if isinstance(text, bytes) else reading.read(title, text), *rest)
+        for _, text, time, title, *rest in rows
+    ]
+    ids = np.array([row[0] for row in rows])
+    earlier, later, strength = compare(posts, np.isin(ids, chunk["wanted"]))
+    return list(zip(ids[earlier].tolist(), ids[later].tolist(), strength.tolist(), strict=True))
+
+
+def _decide(
+    db: Database, due: Sequence[int], nearby: Sequence[int], ties: list[Tie], settle: bool
+) -> None:
+    """Join the movable posts to each other and to the fixed ones, and store those that are due."""
+    due_ids = set(due)
+    with db.read() as connection:
+        posts = stories.standings(connection, due_ids.union(nearby))
+        times = [post.time for post in posts if post.id in due_ids]
+        if not times:
+            return
+        start, end = min(times) - REPOST_AFTER, max(times) + REPOST_AFTER + 1
+        mates = set(stories.posts_of_same_pages(connection, due, start, end))
+        posts += stories.standings(connection, mates.difference(due, nearby))
+        held = {post.story for post in posts if post.story}
+        began = stories.beginnings(connection, held, placed_too=not settle)
+
+    members, former = [], {}
+    for post in posts:
+        if post.story and (post.is_placed is None or (post.is_placed and not settle)):
+            members.append(Member(*post[:6], began[post.story]))
+        else:
+            members.append(Member(*post[:5]))
+            if post.story:
+                former[post.id] = post.story
+    groups = join(members, ties)
+    inherited = identity.inherited_ids(groups, former, began.keys())
+    decided = [
+        (due_here, story)
+        for group, story in zip(groups, inherited, strict=True)
+        if (due_here := due_ids.intersection(group.posts))
+    ]
+
+    with db.write() as connection:
+        fresh = iter(stories.new_ids(connection, sum(story is None for _, story in decided)))
+        moved: dict[int, int] = {}
+        for post_ids, inherited_id in decided:
+            story = inherited_id or next(fresh)
+            moved.update((post, story) for post in post_ids if former.get(post) != story)
+        stories.move(connection, moved, identity.successors(former, moved))
+        if settle:
+            story_queue.settle(connection, due)

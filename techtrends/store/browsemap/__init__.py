@@ -1,0 +1,1 @@
+"""activity.db: readers' activity and the maps published from it."""

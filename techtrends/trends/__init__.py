@@ -1,1 +1,0 @@
-"""Series, popularity, topics and rising terms."""

@@ -1,0 +1,84 @@
+"""The pages and their assets. A page is only a frame, which its script fills from the API."""
+
+import mimetypes
+from functools import partial
+
+from apiflask import APIBlueprint
+from flask import Response, abort, render_template, request, url_for
+
+from techtrends.analysis.events.records import DEFINITIONS
+from techtrends.web.api import workspace
+from techtrends.web.assets import assets
+
+blueprint = APIBlueprint("pages", __name__, enable_openapi=False)
+
+# Each page has a template and a script of the same name.
+PAGES = {
+    "home": "/",
+    "explore": "/explore",
+    "link": "/explore/link",
+    "topics": "/explore/topics",
+    "stories": "/explore/stories",
+    "companies": "/explore/companies",
+    "events": "/explore/events",
+    "following": "/explore/following",
+    "status": "/explore/status",
+    "post": "/explore/post/<int:key>",
+    "story": "/explore/story/<int:key>",
+    "company": "/explore/company/<key>",
+    "about": "/about",
+    "api": "/api",
+}
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self';"
+    " base-uri 'none'; form-action 'self'; frame-ancestors 'none';"
+    # Bootstrap draws its form controls with data: images, and a PNG is made from a blob.
+    " img-src 'self' data: blob:"
+)
+
+
+def _asset_url(name: str) -> str:
+    return url_for("pages.asset", file_name=assets()[name].file_name)
+
+
+def _page(name: str, key: int | str = "", status: int = 200) -> Response:
+    settings = workspace().settings
+    html = render_template(
+        f"{name}.html",
+        page=name,
+        key=key,
+        asset=_asset_url,
+        is_demo=workspace().is_demo,
+        remote_images=settings.ui.remote_images,
+        activity=settings.activity,
+        event_kinds=DEFINITIONS,
+    )
+    headers = {
+        "Content-Security-Policy": _POLICY + " https:" * settings.ui.remote_images,
+        # A page's address holds the reader's query, which is no business of the sites it links to.
+        "Referrer-Policy": "same-origin",
+        "Cache-Control": "no-cache",
+    }
+    return Response(html, status, headers)
+
+
+for _name, _path in PAGES.items():
+    blueprint.add_url_rule(_path, _name, partial(_page, _name), strict_slashes=False)
+
+
+@blueprint.get("/explore/<path:key>")
+def missing(key: str) -> Response:
+    return _page("missing", status=404)
+
+
+@blueprint.get("/assets/<file_name>")
+def asset(file_name: str) -> Response:
+    found = next((each for each in assets().values() if each.file_name == file_name), None)
+    if found is None:
+        abort(404, "There is no such asset; reload the page.")
+    response = Response(found.body, mimetype=mimetypes.guess_type(file_name)[0])
+    if request.accept_encodings["gzip"]:
+        response.data, response.content_encoding = found.gzipped, "gzip"
+    response.headers["Cache-Control"] = "public, max-age=31536000, immutable"
+    response.vary.add("Accept-Encoding")
+    return response

@@ -1,0 +1,77 @@
+import os
+import shutil
+
+import pytest
+
+from techtrends.errors import Unavailable
+from techtrends.index import inspection
+from techtrends.index.snapshots import Snapshots
+from tests.programs import wait_for
+from tests.support import post, publish
+
+
+@pytest.fixture
+def shelf(workspace):
+    publish(workspace, *(post(f"Old post {n}") for n in range(20)))
+    return Snapshots(workspace.snapshots)
+
+
+def newest(shelf):
+    return shelf.folder / shelf.names()[0]
+
+
+def flip_a_bit(path):
+    """The size and the time stay as they were."""
+    before, content = path.stat(), bytearray(path.read_bytes())
+    content[-4] ^= 1
+    with path.open("r+b") as file:
+        file.write(content)
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+
+@pytest.mark.parametrize("harm", [flip_a_bit, os.remove])
+def test_harm_to_any_file_is_seen(shelf, tmp_path, harm):
+    for number, name in enumerate([*shelf.current().manifest.files, "manifest.json"]):
+        copy = Snapshots(shutil.copytree(shelf.folder, tmp_path / str(number)))
+        harm(newest(copy) / name)
+        assert copy.current().is_lost, name
+
+
+@pytest.mark.parametrize("victim", ["manifest.json", "lsi-projection.npy", "inverted/*.idx"])
+def test_damage_to_an_open_snapshot_stops_answers_until_an_update(shelf, workspace, cli, victim):
+    assert shelf.current().is_published
+    flip_a_bit(next(newest(shelf).glob(victim)))
+    wait_for(lambda: shelf.current().is_lost, seconds=10)
+    with pytest.raises(Unavailable):
+        shelf.current().for_questions()
+    assert "damaged" in cli("search", "old", status=1).output
+    cli("status", status=1)
+    cli("update")
+    assert shelf.current().manifest.posts == 20 and len(shelf.names()) == 2
+    cli("status")
+
+
+def test_a_deleted_folder_is_not_taken_for_a_new_site(shelf, workspace, cli, tmp_path):
+    assert not Snapshots(tmp_path / "snapshots").current().is_lost
+    shutil.rmtree(shelf.folder)
+    assert Snapshots(workspace.snapshots).current().is_lost
+    cli("status", status=1)
+    cli("update")
+    assert shelf.current().manifest.posts == 20
+
+
+def test_what_is_too_large_for_a_glance_is_read_on_suspicion(shelf, monkeypatch):
+    monkeypatch.setattr(inspection, "_GLANCE_BYTES", 0)
+    flip_a_bit(newest(shelf) / "lsi-projection.npy")
+    assert shelf.current().is_published
+    shelf.suspect(shelf.current())
+    assert shelf.current().is_lost and Snapshots(shelf.folder).current().is_lost
+
+
+def test_an_update_copies_no_damage_that_its_patrol_missed(shelf, workspace, monkeypatch):
+    monkeypatch.setattr(inspection, "_GLANCE_BYTES", 0)
+    monkeypatch.setattr(inspection.Inspector, "patrol", lambda *_: None)
+    times = shelf.current().columns.time.tolist()
+    flip_a_bit(newest(shelf) / "column.time.npy")
+    publish(workspace, post("New"), full=False)
+    assert shelf.current().columns.time.tolist()[:-1] == times
