@@ -20,7 +20,7 @@ from pathlib import Path
 
 from techtrends.operate.browsemap.importing import import_file
 from techtrends.pipeline.browsemap import stage
-from techtrends.pipeline.job import Job
+from techtrends.pipeline.run import Run
 from techtrends.web.app import create_app
 from techtrends.workspace import Workspace
 
@@ -77,9 +77,9 @@ def peers(rows: Rows) -> dict[str, Recommender]:
 def ours(workspace: Workspace, new_rows: Rows) -> dict[str, Recommender]:
     path = workspace.settings.data / "rows.jsonl"
     path.write_text("\n".join(map(json.dumps, new_rows)))
-    job = Job(workspace, full=False)
-    import_file(workspace, path, job.now, print, lambda done: None)
-    stage.run(job)
+    run = Run(workspace, full=False)
+    import_file(workspace, path, run.now, print, lambda done: None)
+    stage.run(run)
     client = create_app(workspace).test_client()
     replies: dict[str, Rows] = {}
 

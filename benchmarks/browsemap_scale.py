@@ -20,7 +20,7 @@ import numpy as np
 from techtrends.analysis.browsemap import lookup
 from techtrends.operate.browsemap.importing import import_file
 from techtrends.pipeline.browsemap import stage as browsemaps
-from techtrends.pipeline.job import Job
+from techtrends.pipeline.run import Run
 from techtrends.store.browsemap import maps
 from techtrends.times import DAY, iso_time
 from techtrends.web.app import create_app
@@ -59,7 +59,7 @@ def load(data: Path) -> None:
 
 
 def stage(full: bool, data: Path) -> None:
-    browsemaps.run(Job(Workspace.open(data), full))
+    browsemaps.run(Run(Workspace.open(data), full))
 
 
 def measured(phase: Callable[[Path], None], data: Path) -> tuple[float, float]:

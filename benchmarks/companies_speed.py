@@ -18,7 +18,7 @@ from benchmarks.companies import invented_entries
 from techtrends.model import Observation
 from techtrends.pipeline import enrich
 from techtrends.pipeline.company_base import import_companies
-from techtrends.pipeline.job import Job
+from techtrends.pipeline.run import Run
 from techtrends.store import posts
 from techtrends.workspace import Workspace
 from training.companies.posts import Title, titles
@@ -56,10 +56,10 @@ def main(data: Path) -> None:
                 with measured(f"importing {imported:,} companies", imported):
                     import_companies(workspace.db, entries)
             with measured(f"{TITLES:,} titles, {imported:,} imported", TITLES):
-                enrich.run(Job(workspace, full=True))
+                enrich.run(Run(workspace, full=True))
             save(workspace, sample[TITLES:])
             with measured(f"{NEW_TITLES} more", NEW_TITLES):
-                enrich.run(Job(workspace, full=False))
+                enrich.run(Run(workspace, full=False))
 
 
 if __name__ == "__main__":

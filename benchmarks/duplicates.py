@@ -17,7 +17,7 @@ from pathlib import Path
 from techtrends.formats.posts import read_posts
 from techtrends.model import Observation
 from techtrends.pipeline import extraction
-from techtrends.pipeline.job import Job
+from techtrends.pipeline.run import Run
 from techtrends.store import documents, posts
 from techtrends.workspace import Workspace
 
@@ -45,7 +45,7 @@ def main() -> None:
         with workspace.db.write() as connection:
             posts.save(connection, articles + copies)
         started = time.monotonic()
-        extraction.run(Job(workspace, full=True))
+        extraction.run(Run(workspace, full=True))
         seconds = time.monotonic() - started
         with workspace.db.read() as connection:
             stored = documents.by_ids(connection, documents.all_ids(connection))

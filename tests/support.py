@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 from itertools import count
 
 from techtrends.model import Observation
-from techtrends.pipeline.job import Job
+from techtrends.pipeline.run import Run
 from techtrends.store import posts
 
 _ids = count(1)
@@ -28,4 +28,4 @@ def publish(workspace, *observations, full=True):
     from techtrends.pipeline import runner
 
     store(workspace, *observations)
-    runner.run(Job(workspace, full))
+    runner.run(Run(workspace, full))

@@ -5,20 +5,20 @@ import click
 from techtrends.cli.terminal import log, progress
 from techtrends.locks import alone
 from techtrends.pipeline import embeddings, runner
-from techtrends.pipeline.job import Job
+from techtrends.pipeline.run import Run
 from techtrends.workspace import Workspace
 
 
 @click.command()
 def build() -> None:
     """Run every stage, retrain the models and publish."""
-    runner.run(Job(Workspace.open(), full=True, progress=progress))
+    runner.run(Run(Workspace.open(), full=True, progress=progress))
 
 
 @click.command()
 def update() -> None:
     """Fold in what has changed and publish."""
-    runner.run(Job(Workspace.open(), full=False, progress=progress))
+    runner.run(Run(Workspace.open(), full=False, progress=progress))
 
 
 @click.command()
@@ -28,6 +28,6 @@ def embed() -> None:
     os.nice(19)
     with alone(workspace.lock_file("embed")) as is_alone:
         if is_alone:
-            embeddings.run(Job(workspace, full=False, progress=progress))
+            embeddings.run(Run(workspace, full=False, progress=progress))
         else:
             log.info("Another `techtrends embed` is running.")

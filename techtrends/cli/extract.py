@@ -7,7 +7,7 @@ import click
 from techtrends.cli.terminal import progress
 from techtrends.locks import exclusive
 from techtrends.pipeline import extraction
-from techtrends.pipeline.job import Job
+from techtrends.pipeline.run import Run
 from techtrends.store import extractions
 from techtrends.workspace import Workspace
 
@@ -22,7 +22,7 @@ def extract(failed: bool) -> None:
     with exclusive(workspace):
         with workspace.db.write() as connection:
             count = extractions.reopen(connection, only_failed=failed)
-        extraction.run(Job(workspace, full=False, progress=progress))
+        extraction.run(Run(workspace, full=False, progress=progress))
     with workspace.db.read() as connection:
         for outcome, total in extractions.outcomes(connection).items():
             click.echo(f"{total:>9,}  {outcome}")

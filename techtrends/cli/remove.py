@@ -6,7 +6,7 @@ from techtrends.answers.reading import site_name
 from techtrends.cli.terminal import log, printable, progress
 from techtrends.errors import InvalidInput
 from techtrends.operate import removing
-from techtrends.pipeline.job import Job
+from techtrends.pipeline.run import Run
 from techtrends.workspace import Workspace
 
 _UNEXPLAINED = (
@@ -62,7 +62,7 @@ def _erase(workspace: Workspace, plan: removing.Plan, yes: bool) -> None:
         log.info("Erased %s. Nothing brings them back until `remove --undo`.", _posts(count))
     else:
         log.warning("No stored post matched. Any that arrives later will be refused.")
-    removing.publish_without(Job(workspace, full=False, progress=progress))
+    removing.publish_without(Run(workspace, full=False, progress=progress))
 
 
 def _list(standing: removing.Standing) -> None:

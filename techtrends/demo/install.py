@@ -6,7 +6,7 @@ from techtrends.demo import readers, words
 from techtrends.demo.corpus import Corpus, periods
 from techtrends.pipeline import runner
 from techtrends.pipeline.company_base import import_companies
-from techtrends.pipeline.job import Job
+from techtrends.pipeline.run import Run
 from techtrends.progress import Progress, no_progress
 from techtrends.settings.core import Embeddings, Workers
 from techtrends.settings.crawl import FeedsSettings, HackerNewsSettings, SourcesSettings
@@ -46,5 +46,5 @@ def install(folder: Path, now: int, progress: Progress = no_progress) -> Workspa
     newest = range(len(made_up), len(made_up) - _POSTS_READ, -1)
     with workspace.activity_db.write() as connection:
         activity.add_imported(connection, list(readers.visits(newest, now)))
-    runner.run(Job(workspace, full=True, now=now, progress=progress))
+    runner.run(Run(workspace, full=True, now=now, progress=progress))
     return workspace

@@ -13,7 +13,7 @@ from techtrends.index.snapshots import Snapshots
 from techtrends.locks import exclusive
 from techtrends.model import Key
 from techtrends.pipeline import runner
-from techtrends.pipeline.job import Job
+from techtrends.pipeline.run import Run
 from techtrends.settings.crawl import FeedsSettings
 from techtrends.store import crawl_sources, hiding, posts, references, removals
 from techtrends.store.removals import Tombstone
@@ -62,14 +62,14 @@ def erase(workspace: Workspace, planned: Plan) -> int:
         return count + sum(removals.remove_site(connection, site) for site in planned.sites)
 
 
-def publish_without(job: Job) -> None:
+def publish_without(run: Run) -> None:
     """Publish, and clear what was erased out of older snapshots and the write-ahead log."""
     try:
-        runner.run(job, skip=("embeddings", "browsemap.stage"))
-        with exclusive(job.workspace):
-            Snapshots(job.workspace.snapshots).prune(keep=1)
+        runner.run(run, skip=("embeddings", "browsemap.stage"))
+        with exclusive(run.workspace):
+            Snapshots(run.workspace.snapshots).prune(keep=1)
     finally:
-        job.db.empty_log()
+        run.db.empty_log()
 
 
 def standing(workspace: Workspace) -> Standing:

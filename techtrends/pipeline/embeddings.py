@@ -15,7 +15,7 @@ from techtrends.errors import Unavailable
 from techtrends.index.embedder import MODEL_FILES, lead, load_embedder
 from techtrends.index.vectors import quantise
 from techtrends.model import Document
-from techtrends.pipeline.job import Job
+from techtrends.pipeline.run import Run
 from techtrends.store import changes, documents, embeddings, state
 
 log = logging.getLogger(__name__)
@@ -47,24 +47,24 @@ def unsupported() -> str | None:
     )
 
 
-def run(job: Job) -> None:
-    budget = job.settings.embeddings.budget_seconds
-    _forget_outdated(job)
+def run(run: Run) -> None:
+    budget = run.settings.embeddings.budget_seconds
+    _forget_outdated(run)
     if not budget:
         return
     if reason := unsupported():
-        log.log(logging.INFO if job.full else logging.DEBUG, reason)
+        log.log(logging.INFO if run.full else logging.DEBUG, reason)
         return
-    with job.db.read() as connection:
+    with run.db.read() as connection:
         needed = bool(embeddings.missing(connection, 1))
-    if not (model := _model_to_use(job, needed)):
+    if not (model := _model_to_use(run, needed)):
         return
-    with job.db.read() as connection:
+    with run.db.read() as connection:
         waiting = embeddings.missing(connection, int(min(budget, 3600) * _POSTS_PER_SECOND) + 1)
-    chunks = _chunks(job, waiting, deadline=time.monotonic() + budget)
-    with job.progress("Embedding", None) as advance:
-        for rows in job.map(prepare, model, chunks):
-            with job.db.write() as connection:
+    chunks = _chunks(run, waiting, deadline=time.monotonic() + budget)
+    with run.progress("Embedding", None) as advance:
+        for rows in run.map(prepare, model, chunks):
+            with run.db.write() as connection:
                 # Another run may have changed the model meanwhile, and vectors must not mix.
                 if state.get(connection, _MODEL, {}).get("name") != model:
                     return
@@ -100,10 +100,10 @@ def locate(model: str) -> Path:
     return Path(str(found[0])).parent
 
 
-def _model_to_use(job: Job, needed: bool) -> str | None:
+def _model_to_use(run: Run, needed: bool) -> str | None:
     """The model in the settings once it has worked, and until then the one that was in use."""
-    wanted = job.settings.embeddings.model
-    with job.db.read() as connection:
+    wanted = run.settings.embeddings.model
+    with run.db.read() as connection:
         held, had_problem = state.get(connection, _MODEL, {}), problem(connection)
     is_settled = not held or (held["name"] == wanted and Path(held["folder"]).is_dir())
     if is_settled and not needed and not had_problem:
@@ -115,10 +115,10 @@ def _model_to_use(job: Job, needed: bool) -> str | None:
         outcome = "the earlier one stays in use" if earlier else "new posts get no embeddings"
         message = f"The model in embeddings.model can't be loaded ({error}), so {outcome}."
         log.warning("%s %s", message, error.__cause__ or "")
-        with job.db.write() as connection:
+        with run.db.write() as connection:
             state.put(connection, _PROBLEM, message)
         return held["name"] if earlier else None
-    with job.db.write() as connection:
+    with run.db.write() as connection:
         held = state.get(connection, _MODEL, {})
         if held and held["name"] != wanted and not _same_model(Path(held["folder"]), folder):
             embeddings.forget_all(connection)
@@ -151,9 +151,9 @@ def _same_model(one: Path, other: Path) -> bool:
     return len(filecmp.cmpfiles(one, other, MODEL_FILES, shallow=False)[0]) == len(MODEL_FILES)
 
 
-def _forget_outdated(job: Job) -> None:
+def _forget_outdated(run: Run) -> None:
     """Drop the embeddings of posts whose text has changed."""
-    with job.db.read() as connection:
+    with run.db.read() as connection:
         if not model_folder(connection):
             return
         revision = changes.revision(connection)
@@ -161,21 +161,21 @@ def _forget_outdated(job: Job) -> None:
         digests = embeddings.digests_of(connection, changed)
     outdated = [
         post.id
-        for batch in documents.in_batches(job.db, list(digests))
+        for batch in documents.in_batches(run.db, list(digests))
         for post in batch
         if _digest(_text(post)) != digests[post.id]
     ]
-    with job.db.write() as connection:
+    with run.db.write() as connection:
         embeddings.forget(connection, outdated)
         state.put(connection, _CURSOR, revision)
 
 
-def _chunks(job: Job, post_ids: list[int], deadline: float) -> Iterator[list[Any]]:
+def _chunks(run: Run, post_ids: list[int], deadline: float) -> Iterator[list[Any]]:
     chunk: list[Any] = []
     size = 0
-    for batch in documents.in_batches(job.db, post_ids, size=200):
+    for batch in documents.in_batches(run.db, post_ids, size=200):
         # `embed` and an update may be working down the same list.
-        with job.db.read() as connection:
+        with run.db.read() as connection:
             done = embeddings.digests_of(connection, [post.id for post in batch])
         for post in sorted((p for p in batch if p.id not in done), key=lambda post: -post.time):
             chunk.append([post.id, _text(post)])

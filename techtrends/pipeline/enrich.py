@@ -13,7 +13,7 @@ from techtrends.analysis.companies.records import Mention
 from techtrends.analysis.events.detector import EventDetector, detector_version
 from techtrends.analysis.events.subjects import identify_subjects
 from techtrends.pipeline.company_base import base_revision, install_base
-from techtrends.pipeline.job import Job
+from techtrends.pipeline.run import Run
 from techtrends.store import changes, companies, corrections, documents, enrichment, state
 
 _BOOKMARK = "enrich.bookmark"
@@ -60,20 +60,20 @@ class Enricher:
         return {"posts": post_ids, "mentions": mentions, "events": events, "startups": startups}
 
 
-def run(job: Job) -> None:
-    install_base(job.db)
-    _analyse(job)
+def run(run: Run) -> None:
+    install_base(run.db)
+    _analyse(run)
     # A startup that is known from one title must not outlast that post's removal.
-    with job.db.read() as connection:
+    with run.db.read() as connection:
         gone = companies.unmentioned_discoveries(connection)
     if gone:
-        with job.db.write() as connection:
+        with run.db.write() as connection:
             companies.change_base(connection, [], gone)
 
 
-def _analyse(job: Job) -> None:
-    threshold = job.settings.companies.threshold
-    with job.db.read() as connection:
+def _analyse(run: Run) -> None:
+    threshold = run.settings.companies.threshold
+    with run.db.read() as connection:
         weights = corrections.trained_weights(connection)
         adjustments = corrections.trained_weights(connection, "company")
         linking = (
@@ -89,16 +89,16 @@ def _analyse(job: Job) -> None:
             return
         base = companies.packed_base(connection)
     shared = {"base": base, "threshold": threshold, "adjustments": adjustments, "weights": weights}
-    with job.progress("Finding companies and events", len(post_ids)) as advance:
-        for found in job.map(Enricher, shared, _chunks(job, post_ids)):
-            with job.db.write() as connection:
+    with run.progress("Finding companies and events", len(post_ids)) as advance:
+        for found in run.map(Enricher, shared, _chunks(run, post_ids)):
+            with run.db.write() as connection:
                 companies.add_discovered(connection, found["startups"])
                 enrichment.save(connection, found["posts"], found["mentions"], found["events"])
                 if (last := found["posts"][-1]) > bookmark.last_post:
                     reached = bookmark._replace(started=revision, last_post=last)
                     state.put(connection, _BOOKMARK, list(reached))
             advance(len(found["posts"]))
-    with job.db.write() as connection:
+    with run.db.write() as connection:
         state.put(connection, _BOOKMARK, list(Bookmark(bookmark.version, revision)))
 
 
@@ -118,8 +118,8 @@ def _pending(connection: Connection, bookmark: Bookmark) -> list[int]:
     return [post_id for post_id in post_ids if post_id > bookmark.last_post or post_id in again]
 
 
-def _chunks(job: Job, post_ids: Sequence[int]) -> Iterator[list[list[Any]]]:
-    for batch in documents.in_batches(job.db, post_ids, _BATCH):
+def _chunks(run: Run, post_ids: Sequence[int]) -> Iterator[list[list[Any]]]:
+    for batch in documents.in_batches(run.db, post_ids, _BATCH):
         chunk, size = [], 0
         for post in batch:
             text = post.model_text[:TEXT_LIMIT] if post.body or post.text else ""

@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from techtrends.pipeline.job import Job
+from techtrends.pipeline.run import Run
 from techtrends.preprocess.fingerprints import agreement, are_copies
 from techtrends.preprocess.words import WORDS_VERSION
 from techtrends.store import clock, duplicates, extractions, rekeying
@@ -21,64 +21,64 @@ _POSTS_PER_TRANSACTION = 5000
 _CANDIDATES_READ = 3
 
 
-def run(job: Job) -> None:
-    _rekey_links(job)
-    _extract(job)
-    _tag_duplicates(job)
-    _expire_html(job)
+def run(run: Run) -> None:
+    _rekey_links(run)
+    _extract(run)
+    _tag_duplicates(run)
+    _expire_html(run)
 
 
-def _rekey_links(job: Job) -> None:
-    with job.db.read() as connection:
+def _rekey_links(run: Run) -> None:
+    with run.db.read() as connection:
         if not rekeying.is_due(connection):
             return
     last: int | None = 0
     while last is not None:
-        with job.db.write() as connection:
+        with run.db.write() as connection:
             last = rekeying.rekey(connection, last, _POSTS_PER_TRANSACTION)
             if last is None:
                 rekeying.finish(connection)
 
 
-def _extract(job: Job) -> None:
+def _extract(run: Run) -> None:
     version = 1000 * EXTRACTION_VERSION + WORDS_VERSION
-    with job.db.read() as connection:
+    with run.db.read() as connection:
         pending = extractions.pending(connection, version)
     if not pending:
         return
     from techtrends.pipeline.page_reader import PageReader
 
-    seconds = job.settings.pages.extraction_seconds
-    with job.progress("Reading pages", len(pending)) as advance:
-        for results in job.map(PageReader, seconds, _chunks(job, pending)):
-            with job.db.write() as connection:
+    seconds = run.settings.pages.extraction_seconds
+    with run.progress("Reading pages", len(pending)) as advance:
+        for results in run.map(PageReader, seconds, _chunks(run, pending)):
+            with run.db.write() as connection:
                 extractions.save(connection, version, results)
             advance(len(results))
-    with job.db.write() as connection:
+    with run.db.write() as connection:
         extractions.settle(connection, version, pending[-1][0])
 
 
-def _chunks(job: Job, pending: list[tuple[int, int]]) -> Iterator[list[dict[str, Any]]]:
+def _chunks(run: Run, pending: list[tuple[int, int]]) -> Iterator[list[dict[str, Any]]]:
     page_ids, total = [], 0
     for page_id, size in pending:
         page_ids.append(page_id)
         total += size
         if len(page_ids) == _CHUNK_PAGES or total > _CHUNK_BYTES or page_id == pending[-1][0]:
-            with job.db.read() as connection:
+            with run.db.read() as connection:
                 chunk = extractions.sources(connection, page_ids)
             yield chunk
             page_ids, total = [], 0
 
 
-def _tag_duplicates(job: Job) -> None:
+def _tag_duplicates(run: Run) -> None:
     while True:
-        with job.db.write() as connection:
+        with run.db.write() as connection:
             batch = duplicates.uncompared(connection, _PER_TRANSACTION)
             for page in batch:
                 _compare(connection, page)
         if len(batch) < _PER_TRANSACTION:
             break
-    with job.db.write() as connection:
+    with run.db.write() as connection:
         if tags := duplicates.wrong_tags(connection):
             duplicates.tag_links(connection, tags)
 
@@ -109,11 +109,11 @@ def _closest_copy(connection: Connection, page: duplicates.Page) -> duplicates.P
     return None
 
 
-def _expire_html(job: Job) -> None:
-    if not (days := job.settings.pages.html_retention_days):
+def _expire_html(run: Run) -> None:
+    if not (days := run.settings.pages.html_retention_days):
         return
-    oldest_kept = clock.trusted_time(job.db, job.now) - days * DAY
+    oldest_kept = clock.trusted_time(run.db, run.now) - days * DAY
     while True:
-        with job.db.write() as connection:
+        with run.db.write() as connection:
             if not extractions.expire_html(connection, oldest_kept, _PER_TRANSACTION):
                 return

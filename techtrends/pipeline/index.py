@@ -15,8 +15,8 @@ from techtrends.index.manifest import DamagedSnapshot, Manifest
 from techtrends.index.publisher import Publisher, names_in
 from techtrends.index.writer import SnapshotWriter
 from techtrends.pipeline import embeddings as embedding_stage
-from techtrends.pipeline.job import Job
 from techtrends.pipeline.pool import map_locally
+from techtrends.pipeline.run import Run
 from techtrends.preprocess.words import WORDS_VERSION
 from techtrends.store import changes, coverage, documents, embeddings, indexing, posts
 
@@ -28,15 +28,15 @@ _FEW_POSTS = 3 * _BATCH
 _CONFIRM_SECONDS = 3600
 
 
-def run(job: Job) -> None:
-    publisher = Publisher(job.workspace.snapshots)
-    topics = job.workspace.topics
-    newest = None if job.full else publisher.newest_sound()
+def run(run: Run) -> None:
+    publisher = Publisher(run.workspace.snapshots)
+    topics = run.workspace.topics
+    newest = None if run.full else publisher.newest_sound()
     # One transaction, so that the snapshot shows the store at a single moment.
-    with job.db.read() as connection:
+    with run.db.read() as connection:
         manifest = Manifest(
-            published=job.now,
-            recipe=f"{WORDS_VERSION} {topics.digest} {job.settings.popularity}",
+            published=run.now,
+            recipe=f"{WORDS_VERSION} {topics.digest} {run.settings.popularity}",
             revision=changes.revision(connection),
             embedding_cursor=embeddings.cursor(connection),
             embedding_model=embedding_stage.model_folder(connection),
@@ -44,20 +44,20 @@ def run(job: Job) -> None:
         )
         if newest and not _can_extend(newest[1], manifest, posts.count(connection)):
             newest = None
-        is_served = newest and newest[0].name == names_in(job.workspace.snapshots)[0]
+        is_served = newest and newest[0].name == names_in(run.workspace.snapshots)[0]
         if newest and is_served and _same_posts(newest[1], manifest):
             _confirm(*newest, manifest)
         else:
             try:
-                _publish(job, connection, publisher, manifest, topics, newest)
+                _publish(run, connection, publisher, manifest, topics, newest)
             except DamagedSnapshot as error:
                 log.warning("The last snapshot is damaged (%s); starting from nothing.", error)
-                _publish(job, connection, publisher, manifest, topics, None)
+                _publish(run, connection, publisher, manifest, topics, None)
     publisher.prune()
 
 
 def _publish(
-    job: Job,
+    run: Run,
     connection: Connection,
     publisher: Publisher,
     manifest: Manifest,
@@ -70,14 +70,14 @@ def _publish(
     )
     manifest = replace(
         manifest,
-        built=min(old.built, job.now),
+        built=min(old.built, run.now),
         built_posts=old.built_posts,
         sources=old.sources,
         files=old.files,
     )
     with publisher.publishing() as folder:
         writer = SnapshotWriter(folder, previous, manifest, posts.newest_id(connection) + 1)
-        _add_posts(job, connection, writer, post_ids, topics)
+        _add_posts(run, connection, writer, post_ids, topics)
         writer.finish(embeddings.stored_since(connection, old.embedding_cursor))
         if previous:
             # What was merged or copied has a new checksum, which would vouch for any damage.
@@ -118,17 +118,17 @@ def _batches(post_ids: Sequence[int]) -> Iterator[Sequence[int]]:
 
 
 def _add_posts(
-    job: Job, connection: Connection, writer: SnapshotWriter, post_ids: list[int], topics: Topics
+    run: Run, connection: Connection, writer: SnapshotWriter, post_ids: list[int], topics: Topics
 ) -> None:
     for batch in _batches(post_ids):
         writer.measure(indexing.counts(connection, batch))
     writer.remove(post_ids)
     numbered = (
-        writer.number(indexing.indexables(connection, batch), job.settings.popularity)
+        writer.number(indexing.indexables(connection, batch), run.settings.popularity)
         for batch in _batches(post_ids)
     )
-    processes = job.processes if len(post_ids) > _FEW_POSTS else 1
-    with job.progress("Indexing", len(post_ids)) as advance:
+    processes = run.processes if len(post_ids) > _FEW_POSTS else 1
+    with run.progress("Indexing", len(post_ids)) as advance:
         for entries in map_locally(EntryMaker, topics, filter(None, numbered), processes):
             writer.add(entries)
             advance(len(entries.documents))

@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 from techtrends.errors import Unavailable
 from techtrends.locks import exclusive
 from techtrends.pipeline import backlogs, safeguards
-from techtrends.pipeline.job import Job
+from techtrends.pipeline.run import Run
 from techtrends.store import state
 from techtrends.workspace import Workspace
 
@@ -22,44 +22,44 @@ _LAST_BUILD = "pipeline.last_build"
 _FAILURE = "pipeline.failure"
 
 
-def run(job: Job, skip: Collection[str] = ()) -> None:
+def run(run: Run, skip: Collection[str] = ()) -> None:
     """A stage that fails holds up no other, and catches up in a later run. Its error is raised."""
     errors: dict[str, Exception] = {}
-    with exclusive(job.workspace):
-        safeguards.before_run(job)
+    with exclusive(run.workspace):
+        safeguards.before_run(run)
         for stage in STAGES:
             if stage in skip:
                 continue
             started = time.monotonic()
             try:
-                import_module(f"techtrends.pipeline.{stage}").run(job)
+                import_module(f"techtrends.pipeline.{stage}").run(run)
             except Exception as error:
                 log.error("The stage '%s' failed (%s).", stage, type(error).__name__)
                 errors[stage] = error
             if (seconds := time.monotonic() - started) >= 1:
                 log.info("Stage %s took %.1f s.", stage, seconds)
         try:
-            _note_outcome(job, errors)
-            job.workspace.check_holdings()
-            backlogs.sample(job.workspace, job.now)
+            _note_outcome(run, errors)
+            run.workspace.check_holdings()
+            backlogs.sample(run.workspace, run.now)
         except (Unavailable, OSError) as error:
             errors["outcome"] = error
     if errors:
         raise next(iter(errors.values()))
 
 
-def _note_outcome(job: Job, errors: Mapping[str, Exception]) -> None:
+def _note_outcome(run: Run, errors: Mapping[str, Exception]) -> None:
     # Only the kind of error is kept, since its message may hold a path and `status` is public.
     stages = " and ".join(f"'{stage}' ({type(error).__name__})" for stage, error in errors.items())
-    message = f"The last {'build' if job.full else 'update'} failed in the stage {stages}."
-    is_built = job.full and "index" not in errors
-    with job.db.write() as connection:
+    message = f"The last {'build' if run.full else 'update'} failed in the stage {stages}."
+    is_built = run.full and "index" not in errors
+    with run.db.write() as connection:
         if is_built:
-            state.put(connection, _LAST_BUILD, job.now)
+            state.put(connection, _LAST_BUILD, run.now)
         # An update that works does not show that a build's training would.
-        if not job.full and (state.get(connection, _FAILURE) or {}).get("full"):
+        if not run.full and (state.get(connection, _FAILURE) or {}).get("full"):
             return
-        failure = {"full": job.full and not is_built, "message": message} if errors else None
+        failure = {"full": run.full and not is_built, "message": message} if errors else None
         state.put(connection, _FAILURE, failure)
 
 

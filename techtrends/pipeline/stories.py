@@ -10,7 +10,7 @@ from techtrends.analysis.stories import identity, reading
 from techtrends.analysis.stories.comparison import REPOST_AFTER, compare
 from techtrends.analysis.stories.features import Post
 from techtrends.analysis.stories.joining import Member, Tie, join
-from techtrends.pipeline.job import Job
+from techtrends.pipeline.run import Run
 from techtrends.pipeline.story_stretches import Stretch, stretches
 from techtrends.preprocess.words import WORDS_VERSION
 from techtrends.store import changes, documents, embeddings, state, stories, story_queue
@@ -26,27 +26,27 @@ _UPDATE_BUDGET_PER_POST = 4
 _KEPT_READINGS = 10_000
 
 
-def run(job: Job) -> None:
-    _queue_changes(job)
-    with job.db.read() as connection:
-        waiting = story_queue.waiting(connection, placed_too=job.full)
+def run(run: Run) -> None:
+    _queue_changes(run)
+    with run.db.read() as connection:
+        waiting = story_queue.waiting(connection, placed_too=run.full)
     if len(waiting):
-        (_recluster if job.full else _place)(job, waiting)
+        (_recluster if run.full else _place)(run, waiting)
 
 
-def _queue_changes(job: Job) -> None:
-    with job.db.write() as connection:
+def _queue_changes(run: Run) -> None:
+    with run.db.write() as connection:
         cursor = state.get(connection, _CURSOR, 0)
-        if job.full and state.get(connection, _VERSIONS) != [VERSION, WORDS_VERSION]:
+        if run.full and state.get(connection, _VERSIONS) != [VERSION, WORDS_VERSION]:
             state.put(connection, _VERSIONS, [VERSION, WORDS_VERSION])
             cursor = 0
         story_queue.add_changed(connection, cursor)
         state.put(connection, _CURSOR, changes.revision(connection))
 
 
-def _recluster(job: Job, waiting: np.ndarray) -> None:
+def _recluster(run: Run, waiting: np.ndarray) -> None:
     """Reopen the posts within reach of those waiting, so that stories can merge and split."""
-    db = job.db
+    db = run.db
     for stretch in stretches(db, waiting):
         with db.write() as connection:
             story_queue.reopen(connection, stretch.reach)
@@ -59,18 +59,18 @@ def _recluster(job: Job, waiting: np.ndarray) -> None:
             sent.append(stretch)
             yield _chunk(db, stretch.context, wanted=stretch.reach)
 
-    with job.progress("Clustering stories", len(waiting)) as advance:
-        for ties in job.map(comparer, None, chunks()):
+    with run.progress("Clustering stories", len(waiting)) as advance:
+        for ties in run.map(comparer, None, chunks()):
             stretch = sent.popleft()
             _decide(db, stretch.due, stretch.reach, ties, settle=True)
             advance(len(stretch.due))
 
 
-def _place(job: Job, waiting: np.ndarray) -> None:
+def _place(run: Run, waiting: np.ndarray) -> None:
     """Put each new post into a story, and move no other."""
-    db = job.db
+    db = run.db
     budget = _UPDATE_BUDGET + _UPDATE_BUDGET_PER_POST * len(waiting)
-    with job.progress("Placing posts in stories", len(waiting)) as advance:
+    with run.progress("Placing posts in stories", len(waiting)) as advance:
         for stretch in reversed(list(stretches(db, waiting))):
             if len(stretch.context) <= budget:
                 budget -= len(stretch.context)

@@ -5,7 +5,7 @@ from functools import cached_property
 import pytest
 
 from techtrends.pipeline.browsemap import stage
-from techtrends.pipeline.job import Job
+from techtrends.pipeline.run import Run
 from techtrends.times import DAY, iso_time
 from techtrends.web.app import create_app
 from techtrends.workspace import Workspace
@@ -61,7 +61,7 @@ class Site:
         self.app.extensions["recorder"].wait()
 
     def refresh(self, full=True, later=0):
-        stage.run(Job(self.workspace, full, self.now + later))
+        stage.run(Run(self.workspace, full, self.now + later))
 
     def get(self, path, **parameters):
         reply = self.app.test_client().get(path, query_string=parameters)

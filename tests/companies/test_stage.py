@@ -1,13 +1,13 @@
 import pytest
 
 from techtrends.pipeline import enrich
-from techtrends.pipeline.job import Job
+from techtrends.pipeline.run import Run
 from techtrends.store import changes, enrichment
 from tests.support import post, store
 
 
 def run(workspace):
-    enrich.run(Job(workspace, full=False))
+    enrich.run(Run(workspace, full=False))
 
 
 def companies_by_post(db):

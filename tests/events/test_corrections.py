@@ -3,7 +3,7 @@ import json
 import pytest
 
 from techtrends.pipeline import enrich
-from techtrends.pipeline.job import Job
+from techtrends.pipeline.run import Run
 from techtrends.store import changes, corrections, enrichment
 from tests.support import post, store
 
@@ -14,14 +14,14 @@ def labelled(workspace):
 
     def add(*titles):
         store(workspace, *[post(title, id=f"n{n}") for n, title in enumerate(titles, 1)])
-        enrich.run(Job(workspace, full=True))
+        enrich.run(Run(workspace, full=True))
 
     return add
 
 
 def labels(workspace, post_id):
     """After a full build of the labels, which corrections must outlast."""
-    enrich.run(Job(workspace, full=True))
+    enrich.run(Run(workspace, full=True))
     with workspace.db.read() as connection:
         found = enrichment.labels_of(connection, [post_id]).get(post_id)
     if not found:

@@ -8,7 +8,7 @@ import pytest
 
 from techtrends.index.snapshots import Snapshots
 from techtrends.pipeline import runner
-from techtrends.pipeline.job import Job
+from techtrends.pipeline.run import Run
 from techtrends.times import DAY
 from techtrends.workspace import Workspace
 from tests.operations.kills import finish, kill_at_random, start
@@ -127,7 +127,7 @@ def test_a_month_of_days_adds_nothing_but_the_posts(data):
     for day in range(30):
         for run in range(3):
             store(workspace, *(post("Same", id=n, votes=day * 3 + run) for n in range(1, 30)))
-            runner.run(Job(workspace, full=run == 0, now=at("2024-04-01") + day * DAY + run))
+            runner.run(Run(workspace, full=run == 0, now=at("2024-04-01") + day * DAY + run))
         files = {path.stat().st_ino: path for path in data.rglob("*") if path.is_file()}
         # The log is reused from its start once it reaches SQLite's checkpoint size of 4 MB.
         assert all(p.stat().st_size < 8e6 for p in files.values() if p.name.endswith("-wal"))

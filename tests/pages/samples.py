@@ -3,7 +3,7 @@
 import random
 
 from techtrends.pipeline import extraction
-from techtrends.pipeline.job import Job
+from techtrends.pipeline.run import Run
 from techtrends.store import documents
 
 _SYLLABLES = ["ba", "ke", "lo", "mi", "nu", "ra", "so", "ti", "ve", "zu", "dor", "fen", "gal"]
@@ -44,9 +44,9 @@ def page(paragraphs=PARAGRAPHS, title="Tides on a chip", head=""):
         <footer><p>Copyright Harbour News. All rights reserved.</p></footer></body></html>"""
 
 
-def run_stage(workspace, **job):
+def run_stage(workspace, **run):
     """The documents afterwards, by title."""
-    extraction.run(Job(workspace, full=False, **job))
+    extraction.run(Run(workspace, full=False, **run))
     with workspace.db.read() as connection:
         found = documents.by_ids(connection, documents.all_ids(connection))
     return {document.title: document for document in found}

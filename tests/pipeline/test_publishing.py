@@ -7,7 +7,7 @@ import pytest
 from techtrends.index.snapshots import Snapshots
 from techtrends.model import Period
 from techtrends.pipeline import runner
-from techtrends.pipeline.job import Job
+from techtrends.pipeline.run import Run
 from techtrends.store import coverage, pages, removals
 from techtrends.times import DAY, iso_time
 from techtrends.web.app import create_app
@@ -115,7 +115,7 @@ def test_an_idle_round_only_notes_the_time_collected(built, workspace):
 
 
 def test_times_written_under_a_wrong_clock_are_put_right(built, workspace):
-    runner.run(Job(workspace, full=True, now=int(time.time()) + 100 * DAY))
+    runner.run(Run(workspace, full=True, now=int(time.time()) + 100 * DAY))
     publish(workspace, full=False)
     manifest = built.current().manifest
     assert max(manifest.as_of, manifest.built) <= time.time()
@@ -125,7 +125,7 @@ def test_a_wrong_clock_expires_no_html(monkeypatch):
     monkeypatch.setenv("TECHTRENDS_PAGES__HTML_RETENTION_DAYS", "30")
     workspace, now = Workspace.open(), int(time.time())
     publish(workspace, post("Today", iso_time(now), url="https://a.example/", html="<p>Hi</p>"))
-    runner.run(Job(workspace, full=False, now=now + 100 * DAY))
+    runner.run(Run(workspace, full=False, now=now + 100 * DAY))
     with workspace.db.read() as connection:
         assert pages.content(connection, 1)[1] == "<p>Hi</p>"
 

@@ -12,7 +12,7 @@ from techtrends.operate.schedule import Schedule
 from techtrends.operate.supervisor import Exit
 from techtrends.operate.timers import Timers, build_was_missed, nightly_trigger
 from techtrends.pipeline import runner
-from techtrends.pipeline.job import Job
+from techtrends.pipeline.run import Run
 from techtrends.settings.crawl import ScheduleSettings
 from techtrends.store import crawl_sources
 from techtrends.times import DAY
@@ -133,7 +133,7 @@ def test_up_builds_when_the_nightly_timer_fires(monkeypatch):
 
 def test_up_builds_again_after_a_build_under_a_wrong_clock(workspace):
     store(workspace, post("A title"))
-    runner.run(Job(workspace, full=True, now=int(time.time()) + 100 * DAY))
+    runner.run(Run(workspace, full=True, now=int(time.time()) + 100 * DAY))
     recorder = Recorder()
     Schedule(workspace, recorder, ["serve"]).run()
     assert recorder.commands == ["build"]

@@ -13,11 +13,10 @@ import tempfile
 import time
 from pathlib import Path
 
+from techtrends.jobs import pipeline  # isort: skip
+from techtrends.jobs.job import Job  # isort: skip
 from techtrends.model import Period
-from techtrends.pipeline import runner
-from techtrends.pipeline.job import Job
-from techtrends.store import coverage, embeddings
-from techtrends.store.browsemap import activity
+from techtrends.store import activity, coverage, embeddings
 from techtrends.workspace import Workspace
 from tests.support import at, post, store
 
@@ -73,7 +72,7 @@ def add_posts(workspace):
 def merge_two_stories(workspace):
     moved = post("Tide tables for sailors", source="reddit", id=10, url="https://tides.example/")
     store(workspace, moved)
-    runner.run(Job(workspace, full=False))
+    pipeline.run(Job(workspace, full=False))
 
 
 def add_activity(workspace):

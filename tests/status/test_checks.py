@@ -7,7 +7,7 @@ import pytest
 
 from techtrends.answers import checks
 from techtrends.pipeline import backlogs, runner
-from techtrends.pipeline.job import Job
+from techtrends.pipeline.run import Run
 from techtrends.store import state
 from techtrends.times import DAY
 from techtrends.web.app import create_app
@@ -79,7 +79,7 @@ def test_a_round_dated_in_the_future(data, failing, now):
 def test_no_nightly_build_matters_only_once_crawling_has_gone_on_for_days(data, failing, now):
     workspace = with_sources(data, "hackernews")
     crawl(workspace, "hackernews", 1)
-    runner.run(Job(workspace, True, now=now - 5 * DAY))
+    runner.run(Run(workspace, True, now=now - 5 * DAY))
     assert failing(workspace)[0] == []
     note_round(workspace, "hackernews", now, first=now - 9 * DAY)
     assert failing(workspace)[0] == ["nightly_build"]

@@ -2,7 +2,7 @@ from collections import defaultdict
 from random import Random
 
 from techtrends.pipeline import extraction, stories
-from techtrends.pipeline.job import Job
+from techtrends.pipeline.run import Run
 from tests.support import post, store
 
 
@@ -25,7 +25,7 @@ def cluster(workspace, *observations, full=True):
     """Store posts, then run the stages up to stories, of a build or an update."""
     store(workspace, *observations)
     for stage in (extraction, stories):
-        stage.run(Job(workspace, full))
+        stage.run(Run(workspace, full))
 
 
 def story_by_source_id(workspace):

@@ -44,7 +44,7 @@ def short_stretches(monkeypatch, workspace):
     monkeypatch.setattr(story_stretches, "STRETCH_POSTS", 25)
     monkeypatch.setattr(story_stretches, "_LEAST_CONTEXT", 25)
     monkeypatch.setattr(story_stretches, "THIN_REACH_POSTS", 10)
-    monkeypatch.setattr(stories.Job, "processes", 1)
+    monkeypatch.setattr(stories.Run, "processes", 1)
 
 
 def test_an_update_places_new_posts_and_moves_no_other(workspace):
@@ -183,7 +183,7 @@ def test_only_posts_that_moved_are_indexed_again(workspace):
 
 
 def test_the_pool_gives_the_same_stories(workspace, short_stretches, monkeypatch):
-    monkeypatch.setattr(stories.Job, "processes", 2)
+    monkeypatch.setattr(stories.Run, "processes", 2)
     deals = [deal("2024-03-15T01:00"), deal("2024-03-15T23:00")]
     cluster(workspace, *deals, *FILLER)
     assert len(groups(workspace, *deals, *FILLER)) == len(FILLER) + 1

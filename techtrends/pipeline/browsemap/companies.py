@@ -13,7 +13,7 @@ from techtrends.analysis.browsemap.log import Array, Log, run_begins
 from techtrends.analysis.browsemap.propensity import Candidates
 from techtrends.analysis.browsemap.votes import Voters
 from techtrends.pipeline.browsemap.refresh import StoredActivity
-from techtrends.pipeline.job import Job
+from techtrends.pipeline.run import Run
 from techtrends.settings.browsemaps import COMPANY_MAPS, Browsemap
 from techtrends.store.browsemap import items
 from techtrends.store.browsemap import maps as activity_maps
@@ -27,17 +27,17 @@ _MOST_LEARNERS = 3000
 _LONGEST_HISTORY = 20
 
 
-def refresh_companies(job: Job, progress: Progress) -> None:
-    with job.db.read() as connection:
+def refresh_companies(run: Run, progress: Progress) -> None:
+    with run.db.read() as connection:
         industries = items.industries(connection)
         companies = Companies(industries, items.company_posts(connection, _POSTS_PER_COMPANY))
-    db = job.workspace.activity_db
-    maps = [job.settings.browsemaps[name] for name in COMPANY_MAPS]
+    db = run.workspace.activity_db
+    maps = [run.settings.browsemaps[name] for name in COMPANY_MAPS]
     with db.read() as connection:
         builds = activity_maps.builds(connection)
         # The rows that each map was published from, so that a held map is held here too.
         last_rows = [builds[name].last_row if name in builds else 0 for name in COMPANY_MAPS]
-        stored = [StoredActivity(job, connection, COMPANY, job.now, row) for row in last_rows]
+        stored = [StoredActivity(run, connection, COMPANY, run.now, row) for row in last_rows]
         logs = [rows.filtered(browsemap) for rows, browsemap in zip(stored, maps, strict=True)]
         keys = stored[0].keys
 
@@ -55,7 +55,7 @@ def refresh_companies(job: Job, progress: Progress) -> None:
         for part, table in parts.items()
     }
     with db.write() as connection:
-        build = Build(job.now, "", *progress, lists=len(lists))
+        build = Build(run.now, "", *progress, lists=len(lists))
         activity_maps.publish(connection, SIMILAR_COMPANIES, build, listed)
         activity_maps.save_follow_model(connection, weights)
 

@@ -14,7 +14,7 @@ from techtrends.analysis.browsemap.log import Array, Log, run_begins
 from techtrends.analysis.browsemap.modules import run_steps
 from techtrends.analysis.browsemap.searches import SearchSignals
 from techtrends.analysis.browsemap.variants import trial_key
-from techtrends.pipeline.job import Job
+from techtrends.pipeline.run import Run
 from techtrends.settings.browsemaps import QUERIES, Browsemap, DropBots, SelectSegment
 from techtrends.store.browsemap import activity, columns, maps
 from techtrends.store.browsemap import items as activity_items
@@ -25,11 +25,11 @@ class StoredActivity:
     """One entity's activity up to a row, with the facts that steps ask about it."""
 
     def __init__(
-        self, job: Job, connection: Connection, entity: str, now: int, last_row: int
+        self, run: Run, connection: Connection, entity: str, now: int, last_row: int
     ) -> None:
         self.now = now
         self.feeds = activity.feed_ids(connection)
-        self._db, self._connection = job.db, connection
+        self._db, self._connection = run.db, connection
         self._entity, self._last_row = entity, last_row
 
     @cached_property
@@ -70,10 +70,10 @@ class StoredActivity:
         )
 
 
-def refresh(job: Job, name: str, browsemap: Browsemap, build: Build, incremental: bool) -> None:
-    db = job.workspace.activity_db
+def refresh(run: Run, name: str, browsemap: Browsemap, build: Build, incremental: bool) -> None:
+    db = run.workspace.activity_db
     with db.read() as connection:
-        stored = StoredActivity(job, connection, browsemap.entity, build.time, build.last_row)
+        stored = StoredActivity(run, connection, browsemap.entity, build.time, build.last_row)
         counter = Counter(stored.filtered(browsemap), browsemap.count)
         counts = counter.count(
             Counts.from_bytes(maps.counts_of(connection, name)) if incremental else None
@@ -91,11 +91,11 @@ def refresh(job: Job, name: str, browsemap: Browsemap, build: Build, incremental
         maps.publish(connection, name, build, parts, counts.to_bytes())
 
 
-def compare_variants(job: Job, name: str, browsemap: Browsemap) -> None:
-    db = job.workspace.activity_db
+def compare_variants(run: Run, name: str, browsemap: Browsemap) -> None:
+    db = run.workspace.activity_db
     with db.read() as connection:
         last_row = activity.progress(connection).last_row
-        stored = StoredActivity(job, connection, BROWSEMAP, job.now, last_row)
+        stored = StoredActivity(run, connection, BROWSEMAP, run.now, last_row)
         log = stored.read({(BROWSEMAP, "view"): 1, (BROWSEMAP, "click"): 1})
         items = {key: item for item, key in stored.keys.items()}
     log = run_steps(log, [step for step in browsemap.steps if isinstance(step, DropBots)], stored)

@@ -6,7 +6,7 @@ from techtrends.analysis.browsemap import audit
 from techtrends.analysis.browsemap.variants import arm_name
 from techtrends.errors import Unavailable
 from techtrends.pipeline.browsemap.health import feed_fault
-from techtrends.pipeline.job import Job
+from techtrends.pipeline.run import Run
 from techtrends.settings.browsemaps import COMPANY_MAPS, Browsemap
 from techtrends.store import clock
 from techtrends.store.browsemap import activity, maps
@@ -23,15 +23,15 @@ _SIMILAR_COMPANIES_REFRESH = DAY
 _SECONDS_FOR_READERS = 5
 
 
-def run(job: Job) -> None:
+def run(run: Run) -> None:
     """A damaged activity.db is a problem in `status`, and fails no build."""
-    db = job.workspace.activity_db
-    DailyKey(job.settings.data).discard_stale(job.now // DAY)
+    db = run.workspace.activity_db
+    DailyKey(run.settings.data).discard_stale(run.now // DAY)
     try:
         db.check()
-        if oldest := job.settings.activity.oldest_kept(clock.trusted_time(db, job.now)):
+        if oldest := run.settings.activity.oldest_kept(clock.trusted_time(db, run.now)):
             activity.expire(db, oldest)
-        _refresh_maps(job)
+        _refresh_maps(run)
         db.empty_log(_SECONDS_FOR_READERS)
     except Unavailable as error:
         if not db.damage.is_known():
@@ -39,8 +39,8 @@ def run(job: Job) -> None:
         log.warning("Browsemaps were not refreshed. %s", error)
 
 
-def _refresh_maps(job: Job) -> None:
-    settings, db = job.settings, job.workspace.activity_db
+def _refresh_maps(run: Run) -> None:
+    settings, db = run.settings, run.workspace.activity_db
     with db.read() as connection:
         builds = maps.builds(connection)
         progress = activity.progress(connection)
@@ -54,25 +54,25 @@ def _refresh_maps(job: Job) -> None:
                 continue
             wanted.add(published)
             last = builds.get(published)
-            build = _next_build(job, arm, last, progress)
+            build = _next_build(run, arm, last, progress)
             if build is not None:
-                _refresh(job, published, arm, build, last)
+                _refresh(run, published, arm, build, last)
                 refreshed[published] = build
         if browsemap.variants and name in refreshed:
             from techtrends.pipeline.browsemap.refresh import compare_variants
 
-            compare_variants(job, name, browsemap)
+            compare_variants(run, name, browsemap)
     for name in builds.keys() - wanted:
         with db.write() as connection:
             maps.drop(connection, name)
 
     last = builds.get(SIMILAR_COMPANIES)
     changed = refreshed.keys() | (builds.keys() - wanted)
-    stale = last is None or not _is_fresh(last, job.now, _SIMILAR_COMPANIES_REFRESH)
-    if job.full or stale or changed.intersection(COMPANY_MAPS):
+    stale = last is None or not _is_fresh(last, run.now, _SIMILAR_COMPANIES_REFRESH)
+    if run.full or stale or changed.intersection(COMPANY_MAPS):
         from techtrends.pipeline.browsemap.companies import refresh_companies
 
-        refresh_companies(job, progress)
+        refresh_companies(run, progress)
 
 
 def _is_fresh(build: Build, now: int, seconds: float) -> bool:
@@ -80,25 +80,25 @@ def _is_fresh(build: Build, now: int, seconds: float) -> bool:
     return 0 <= now - build.time < seconds
 
 
-def _next_build(job: Job, arm: Browsemap, last: Build | None, progress: Progress) -> Build | None:
+def _next_build(run: Run, arm: Browsemap, last: Build | None, progress: Progress) -> Build | None:
     """What to build the map from now, or None to leave it as it is."""
     block = arm.model_dump_json(exclude={"refresh", "variants"})
-    recipe = f"{_VERSION} {job.settings.activity.retention_days} {block}"
-    build = Build(job.now, recipe, *progress, lists=0)
+    recipe = f"{_VERSION} {run.settings.activity.retention_days} {block}"
+    build = Build(run.now, recipe, *progress, lists=0)
     if last is None:
         return build
     outdated = last.recipe != recipe or last.erasures != progress.erasures
-    if _is_held(job, arm, last, progress):
+    if _is_held(run, arm, last, progress):
         log.warning("A feed of %s activity looks broken; its last good map is kept.", arm.entity)
         # An erasure or a stricter floor cannot wait, so count the last good rows again.
         return last._replace(recipe=recipe, erasures=progress.erasures) if outdated else None
-    due = last.imports != progress.imports or not _is_fresh(last, job.now, arm.refresh)
-    return build if job.full or outdated or due else None
+    due = last.imports != progress.imports or not _is_fresh(last, run.now, arm.refresh)
+    return build if run.full or outdated or due else None
 
 
-def _is_held(job: Job, arm: Browsemap, last: Build, progress: Progress) -> bool:
-    today = job.now // DAY
-    with job.workspace.activity_db.read() as connection:
+def _is_held(run: Run, arm: Browsemap, last: Build, progress: Progress) -> bool:
+    today = run.now // DAY
+    with run.workspace.activity_db.read() as connection:
         volumes = activity.daily_volumes(connection, today - audit.DAYS_NEEDED)
         for feed in arm.feeds:
             if (fault := feed_fault(connection, feed, volumes[feed], today)) is None:
@@ -112,10 +112,10 @@ def _is_held(job: Job, arm: Browsemap, last: Build, progress: Progress) -> bool:
     return False
 
 
-def _refresh(job: Job, name: str, arm: Browsemap, build: Build, last: Build | None) -> None:
+def _refresh(run: Run, name: str, arm: Browsemap, build: Build, last: Build | None) -> None:
     # SciPy is imported only when there is work, which most updates do not have.
     from techtrends.pipeline.browsemap.refresh import refresh
 
-    incremental = not job.full and last is not None and last.recipe == build.recipe
-    with job.progress(f"Browsemap {name}", None):
-        refresh(job, name, arm, build, incremental)
+    incremental = not run.full and last is not None and last.recipe == build.recipe
+    with run.progress(f"Browsemap {name}", None):
+        refresh(run, name, arm, build, incremental)

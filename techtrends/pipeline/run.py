@@ -17,7 +17,7 @@ from techtrends.workspace import Workspace
 
 
 @dataclass
-class Job:
+class Run:
     workspace: Workspace
     # True for `build`, which retrains; False for `update`, which folds in what changed.
     full: bool
