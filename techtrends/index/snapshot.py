@@ -3,6 +3,7 @@
 import logging
 import math
 from collections import Counter
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -19,12 +20,14 @@ from techtrends.index.manifest import Manifest
 from techtrends.index.scope import Scope
 from techtrends.index.title_terms import TitleTerms
 from techtrends.index.vectors import VectorIndex
+from techtrends.times import DAY
 
 log = logging.getLogger(__name__)
 
 # The names of the stand-ins: before the first build, and when no published snapshot is sound.
 EMPTY, LOST = "empty", "lost"
 _TITLE_WEIGHT = 2
+_WEEK_DAYS = 7
 
 
 class Snapshot:
@@ -65,6 +68,16 @@ class Snapshot:
 
     def mask(self, scope: Scope) -> np.ndarray:
         return scope.mask(self.columns, self.manifest.sources)
+
+    def newest_week(self, scope: Scope) -> Scope:
+        """A window without an end runs to the newest post, and one without a start is a week."""
+        times = self.columns.time[self.mask(scope.undated())]
+        first, last = scope.first_day, scope.last_day
+        if last is None and len(times):
+            last = max(int(times.max()) // DAY, first or 0)
+        if first is None and last is not None:
+            first = max(last - _WEEK_DAYS + 1, 0)
+        return replace(scope, first_day=first, last_day=last)
 
     def story_keys(self, ids: np.ndarray) -> np.ndarray:
         """Equal for posts of one story. A post that has no story yet stands alone."""
