@@ -99,8 +99,8 @@ def test_a_hung_and_a_failing_source_touch_no_other(hn, site, configure, stored,
 def test_a_stuck_round_ends_its_process_and_is_reported(hn, cli, health):
     script = (
         "import time; from techtrends.cli import main; from techtrends.crawler import rounds;"
-        "stall = lambda *_: (crawl._expect_progress(0.1 - rounds.HANG_SECONDS), time.sleep(600));"
-        "crawl.open_source = stall; main()"
+        "stall = lambda *_: (rounds._expect_progress(0.1 - rounds.HANG_SECONDS), time.sleep(600));"
+        "rounds.open_source = stall; main()"
     )
     ended = subprocess.run(
         [sys.executable, "-c", script, "crawl"], capture_output=True, timeout=180
