@@ -9,7 +9,7 @@ def _listed(text: str) -> list[str]:
     return text.split(", ")
 
 
-class Field(NamedTuple):
+class Niche(NamedTuple):
     # Each technology's weight on the first day and on the last.
     technologies: dict[str, tuple[float, float]]
     things: list[str]
@@ -17,23 +17,23 @@ class Field(NamedTuple):
 
 
 FIELDS = (
-    Field(
+    Niche(
         {"Rust": (2, 18), "Python": (16, 9), "Go": (5, 5), "Zig": (0.5, 3), "C++": (4, 2)}
         | {"C#": (2, 2)},
         _listed("compiler, parser, debugger, linter, interpreter, allocator, profiler, emulator"),
         _listed("generics, macros, closures, error handling, type inference, concurrency, modules"),
     ),
-    Field(
+    Niche(
         {"React": (6, 3), "Vue": (2, 2), "Svelte": (1, 3)},
         _listed("dashboard, date picker, router, storefront, form library, design system, editor"),
         _listed("components, hydration, animations, accessibility, stylesheets, state, bundling"),
     ),
-    Field(
+    Niche(
         {"Postgres": (3, 6), "MySQL": (3, 1), "SQLite": (2, 4), "Kubernetes": (4, 2)},
         _listed("job queue, ledger, backup tool, query planner, cache, cluster, audit log"),
         _listed("replication, indexes, migrations, transactions, sharding, failover, latency"),
     ),
-    Field(
+    Niche(
         {"AI": (2, 10), "crypto": (5, 1)},
         _listed("chatbot, wallet, tutor, marketplace, classifier, translator, forecaster"),
         _listed("benchmarks, privacy, datasets, energy use, hype, fairness, evaluation"),

@@ -6,7 +6,7 @@ from nltk.collocations import BigramAssocMeasures
 from scipy import sparse, stats
 
 from techtrends.analysis.terms.count_test import compare, weigh
-from techtrends.analysis.terms.phrases import Candidates, likelihood_ratio
+from techtrends.analysis.terms.phrases import PossibleTerms, likelihood_ratio
 from techtrends.analysis.terms.popular import popular_terms
 from techtrends.analysis.terms.report import Window
 from techtrends.analysis.terms.rising import rising_terms
@@ -132,7 +132,7 @@ def test_popular_terms_are_telling_words_and_set_phrases():
 def test_candidates_hold_exactly_the_posts_with_their_words(titles):
     posts = [Post(" ".join(words), 0) for words in titles]
     corpus = corpus_of(posts)
-    candidates = Candidates(corpus.titles(np.arange(len(posts))), corpus.vocabulary, least=2)
+    candidates = PossibleTerms(corpus.titles(np.arange(len(posts))), corpus.vocabulary, least=2)
     for row in range(candidates.posts.shape[0]):
         phrase = " ".join(corpus.vocabulary.spell(candidates.words(row)))
         holding = [

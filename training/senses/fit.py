@@ -23,7 +23,7 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from techtrends.analysis.topics import senses
-from techtrends.analysis.topics.tagger import Name, load_topics
+from techtrends.analysis.topics.tagger import TopicName, load_topics
 from techtrends.preprocess.tokens import spans, tokens
 from techtrends.preprocess.urls import site_of
 from techtrends.preprocess.words import STOP_WORDS
@@ -69,7 +69,7 @@ def collect(data: Path) -> tuple[list[Example], list[Example], list[Example]]:
     """Uses of ambiguous names, of unambiguous names, and of words in titles with neither."""
     topics, chance = load_topics(None), random.Random(0)
     doubtful, plain = [], []
-    clear: dict[str, list[tuple[Name, str, str | None]]] = defaultdict(list)
+    clear: dict[str, list[tuple[TopicName, str, str | None]]] = defaultdict(list)
     for post, title, url in read_titles(data):
         names = sorted(topics.names_in(tuple(tokens(title))), key=lambda name: name.topic.id)
         if not names:

@@ -18,7 +18,7 @@ from techtrends.settings.browsemaps import (
 from techtrends.times import DAY
 
 
-class Facts(Protocol):
+class Surroundings(Protocol):
     """What steps need to know beyond the log of their own map."""
 
     now: int
@@ -31,7 +31,7 @@ class Facts(Protocol):
         """The visitors in it."""
 
 
-def run_steps(log: Log, steps: Iterable[Filter], facts: Facts) -> Log:
+def run_steps(log: Log, steps: Iterable[Filter], facts: Surroundings) -> Log:
     for step in steps:
         if not len(log):
             break

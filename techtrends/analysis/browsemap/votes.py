@@ -15,7 +15,7 @@ from techtrends.analysis.browsemap.addresses import HASH_BITS
 from techtrends.analysis.browsemap.log import Array, Log, distinct, pack, run_begins, unpack
 
 
-class Tally(NamedTuple):
+class Ballots(NamedTuple):
     choice: Array
     weight: Array
     people: Array
@@ -53,7 +53,7 @@ class Voters:
         witness[self._live] = self._addresses[self._witness[self._live]]
         return own, witness
 
-    def tally(self, choice: Array, row: Array, weight: Array, floor: int) -> Tally:
+    def tally(self, choice: Array, row: Array, weight: Array, floor: int) -> Ballots:
         """The choices, sorted, that `floor` different people made, with their summed weights.
 
         `row` says in which row of the log each was made. A visitor's strongest vote for a choice
@@ -73,7 +73,9 @@ class Voters:
             )
             group, row, weight = _strongest(group, self._client[row], row, weight)
         shown = people >= floor
-        return Tally(choices[shown], np.bincount(group, weight, len(choices))[shown], people[shown])
+        return Ballots(
+            choices[shown], np.bincount(group, weight, len(choices))[shown], people[shown]
+        )
 
     def people(self, rows: Array) -> int:
         """How many different people are certainly behind these rows."""

@@ -23,7 +23,7 @@ _TELLING_SLOT = 1.0
 MODEL_FILE = DATA / "model.json"
 
 
-class Reading(NamedTuple):
+class PossibleMention(NamedTuple):
     """A candidate with the evidence for it, before it is weighed."""
 
     name: Name
@@ -71,10 +71,10 @@ class Linker:
                 (in_title if reading.in_title else in_text).append(mention)
         return in_title, in_text
 
-    def log_odds(self, reading: Reading) -> float:
+    def log_odds(self, reading: PossibleMention) -> float:
         return sum([self._weights.get(key, 0.0) * x for key, x in reading.features.items()])
 
-    def readings(self, title: str, text: str, site: str | None) -> Iterator[Reading]:
+    def readings(self, title: str, text: str, site: str | None) -> Iterator[PossibleMention]:
         heading = Line(title)
         found = [(heading, each) for each in _with_batch_firm(heading, self._candidates(heading))]
         for line in _paragraphs(text[:TEXT_LIMIT]) if text else ():
@@ -103,7 +103,7 @@ class Linker:
             if candidate.is_distinct or is_content(line, first, last, name):
                 start, end = line.span(first, last)
                 features = self._evidence.features(line, first, last, name, setting)
-                yield Reading(
+                yield PossibleMention(
                     name, line is heading, line.offset + start, line.offset + end, features
                 )
 

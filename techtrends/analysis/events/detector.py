@@ -10,7 +10,7 @@ from techtrends.analysis.companies.records import Mention
 from techtrends.analysis.events import assertion, fraud
 from techtrends.analysis.events.attribution import parties
 from techtrends.analysis.events.cues import Cue, Cues
-from techtrends.analysis.events.features import Features
+from techtrends.analysis.events.features import Wording
 from techtrends.analysis.events.names import Names
 from techtrends.analysis.events.records import Event
 from techtrends.analysis.events.roles import Party, Roles
@@ -36,7 +36,7 @@ class Case(NamedTuple):
     name: str
     sentence: Sentence
     cues: list[Cue]
-    features: Features
+    features: Wording
 
 
 def detector_version(weights: bytes | None = None) -> str:
@@ -78,7 +78,7 @@ class Reader:
             if name == "fraud":
                 cues = [cue for cue in cues if not fraud.is_opposed(sentence, cue)]
             if cues:
-                features = features or Features(sentence)
+                features = features or Wording(sentence)
                 yield Case(name, sentence, cues, features)
 
 

@@ -21,7 +21,7 @@ def _themes() -> dict[str, str]:
     return {word: theme for theme, *words in read_lines("themes.txt") for word in words}
 
 
-class Features:
+class Wording:
     def __init__(self, sentence: Sentence) -> None:
         self._sentence = sentence
         classes, themes = word_classes(), _themes()

@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 
-from techtrends.analysis.stories.joining import Group
+from techtrends.analysis.stories.joining import Cluster
 
 
 def inherited_ids(
-    groups: Sequence[Group], former: Mapping[int, int], taken: Collection[int]
+    groups: Sequence[Cluster], former: Mapping[int, int], taken: Collection[int]
 ) -> list[int | None]:
     """For each group an existing story id, or None where it needs a new one.
 

@@ -31,7 +31,7 @@ Tie = tuple[int, int, float]
 
 
 @dataclass(slots=True)
-class Group:
+class Cluster:
     posts: list[int]
     # The story of the group's fixed posts, if it has any.
     story: int | None
@@ -43,12 +43,12 @@ class Group:
 class _Run(NamedTuple):
     """The posts of one page so far."""
 
-    group: Group
+    group: Cluster
     last: Member
     began: int
 
 
-def join(members: Iterable[Member], ties: Sequence[Tie]) -> list[Group]:
+def join(members: Iterable[Member], ties: Sequence[Tie]) -> list[Cluster]:
     """Every member ends in one group, and two stories of fixed posts never in the same."""
     forbidden = {frozenset((earlier, later)) for earlier, later, strength in ties if strength < 0}
     groups = dict(enumerate(_by_page(members, forbidden)))
@@ -77,7 +77,7 @@ def join(members: Iterable[Member], ties: Sequence[Tie]) -> list[Group]:
     return list(groups.values())
 
 
-def _by_page(members: Iterable[Member], forbidden: set[frozenset[int]]) -> list[Group]:
+def _by_page(members: Iterable[Member], forbidden: set[frozenset[int]]) -> list[Cluster]:
     """Posts of one link or of near-copies belong together, until they are reposts."""
     groups = []
     runs_by_link: dict[int | None, _Run] = {}
@@ -88,7 +88,7 @@ def _by_page(members: Iterable[Member], forbidden: set[frozenset[int]]) -> list[
                 group, began = run.group, run.began
                 break
         else:
-            group, began = Group([], None), member.time
+            group, began = Cluster([], None), member.time
             groups.append(group)
         group.posts.append(member.id)
         if member.story_began is not None:
@@ -110,7 +110,7 @@ def _continues(run: _Run, member: Member, forbidden: set[frozenset[int]]) -> boo
     )
 
 
-def _tie(groups: dict[int, Group], ties: Sequence[Tie]) -> None:
+def _tie(groups: dict[int, Cluster], ties: Sequence[Tie]) -> None:
     """Two pages are as close as the closest of the titles they were posted under."""
     key_of = {post: key for key, group in groups.items() for post in group.posts}
     for earlier, later, strength in ties:
@@ -121,7 +121,7 @@ def _tie(groups: dict[int, Group], ties: Sequence[Tie]) -> None:
             groups[key].ties[other] = groups[other].ties[key] = strongest
 
 
-def _fit(groups: dict[int, Group], key: int, other: int) -> float:
+def _fit(groups: dict[int, Cluster], key: int, other: int) -> float:
     """The mean strength between two groups, over what is asked of groups of their sizes."""
     first, second = groups[key], groups[other]
     if first.story is not None and second.story is not None:
@@ -133,7 +133,7 @@ def _fit(groups: dict[int, Group], key: int, other: int) -> float:
     return mean / max(1 - 0.07 * math.log(fewer * more), 0.6)
 
 
-def _merge(groups: dict[int, Group], key: int, other: int) -> None:
+def _merge(groups: dict[int, Cluster], key: int, other: int) -> None:
     kept, gone = groups[key], groups.pop(other)
     kept.posts += gone.posts
     kept.pages += gone.pages

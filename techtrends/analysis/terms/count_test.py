@@ -30,7 +30,7 @@ class Comparison(NamedTuple):
         return float(self.baseline.sum() / self.window.sum()) if self.window.any() else 0.0
 
 
-class Evidence(NamedTuple):
+class Significance(NamedTuple):
     # In the window and the baseline together.
     links: np.ndarray
     p_value: np.ndarray
@@ -80,7 +80,7 @@ def compare(titles: Titles, groups: np.ndarray, start: int, length: int) -> Comp
     )
 
 
-def weigh(posts: sparse.csr_array, comparison: Comparison) -> Evidence:
+def weigh(posts: sparse.csr_array, comparison: Comparison) -> Significance:
     """Negative binomial tails for each row of `posts`.
 
     Without dispersion this is the exact test of two Poisson counts.
@@ -91,7 +91,7 @@ def weigh(posts: sparse.csr_array, comparison: Comparison) -> Evidence:
     shape = 1 / (1 / (before + 1) + _dispersion(posts, comparison))
     p_value = np.where(seen > 0, betainc(np.maximum(seen, 1e-9), shape, mean / (mean + shape)), 1.0)
     least_p_value = (1 + ratio) ** -(seen + before)
-    return Evidence(seen + before, p_value, least_p_value, strength(seen, before, ratio))
+    return Significance(seen + before, p_value, least_p_value, strength(seen, before, ratio))
 
 
 def strength(seen: Any, before: Any, ratio: float, drawn: float = 1.0) -> Any:
@@ -118,7 +118,7 @@ def _dispersion(posts: sparse.csr_array, comparison: Comparison) -> np.ndarray:
     return np.maximum(np.minimum(own, _MOST_DISPERSION), pooled)
 
 
-def q_values(evidence: Evidence, rate: float) -> np.ndarray:
+def q_values(evidence: Significance, rate: float) -> np.ndarray:
     """False discovery rates, for common and for rare terms apart.
 
     Pooled, the many rare terms would set a bar that no well-known name could clear.

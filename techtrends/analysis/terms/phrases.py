@@ -70,7 +70,7 @@ def _recurring(keys: np.ndarray, least: int) -> tuple[np.ndarray, np.ndarray, np
     return distinct, uses, numbers
 
 
-class Candidates:
+class PossibleTerms:
     """Every word and word sequence that is used at least `least` times and could be a term."""
 
     def __init__(self, titles: Titles, vocabulary: Vocabulary, least: int) -> None:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from techtrends.analysis.terms.corpus import Corpus
-from techtrends.analysis.terms.phrases import Candidates
+from techtrends.analysis.terms.phrases import PossibleTerms
 from techtrends.analysis.terms.report import Group, Report, Reporter, Window, contains, lead_in
 from techtrends.analysis.terms.titles import Titles, Words
 from techtrends.analysis.terms.vocabulary import Vocabulary
@@ -44,7 +44,7 @@ def _frequent(titles: Titles, vocabulary: Vocabulary, wanted: int) -> dict[Words
     """Telling words and set phrases with their numbers of posts, most posts first."""
     # In a long window no term near the top is rare, and leaving rare ones out saves most work.
     least = max(_LEAST_POSTS, len(titles) // 5000)
-    candidates = Candidates(titles, vocabulary, least)
+    candidates = PossibleTerms(titles, vocabulary, least)
     counts = np.diff(candidates.posts.indptr)
     is_telling = np.where(
         candidates.lengths == 1,

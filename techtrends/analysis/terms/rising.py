@@ -9,7 +9,7 @@ import numpy as np
 from techtrends.analysis.terms.corpus import Corpus
 from techtrends.analysis.terms.count_test import Comparison, q_values, strength, weigh
 from techtrends.analysis.terms.merging import Rise, merge
-from techtrends.analysis.terms.phrases import Candidates
+from techtrends.analysis.terms.phrases import PossibleTerms
 from techtrends.analysis.terms.report import Report, Reporter, Term, Window, holding_any, lead_in
 from techtrends.analysis.terms.study import Study
 from techtrends.analysis.terms.titles import Titles, Words
@@ -52,7 +52,7 @@ def _rises(
     study: Study, vocabulary: Vocabulary, window: Window, min_links: int, rate: float
 ) -> list[Rise]:
     """What passes any of the trials, strongest first."""
-    candidates = Candidates(study.sample, vocabulary, min_links)
+    candidates = PossibleTerms(study.sample, vocabulary, min_links)
     passed = [
         rise
         for trial in study.trials
@@ -78,7 +78,7 @@ def _on_all_posts(study: Study, rise: Rise, counts: np.ndarray) -> Rise:
 
 
 def _passing(
-    candidates: Candidates, titles: Titles, window: Window, trial: Trial, rate: float
+    candidates: PossibleTerms, titles: Titles, window: Window, trial: Trial, rate: float
 ) -> Iterator[Rise]:
     comparison = trial.comparison
     evidence = weigh(candidates.posts, comparison)

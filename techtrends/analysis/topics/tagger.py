@@ -40,7 +40,7 @@ class ListedTopic:
     query: str
 
 
-class Name:
+class TopicName:
     """One way to write a topic."""
 
     def __init__(self, topic: Topic, spelling: str) -> None:
@@ -107,11 +107,11 @@ class Topics:
         self.by_id = {topic.id: topic for topic in topics}
         # An ambiguous spelling comes last, so that it replaces a name with the same words.
         self.names = [
-            Name(topic, spelling)
+            TopicName(topic, spelling)
             for topic in topics
             for spelling in {phrase(n): n for n in (*topic.names, *topic.ambiguous)}.values()
         ]
-        self._names_by_first_word: dict[str, list[Name]] = {}
+        self._names_by_first_word: dict[str, list[TopicName]] = {}
         for name in self.names:
             self._names_by_first_word.setdefault(name.words[0], []).append(name)
         self._first_words = frozenset(self._names_by_first_word)
@@ -155,7 +155,7 @@ class Topics:
                 found.add(name.topic.id)
         return found
 
-    def names_in(self, words: Phrase) -> set[Name]:
+    def names_in(self, words: Phrase) -> set[TopicName]:
         """The names that occur, whatever their sense."""
         return {
             name
