@@ -7,12 +7,15 @@ from fnmatch import fnmatchcase
 from typing import Any
 
 from werkzeug.exceptions import BadRequest, Forbidden
+from werkzeug.utils import redirect
 
 _HOST = re.compile(r"(?:\[(?P<ipv6>[0-9a-f:.]+)\]|(?P<name>[a-z0-9_.-]+?)\.?)(?::[0-9]{1,5})?")
 _ORIGIN = re.compile(r"https?://([^/?#]+)")
 _LOOPBACK_NAMES = ("localhost", "*.localhost")
 _READING_METHODS = ("GET", "HEAD", "OPTIONS")
 _FETCHING_PATH = "example"
+# This page calls that path by itself, unless its query begins so.
+_FETCHING_PAGE, _ASK_FIRST = "explore/link", "confirm=1&"
 
 
 class OriginGuard:
@@ -27,11 +30,12 @@ class OriginGuard:
                 f"This server does not answer for the host {host[:100]!r}. Its operator can add"
                 " the name to the setting server.hosts."
             )
-        has_effects = (
-            environ["REQUEST_METHOD"] not in _READING_METHODS
-            or environ.get("PATH_INFO", "").strip("/") == _FETCHING_PATH
-        )
-        if has_effects and not self._is_own(host, environ):
+        if self._is_own(host, environ):
+            return self._app(environ, start_response)
+        path, query = environ.get("PATH_INFO", "").strip("/"), environ.get("QUERY_STRING", "")
+        if path == _FETCHING_PAGE and not query.startswith(_ASK_FIRST):
+            return redirect(f"?{_ASK_FIRST}{query}")(environ, start_response)
+        if path == _FETCHING_PATH or environ["REQUEST_METHOD"] not in _READING_METHODS:
             raise Forbidden(
                 "A browser may ask this only from this site's own pages. A program that calls"
                 " itself a browser must send the header X-TechTrends."

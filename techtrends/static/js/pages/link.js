@@ -18,10 +18,24 @@ export function linkPage() {
     return [el("p.quiet", `Posted ${counted(total, "time")}`), timeline(results)];
   });
 
-  region(byId("similar"))(async (signal) => {
+  // The server adds this when another site opens the page, which must not make it fetch.
+  let mayFetch = !parameters().has("confirm");
+  const load = region(byId("similar"));
+  const allow = () => {
+    mayFetch = true;
+    load(similar);
+  };
+
+  async function similar(signal) {
     // The page is fetched only when no post can stand in for it.
     const known = (await discussions()).results;
     if (known.length) return similarList(await similarPosts(known[0].id, known, signal));
+    if (!mayFetch) {
+      return empty(
+        "The server must fetch this page to compare it",
+        el("button.btn.btn-quiet", { type: "button", onclick: allow }, "Fetch it"),
+      );
+    }
     const reply = await get(
       "/example",
       { link: url, group: "story", limit: 10, topics: 8, facets: false },
@@ -33,5 +47,6 @@ export function linkPage() {
       el("ul.pills.mb-2", { "aria-label": "What the page is about" }, reply.topics.map(topic)),
       similarList(reply.results),
     ];
-  });
+  }
+  load(similar);
 }
