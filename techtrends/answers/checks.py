@@ -16,7 +16,7 @@ from techtrends.index.snapshot import Snapshot
 from techtrends.pipeline import backlogs, runner
 from techtrends.pipeline import embeddings as embedding_stage
 from techtrends.pipeline.browsemap.health import activity_status
-from techtrends.store import changes, embeddings, freshness, posts
+from techtrends.store import attempts, changes, embeddings, freshness, posts, retention
 from techtrends.times import DAY, iso_time
 from techtrends.workspace import Workspace
 
@@ -146,10 +146,12 @@ def _jobs(facts: Facts) -> Iterator[str]:
 
 
 def _nightly_build(facts: Facts) -> Iterator[str]:
-    """Only a crawled installation is known to have a schedule."""
-    crawled_since = min(facts.crawling.first_rounds.values(), default=facts.now)
+    """Only crawling, or an attempt by `up`, shows that an installation has a schedule."""
     built = runner.last_build(facts.workspace) or facts.snapshot.manifest.built
-    if built and facts.now - max(built, crawled_since) > _NO_BUILD_DAYS * DAY:
+    with facts.workspace.db.read() as connection:
+        tried = attempts.unanswered_since(connection, facts.now, built)
+    scheduled_since = min([tried, *facts.crawling.first_rounds.values()])
+    if built and facts.now - max(built, scheduled_since) > _NO_BUILD_DAYS * DAY:
         yield f"The nightly `techtrends build` has not finished since {iso_time(built)[:10]}."
 
 
@@ -182,6 +184,12 @@ def _disk(facts: Facts) -> Iterator[str]:
 def _topics(facts: Facts) -> Iterator[str]:
     if problem := facts.workspace.topic_list.problem():
         yield problem
+
+
+def _retention(facts: Facts) -> Iterator[str]:
+    yield from filter(None, [retention.HTML.waiting(facts.workspace.db)])
+    if not facts.workspace.activity_problem():
+        yield from filter(None, [retention.ACTIVITY.waiting(facts.workspace.activity_db)])
 
 
 def _activity_database(facts: Facts) -> Iterator[str]:
@@ -219,6 +227,7 @@ CHECKS = (
     Check("backlogs", _backlogs),
     Check("disk", _disk),
     Check("topics", _topics),
+    Check("retention", _retention),
     Check("activity_database", _activity_database),
     Check("activity_feeds", _activity_feeds),
 )

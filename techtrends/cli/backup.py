@@ -7,22 +7,24 @@ from techtrends.operate import backup as backups
 from techtrends.operate import restore as restoring
 from techtrends.workspace import DATABASES, Workspace
 
+_KEPT = 7
+
 
 @click.command()
-@click.argument("file", type=click.Path(path_type=Path))
+@click.argument("file", type=click.Path())
 @click.option(
     "--keep",
     type=click.IntRange(min=1),
-    default=7,
-    show_default=True,
-    help="Where FILE is a folder: how many dated backups stay in it.",
+    help=f"Where FILE is a folder: how many dated backups stay in it.  [default: {_KEPT}]",
 )
-def backup(file: Path, keep: int) -> None:
+def backup(file: str, keep: int | None) -> None:
     """Copy all that can't be rebuilt to FILE, while everything keeps running."""
-    if file.is_dir():
-        backups.back_up_into(Workspace.open(), file, keep)
+    path = Path(file)
+    is_new_folder = not path.exists() and (file.endswith("/") or (keep and not path.suffix))
+    if path.is_dir() or is_new_folder:
+        backups.back_up_into(Workspace.open(), path, keep or _KEPT)
     else:
-        backups.back_up(Workspace.open(), file)
+        backups.back_up(Workspace.open(), path)
 
 
 @click.command()
@@ -37,8 +39,11 @@ def restore(file: Path, force: bool, undo_removals: bool, only_activity: bool) -
 
 
 @click.command("accept-loss")
-@click.argument("database", type=click.Choice(list(DATABASES.values())))
-def accept_loss(database: str) -> None:
-    """Go on without what a damaged, emptied or deleted database has lost."""
-    restoring.accept_loss(Workspace.open(), database)
+@click.argument("what", type=click.Choice([*DATABASES.values(), "retention"]))
+def accept_loss(what: str) -> None:
+    """Go on without what a database has lost, or what a shortened retention will delete."""
+    if what == "retention":
+        restoring.accept_retention(Workspace.open())
+    else:
+        restoring.accept_loss(Workspace.open(), what)
     log.info("Done. Run `techtrends build` to publish what there is.")

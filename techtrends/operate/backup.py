@@ -3,7 +3,7 @@
 import logging
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from itertools import count
 from pathlib import Path
@@ -45,6 +45,8 @@ def back_up(workspace: Workspace, target: Path) -> None:
 def back_up_into(workspace: Workspace, folder: Path, keep: int) -> None:
     """Add a dated backup to the folder, then delete all but the newest `keep`."""
     _check_source(workspace, replaces=any(folder.glob(_DATED)))
+    with suppress(FileNotFoundError):
+        folder.mkdir(0o700, exist_ok=True)
     with _scratch(workspace, folder) as scratch:
         numbers = {p: (backup_file.label_of(p) or Label()).number for p in folder.glob(_DATED)}
         names = (folder / f"techtrends-{backup_file.stamp(later)}.tar.gz" for later in count())
@@ -94,6 +96,8 @@ def _check_source(workspace: Workspace, replaces: bool) -> None:
 def _scratch(workspace: Workspace, folder: Path) -> Iterator[Path]:
     # A fixed name, so that a killed backup's leftovers go with the next one.
     scratch = folder / ".techtrends-backup"
+    if not folder.is_dir():
+        raise InvalidInput(f"There is no folder {folder}. Is its disk mounted?")
     with exclusive(workspace, "backup"):
         shutil.rmtree(scratch, ignore_errors=True)
         scratch.mkdir(mode=0o700)

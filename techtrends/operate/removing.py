@@ -12,10 +12,11 @@ from techtrends.errors import InvalidInput, NotFound
 from techtrends.index.snapshots import Snapshots
 from techtrends.locks import exclusive
 from techtrends.model import Key
+from techtrends.operate import training
 from techtrends.pipeline import runner
 from techtrends.pipeline.run import Run
 from techtrends.settings.crawl import FeedsSettings
-from techtrends.store import crawl_sources, hiding, posts, references, removals
+from techtrends.store import crawl_sources, hiding, posts, recovery, references, removals
 from techtrends.store.removals import Tombstone
 from techtrends.workspace import Workspace
 
@@ -57,9 +58,11 @@ def plan(workspace: Workspace, named: Sequence[str], sites: Sequence[str]) -> Pl
 
 
 def erase(workspace: Workspace, planned: Plan) -> int:
-    with workspace.db.write() as connection:
+    with training.unlearning(workspace.db) as connection:
         count = removals.remove_posts(connection, planned.keys)
-        return count + sum(removals.remove_site(connection, site) for site in planned.sites)
+        count += sum(removals.remove_site(connection, site) for site in planned.sites)
+    recovery.note_removals(workspace.db.path)
+    return count
 
 
 def publish_without(run: Run) -> None:
@@ -105,6 +108,7 @@ def lift(
             crawl_sources.reopen(connection, source, [_ALL_TIME])
         if sites or any(stone.source == "feeds" for stone in stones):
             _read_feeds_anew(connection, workspace.settings.sources.feeds)
+    recovery.note_removals(workspace.db.path)
     return len(stones)
 
 

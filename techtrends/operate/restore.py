@@ -10,10 +10,10 @@ from pathlib import Path
 
 from techtrends.errors import InvalidInput, Unavailable
 from techtrends.locks import exclusive
-from techtrends.operate import backup_file
+from techtrends.operate import backup_file, training
 from techtrends.operate.backup import SMALL_FILES
 from techtrends.operate.backup_file import ACTIVITY, MAIN, TOPICS
-from techtrends.store import recovery, removals, state
+from techtrends.store import recovery, removals, retention, state
 from techtrends.store.browsemap import erasures as activity_erasures
 from techtrends.store.damage import Damage
 from techtrends.store.database import Database
@@ -82,6 +82,13 @@ def accept_loss(workspace: Workspace, name: str) -> None:
             workspace.holdings.forget()
 
 
+def accept_retention(workspace: Workspace) -> None:
+    """Have the next update follow a shortened retention."""
+    retention.stop_waiting(workspace.db)
+    if not workspace.activity_problem():
+        retention.stop_waiting(workspace.activity_db)
+
+
 def _has_lost_posts(workspace: Workspace, path: Path) -> bool:
     with suppress(Unavailable):
         workspace.holdings.check_file()
@@ -116,7 +123,7 @@ def _repeat_removals(data: Path, scratch: Path, undo: bool) -> None:
     if undo:
         record.sites = []
         record.tombstones = [stone for stone in record.tombstones if stone.cause == "source"]
-    with closing(Database(scratch / MAIN)) as db, db.write() as connection:
+    with closing(Database(scratch / MAIN)) as db, training.unlearning(db) as connection:
         withheld = removals.repeat(connection, record)
     for site, count in withheld.by_site.most_common():
         log.warning("Withheld %s posts of the removed site %s.", f"{count:,}", site)
@@ -153,6 +160,7 @@ def _swap(workspace: Workspace, scratch: Path, names: list[str]) -> None:
         Damage(data / name).forget()
         if name == MAIN:
             workspace.holdings.forget()
+            recovery.note_removals(data / MAIN)
     flush(data)
     if aside.exists():
         log.info("The earlier data is in %s. Delete it when you no longer need it.", aside)

@@ -18,7 +18,7 @@ from techtrends.index.damage_watch import DamageWatch
 from techtrends.operate.supervisor import Exit, Supervisor
 from techtrends.operate.timers import Timers, build_was_missed, nightly_trigger
 from techtrends.pipeline import runner
-from techtrends.store import crawl_sources, posts
+from techtrends.store import attempts, crawl_sources, posts
 from techtrends.workspace import Workspace
 
 log = logging.getLogger(__name__)
@@ -128,7 +128,7 @@ class Schedule:
         self._update_due.clear()
         self._retry_update_at = time.monotonic() + _RETRY_UPDATE_SECONDS
         budget = self._settings.embeddings.budget_seconds
-        command = "update"
+        command, started = "update", int(time.time())
         if self._build_due or self._posts > _GROWTH_BEFORE_BUILD * self._posts_at_build:
             command, self._build_due, self._posts_at_build = "build", False, self._posts
             # Called off once the store shows the build.
@@ -138,6 +138,9 @@ class Schedule:
             [command],
             TECHTRENDS_EMBEDDINGS__BUDGET_SECONDS=str(min(budget, _UPDATE_EMBEDDING_SECONDS)),
         )
+        if command == "build":
+            with self._workspace.db.write() as connection:
+                attempts.note(connection, started, self._last_build)
 
     def _start_history(self) -> None:
         if self._settings.sources.hackernews.enabled and not self._supervisor.is_busy("backfill"):

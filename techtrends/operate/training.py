@@ -6,9 +6,12 @@ depends only on the corrections that stand.
 
 import math
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 import orjson
+from sqlalchemy import Connection
 
 from techtrends.analysis.companies.linker import Linker
 from techtrends.analysis.events import weights as event_weights
@@ -68,6 +71,19 @@ def train(db: Database) -> list[Outcome]:
         _outcome("event", len(of_events), event_results),
         _outcome("company", len(of_companies), company_results),
     ]
+
+
+@contextmanager
+def unlearning(db: Database) -> Iterator[Connection]:
+    """A transaction that erases posts. Weights name their words, so they are fitted again."""
+    with db.write() as connection:
+        before = corrections.every(connection)
+        yield connection
+        is_stale = (
+            corrections.trained_weights(connection) and corrections.every(connection) != before
+        )
+    if is_stale:
+        train(db)
 
 
 def forget(db: Database) -> None:

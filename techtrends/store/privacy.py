@@ -8,8 +8,15 @@ from pathlib import Path
 
 _OURS = (
     *("techtrends.db*", "techtrends.toml*", "activity.db*", "activity.key*", "activity.erased"),
-    *("holdings.json*", "topics.last-good*", "requests.bin", ".published", "DEMO"),
-    *("snapshots", "hosts", "locks", "replaced-????????-??????-*", "restoring-techtrends-*"),
+    *("holdings.json*", "removals.json*", "topics.last-good*", "requests.bin", ".published"),
+    *(
+        "snapshots",
+        "hosts",
+        "locks",
+        "replaced-????????-??????-*",
+        "restoring-techtrends-*",
+        "DEMO",
+    ),
 )
 _OTHERS = stat.S_IRWXG | stat.S_IRWXO
 

@@ -8,9 +8,10 @@ from pathlib import Path
 from techtrends.errors import InvalidInput, Unavailable
 from techtrends.store import removals
 from techtrends.store.damage import find_damage
-from techtrends.store.files import connect
+from techtrends.store.files import connect, read_note, write_note
 
 SCRATCH_PREFIX = "restoring-techtrends-"
+_REMOVALS = "removals.json"
 _USERS_TABLES = (
     *("posts", "hidden_posts", "tombstones", "removed_sites", "imported_companies"),
     "activity",
@@ -66,12 +67,23 @@ def check_unused(path: Path) -> None:
             raise Unavailable(f"{path.name} is in use: stop the server and jobs first.") from error
 
 
+def note_removals(path: Path) -> None:
+    """Copy them out of the database, so that a restore repeats them even if it is wholly lost."""
+    with _opened(path) as connection:
+        record = removals.record_in(connection)
+    write_note(path.with_name(_REMOVALS), [list(map(tuple, record.tombstones)), record.sites])
+
+
 def removals_in(path: Path) -> removals.Record:
-    """As far as they can still be read."""
+    """Those that can still be read, and those that were noted beside it."""
+    record = removals.Record()
     if not is_blank(path):
         with suppress(sqlite3.DatabaseError), _opened(path) as connection:
-            return removals.record_in(connection)
-    return removals.Record()
+            record = removals.record_in(connection)
+    tombstones, sites = read_note(path.with_name(_REMOVALS)) or ([], [])
+    record.tombstones += map(removals.Tombstone._make, tombstones)
+    record.sites = sorted({*record.sites, *sites})
+    return record
 
 
 def erasures_in(path: Path) -> dict[bytes, int]:
