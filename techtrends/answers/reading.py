@@ -3,31 +3,24 @@
 from dataclasses import dataclass, field
 from datetime import date
 
-from techtrends.analysis.events.records import EVENT_NAMES
 from techtrends.analysis.terms.hints import TopicPointer, topic_pointer
 from techtrends.errors import InvalidInput
 from techtrends.index import query as language
-from techtrends.index.query import And, Field, Node, Not, Or
+from techtrends.index.fields import FIELDS
+from techtrends.index.fields.base import Known
+from techtrends.index.fields.site import site_name as site_name
+from techtrends.index.query import Field, Node
 from techtrends.index.scope import Scope
 from techtrends.index.search import Reading
 from techtrends.index.snapshot import Snapshot
 from techtrends.model import source_name
-from techtrends.preprocess.urls import site_of
 from techtrends.preprocess.words import base_forms
-from techtrends.store.companies import resolve_company
+from techtrends.store import companies
 from techtrends.times import day_of
 from techtrends.workspace import Workspace
 
 _TOPICS_CHANGED = "The list of topics has changed; posts are tagged anew in the next update."
 NOT_BUILT = "Nothing has been published yet: run `techtrends build`, or wait for `techtrends up`."
-
-
-def site_name(typed: str) -> str:
-    """A path is refused, since the whole site would be taken for that part of it."""
-    host, _, path = typed.split("://")[-1].partition("/")
-    if path:
-        raise InvalidInput(f"'{typed}' is no site; name one such as {host}, with no path.")
-    return site_of(f"http://{host}") or host.lower()
 
 
 def make_scope(
@@ -70,47 +63,34 @@ class Understood:
     notices: list[str] = field(default_factory=list)
 
 
+def known_in(workspace: Workspace, snapshot: Snapshot) -> Known:
+    def company(name: str) -> str | None:
+        with workspace.db.read() as connection:
+            return companies.resolve_company(connection, name)
+
+    def starting_with(prefix: str, limit: int) -> list[tuple[str, str]]:
+        with workspace.db.read() as connection:
+            return [found[:2] for found in companies.starting_with(connection, prefix, limit)]
+
+    sources, titles = snapshot.manifest.sources, snapshot.titles
+    return Known(workspace.topics, sources, lambda: titles.lexicon, company, starting_with)
+
+
 def understand(
     workspace: Workspace, snapshot: Snapshot, query: str, reading: Reading
 ) -> Understood:
     if not query.strip():
         raise InvalidInput("Bad parameter 'query': it is empty.")
-    understood = Understood()
+    known = known_in(workspace, snapshot)
 
-    def value_of(name: str, typed: str) -> str:
-        if name == "topic":
-            topics = workspace.topics
-            if topic := topics.resolve(typed):
-                is_behind = snapshot.is_published and topics.digest not in snapshot.manifest.recipe
-                if is_behind and _TOPICS_CHANGED not in understood.notices:
-                    understood.notices.append(_TOPICS_CHANGED)
-                return topic
-            raise InvalidInput(f"Bad parameter 'query': no topic '{typed}'; see /topics/list.")
-        if name == "event" and typed.lower() not in EVENT_NAMES:
-            raise InvalidInput(
-                f"Bad parameter 'query': no event '{typed}'; there are: {', '.join(EVENT_NAMES)}."
-            )
-        if name == "company":
-            with workspace.db.read() as connection:
-                if company := resolve_company(connection, typed):
-                    return company
-            understood.notices.append(f"No company is known as '{typed}'.")
-        if name == "site":
-            return site_name(typed)
-        return source_name(snapshot.manifest.sources, typed) if name == "source" else typed.lower()
+    def value_of(term: Field) -> str:
+        is_behind = snapshot.is_published and known.topics.digest not in snapshot.manifest.recipe
+        if term.name == "topic" and is_behind and _TOPICS_CHANGED not in known.notices:
+            known.notices.append(_TOPICS_CHANGED)
+        return FIELDS[term.name].resolve(term.value, known)
 
-    def resolved(node: Node) -> Node:
-        match node:
-            case Field(name, typed):
-                return Field(name, value_of(name, typed))
-            case Not(part):
-                return Not(resolved(part))
-            case And(parts) | Or(parts):
-                return type(node)(tuple(map(resolved, parts)))
-        return node
-
-    understood.node = resolved(language.parse(query))
-    understood.topic = topic_pointer(query, workspace.topics)
+    node = language.with_values(language.parse(query), value_of)
+    understood = Understood(node, topic_pointer(query, known.topics), known.notices)
     typed = language.wanted_tokens(understood.node)
     if (
         typed

@@ -9,7 +9,7 @@ from tantivy import FieldType, Occur, Query
 
 from techtrends.index import inverted
 from techtrends.index.inverted import SCHEMA
-from techtrends.index.query import And, Field, Node, Not, Or, Phrase, Word, wanted
+from techtrends.index.query import And, Field, Node, Not, Or, Phrase, Term, Word, wanted
 from techtrends.preprocess.tokens import is_unspaced
 from techtrends.preprocess.words import base_forms
 
@@ -149,9 +149,7 @@ class Compiler:
             ]
         )
 
-    def _clauses(
-        self, term: Word | Phrase | Field, title_bonus: float = 0
-    ) -> list[tuple[Query, float]]:
+    def _clauses(self, term: Term, title_bonus: float = 0) -> list[tuple[Query, float]]:
         if isinstance(term, Field):
             return []
         if self.raw or (isinstance(term, Word) and holds_together(term)):

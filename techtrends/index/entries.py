@@ -8,6 +8,7 @@ import orjson
 
 from techtrends.analysis.topics.tagger import Topics
 from techtrends.index import inverted
+from techtrends.index.fields import FIELDS
 from techtrends.index.layers import Rows
 from techtrends.model import Indexable
 from techtrends.preprocess.tokens import tokens
@@ -18,7 +19,6 @@ from techtrends.times import DAY
 _MOST_TERMS = 256
 # Keeps a phrase from matching across the end of the body and the start of the page.
 _BOUNDARY = " | "
-_DEEPEST_SITE = 6
 
 
 class Numbers(NamedTuple):
@@ -86,33 +86,17 @@ class EntryMaker:
         return fields, model_words
 
     def _tag_fields(self, post: Indexable) -> dict[str, object]:
-        in_title = {f"topic:{topic}" for topic in self._topics.tag(post.title, post.site)}
-        in_title.add(f"source:{post.source.lower()}")
-        in_text: set[str] = set()
-        fields: dict[str, object] = {inverted.FACETS["source"]: post.source.lower()}
-        if post.site:
-            fields[inverted.FACETS["site"]] = post.site
-            labels = post.site.split(".")[-_DEEPEST_SITE:]
-            in_title.update(f"site:{'.'.join(labels[start:])}" for start in range(len(labels)))
-        if post.channel:
-            in_title.add(f"channel:{post.channel.lower()}")
-        for text in filter(None, (post.body, post.text)):
-            in_title.add("has:text")
-            in_text.update(f"topic:{topic}" for topic in self._topics.tag(text, post.site))
-        if post.labels:
-            companies, events = post.labels.companies, post.labels.events
-            fields[inverted.FACETS["company"]] = list({company.id for company in companies})
-            fields[inverted.FACETS["event"]] = list({event.name for event in events})
-            for company in companies:
-                (in_title if company.in_title else in_text).add(f"company:{company.id}")
-            for event in events:
-                tags = in_title if event.in_title else in_text
-                tags.add(f"event:{event.name}")
-                if event.company:
-                    tags.add(f"event:{event.name}@{event.company}")
-        fields[inverted.TITLE_TAGS] = list(in_title)
-        fields[inverted.TEXT_TAGS] = list(in_text - in_title)
-        return fields
+        in_title = ["has:text"] if post.body or post.text else []
+        in_text: list[str] = []
+        fields: dict[str, object] = {}
+        for name, field in FIELDS.items():
+            shown = set(field.values(post, self._topics))
+            every = shown.union(field.values_in_text(post, self._topics))
+            for value in every:
+                (in_title if value in shown else in_text).append(f"{name}:{value}")
+            if every and field.is_facet:
+                fields[inverted.FACETS[name]] = list(field.facet(post, every))
+        return fields | {inverted.TITLE_TAGS: in_title, inverted.TEXT_TAGS: in_text}
 
 
 def _number_fields(post: Indexable, numbers: Numbers) -> dict[str, object]:

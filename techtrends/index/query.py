@@ -4,31 +4,41 @@ OR binds tighter than the space between words. Stray punctuation is text, never 
 """
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 
 from techtrends.errors import InvalidInput
+from techtrends.index.fields import FIELDS
 from techtrends.preprocess.tokens import tokens
+from techtrends.preprocess.words import STOP_WORDS
 
 LONGEST_QUERY = 4000
 DEEPEST_NESTING = 50
-FIELDS = ("site", "source", "channel", "topic", "company", "event")
+QUOTES = '"“”„'
+
+
+@dataclass(frozen=True, kw_only=True)
+class Placed:
+    """Where a term stands in the text: with its quotes, and without its minus."""
+
+    start: int = field(default=0, compare=False)
+    end: int = field(default=0, compare=False)
 
 
 @dataclass(frozen=True)
-class Word:
+class Word(Placed):
     """What was typed between spaces; GPT-4 is one word of two tokens."""
 
     tokens: tuple[str, ...]
 
 
 @dataclass(frozen=True)
-class Phrase:
+class Phrase(Placed):
     tokens: tuple[str, ...]
 
 
 @dataclass(frozen=True)
-class Field:
+class Field(Placed):
     name: str
     value: str
 
@@ -48,20 +58,20 @@ class Or:
     parts: tuple["Node", ...]
 
 
-Node = Word | Phrase | Field | Not | And | Or
+Term = Word | Phrase | Field
+Node = Term | Not | And | Or
 NOTHING = Or(())
 EVERYTHING = And(())
 
-_QUOTES = '"“”„'
 _PIECE = re.compile(
     rf"""
-    (?P<minus>(?<![^\s(])-(?=[\w({_QUOTES}]|\.\w))?
+    (?P<minus>(?<![^\s(])-(?=[\w({QUOTES}]|\.\w))?
     (?:
         (?P<open>\() | (?P<close>\))
       | (?P<field>{"|".join(FIELDS)}):
-        (?:[{_QUOTES}](?P<quoted>[^{_QUOTES}]+)[{_QUOTES}] | (?P<value>[^\s(){_QUOTES}]+))
-      | [{_QUOTES}](?P<phrase>[^{_QUOTES}]*)[{_QUOTES}]
-      | [{_QUOTES}]?(?P<word>[^\s(),;{_QUOTES}]+(?:(?<=\d),\d[^\s(),;{_QUOTES}]*)*)
+        (?:[{QUOTES}](?P<quoted>[^{QUOTES}]+)[{QUOTES}] | (?P<value>[^\s(){QUOTES}]+))
+      | [{QUOTES}](?P<phrase>[^{QUOTES}]*)[{QUOTES}]
+      | [{QUOTES}]?(?P<word>[^\s(),;{QUOTES}]+(?:(?<=\d),\d[^\s(),;{QUOTES}]*)*)
     )
     """,
     re.VERBOSE | re.IGNORECASE,
@@ -102,12 +112,15 @@ def _negated(node: Node) -> Node:
 
 
 def _leaf(piece: re.Match[str]) -> Node | None:
+    start, end = piece.start() + bool(piece["minus"]), piece.end()
     if piece["field"]:
         value = piece["quoted"] or piece["value"].rstrip(",;")
-        return Field(piece["field"].lower(), value.strip())
-    kind = Word if piece["word"] else Phrase
-    found = tuple(tokens(piece["word"] or piece["phrase"]))
-    return kind(found) if found else None
+        return Field(piece["field"].lower(), value.strip(), start=start, end=end)
+    if piece["word"]:
+        term: Word | Phrase = Word(tuple(tokens(piece["word"])), start=piece.start("word"), end=end)
+    else:
+        term = Phrase(tuple(tokens(piece["phrase"])), start=start, end=end)
+    return term if term.tokens else None
 
 
 def parse(text: str) -> Node:
@@ -141,23 +154,43 @@ def _close_innermost(groups: list[_Group]) -> None:
         groups[-1].depth = max(groups[-1].depth, depth)
 
 
-def wanted(node: Node) -> Iterator[Word | Phrase | Field]:
-    """The terms that are asked for, as opposed to excluded."""
+def terms(node: Node, excluded_too: bool = True) -> Iterator[Term]:
+    """In the order of the text."""
     if isinstance(node, And | Or):
         for part in node.parts:
-            yield from wanted(part)
+            yield from terms(part, excluded_too)
     elif not isinstance(node, Not):
         yield node
+    elif excluded_too:
+        yield from terms(node.part)
 
 
-def size(node: Node) -> int:
-    """How many tokens and fields must be looked up, the excluded ones too."""
-    if isinstance(node, And | Or):
-        return sum(map(size, node.parts))
-    if isinstance(node, Not):
-        return size(node.part)
-    return 1 if isinstance(node, Field) else len(node.tokens)
+def wanted(node: Node) -> Iterator[Term]:
+    return terms(node, excluded_too=False)
 
 
 def wanted_tokens(node: Node) -> list[str]:
     return [token for term in wanted(node) if not isinstance(term, Field) for token in term.tokens]
+
+
+def subject_words(text: str) -> list[str]:
+    """What a query is about: its wanted words and its fields' values, without stop words."""
+    found = (tokens(t.value) if isinstance(t, Field) else t.tokens for t in wanted(parse(text)))
+    return list(dict.fromkeys(word for words in found for word in words if word not in STOP_WORDS))
+
+
+def size(node: Node) -> int:
+    """How many tokens and fields must be looked up."""
+    return sum(1 if isinstance(term, Field) else len(term.tokens) for term in terms(node))
+
+
+def with_values(node: Node, value_of: Callable[[Field], str]) -> Node:
+    """The same tree, with another value in each field."""
+    match node:
+        case Field(name):
+            return Field(name, value_of(node), start=node.start, end=node.end)
+        case Not(part):
+            return Not(with_values(part, value_of))
+        case And(parts) | Or(parts):
+            return type(node)(tuple(with_values(part, value_of) for part in parts))
+    return node

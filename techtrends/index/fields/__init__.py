@@ -1,0 +1,19 @@
+"""The fields of the query language. To add one, write its file and name it in `_ALL`."""
+
+from techtrends.analysis.topics.tagger import Topics
+from techtrends.index.fields import channel, company, event, site, source, topic
+
+_ALL = (
+    source.Source(),
+    site.Site(),
+    channel.Channel(),
+    topic.Topic(),
+    company.Company(),
+    event.Event(),
+)
+FIELDS = {field.name: field for field in _ALL}
+
+
+def recipe(topics: Topics) -> str:
+    """Changes whenever a post might get other tags, so that older snapshots are built again."""
+    return " ".join(field.edition(topics) for field in FIELDS.values())

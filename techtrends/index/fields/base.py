@@ -1,0 +1,60 @@
+"""What a field of the query language is made of."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+from techtrends.analysis.terms.lexicon import Lexicon
+from techtrends.analysis.topics.tagger import Topics
+from techtrends.model import Indexable
+
+
+@dataclass
+class Known:
+    """The names that a typed value is looked up in."""
+
+    topics: Topics
+    sources: Collection[str]
+    lexicon: Callable[[], Lexicon]
+    # The id for any name of a company; the ids and names of so many that begin with a prefix.
+    company: Callable[[str], str | None]
+    companies: Callable[[str, int], list[tuple[str, str]]]
+    # What the reader should be told of the lookups.
+    notices: list[str] = field(default_factory=list)
+
+
+class QueryField(ABC):
+    """`name:value` matches the posts that were tagged with that value."""
+
+    name: ClassVar[str]
+    # For the help of the API, the commands and the pages.
+    example: ClassVar[str]
+    meaning: ClassVar[str]
+    # Raise this when a post's values change.
+    version: ClassVar[int] = 1
+    # Whether a search can count its matches by `facet`.
+    is_facet: ClassVar[bool] = False
+
+    @abstractmethod
+    def values(self, post: Indexable, topics: Topics) -> Iterable[str]:
+        """Those that hold of the post itself, or that its title shows."""
+
+    def values_in_text(self, post: Indexable, topics: Topics) -> Iterable[str]:
+        """Those that don't count with `in=title`."""
+        return ()
+
+    def facet(self, post: Indexable, values: set[str]) -> Iterable[str]:
+        """Which of all its values the post is counted under."""
+        return values
+
+    def resolve(self, typed: str, known: Known) -> str:
+        """The value as the index holds it."""
+        return typed.lower()
+
+    def complete(self, prefix: str, known: Known, limit: int) -> list[tuple[str, str]]:
+        """The values that may be meant, each with its label."""
+        return []
+
+    def edition(self, topics: Topics) -> str:
+        return f"{self.name}@{self.version}"

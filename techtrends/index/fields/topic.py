@@ -1,0 +1,37 @@
+from techtrends.analysis.topics.tagger import Topics
+from techtrends.errors import InvalidInput
+from techtrends.index.fields.base import Known, QueryField
+from techtrends.model import Indexable
+from techtrends.preprocess.tokens import fold
+
+
+class Topic(QueryField):
+    name = "topic"
+    example = "topic:go"
+    meaning = "The technology, under any of its names and in that sense only."
+
+    def values(self, post: Indexable, topics: Topics) -> set[str]:
+        return topics.tag(post.title, post.site)
+
+    def values_in_text(self, post: Indexable, topics: Topics) -> list[str]:
+        texts = filter(None, (post.body, post.text))
+        return [topic for text in texts for topic in topics.tag(text, post.site)]
+
+    def resolve(self, typed: str, known: Known) -> str:
+        if topic := known.topics.resolve(typed):
+            return topic
+        raise InvalidInput(f"Bad parameter 'query': no topic '{typed}'; see /topics/list.")
+
+    def complete(self, prefix: str, known: Known, limit: int) -> list[tuple[str, str]]:
+        """The topic named exactly so, then those with the commonest names."""
+        prefix, exact, count = fold(prefix), known.topics.resolve(prefix), known.lexicon().count
+        names = [
+            name
+            for name in known.topics.names
+            if fold(name.spelling).startswith(prefix) or name.topic.id.startswith(prefix)
+        ]
+        names.sort(key=lambda name: (name.topic.id != exact, -min(map(count, name.words))))
+        return list({name.topic.id: name.topic.name for name in names}.items())[:limit]
+
+    def edition(self, topics: Topics) -> str:
+        return f"{super().edition(topics)}.{topics.digest}"
