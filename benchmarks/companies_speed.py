@@ -16,9 +16,9 @@ from pathlib import Path
 
 from benchmarks.companies import invented_entries
 from techtrends.model import Observation
-from techtrends.pipeline import enrich
 from techtrends.pipeline.company_base import import_companies
 from techtrends.pipeline.run import Run
+from techtrends.pipeline.runner import run_stages
 from techtrends.store import posts
 from techtrends.workspace import Workspace
 from training.companies.posts import Title, titles
@@ -56,10 +56,10 @@ def main(data: Path) -> None:
                 with measured(f"importing {imported:,} companies", imported):
                     import_companies(workspace.db, entries)
             with measured(f"{TITLES:,} titles, {imported:,} imported", TITLES):
-                enrich.run(Run(workspace, full=True))
+                run_stages(Run(workspace, full=True), "enrich")
             save(workspace, sample[TITLES:])
             with measured(f"{NEW_TITLES} more", NEW_TITLES):
-                enrich.run(Run(workspace, full=False))
+                run_stages(Run(workspace, full=False), "enrich")
 
 
 if __name__ == "__main__":

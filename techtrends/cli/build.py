@@ -4,7 +4,7 @@ import click
 
 from techtrends.cli.terminal import log, progress
 from techtrends.locks import alone
-from techtrends.pipeline import embeddings, runner
+from techtrends.pipeline import runner
 from techtrends.pipeline.run import Run
 from techtrends.workspace import Workspace
 
@@ -28,6 +28,7 @@ def embed() -> None:
     os.nice(19)
     with alone(workspace.lock_file("embed")) as is_alone:
         if is_alone:
-            embeddings.run(Run(workspace, full=False, progress=progress))
+            run = Run(workspace, full=False, progress=progress)
+            runner.run_stages(run, "stale embeddings", "embeddings")
         else:
             log.info("Another `techtrends embed` is running.")

@@ -6,8 +6,8 @@ import click
 
 from techtrends.cli.terminal import progress
 from techtrends.locks import exclusive
-from techtrends.pipeline import extraction
 from techtrends.pipeline.run import Run
+from techtrends.pipeline.runner import run_stages
 from techtrends.store import extractions
 from techtrends.workspace import Workspace
 
@@ -22,7 +22,7 @@ def extract(failed: bool) -> None:
     with exclusive(workspace):
         with workspace.db.write() as connection:
             count = extractions.reopen(connection, only_failed=failed)
-        extraction.run(Run(workspace, full=False, progress=progress))
+        run_stages(Run(workspace, full=False, progress=progress), "links", "extraction")
     with workspace.db.read() as connection:
         for outcome, total in extractions.outcomes(connection).items():
             click.echo(f"{total:>9,}  {outcome}")

@@ -4,8 +4,8 @@ import click
 
 from techtrends.cli.terminal import log
 from techtrends.errors import InvalidInput
+from techtrends.pipeline.catching_up import load_remote
 from techtrends.pipeline.pool import core_count
-from techtrends.pipeline.run import load_remote
 from techtrends.settings.root import load_settings
 
 

@@ -5,12 +5,13 @@ from itertools import accumulate
 from sqlalchemy import Connection
 
 from techtrends.settings.root import Settings
-from techtrends.store import crawl_queue, embeddings, posts, state
+from techtrends.store import crawl_queue, embeddings, posts
+from techtrends.store.state import Key
 from techtrends.times import DAY
 from techtrends.workspace import Workspace
 
 STUCK_DAYS = 2
-_SAMPLES = "backlog.samples"
+_SAMPLES = Key[list[tuple[int, dict[str, int]]]]("backlog.samples", [])
 _SAMPLE_EVERY_SECONDS = 3600
 _FEWEST_SAMPLES = 12
 # A few links always wait for a retry, and a few posts for the next run.
@@ -31,7 +32,7 @@ def _sizes(connection: Connection, settings: Settings, now: int) -> dict[str, in
 
 
 def _recent(connection: Connection, now: int) -> list[tuple[int, dict[str, int]]]:
-    samples = state.get(connection, _SAMPLES, [])
+    samples = _SAMPLES.get(connection)
     return [(time, sizes) for time, sizes in samples if 0 <= now - time <= (STUCK_DAYS + 1) * DAY]
 
 
@@ -42,7 +43,7 @@ def sample(workspace: Workspace, now: int) -> None:
             return
         samples.append((now, _sizes(connection, workspace.settings, now)))
     with workspace.db.write() as connection:
-        state.put(connection, _SAMPLES, samples)
+        _SAMPLES.put(connection, samples)
 
 
 def is_stuck(connection: Connection, backlog: str, size: int, now: int) -> bool:

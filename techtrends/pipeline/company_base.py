@@ -9,26 +9,23 @@ from techtrends.analysis.companies.base import linker_version, shipped_companies
 from techtrends.analysis.companies.merging import Base, joined, merged_base
 from techtrends.model import Company
 from techtrends.preprocess.tokens import fold
-from techtrends.store import companies, state
+from techtrends.store import companies
 from techtrends.store.database import Database
+from techtrends.store.state import Key
 
-_SHIPPED = "companies.shipped"
-_REVISION = "companies.revision"
-
-
-def base_revision(connection: Connection) -> int:
-    """Rises whenever the base changes."""
-    return state.get(connection, _REVISION, 0)
+_SHIPPED = Key("companies.shipped", "")
+# Rises whenever the base changes.
+BASE_REVISION = Key("companies.revision", 0)
 
 
 def install_base(db: Database) -> None:
     """Store the shipped companies, at first start and after an upgrade."""
     with db.read() as connection:
-        if state.get(connection, _SHIPPED) == linker_version():
+        if _SHIPPED.get(connection) == linker_version():
             return
     with db.write() as connection:
         _rebuild(connection)
-        state.put(connection, _SHIPPED, linker_version())
+        _SHIPPED.put(connection, linker_version())
 
 
 def import_companies(db: Database, entries: Iterable[Company]) -> Counter[str]:
@@ -66,5 +63,5 @@ def _rebuild(connection: Connection) -> set[str]:
     removed = old.keys() - new.keys()
     if changed or removed:
         companies.change_base(connection, changed, removed)
-        state.put(connection, _REVISION, base_revision(connection) + 1)
+        BASE_REVISION.put(connection, BASE_REVISION.get(connection) + 1)
     return {company.id for company in changed}

@@ -1,4 +1,4 @@
-"""The stage that embeds posts: once each, newest first, within a time budget."""
+"""The stages that embed posts: once each, newest first, within a time budget."""
 
 import filecmp
 import logging
@@ -11,16 +11,22 @@ from typing import Any
 
 from sqlalchemy import Connection
 
+from techtrends.batches import batched, chunked
 from techtrends.errors import Unavailable
 from techtrends.index.embedder import MODEL_FILES, lead, load_embedder
 from techtrends.index.vectors import quantise
 from techtrends.model import Document
+from techtrends.pipeline.catching_up import results
 from techtrends.pipeline.run import Run
-from techtrends.store import changes, documents, embeddings, state
+from techtrends.pipeline.stage import Stage
+from techtrends.store import documents, embeddings, logs
+from techtrends.store.state import Key
 
 log = logging.getLogger(__name__)
 
-_MODEL, _PROBLEM, _CURSOR = "embeddings.model", "embeddings.problem", "embeddings.cursor"
+# The `name` and `folder` of the model that made the stored embeddings.
+_MODEL = Key[dict[str, str]]("embeddings.model", {})
+_PROBLEM = Key[str | None]("embeddings.problem", None)
 # About a second of work, so that the budget is kept closely.
 _CHUNK_CHARACTERS = 16_000
 # More than any processor embeds in a second.
@@ -30,11 +36,11 @@ _HUB_TIMEOUT_SECONDS = 10
 
 def model_folder(connection: Connection) -> str | None:
     """Where the model that made the stored embeddings lies."""
-    return state.get(connection, _MODEL, {}).get("folder")
+    return _MODEL.get(connection).get("folder")
 
 
 def problem(connection: Connection) -> str | None:
-    return None if unsupported() else state.get(connection, _PROBLEM)
+    return None if unsupported() else _PROBLEM.get(connection)
 
 
 def unsupported() -> str | None:
@@ -47,37 +53,51 @@ def unsupported() -> str | None:
     )
 
 
-def run(run: Run) -> None:
-    budget = run.settings.embeddings.budget_seconds
-    _forget_outdated(run)
-    if not budget:
-        return
-    if reason := unsupported():
-        log.log(logging.INFO if run.full else logging.DEBUG, reason)
-        return
-    with run.db.read() as connection:
-        needed = bool(embeddings.missing(connection, 1))
-    if not (model := _model_to_use(run, needed)):
-        return
-    with run.db.read() as connection:
-        waiting = embeddings.missing(connection, int(min(budget, 3600) * _POSTS_PER_SECOND) + 1)
-    chunks = _chunks(run, waiting, deadline=time.monotonic() + budget)
-    with run.progress("Embedding", None) as advance:
-        for rows in run.map(prepare, model, chunks):
-            with run.db.write() as connection:
-                # Another run may have changed the model meanwhile, and vectors must not mix.
-                if state.get(connection, _MODEL, {}).get("name") != model:
-                    return
-                embeddings.save(connection, rows)
-            advance(len(rows))
+class StaleEmbeddingsStage(Stage):
+    """Drops the embeddings of posts whose text has changed."""
+
+    reads = logs.POST_CONTENTS
+
+    def version(self, connection: Connection) -> str | None:
+        return "" if model_folder(connection) else None
+
+    def read(self, connection: Connection, ids: list[int]) -> list[int]:
+        digests = embeddings.digests_of(connection, ids)
+        posts = documents.by_ids(connection, digests)
+        return [post.id for post in posts if _digest(_text(post)) != digests[post.id]]
+
+    def save(self, connection: Connection, result: list[int]) -> None:
+        embeddings.forget(connection, result)
 
 
-def prepare(model: str) -> Callable[[list[Any]], list[Any]]:
-    embedder = load_embedder(locate(model))
-    return lambda chunk: [
-        [post_id, _digest(text), quantise(embedder.embed(text)).tobytes()]
-        for post_id, text in chunk
-    ]
+class EmbeddingsStage(Stage):
+    """It reads no log, as the newest posts come first and the oldest may wait for weeks."""
+
+    @staticmethod
+    def prepare(model: str) -> Callable[[list[Any]], list[Any]]:
+        embedder = load_embedder(locate(model))
+        return lambda chunk: [
+            [post_id, _digest(text), quantise(embedder.embed(text)).tobytes()]
+            for post_id, text in chunk
+        ]
+
+    def finish(self) -> None:
+        run = self.run
+        if not (budget := run.settings.embeddings.budget_seconds):
+            return
+        if reason := unsupported():
+            log.log(logging.INFO if run.full else logging.DEBUG, reason)
+            return
+        if not (model := _model_to_use(run)):
+            return
+        with run.progress("Embedding", None) as advance:
+            for rows in results(self, model, _chunks(run, budget)):
+                with run.db.write() as connection:
+                    # Another run may have changed the model meanwhile, and vectors must not mix.
+                    if _MODEL.get(connection).get("name") != model:
+                        return
+                    embeddings.save(connection, rows)
+                advance(len(rows))
 
 
 def locate(model: str) -> Path:
@@ -100,11 +120,12 @@ def locate(model: str) -> Path:
     return Path(str(found[0])).parent
 
 
-def _model_to_use(run: Run, needed: bool) -> str | None:
+def _model_to_use(run: Run) -> str | None:
     """The model in the settings once it has worked, and until then the one that was in use."""
     wanted = run.settings.embeddings.model
     with run.db.read() as connection:
-        held, had_problem = state.get(connection, _MODEL, {}), problem(connection)
+        held, had_problem = _MODEL.get(connection), problem(connection)
+        needed = bool(embeddings.missing(connection, 1))
     is_settled = not held or (held["name"] == wanted and Path(held["folder"]).is_dir())
     if is_settled and not needed and not had_problem:
         return None
@@ -116,14 +137,14 @@ def _model_to_use(run: Run, needed: bool) -> str | None:
         message = f"The model in embeddings.model can't be loaded ({error}), so {outcome}."
         log.warning("%s %s", message, error.__cause__ or "")
         with run.db.write() as connection:
-            state.put(connection, _PROBLEM, message)
+            _PROBLEM.put(connection, message)
         return held["name"] if earlier else None
     with run.db.write() as connection:
-        held = state.get(connection, _MODEL, {})
+        held = _MODEL.get(connection)
         if held and held["name"] != wanted and not _same_model(Path(held["folder"]), folder):
             embeddings.forget_all(connection)
-        state.put(connection, _MODEL, {"name": wanted, "folder": str(folder)})
-        state.put(connection, _PROBLEM, None)
+        _MODEL.put(connection, {"name": wanted, "folder": str(folder)})
+        _PROBLEM.put(connection, None)
     return wanted
 
 
@@ -151,42 +172,23 @@ def _same_model(one: Path, other: Path) -> bool:
     return len(filecmp.cmpfiles(one, other, MODEL_FILES, shallow=False)[0]) == len(MODEL_FILES)
 
 
-def _forget_outdated(run: Run) -> None:
-    """Drop the embeddings of posts whose text has changed."""
+def _chunks(run: Run, seconds: float) -> Iterator[list[Any]]:
     with run.db.read() as connection:
-        if not model_folder(connection):
-            return
-        revision = changes.revision(connection)
-        changed = changes.changed_since(connection, state.get(connection, _CURSOR, 0), content=True)
-        digests = embeddings.digests_of(connection, changed)
-    outdated = [
-        post.id
-        for batch in documents.in_batches(run.db, list(digests))
-        for post in batch
-        if _digest(_text(post)) != digests[post.id]
-    ]
-    with run.db.write() as connection:
-        embeddings.forget(connection, outdated)
-        state.put(connection, _CURSOR, revision)
-
-
-def _chunks(run: Run, post_ids: list[int], deadline: float) -> Iterator[list[Any]]:
-    chunk: list[Any] = []
-    size = 0
-    for batch in documents.in_batches(run.db, post_ids, size=200):
-        # `embed` and an update may be working down the same list.
-        with run.db.read() as connection:
-            done = embeddings.digests_of(connection, [post.id for post in batch])
-        for post in sorted((p for p in batch if p.id not in done), key=lambda post: -post.time):
-            chunk.append([post.id, _text(post)])
-            size += len(chunk[-1][1])
-            if size >= _CHUNK_CHARACTERS:
-                yield chunk
-                if time.monotonic() > deadline:
-                    return
-                chunk, size = [], 0
-    if chunk:
+        waiting = embeddings.missing(connection, int(min(seconds, 3600) * _POSTS_PER_SECOND) + 1)
+    deadline = time.monotonic() + seconds
+    for chunk in chunked(_texts(run, waiting), lambda row: len(row[1]), _CHUNK_CHARACTERS):
         yield chunk
+        if time.monotonic() > deadline:
+            return
+
+
+def _texts(run: Run, post_ids: list[int]) -> Iterator[list[Any]]:
+    for batch in batched(post_ids, 200):
+        with run.db.read() as connection:
+            # `embed` and an update may be working down the same list.
+            done = embeddings.digests_of(connection, batch)
+            posts = documents.by_ids(connection, set(batch).difference(done))
+        yield from ([post.id, _text(post)] for post in sorted(posts, key=lambda post: -post.time))
 
 
 def _text(post: Document) -> str:

@@ -1,7 +1,6 @@
 """The stage that finds companies and events, once for each post and version of the models."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 from zlib import crc32
 
 from sqlalchemy import Connection
@@ -12,25 +11,9 @@ from techtrends.analysis.companies.recogniser import BATCH_ID
 from techtrends.analysis.companies.records import Mention
 from techtrends.analysis.events.detector import EventDetector, detector_version
 from techtrends.analysis.events.subjects import identify_subjects
-from techtrends.pipeline.company_base import base_revision, install_base
-from techtrends.pipeline.run import Run
-from techtrends.store import changes, companies, corrections, documents, enrichment, state
-
-_BOOKMARK = "enrich.bookmark"
-_BATCH = 2000
-# An article costs as much as a hundred titles, and chunks of equal cost keep all cores busy.
-_CHUNK_CHARACTERS = 1_500_000
-
-
-class Bookmark(NamedTuple):
-    """How far the work has come, so that a killed run resumes."""
-
-    version: str
-    # Every post is done as it was at this revision of the change log; None before any is.
-    settled: int | None = None
-    # An unfinished pass did the posts up to `last_post`, as they were at `started`.
-    started: int = 0
-    last_post: int = 0
+from techtrends.pipeline.company_base import BASE_REVISION, install_base
+from techtrends.pipeline.stage import Stage
+from techtrends.store import companies, corrections, documents, enrichment, logs
 
 
 class Enricher:
@@ -60,76 +43,53 @@ class Enricher:
         return {"posts": post_ids, "mentions": mentions, "events": events, "startups": startups}
 
 
-def run(run: Run) -> None:
-    install_base(run.db)
-    _analyse(run)
-    # A startup that is known from one title must not outlast that post's removal.
-    with run.db.read() as connection:
-        gone = companies.unmentioned_discoveries(connection)
-    if gone:
-        with run.db.write() as connection:
-            companies.change_base(connection, [], gone)
+class EnrichStage(Stage):
+    reads = logs.POST_CONTENTS
+    label = "Finding companies and events"
+    # An article costs as much as a hundred titles, and chunks of equal cost keep all cores busy.
+    chunk_cost = 1_500_000
+    prepare = Enricher
 
+    def start(self) -> None:
+        install_base(self.run.db)
 
-def _analyse(run: Run) -> None:
-    threshold = run.settings.companies.threshold
-    with run.db.read() as connection:
-        weights = corrections.trained_weights(connection)
-        adjustments = corrections.trained_weights(connection, "company")
+    def version(self, connection: Connection) -> str:
         linking = (
             linker_version(),
-            base_revision(connection),
-            threshold,
-            crc32(adjustments or b""),
+            BASE_REVISION.get(connection),
+            self.run.settings.companies.threshold,
+            crc32(corrections.trained_weights(connection, "company") or b""),
         )
-        bookmark = _bookmark(connection, f"{linking} {detector_version(weights)}")
-        revision = changes.revision(connection)
-        post_ids = _pending(connection, bookmark)
-        if not post_ids:
-            return
-        base = companies.packed_base(connection)
-    shared = {"base": base, "threshold": threshold, "adjustments": adjustments, "weights": weights}
-    with run.progress("Finding companies and events", len(post_ids)) as advance:
-        for found in run.map(Enricher, shared, _chunks(run, post_ids)):
-            with run.db.write() as connection:
-                companies.add_discovered(connection, found["startups"])
-                enrichment.save(connection, found["posts"], found["mentions"], found["events"])
-                if (last := found["posts"][-1]) > bookmark.last_post:
-                    reached = bookmark._replace(started=revision, last_post=last)
-                    state.put(connection, _BOOKMARK, list(reached))
-            advance(len(found["posts"]))
-    with run.db.write() as connection:
-        state.put(connection, _BOOKMARK, list(Bookmark(bookmark.version, revision)))
+        return f"{linking} {detector_version(corrections.trained_weights(connection))}"
 
+    def shared(self, connection: Connection) -> dict[str, Any]:
+        return {
+            "base": companies.packed_base(connection),
+            "threshold": self.run.settings.companies.threshold,
+            "adjustments": corrections.trained_weights(connection, "company"),
+            "weights": corrections.trained_weights(connection),
+        }
 
-def _bookmark(connection: Connection, version: str) -> Bookmark:
-    saved = Bookmark(*state.get(connection, _BOOKMARK, [version]))
-    return saved if saved.version == version else Bookmark(version)
+    def read(self, connection: Connection, ids: list[int]) -> list[list[Any]]:
+        return [
+            [p.id, p.title, p.model_text[:TEXT_LIMIT] if p.body or p.text else "", p.site]
+            for p in documents.by_ids(connection, ids)
+        ]
 
+    def cost(self, item: list[Any]) -> int:
+        return len(item[2])
 
-def _pending(connection: Connection, bookmark: Bookmark) -> list[int]:
-    if bookmark.settled is None:
-        post_ids = documents.all_ids(connection)
-    else:
-        post_ids = changes.changed_since(connection, bookmark.settled, content=True)
-    if not bookmark.last_post:
-        return post_ids
-    again = set(changes.changed_since(connection, bookmark.started, content=True))
-    return [post_id for post_id in post_ids if post_id > bookmark.last_post or post_id in again]
+    def save(self, connection: Connection, result: dict[str, list[Any]]) -> None:
+        companies.add_discovered(connection, result["startups"])
+        enrichment.save(connection, result["posts"], result["mentions"], result["events"])
 
-
-def _chunks(run: Run, post_ids: Sequence[int]) -> Iterator[list[list[Any]]]:
-    for batch in documents.in_batches(run.db, post_ids, _BATCH):
-        chunk, size = [], 0
-        for post in batch:
-            text = post.model_text[:TEXT_LIMIT] if post.body or post.text else ""
-            chunk.append([post.id, post.title, text, post.site])
-            size += len(text)
-            if size > _CHUNK_CHARACTERS:
-                yield chunk
-                chunk, size = [], 0
-        if chunk:
-            yield chunk
+    def finish(self) -> None:
+        # A startup that is known from one title must not outlast that post's removal.
+        with self.run.db.read() as connection:
+            gone = companies.unmentioned_discoveries(connection)
+        if gone:
+            with self.run.db.write() as connection:
+                companies.change_base(connection, [], gone)
 
 
 def _mention_rows(

@@ -1,73 +1,55 @@
-"""The first stage: links under the current rules, pages extracted, and near-copies tagged."""
+"""The stage that extracts pages, tags near-copies and lets old HTML expire."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from typing import Any
 
 from sqlalchemy import Connection
 
 from techtrends.pipeline.run import Run
+from techtrends.pipeline.stage import Stage
 from techtrends.preprocess.fingerprints import agreement, are_copies
-from techtrends.preprocess.words import WORDS_VERSION
-from techtrends.store import clock, duplicates, extractions, rekeying
+from techtrends.store import clock, duplicates, extractions, logs
 from techtrends.times import DAY
+from techtrends.versions import VERSIONS
 
-# Raise this when extraction, its verdicts or fingerprints change, so that pages are read again.
-EXTRACTION_VERSION = 1
-
-_CHUNK_PAGES = 100
-_CHUNK_BYTES = 600_000
 _PER_TRANSACTION = 250
-_POSTS_PER_TRANSACTION = 5000
 _CANDIDATES_READ = 3
 
 
-def run(run: Run) -> None:
-    _rekey_links(run)
-    _extract(run)
-    _tag_duplicates(run)
-    _expire_html(run)
+class ExtractionStage(Stage):
+    reads = logs.NEW_PAGES
+    label = "Reading pages"
+    batch = 100
+    chunk_cost = 600_000
+
+    @staticmethod
+    def prepare(seconds_per_page: float) -> Callable[[Any], Any]:
+        from techtrends.pipeline.page_reader import PageReader
+
+        return PageReader(seconds_per_page)
+
+    def version(self, connection: Connection) -> str:
+        return str(_version())
+
+    def shared(self, connection: Connection) -> float:
+        return self.run.settings.pages.extraction_seconds
+
+    def read(self, connection: Connection, ids: list[int]) -> list[dict[str, Any]]:
+        return extractions.unread(connection, _version(), ids)
+
+    def cost(self, item: dict[str, Any]) -> int:
+        return len(item["text"] or b"") + len(item["html"] or b"")
+
+    def save(self, connection: Connection, result: list[dict[str, Any]]) -> None:
+        extractions.save(connection, _version(), result)
+
+    def finish(self) -> None:
+        _tag_duplicates(self.run)
+        _expire_html(self.run)
 
 
-def _rekey_links(run: Run) -> None:
-    with run.db.read() as connection:
-        if not rekeying.is_due(connection):
-            return
-    last: int | None = 0
-    while last is not None:
-        with run.db.write() as connection:
-            last = rekeying.rekey(connection, last, _POSTS_PER_TRANSACTION)
-            if last is None:
-                rekeying.finish(connection)
-
-
-def _extract(run: Run) -> None:
-    version = 1000 * EXTRACTION_VERSION + WORDS_VERSION
-    with run.db.read() as connection:
-        pending = extractions.pending(connection, version)
-    if not pending:
-        return
-    from techtrends.pipeline.page_reader import PageReader
-
-    seconds = run.settings.pages.extraction_seconds
-    with run.progress("Reading pages", len(pending)) as advance:
-        for results in run.map(PageReader, seconds, _chunks(run, pending)):
-            with run.db.write() as connection:
-                extractions.save(connection, version, results)
-            advance(len(results))
-    with run.db.write() as connection:
-        extractions.settle(connection, version, pending[-1][0])
-
-
-def _chunks(run: Run, pending: list[tuple[int, int]]) -> Iterator[list[dict[str, Any]]]:
-    page_ids, total = [], 0
-    for page_id, size in pending:
-        page_ids.append(page_id)
-        total += size
-        if len(page_ids) == _CHUNK_PAGES or total > _CHUNK_BYTES or page_id == pending[-1][0]:
-            with run.db.read() as connection:
-                chunk = extractions.sources(connection, page_ids)
-            yield chunk
-            page_ids, total = [], 0
+def _version() -> int:
+    return 1000 * VERSIONS["extraction"] + VERSIONS["words"]
 
 
 def _tag_duplicates(run: Run) -> None:

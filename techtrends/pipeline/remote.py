@@ -6,7 +6,6 @@ import socket
 from collections import Counter, deque
 from collections.abc import Callable, Generator, Iterator
 from functools import cache, lru_cache
-from pkgutil import resolve_name
 from typing import Any
 
 import msgpack
@@ -17,20 +16,12 @@ from kombu import Queue
 from kombu.exceptions import OperationalError
 from redis.exceptions import RedisError
 
-from techtrends.pipeline.pool import Prepare
+from techtrends.pipeline.stage import STAGES, stage_named
 from techtrends.release import release
 from techtrends.settings.core import Workers
 
 log = logging.getLogger(__name__)
 
-# A message can name only these, so access to the broker is not a way to run other code.
-WORK = frozenset(
-    {
-        "techtrends.pipeline.page_reader:PageReader",
-        "techtrends.pipeline.enrich:Enricher",
-        "techtrends.pipeline.embeddings:prepare",
-    }
-)
 _TASK = "techtrends.run_chunk"
 _KEPT_SECONDS = 6 * 3600
 _TRIES = 3
@@ -38,8 +29,11 @@ _TRIES = 3
 _PATIENCE = 8
 
 
-def name_of(prepare: Prepare) -> str:
-    return f"{prepare.__module__}:{prepare.__qualname__}"
+def _prepare(stage: str, shared: Any) -> Callable[[Any], Any]:
+    # A message names only a stage, so access to the broker is not a way to run other code.
+    prepare = stage_named(stage).prepare
+    assert prepare is not None
+    return prepare(shared)
 
 
 def queues() -> tuple[str, str]:
@@ -63,18 +57,18 @@ def make_app(broker: str) -> Celery:
         result_backend_transport_options={"retry_policy": {"max_retries": 2}},
     )
 
-    @lru_cache(maxsize=len(WORK))
-    def prepared(work: str, shared_key: str) -> Callable[[Any], Any]:
-        return resolve_name(work)(msgpack.unpackb(app.backend.client.get(shared_key)))
+    @lru_cache(maxsize=len(STAGES))
+    def prepared(stage: str, shared_key: str) -> Callable[[Any], Any]:
+        return _prepare(stage, msgpack.unpackb(app.backend.client.get(shared_key)))
 
     own_release, name = release(), socket.gethostname()
 
     @app.task(name=_TASK, shared=False)
-    def run_chunk(wanted: str, work: str, shared_key: str, chunk: Any) -> Any:
-        if wanted != own_release or work not in WORK:
+    def run_chunk(wanted: str, stage: str, shared_key: str, chunk: Any) -> Any:
+        if wanted != own_release:
             raise RuntimeError(f"The worker on {name} is refused, as it runs release {own_release}")
         try:
-            return prepared(work, shared_key)(chunk)
+            return prepared(stage, shared_key)(chunk)
         except Exception as error:
             raise RuntimeError(f"The worker on {name} failed ({type(error).__name__})") from error
 
@@ -82,11 +76,11 @@ def make_app(broker: str) -> Celery:
 
 
 def map_remotely(
-    settings: Workers, prepare: Prepare, shared: Any, chunks: Iterator[Any]
+    settings: Workers, stage: str, shared: Any, chunks: Iterator[Any]
 ) -> Generator[Any, None, list[Any]]:
     """Results in order. If no worker is of use, it stops and returns the chunks still owed."""
     app = make_app(settings.broker)
-    dispatch = _Dispatch(app, settings, prepare, shared)
+    dispatch = _Dispatch(app, settings, stage, shared)
     try:
         dispatch.share()
         for chunk in chunks:
@@ -108,9 +102,9 @@ def map_remotely(
 class _Dispatch:
     """The chunks of one stage that are with the workers. One that a worker fails is done here."""
 
-    def __init__(self, app: Celery, settings: Workers, prepare: Prepare, shared: Any) -> None:
-        self._app, self._settings, self._work = app, settings, name_of(prepare)
-        self._local = cache(lambda: prepare(shared))
+    def __init__(self, app: Celery, settings: Workers, stage: str, shared: Any) -> None:
+        self._app, self._settings, self._stage = app, settings, stage
+        self._local = cache(lambda: _prepare(stage, shared))
         self._packed = msgpack.packb(shared)
         self._key = f"techtrends:shared:{hashlib.blake2b(self._packed, digest_size=16).hexdigest()}"
         self.owed: deque[Any] = deque()
@@ -152,9 +146,9 @@ class _Dispatch:
         self._app.backend.client.expire(self._key, _KEPT_SECONDS)
         return self._app.send_task(
             _TASK,
-            (release(), self._work, self._key, chunk),
+            (release(), self._stage, self._key, chunk),
             expires=self._settings.retry_seconds * _TRIES,
-            argsrepr=self._work,
+            argsrepr=self._stage,
             # A refusal is so quick that the wrong worker would take most of the chunks.
             queue=queues()[1] if self._has_good_worker else queues()[0],
         )

@@ -3,36 +3,40 @@
 import logging
 import time
 from collections.abc import Collection, Mapping
-from importlib import import_module
+from typing import Any
 
 from sqlalchemy import Connection
 
 from techtrends.errors import Unavailable
 from techtrends.locks import exclusive
-from techtrends.pipeline import backlogs, safeguards
+from techtrends.pipeline import backlogs
+from techtrends.pipeline.catching_up import catch_up
 from techtrends.pipeline.run import Run
-from techtrends.store import state
+from techtrends.pipeline.stage import STAGES, stage_named
+from techtrends.store import recovery
+from techtrends.store.state import Key
 from techtrends.workspace import Workspace
 
 log = logging.getLogger(__name__)
 
-# Imported when they run, since the server and `status` need this module but none of them.
-STAGES = ("extraction", "enrich", "embeddings", "stories", "index", "browsemap.stage")
-_LAST_BUILD = "pipeline.last_build"
-_FAILURE = "pipeline.failure"
+_LAST_BUILD = Key[int | None]("pipeline.last_build", None)
+_FAILURE = Key[dict[str, Any]]("pipeline.failure", {})
 
 
 def run(run: Run, skip: Collection[str] = ()) -> None:
     """A stage that fails holds up no other, and catches up in a later run. Its error is raised."""
     errors: dict[str, Exception] = {}
     with exclusive(run.workspace):
-        safeguards.before_run(run)
+        recovery.clear_unfinished_restores(run.settings.data)
+        run.workspace.look_for_damage(whatever_the_size=run.full)
+        run.workspace.check_holdings()
+        run.workspace.check()
         for stage in STAGES:
             if stage in skip:
                 continue
             started = time.monotonic()
             try:
-                import_module(f"techtrends.pipeline.{stage}").run(run)
+                run_stages(run, stage)
             except Exception as error:
                 log.error("The stage '%s' failed (%s).", stage, type(error).__name__)
                 errors[stage] = error
@@ -48,6 +52,16 @@ def run(run: Run, skip: Collection[str] = ()) -> None:
         raise next(iter(errors.values()))
 
 
+def run_stages(run: Run, *names: str) -> None:
+    """These stages alone, without the lock. The first error ends it."""
+    for name in names:
+        stage = stage_named(name)(name, run)
+        stage.start()
+        if stage.reads:
+            catch_up(stage, stage.reads)
+        stage.finish()
+
+
 def _note_outcome(run: Run, errors: Mapping[str, Exception]) -> None:
     # Only the kind of error is kept, since its message may hold a path and `status` is public.
     stages = " and ".join(f"'{stage}' ({type(error).__name__})" for stage, error in errors.items())
@@ -55,20 +69,19 @@ def _note_outcome(run: Run, errors: Mapping[str, Exception]) -> None:
     is_built = run.full and "index" not in errors
     with run.db.write() as connection:
         if is_built:
-            state.put(connection, _LAST_BUILD, run.now)
+            _LAST_BUILD.put(connection, run.now)
         # An update that works does not show that a build's training would.
-        if not run.full and (state.get(connection, _FAILURE) or {}).get("full"):
+        if not run.full and _FAILURE.get(connection).get("full"):
             return
-        failure = {"full": run.full and not is_built, "message": message} if errors else None
-        state.put(connection, _FAILURE, failure)
+        failure = {"full": run.full and not is_built, "message": message} if errors else {}
+        _FAILURE.put(connection, failure)
 
 
 def last_failure(connection: Connection) -> str | None:
-    failure = state.get(connection, _FAILURE)
-    return failure["message"] if failure else None
+    return _FAILURE.get(connection).get("message")
 
 
 def last_build(workspace: Workspace) -> int | None:
     """When the last full build that published was started."""
     with workspace.db.read() as connection:
-        return state.get(connection, _LAST_BUILD)
+        return _LAST_BUILD.get(connection)

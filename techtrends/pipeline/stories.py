@@ -5,43 +5,45 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
+from sqlalchemy import Connection
 
 from techtrends.analysis.stories import identity, reading
 from techtrends.analysis.stories.comparison import REPOST_AFTER, compare
 from techtrends.analysis.stories.features import Post
 from techtrends.analysis.stories.joining import Member, Tie, join
+from techtrends.batches import batched
+from techtrends.pipeline.pool import map_locally
 from techtrends.pipeline.run import Run
-from techtrends.pipeline.story_stretches import Stretch, stretches
-from techtrends.preprocess.words import WORDS_VERSION
-from techtrends.store import changes, documents, embeddings, state, stories, story_queue
+from techtrends.pipeline.stage import Stage
+from techtrends.pipeline.story_stretches import StoryStretch, stretches
+from techtrends.store import documents, embeddings, logs, stories, story_queue
 from techtrends.store.database import Database
+from techtrends.versions import VERSIONS
 
-# Raise this when the clustering changes, and the next build redoes all history.
-VERSION = 2
-_CURSOR = "stories.cursor"
-_VERSIONS = "stories.versions"
 # An update reads at most this many posts, and so many more for each that it places.
 _UPDATE_BUDGET = 15_000
 _UPDATE_BUDGET_PER_POST = 4
 _KEPT_READINGS = 10_000
 
 
-def run(run: Run) -> None:
-    _queue_changes(run)
-    with run.db.read() as connection:
-        waiting = story_queue.waiting(connection, placed_too=run.full)
-    if len(waiting):
-        (_recluster if run.full else _place)(run, waiting)
+class StoriesStage(Stage):
+    """Changed posts only join a queue, since they are clustered in order of time."""
 
+    reads = logs.POST_CONTENTS
+    batch = 50_000
+    redoes_only_in_builds = True
 
-def _queue_changes(run: Run) -> None:
-    with run.db.write() as connection:
-        cursor = state.get(connection, _CURSOR, 0)
-        if run.full and state.get(connection, _VERSIONS) != [VERSION, WORDS_VERSION]:
-            state.put(connection, _VERSIONS, [VERSION, WORDS_VERSION])
-            cursor = 0
-        story_queue.add_changed(connection, cursor)
-        state.put(connection, _CURSOR, changes.revision(connection))
+    def version(self, connection: Connection) -> str:
+        return f"{VERSIONS['stories']} {VERSIONS['words']}"
+
+    def save(self, connection: Connection, result: list[int]) -> None:
+        story_queue.add(connection, result)
+
+    def finish(self) -> None:
+        with self.run.db.read() as connection:
+            waiting = story_queue.waiting(connection, placed_too=self.run.full)
+        if len(waiting):
+            (_recluster if self.run.full else _place)(self.run, waiting)
 
 
 def _recluster(run: Run, waiting: np.ndarray) -> None:
@@ -52,7 +54,7 @@ def _recluster(run: Run, waiting: np.ndarray) -> None:
             story_queue.reopen(connection, stretch.reach)
     with db.read() as connection:
         waiting = story_queue.waiting(connection, placed_too=True)
-    sent: deque[Stretch] = deque()
+    sent: deque[StoryStretch] = deque()
 
     def chunks() -> Iterator[dict[str, Any]]:
         for stretch in stretches(db, waiting):
@@ -60,7 +62,7 @@ def _recluster(run: Run, waiting: np.ndarray) -> None:
             yield _chunk(db, stretch.context, wanted=stretch.reach)
 
     with run.progress("Clustering stories", len(waiting)) as advance:
-        for ties in run.map(comparer, None, chunks()):
+        for ties in map_locally(comparer, None, chunks(), run.processes):
             stretch = sent.popleft()
             _decide(db, stretch.due, stretch.reach, ties, settle=True)
             advance(len(stretch.due))
@@ -90,9 +92,10 @@ def _place(run: Run, waiting: np.ndarray) -> None:
 
 def _chunk(db: Database, context: Sequence[int], wanted: Iterable[int]) -> dict[str, Any]:
     posts: list[list[Any]] = []
-    for batch in documents.in_batches(db, context):
+    for batch in batched(context, 2000):
         with db.read() as connection:
-            vectors = embeddings.vectors_of(connection, (post.id for post in batch))
+            found = documents.by_ids(connection, batch)
+            vectors = embeddings.vectors_of(connection, batch)
         posts += (
             [
                 post.id,
@@ -105,7 +108,7 @@ def _chunk(db: Database, context: Sequence[int], wanted: Iterable[int]) -> dict[
                 post.image,
                 vectors[post.id].tobytes() if post.id in vectors else b"",
             ]
-            for post in batch
+            for post in found
         )
     return {"posts": posts, "wanted": list(wanted)}
 

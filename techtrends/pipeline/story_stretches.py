@@ -17,7 +17,7 @@ _LEAST_CONTEXT = 3000
 _ALL_TIME = 2**40
 
 
-class Stretch(NamedTuple):
+class StoryStretch(NamedTuple):
     """Post ids in order of time."""
 
     # The queued posts to decide on.
@@ -28,7 +28,7 @@ class Stretch(NamedTuple):
     context: list[int]
 
 
-def stretches(db: Database, waiting: np.ndarray) -> Iterator[Stretch]:
+def stretches(db: Database, waiting: np.ndarray) -> Iterator[StoryStretch]:
     """`waiting` has a row of time and id for each queued post, in order."""
     while len(waiting):
         with db.read() as connection:
@@ -38,7 +38,7 @@ def stretches(db: Database, waiting: np.ndarray) -> Iterator[Stretch]:
             yield stretch
 
 
-def _first_stretch(connection: Connection, waiting: np.ndarray) -> Stretch:
+def _first_stretch(connection: Connection, waiting: np.ndarray) -> StoryStretch:
     moments: list[Moment] = [(time, post_id) for time, post_id in waiting.tolist()]
     # After a gap, the settled posts in between are not worth reading.
     ahead = story_queue.ids_from(connection, moments[0], moments[-1], STRETCH_POSTS)
@@ -59,7 +59,7 @@ def _first_stretch(connection: Connection, waiting: np.ndarray) -> Stretch:
         after = story_queue.ids_after(connection, last, _ALL_TIME, wanted)
     if len(before) < (wanted := max(lacking - len(after), THIN_REACH_POSTS)):
         before = story_queue.ids_before(connection, first, _ALL_TIME, wanted)
-    return Stretch(
+    return StoryStretch(
         due=[post_id for _, post_id in moments[:count]],
         reach=before[-reach_before:] + core + after[:reach_after],
         context=before + core + after,

@@ -1,7 +1,4 @@
-"""The change log: for each post, the revision at which it last changed or was removed.
-
-A consumer notes `revision()`, handles `changed_since(its cursor)`, then saves what it noted.
-"""
+"""The change log: for each post, the revision at which it last changed or was removed."""
 
 from collections.abc import Collection
 
@@ -30,8 +27,7 @@ def mark_changed(connection: Connection, post_ids: Collection[int], content: boo
     )
 
 
-def changed_since(connection: Connection, cursor: int, content: bool = False) -> list[int]:
+def changed_since(connection: Connection, cursor: int) -> list[int]:
     """Ids in rising order, those of removed posts included."""
-    column = "content_revision" if content else "revision"
-    rows = connection.exec_driver_sql(f"SELECT post_id FROM changes WHERE {column} > ?", (cursor,))
+    rows = connection.exec_driver_sql("SELECT post_id FROM changes WHERE revision > ?", (cursor,))
     return sorted(rows.scalars())

@@ -5,35 +5,14 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from techtrends.store import changes, pages, state
+from techtrends.store import changes, pages
 from techtrends.store.database import as_json
-
-_CURSOR = "extractions.cursor"
-
-
-def pending(connection: Connection, version: int) -> list[tuple[int, int]]:
-    """The id and zipped size of each page that this version of the code has yet to read."""
-    settled_version, settled_up_to = state.get(connection, _CURSOR, (version, 0))
-    rows = connection.exec_driver_sql(
-        """
-        SELECT id, coalesce(length(pages.text), 0) + coalesce(length(html), 0)
-        FROM pages LEFT JOIN extractions ON page_id = id
-        WHERE id > ? AND version IS NOT ? AND (pages.text IS NOT NULL OR html IS NOT NULL)
-        ORDER BY id
-        """,
-        (settled_up_to if settled_version == version else 0, version),
-    )
-    return [(page_id, size) for page_id, size in rows]
-
-
-def settle(connection: Connection, version: int, page_id: int) -> None:
-    """Note that no page up to this one is pending."""
-    state.put(connection, _CURSOR, (version, page_id))
+from techtrends.store.logs import CURSOR, Cursor
 
 
 def reopen(connection: Connection, only_failed: bool) -> int:
     """Make the pages whose HTML is still stored pending again. Returns how many."""
-    state.put(connection, _CURSOR, (None, 0))
+    CURSOR.of("extraction").put(connection, Cursor())
     return connection.exec_driver_sql(
         "UPDATE extractions SET version = 0"
         " WHERE page_id IN (SELECT id FROM pages WHERE html IS NOT NULL)"
@@ -42,14 +21,18 @@ def reopen(connection: Connection, only_failed: bool) -> int:
     ).rowcount
 
 
-def sources(connection: Connection, page_ids: Sequence[int]) -> list[dict[str, Any]]:
-    """Each page's `id`, `url`, and zipped `text` and `html`."""
+def unread(connection: Connection, version: int, page_ids: Sequence[int]) -> list[dict[str, Any]]:
+    """The `id`, `url`, and zipped `text` and `html` of those that this version has yet to read."""
     rows = connection.exec_driver_sql(
         """
-        SELECT id, text, html, (SELECT url FROM posts WHERE page_id = pages.id LIMIT 1) AS url
-        FROM pages WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id
+        SELECT id, pages.text, html,
+            (SELECT url FROM posts WHERE posts.page_id = pages.id LIMIT 1) AS url
+        FROM pages LEFT JOIN extractions ON extractions.page_id = id
+        WHERE id IN (SELECT value FROM json_each(?)) AND version IS NOT ?
+            AND (pages.text IS NOT NULL OR html IS NOT NULL)
+        ORDER BY id
         """,
-        (as_json(page_ids),),
+        (as_json(page_ids), version),
     )
     return [dict(row) for row in rows.mappings()]
 

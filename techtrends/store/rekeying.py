@@ -3,25 +3,23 @@
 from sqlalchemy import Connection
 
 from techtrends.preprocess import urls
-from techtrends.store import changes, links, pages, state
+from techtrends.store import changes, links, pages
 from techtrends.store.database import as_json
+from techtrends.store.state import Key
 
-_VERSION = "links.rules_version"
+_VERSION = Key("links.rules_version", 0)
 
 
 def is_due(connection: Connection) -> bool:
-    return bool(state.get(connection, _VERSION) != urls.RULES_VERSION)
+    return _VERSION.get(connection) != urls.RULES_VERSION
 
 
-def rekey(connection: Connection, after: int, limit: int) -> int | None:
-    """Handle some posts with ids above `after`. Returns the last id, or None if there were none.
-
-    Going by each post's own address lets links split as well as merge.
-    """
+def rekey(connection: Connection, post_ids: list[int]) -> None:
+    """Going by each post's own address lets links split as well as merge."""
     rows = connection.exec_driver_sql(
         "SELECT id, url, link_id, page_id, page_is_borrowed FROM posts"
-        " WHERE id > ? AND url IS NOT NULL ORDER BY id LIMIT ?",
-        (after, limit),
+        " WHERE id IN (SELECT value FROM json_each(?)) AND url IS NOT NULL ORDER BY id",
+        (as_json(post_ids),),
     ).all()
     link_ids = links.ensure(connection, [row.url for row in rows])
     moved = [row for row in rows if link_ids.get(row.url) != row.link_id]
@@ -47,7 +45,6 @@ def rekey(connection: Connection, after: int, limit: int) -> int | None:
     affected = [*stranded.scalars(), *(row.id for row in moved)]
     changes.mark_changed(connection, affected, content=True)
     pages.lend(connection, {link_ids[row.url] for row in moved if row.url in link_ids})
-    return rows[-1].id if rows else None
 
 
 def finish(connection: Connection) -> None:
@@ -55,4 +52,4 @@ def finish(connection: Connection) -> None:
         "DELETE FROM links WHERE NOT EXISTS (SELECT 1 FROM posts WHERE link_id = links.id)"
         " AND NOT EXISTS (SELECT 1 FROM pages WHERE link_id = links.id)"
     )
-    state.put(connection, _VERSION, urls.RULES_VERSION)
+    _VERSION.put(connection, urls.RULES_VERSION)

@@ -1,9 +1,33 @@
-"""Small named JSON values, such as a stage's cursor."""
+"""Small named JSON values. Each is declared once, as a `Key` beside the code that uses it."""
 
-from typing import Any
+from collections.abc import Callable
+from copy import deepcopy
+from dataclasses import dataclass, replace
+from typing import Any, Generic, Self, TypeVar
 
 import orjson
 from sqlalchemy import Connection
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Key(Generic[T]):
+    name: str
+    default: T
+    # Makes the value from its JSON, for a type that JSON does not have.
+    parse: Callable[[Any], T] = lambda value: value
+
+    def of(self, *parts: str) -> Self:
+        """One key of a family, whose name has a `{}` for each part."""
+        return replace(self, name=self.name.format(*parts))
+
+    def get(self, connection: Connection) -> T:
+        value = get(connection, self.name)
+        return deepcopy(self.default) if value is None else self.parse(value)
+
+    def put(self, connection: Connection, value: T) -> None:
+        put(connection, self.name, value)
 
 
 def get(connection: Connection, key: str, default: Any = None) -> Any:
@@ -16,5 +40,5 @@ def put(connection: Connection, key: str, value: Any) -> None:
     connection.exec_driver_sql(
         "INSERT INTO state VALUES (?, ?)"
         " ON CONFLICT (key) DO UPDATE SET value = excluded.value WHERE value != excluded.value",
-        (key, orjson.dumps(value).decode()),
+        (key, orjson.dumps(value, default=list).decode()),
     )

@@ -16,15 +16,12 @@ _IDS = "(SELECT value FROM json_each(?))"
 Moment = tuple[int, int]
 
 
-def add_changed(connection: Connection, cursor: int) -> None:
-    changed = "SELECT post_id FROM changes WHERE content_revision > ?"
+def add(connection: Connection, post_ids: Iterable[int]) -> None:
+    ids = (as_json(post_ids),)
     connection.exec_driver_sql(
-        f"INSERT OR REPLACE INTO story_queue SELECT id, 0 FROM posts WHERE id IN ({changed})",
-        (cursor,),
+        f"INSERT OR REPLACE INTO story_queue SELECT id, 0 FROM posts WHERE id IN {_IDS}", ids
     )
-    connection.exec_driver_sql(
-        f"DELETE FROM story_readings WHERE post_id IN ({changed})", (cursor,)
-    )
+    connection.exec_driver_sql(f"DELETE FROM story_readings WHERE post_id IN {_IDS}", ids)
 
 
 def reopen(connection: Connection, post_ids: Iterable[int]) -> None:

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from techtrends.analysis.browsemap import cooccurrence
-from techtrends.analysis.browsemap.cooccurrence import Counter, Counts
+from techtrends.analysis.browsemap.cooccurrence import Counter, PairCounts
 from techtrends.analysis.browsemap.modules import decay, drop_bots
 from techtrends.settings.browsemaps import CountCooccurrence, Decay, DropBots
 from techtrends.times import DAY
@@ -128,7 +128,7 @@ def test_incremental_counts_equal_a_full_run(kept, gone, new, floor):
     step = CountCooccurrence(min_visitors=floor)
     before = Counter(log_of(*gone, *kept), step).count()
     counter = Counter(log_of(*kept, *new), step)
-    incremental, full = counter.count(Counts.from_bytes(before.to_bytes())), counter.count()
+    incremental, full = counter.count(PairCounts.from_bytes(before.to_bytes())), counter.count()
     assert (incremental.weights != full.weights).nnz == 0
     for ours, theirs in zip(counter.rank(incremental), counter.rank(full), strict=True):
         assert np.array_equal(ours, theirs)
@@ -137,7 +137,7 @@ def test_incremental_counts_equal_a_full_run(kept, gone, new, floor):
 def test_an_incremental_run_leaves_settled_items_alone():
     step = CountCooccurrence(min_visitors=1)
     before = Counter(log_of(visit(1, [1, 2]), visit(2, [3, 4])), step).count()
-    marked = Counts(before.weights * 100, before.digests)
+    marked = PairCounts(before.weights * 100, before.digests)
     after = Counter(log_of(visit(1, [1, 2]), visit(2, [3, 4, 5])), step).count(marked)
     assert (after.weights[1, 2], after.weights[3, 4]) == (100, 1)
 

@@ -2,12 +2,13 @@ import pytest
 
 from techtrends.pipeline import enrich
 from techtrends.pipeline.run import Run
+from techtrends.pipeline.runner import run_stages
 from techtrends.store import changes, enrichment
 from tests.support import post, store
 
 
 def run(workspace):
-    enrich.run(Run(workspace, full=False))
+    run_stages(Run(workspace, full=False), "enrich")
 
 
 def companies_by_post(db):
@@ -30,7 +31,7 @@ def analysed(monkeypatch):
 
     monkeypatch.setenv("TECHTRENDS_WORKERS__PROCESSES", "1")
     monkeypatch.setattr(enrich.Enricher, "__call__", watched)
-    monkeypatch.setattr(enrich, "_BATCH", 1)
+    monkeypatch.setattr(enrich.EnrichStage, "batch", 1)
     return titles
 
 
@@ -67,7 +68,7 @@ def test_an_interrupted_run_resumes_and_sees_edits(analysed, workspace, db):
         run(workspace)
     store(workspace, post("About Airbnb", id=1))
     run(workspace)
-    assert analysed[3:] == ["About Airbnb", "Crash"]
+    assert sorted(analysed[3:]) == ["About Airbnb", "Crash"]
     assert companies_by_post(db) == {1: ["airbnb"], 2: ["nvidia"]}
 
 

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from techtrends.pipeline import enrich
 from techtrends.pipeline.run import Run
+from techtrends.pipeline.runner import run_stages
 from techtrends.store import changes, corrections, enrichment
 from tests.support import post, store
 
@@ -14,14 +14,14 @@ def labelled(workspace):
 
     def add(*titles):
         store(workspace, *[post(title, id=f"n{n}") for n, title in enumerate(titles, 1)])
-        enrich.run(Run(workspace, full=True))
+        run_stages(Run(workspace, full=True), "enrich")
 
     return add
 
 
 def labels(workspace, post_id):
     """After a full build of the labels, which corrections must outlast."""
-    enrich.run(Run(workspace, full=True))
+    run_stages(Run(workspace, full=True), "enrich")
     with workspace.db.read() as connection:
         found = enrichment.labels_of(connection, [post_id]).get(post_id)
     if not found:

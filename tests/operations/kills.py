@@ -13,14 +13,14 @@ from contextlib import closing
 from sqlalchemy import Engine, event
 
 from techtrends.cli import main
-from techtrends.pipeline import runner
+from techtrends.pipeline.stage import STAGES
 
 FORKS = multiprocessing.get_context("forkserver")
 FORKS.set_forkserver_preload(
     [
         *("alembic.command", "gensim.models", "nltk", "pytest", "hypothesis"),
         *(f"techtrends.cli.{name}" for name in ("build", "crawl", "importing", "backup")),
-        *(f"techtrends.pipeline.{name}" for name in runner.STAGES),
+        *(path.partition(":")[0] for path in STAGES.values()),
     ]
 )
 FILE_CHANGES = {"os.rename", "os.link", "os.remove", "os.rmdir"}

@@ -84,7 +84,7 @@ def test_without_its_broker_a_build_says_so_and_works_locally(workspace, local_r
 
 
 OTHER_RELEASE = "remote.release = lambda: '9.9'"
-BROKEN = "remote.resolve_name = lambda name: 1 / 0"
+BROKEN = "remote.stage_named = lambda name: 1 / 0"
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,8 @@
 
 import random
 
-from techtrends.pipeline import extraction
 from techtrends.pipeline.run import Run
+from techtrends.pipeline.runner import run_stages
 from techtrends.store import documents
 
 _SYLLABLES = ["ba", "ke", "lo", "mi", "nu", "ra", "so", "ti", "ve", "zu", "dor", "fen", "gal"]
@@ -46,7 +46,7 @@ def page(paragraphs=PARAGRAPHS, title="Tides on a chip", head=""):
 
 def run_stage(workspace, **run):
     """The documents afterwards, by title."""
-    extraction.run(Run(workspace, full=False, **run))
+    run_stages(Run(workspace, full=False, **run), "links", "extraction")
     with workspace.db.read() as connection:
         found = documents.by_ids(connection, documents.all_ids(connection))
     return {document.title: document for document in found}

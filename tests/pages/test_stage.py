@@ -7,6 +7,7 @@ from techtrends.errors import Unavailable
 from techtrends.pipeline import extraction, extractor_process, page_reader
 from techtrends.preprocess import url_tracking, urls
 from techtrends.store import changes, removals
+from techtrends.versions import VERSIONS
 from tests.pages.samples import PARAGRAPHS, edited, page, prose, run_stage
 from tests.support import at, post, store
 
@@ -98,7 +99,7 @@ def test_an_extractor_that_cannot_start_is_no_fault_of_the_page(workspace, monke
 
 
 def test_a_pool_of_processes_reads_every_page(workspace, monkeypatch):
-    monkeypatch.setattr(extraction, "_CHUNK_PAGES", 2)
+    monkeypatch.setattr(extraction.ExtractionStage, "batch", 2)
     texts = {str(number): f"{PARAGRAPHS[0]} {number}" for number in range(5)}
     store(workspace, *(post(title, text=text) for title, text in texts.items()))
     assert {title: found.text for title, found in run_stage(workspace).items()} == texts
@@ -173,7 +174,7 @@ def test_text_outlives_expired_html(thirty_day_retention, workspace, monkeypatch
     )
     before = run_stage(workspace, now=at("2024-03-02"))
     assert column(workspace, "SELECT html IS NOT NULL FROM pages") == [0, 0, 1]
-    monkeypatch.setattr(extraction, "EXTRACTION_VERSION", extraction.EXTRACTION_VERSION + 1)
+    monkeypatch.setitem(VERSIONS, "extraction", VERSIONS["extraction"] + 1)
     assert run_stage(workspace, now=at("2024-03-02")) == before
     assert before["old"].image == "https://a.example/lock.jpg"
     assert column(workspace, "SELECT failure FROM extractions") == [None, "blocked", None]

@@ -8,6 +8,7 @@ from techtrends.index.snapshots import Snapshots
 from techtrends.model import Period
 from techtrends.pipeline import runner
 from techtrends.pipeline.run import Run
+from techtrends.pipeline.stage import stage_named
 from techtrends.store import coverage, pages, removals
 from techtrends.times import DAY, iso_time
 from techtrends.web.app import create_app
@@ -130,15 +131,11 @@ def test_a_wrong_clock_expires_no_html(monkeypatch):
         assert pages.content(connection, 1)[1] == "<p>Hi</p>"
 
 
-@pytest.mark.parametrize(
-    "stage", ["extraction", "enrich", "embeddings", "stories", "browsemap.stage"]
-)
+@pytest.mark.parametrize("stage", ["extraction", "enrich", "embeddings", "stories", "browsemaps"])
 def test_a_failing_stage_does_not_stop_publishing(built, workspace, cli, stage):
     store(workspace, post("Intel lays off 500 workers"))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(
-            f"techtrends.pipeline.{stage}.run", lambda job: (job.settings.data / "x").stat()
-        )
+        patch.setattr(stage_named(stage), "start", lambda _: (workspace.settings.data / "x").stat())
         cli("build", status=1)
     assert built.current().manifest.posts == 21
     assert f"'{stage}'" in cli("status", status=1).stdout

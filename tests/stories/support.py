@@ -1,8 +1,8 @@
 from collections import defaultdict
 from random import Random
 
-from techtrends.pipeline import extraction, stories
 from techtrends.pipeline.run import Run
+from techtrends.pipeline.runner import run_stages
 from tests.support import post, store
 
 
@@ -24,8 +24,7 @@ FILLER = unrelated(40)
 def cluster(workspace, *observations, full=True):
     """Store posts, then run the stages up to stories, of a build or an update."""
     store(workspace, *observations)
-    for stage in (extraction, stories):
-        stage.run(Run(workspace, full))
+    run_stages(Run(workspace, full), "extraction", "stories")
 
 
 def story_by_source_id(workspace):

@@ -7,6 +7,7 @@ import pytest
 from techtrends.pipeline import stories, story_stretches
 from techtrends.store import changes, removals
 from techtrends.store.stories import current_id
+from techtrends.versions import VERSIONS
 from tests.stories.support import (
     FILLER,
     cluster,
@@ -65,7 +66,7 @@ def test_ids_survive_builds_and_a_new_version(workspace, monkeypatch, short_stre
     before = story_by_source_id(workspace)
     cluster(workspace)
     assert story_by_source_id(workspace) == before
-    monkeypatch.setattr(stories, "VERSION", stories.VERSION + 1)
+    monkeypatch.setitem(VERSIONS, "stories", VERSIONS["stories"] + 1)
     cluster(workspace)
     assert story_by_source_id(workspace) == before
 

@@ -25,7 +25,7 @@ _COMMON_SHARE = 0.1
 _FEWEST_FOR_POPULAR = 50
 
 
-class Counts(NamedTuple):
+class PairCounts(NamedTuple):
     """What one run leaves for the next. It names no visitor and no pair below the floor."""
 
     # Row: an item. Column: an item seen with it.
@@ -39,7 +39,7 @@ class Counts(NamedTuple):
         return file.getvalue()
 
     @classmethod
-    def from_bytes(cls, saved: bytes) -> "Counts":
+    def from_bytes(cls, saved: bytes) -> "PairCounts":
         *matrix, digests = np.load(BytesIO(saved)).values()
         return cls(csr_array(tuple(matrix), shape=(len(digests), len(digests))), digests)
 
@@ -65,7 +65,7 @@ class Counter:
         self._voters = Voters(self._log)
         self._size = int(log.item.max(initial=0)) + 1
 
-    def count(self, previous: Counts | None = None) -> Counts:
+    def count(self, previous: PairCounts | None = None) -> PairCounts:
         """Given an earlier run of the same step, recount only the items whose visits changed.
 
         New, expired, erased, reweighted and newly filtered rows all change a digest, and an
@@ -83,9 +83,9 @@ class Counter:
         parts += map(self._count_rows, self._batches(changed))
         source, target, weight = map(np.concatenate, zip(*parts, strict=True))
         weights = csr_array((weight, (source, target)), shape=(self._size, self._size))
-        return Counts(weights, digests)
+        return PairCounts(weights, digests)
 
-    def rank(self, counts: Counts) -> Ranking:
+    def rank(self, counts: PairCounts) -> Ranking:
         """Each item's list. A score is the target's share of the item's damped weights."""
         # Otherwise a client could damp an item, or win it ties, by dropping its cookie.
         occasion = self._voters.occasions(self._visit)

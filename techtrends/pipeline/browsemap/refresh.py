@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 
 from techtrends.analysis.browsemap import lookup
 from techtrends.analysis.browsemap.click_through import click_through
-from techtrends.analysis.browsemap.cooccurrence import Counter, Counts, Ranking
+from techtrends.analysis.browsemap.cooccurrence import Counter, PairCounts, Ranking
 from techtrends.analysis.browsemap.keys import BROWSEMAP, POST, QUERY
 from techtrends.analysis.browsemap.log import Array, Log, run_begins
 from techtrends.analysis.browsemap.modules import run_steps
@@ -76,7 +76,7 @@ def refresh(run: Run, name: str, browsemap: Browsemap, build: Build, incremental
         stored = StoredActivity(run, connection, browsemap.entity, build.time, build.last_row)
         counter = Counter(stored.filtered(browsemap), browsemap.count)
         counts = counter.count(
-            Counts.from_bytes(maps.counts_of(connection, name)) if incremental else None
+            PairCounts.from_bytes(maps.counts_of(connection, name)) if incremental else None
         )
         ranking = counter.rank(counts)
         parts = {

@@ -7,6 +7,7 @@ from techtrends.analysis.browsemap.variants import arm_name
 from techtrends.errors import Unavailable
 from techtrends.pipeline.browsemap.health import feed_fault
 from techtrends.pipeline.run import Run
+from techtrends.pipeline.stage import Stage
 from techtrends.settings.browsemaps import COMPANY_MAPS, Browsemap
 from techtrends.store import clock
 from techtrends.store.browsemap import activity, maps
@@ -14,13 +15,19 @@ from techtrends.store.browsemap.activity import Progress
 from techtrends.store.browsemap.daily_key import DailyKey
 from techtrends.store.browsemap.maps import SIMILAR_COMPANIES, Build
 from techtrends.times import DAY
+from techtrends.versions import VERSIONS
 
 log = logging.getLogger(__name__)
 
-# Raise this when counting changes, so that saved counts are not built upon.
-_VERSION = 1
 _SIMILAR_COMPANIES_REFRESH = DAY
 _SECONDS_FOR_READERS = 5
+
+
+class BrowsemapsStage(Stage):
+    """Each map keeps its own place in the log of activity, in activity.db."""
+
+    def finish(self) -> None:
+        run(self.run)
 
 
 def run(run: Run) -> None:
@@ -83,7 +90,7 @@ def _is_fresh(build: Build, now: int, seconds: float) -> bool:
 def _next_build(run: Run, arm: Browsemap, last: Build | None, progress: Progress) -> Build | None:
     """What to build the map from now, or None to leave it as it is."""
     block = arm.model_dump_json(exclude={"refresh", "variants"})
-    recipe = f"{_VERSION} {run.settings.activity.retention_days} {block}"
+    recipe = f"{VERSIONS['browsemaps']} {run.settings.activity.retention_days} {block}"
     build = Build(run.now, recipe, *progress, lists=0)
     if last is None:
         return build

@@ -1,0 +1,59 @@
+"""The tables that stages read in order of change, and how far each stage has come."""
+
+from typing import NamedTuple
+
+from sqlalchemy import Connection
+
+from techtrends.store.state import Key
+
+# An item's revision and id, which order a log.
+Position = tuple[int, int]
+
+
+class Cursor(NamedTuple):
+    """This version of a stage has done every entry of its log up to the position."""
+
+    version: str = ""
+    position: Position = (0, 0)
+
+
+CURSOR = Key("cursor.{}", Cursor(), lambda saved: Cursor(saved[0], tuple(saved[1])))
+
+
+class ChangeLog(NamedTuple):
+    """A table with one row for each item, and an indexed revision that rises when it changes."""
+
+    table: str
+    id: str
+    revision: str
+
+    def end(self, connection: Connection) -> Position:
+        row = connection.exec_driver_sql(f"{self._select} ORDER BY 1 DESC, 2 DESC LIMIT 1").first()
+        return (row[0], row[1]) if row else (0, 0)
+
+    def count(self, connection: Connection, after: Position) -> int:
+        query = f"SELECT count(*) FROM ({self._after})"
+        return connection.exec_driver_sql(query, (*after, after[0])).scalar_one()
+
+    def entries(self, connection: Connection, after: Position, limit: int) -> list[Position]:
+        query = f"{self._after} ORDER BY 1, 2 LIMIT ?"
+        rows = connection.exec_driver_sql(query, (*after, after[0], limit))
+        return [(revision, item) for revision, item in rows.all()]
+
+    @property
+    def _select(self) -> str:
+        return f"SELECT {self.revision}, {self.id} FROM {self.table}"
+
+    @property
+    def _after(self) -> str:
+        # Comparing row values instead would scan a large revision from its start for each batch.
+        return (
+            f"{self._select} WHERE {self.revision} = ? AND {self.id} > ?"
+            f" UNION ALL {self._select} WHERE {self.revision} > ?"
+        )
+
+
+# Posts that are new or removed, or whose title, text, link or date has changed.
+POST_CONTENTS = ChangeLog("changes", "post_id", "content_revision")
+NEW_POSTS = ChangeLog("posts", "id", "id")
+NEW_PAGES = ChangeLog("pages", "id", "id")
