@@ -10,9 +10,9 @@ from urllib.parse import quote, unquote, urljoin, urlsplit
 
 from techtrends.preprocess.url_sites import Address, embedded_url, site_address
 from techtrends.preprocess.url_tracking import is_tracking
+from techtrends.versions import VERSIONS
 
-# Raise this with any change that alters a key, so that stored links are keyed again.
-RULES_VERSION = 1
+RULES_VERSION = VERSIONS["links"]
 LONGEST_URL = 8192
 
 _URL = re.compile(

@@ -6,10 +6,9 @@ from functools import cache
 from pathlib import Path
 
 from techtrends.model import Company
+from techtrends.versions import VERSIONS
 
 DATA = Path(__file__).parent / "data"
-# Raise this when the linker's code gives other results, so that posts are linked again.
-_CODE_VERSION = 1
 
 
 @cache
@@ -35,7 +34,7 @@ def linker_version() -> str:
     digest = hashlib.sha256()
     for path in sorted(DATA.iterdir()):
         digest.update(path.read_bytes())
-    return f"{_CODE_VERSION}.{digest.hexdigest()[:12]}"
+    return f"{VERSIONS['companies']}.{digest.hexdigest()[:12]}"
 
 
 def _names(cell: str) -> tuple[str, ...]:

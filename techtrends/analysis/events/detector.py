@@ -16,9 +16,8 @@ from techtrends.analysis.events.records import Event
 from techtrends.analysis.events.roles import Party, Roles
 from techtrends.analysis.events.sentences import Sentence, lead_sentences
 from techtrends.analysis.events.weights import WEIGHTS_FILE, shipped_weights
+from techtrends.versions import VERSIONS
 
-# Raise this when a change to the rules or cues should relabel stored posts.
-RULES_VERSION = 3
 # The least at which precision reached 0.88 on training labels that were held out.
 THRESHOLD = 0.58
 # Held out, real strikes nearly all scored higher than this.
@@ -41,7 +40,7 @@ class Case(NamedTuple):
 
 def detector_version(weights: bytes | None = None) -> str:
     digest = hashlib.sha256(WEIGHTS_FILE.read_bytes() + (weights or b""))
-    return f"{RULES_VERSION}-{digest.hexdigest()[:12]}"
+    return f"{VERSIONS['events']}-{digest.hexdigest()[:12]}"
 
 
 def title_threshold(name: str) -> float:

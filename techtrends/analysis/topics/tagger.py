@@ -18,9 +18,8 @@ from techtrends.analysis.topics.topic_file import (
     read_topic_file,
 )
 from techtrends.preprocess.tokens import fold, spans, tokens
+from techtrends.versions import VERSIONS
 
-# Raise this when tagging changes, so that indexes are made again.
-_TAGGER_VERSION = 4
 _LONGEST_TITLE = 300
 _SENTENCE_BREAK = re.compile(r"\n|(?<=\w\w[.!?])\s")
 _SENTENCE_REACH = 100
@@ -124,7 +123,7 @@ class Topics:
     @cached_property
     def digest(self) -> str:
         """Changes whenever `tag` might answer differently."""
-        described = repr((_TAGGER_VERSION, sorted(map(repr, self.by_id.values()))))
+        described = repr((VERSIONS["topics"], sorted(map(repr, self.by_id.values()))))
         return hashlib.sha256(described.encode() + senses.SENSE_MODEL.read_bytes()).hexdigest()[:16]
 
     def listed(self) -> list[ListedTopic]:
