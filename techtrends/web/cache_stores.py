@@ -3,10 +3,10 @@
 import logging
 import threading
 import time
-from collections import OrderedDict
 from collections.abc import Callable
 from typing import Any
 
+from cachetools import TLRUCache, TTLCache
 from pymemcache.client.base import PooledClient
 from pymemcache.exceptions import MemcacheError
 
@@ -14,6 +14,7 @@ log = logging.getLogger(__name__)
 
 _LOCAL_BYTES = 64 * 2**20
 _LOCAL_COUNTERS = 100_000
+_COUNTER_SECONDS = 120
 _TIMEOUT_SECONDS = 0.1
 _REST_SECONDS = 5
 _NEARBY_SECONDS = 10
@@ -22,36 +23,26 @@ _NEARBY_SECONDS = 10
 class LocalCache:
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._entries: OrderedDict[str, tuple[float, bytes]] = OrderedDict()
-        self._counters: OrderedDict[str, tuple[float, int]] = OrderedDict()
-        self._size = 0
+        # An entry is its bytes, and the seconds for which they are kept.
+        self._entries: TLRUCache[str, tuple[bytes, int]] = TLRUCache(
+            _LOCAL_BYTES,
+            ttu=lambda _key, entry, now: now + entry[1],
+            getsizeof=lambda entry: len(entry[0]),
+        )
+        self._counters: TTLCache[str, int] = TTLCache(_LOCAL_COUNTERS, _COUNTER_SECONDS)
 
     def get(self, key: str) -> bytes | None:
         with self._lock:
-            expires, value = self._entries.get(key, (0, b""))
-            if expires < time.monotonic():
-                return None
-            self._entries.move_to_end(key)
-            return value
+            return self._entries.get(key, (None, 0))[0]
 
     def set(self, key: str, value: bytes, seconds: int) -> None:
         with self._lock:
-            self._size += len(value) - len(self._entries.pop(key, (0, b""))[1])
-            self._entries[key] = (time.monotonic() + seconds, value)
-            while self._size > _LOCAL_BYTES:
-                self._size -= len(self._entries.popitem(last=False)[1][1])
+            self._entries[key] = (value, seconds)
 
-    def count(self, key: str, amount: int, seconds: int) -> int:
-        now = time.monotonic()
+    def count(self, key: str, amount: int) -> int:
         with self._lock:
-            counters = self._counters
-            while counters and (
-                len(counters) > _LOCAL_COUNTERS or next(iter(counters.values()))[0] < now
-            ):
-                counters.popitem(last=False)
-            expires, total = counters.get(key, (now + seconds, 0))
-            counters[key] = (expires, total + amount)
-            return total + amount
+            total = self._counters[key] = self._counters.get(key, 0) + amount
+        return total
 
 
 class Memcached(LocalCache):
@@ -75,11 +66,11 @@ class Memcached(LocalCache):
     def set(self, key: str, value: bytes, seconds: int) -> None:
         self._try(self._client.set, key, value, seconds, noreply=False)
 
-    def count(self, key: str, amount: int, seconds: int) -> int:
-        self._try(self._client.add, key, b"0", seconds, noreply=False)
+    def count(self, key: str, amount: int) -> int:
+        self._try(self._client.add, key, b"0", _COUNTER_SECONDS, noreply=False)
         shared = self._try(self._client.incr, key, amount) or 0
         # Limits must hold without memcached too, if only per process.
-        return max(shared, super().count(key, amount, seconds))
+        return max(shared, super().count(key, amount))
 
     def _try(self, call: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
         if time.monotonic() < self._resting_until:

@@ -1,4 +1,7 @@
-"""Rate limits by client address, counted in the cache so that server processes share them."""
+"""Rate limits by client address, counted in the cache so that server processes share them.
+
+The `limits` package would not do: it waits for a stalled memcached at every request, and raises.
+"""
 
 import hashlib
 import ipaddress
@@ -23,7 +26,7 @@ def limit_rate(name: str, per_minute: int, cost: int = 1) -> None:
     """Refuse the request with 429 once its client has spent this minute's allowance."""
     minute, second = divmod(int(time.time()), 60)
     key = hashlib.blake2b(f"{name} {minute} {client_network()}".encode(), digest_size=16)
-    if current_app.extensions["cache"].count(f"rate:{key.hexdigest()}", cost, 120) > per_minute:
+    if current_app.extensions["cache"].count(f"rate:{key.hexdigest()}", cost) > per_minute:
         raise TooManyRequests(
             f"Too many requests: the limit here is {per_minute} a minute.", retry_after=60 - second
         )

@@ -1,34 +1,34 @@
-"""Prometheus's text format."""
+"""The status and the counts of requests, for Prometheus."""
 
 from collections.abc import Iterator, Mapping
 from datetime import datetime
-from itertools import accumulate
+from types import SimpleNamespace
+
+from prometheus_client import generate_latest
+from prometheus_client.core import GaugeMetricFamily, Metric
 
 from techtrends.answers.status import Status
-from techtrends.web.request_counts import SECONDS, STATUS_CLASSES, RequestCounts
+from techtrends.web.request_counts import RequestCounts
 
 # None is a value that can't be read, which is left out since 0 would be a lie.
 Values = float | Mapping[str, float] | None
 
 
-def _metric(name: str, text: str, values: Values, label: str = "source") -> Iterator[str]:
-    if values is None:
-        return
-    yield f"# HELP techtrends_{name} {text}"
-    yield f"# TYPE techtrends_{name} {'counter' if name.endswith('_total') else 'gauge'}"
-    if not isinstance(values, Mapping):
-        yield f"techtrends_{name} {values + 0}"
-        return
-    for key, value in values.items():
-        escaped = key.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n")
-        yield f'techtrends_{name}{{{label}="{escaped}"}} {value + 0}'
+def _gauge(name: str, text: str, values: Values, label: str = "source") -> Iterator[Metric]:
+    if isinstance(values, Mapping):
+        gauge = GaugeMetricFamily(f"techtrends_{name}", text, labels=[label])
+        for key, value in values.items():
+            gauge.add_metric([key], value)
+        yield gauge
+    elif values is not None:
+        yield GaugeMetricFamily(f"techtrends_{name}", text, values)
 
 
 def _seconds(time: str | None) -> int:
     return int(datetime.fromisoformat(time).timestamp()) if time else 0
 
 
-def _lines(status: Status, counts: RequestCounts) -> Iterator[str]:
+def _gauges(status: Status) -> Iterator[Metric]:
     crawled = [source for source in status.sources if source.enabled]
     published, disk, activity = status.snapshot, status.disk, status.activity
     embedding_backlog = status.embeddings.backlog if status.embeddings else None
@@ -63,22 +63,11 @@ def _lines(status: Status, counts: RequestCounts) -> Iterator[str]:
         ("disk_free_bytes", "Free space on its disk.", disk.free_bytes if disk else None),
     ]
     for gauge in gauges:
-        yield from _metric(*gauge)
+        yield from _gauge(*gauge)
     failing = {name: not passed for name, passed in status.checks.items()}
-    yield from _metric("check_failing", "1 if this check finds a problem.", failing, "check")
-
-    by_class, hits, seconds, by_duration = counts.totals()
-    classes = {f"{digit}xx": count for digit, count in zip(STATUS_CLASSES, by_class, strict=True)}
-    yield from _metric("requests_total", "Requests answered.", classes, "status")
-    yield from _metric("cache_hits_total", "Requests answered from the cache.", hits)
-    name = "techtrends_request_duration_seconds"
-    yield f"# HELP {name} Time taken to answer."
-    yield f"# TYPE {name} histogram"
-    for bound, count in zip([*SECONDS, "+Inf"], accumulate(by_duration), strict=True):
-        yield f'{name}_bucket{{le="{bound}"}} {count}'
-    yield f"{name}_sum {seconds}"
-    yield f"{name}_count {sum(by_duration)}"
+    yield from _gauge("check_failing", "1 if this check finds a problem.", failing, "check")
 
 
 def exposition(status: Status, counts: RequestCounts) -> str:
-    return "".join(f"{line}\n" for line in _lines(status, counts))
+    metrics = [*_gauges(status), *counts.collect()]
+    return generate_latest(SimpleNamespace(collect=lambda: metrics)).decode()

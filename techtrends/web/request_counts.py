@@ -1,13 +1,19 @@
-"""Counts of requests, in a small mapped file so that any server process can report them all."""
+"""Counts of requests, in a small mapped file so that any server process can report them all.
+
+prometheus-client's own files would not do: each process leaves one behind, with holes in it.
+"""
 
 import mmap
 import os
 import threading
 import time
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
+
+from prometheus_client.core import CounterMetricFamily, HistogramMetricFamily, Metric
 
 SECONDS = (0.001, 0.005, 0.025, 0.1, 0.5, 2.5)
 STATUS_CLASSES = "2345"
@@ -51,7 +57,19 @@ class RequestCounts:
 
         return self._app(environ, counting)
 
-    def totals(self) -> tuple[list[int], int, float, list[int]]:
-        """Requests by status class, cache hits, total seconds, and requests by duration."""
+    def collect(self) -> Iterator[Metric]:
         sums = [sum(self._cells[column::_WIDTH]) for column in range(_WIDTH)]
-        return sums[:_HITS], sums[_HITS], sums[_MICROSECONDS] / 1e6, sums[_BUCKETS:]
+        total = CounterMetricFamily("techtrends_requests", "Requests answered.", labels=["status"])
+        for digit, count in zip(STATUS_CLASSES, sums[:_HITS], strict=True):
+            total.add_metric([f"{digit}xx"], count)
+        yield total
+        yield CounterMetricFamily(
+            "techtrends_cache_hits", "Requests answered from the cache.", sums[_HITS]
+        )
+        buckets = zip([*map(str, SECONDS), "+Inf"], accumulate(sums[_BUCKETS:]), strict=True)
+        yield HistogramMetricFamily(
+            "techtrends_request_duration_seconds",
+            "Time taken to answer.",
+            buckets=list(buckets),
+            sum_value=sums[_MICROSECONDS] / 1e6,
+        )

@@ -24,9 +24,9 @@ def failing(cli):
         status, metrics = client.get("/status").json, client.get("/metrics").text
         printed = json.loads(cli("status", "--json", status=int(not status["ok"])).stdout)
         assert printed["problems"] == status["problems"]
-        assert f"techtrends_problems {len(status['problems'])}\n" in metrics
+        assert f"techtrends_problems {len(status['problems'])}.0\n" in metrics
         for name, passed in status["checks"].items():
-            assert f'techtrends_check_failing{{check="{name}"}} {int(not passed)}\n' in metrics
+            assert f'techtrends_check_failing{{check="{name}"}} {float(not passed)}\n' in metrics
         return [name for name, passed in status["checks"].items() if not passed], status
 
     return look
@@ -106,7 +106,7 @@ def test_a_check_that_breaks_hides_no_other(data, failing, monkeypatch):
     workspace = with_sources(data)
     with workspace.db.write() as connection:
         state.put(connection, "embeddings.problem", "The embedding model can't be loaded.")
-    monkeypatch.setattr(checks.pipeline, "last_failure", lambda connection: open(data / "gone"))  # noqa: SIM115
+    monkeypatch.setattr(checks.runner, "last_failure", lambda connection: open(data / "gone"))  # noqa: SIM115
     names, status = failing(workspace)
     assert names == ["jobs", "embedding_model"]
     assert str(data) not in json.dumps(status)
