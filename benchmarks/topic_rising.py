@@ -1,6 +1,8 @@
 """Rising terms beside percent growth and z-scores: big news, false alarms and delay.
 
 Usage: python -m benchmarks.topic_rising DATA_FOLDER
+
+The list of news is a model's recollection, and the cap on a term's variation was tuned on it.
 """
 
 import sys
@@ -22,7 +24,7 @@ from techtrends.analysis.terms.vocabulary import Vocabulary
 from techtrends.analysis.topics.tagger import load_topics
 from techtrends.preprocess.tokens import tokens
 from techtrends.preprocess.urls import canonical_key
-from techtrends.settings.topics import TopicsSettings
+from techtrends.settings.core import TopicsSettings
 from techtrends.times import DAY
 
 # A model's recollection of each month's main news; any of the words counts.

@@ -1,6 +1,7 @@
-"""Settings of the index, the server and the jobs."""
+"""The small tables of techtrends.toml."""
 
 import re
+from pathlib import Path
 from typing import Annotated
 from urllib.parse import urlsplit
 
@@ -54,3 +55,30 @@ class Workers(Section):
     retry_seconds: Annotated[float, Field(gt=0)] = 120
     # About twice the number of worker processes keeps them all busy.
     chunks_in_flight: Annotated[int, Field(ge=1, le=1000)] = 16
+
+
+class PagesSettings(Section):
+    extraction_seconds: Annotated[float, Field(gt=0, le=3600)] = 20
+    # HTML older than this is dropped once its text is extracted; 0 keeps it for ever.
+    html_retention_days: Annotated[int, Field(ge=0, le=100_000)] = 0
+
+
+class TopicsSettings(Section):
+    # Replaces the shipped list of technologies; a relative path starts at the data folder.
+    file: Path | None = None
+    min_links: int = Field(default=4, ge=2)
+    false_discovery_rate: float = Field(default=0.1, gt=0, lt=1)
+
+    def within(self, data: Path) -> "TopicsSettings":
+        """With `file` made absolute, so that every process reads the same one."""
+        return self.model_copy(update={"file": self.file and data / self.file.expanduser()})
+
+
+class CompaniesSettings(Section):
+    # The least confidence of a mention. Unset, it is the one with the best F0.5 in training.
+    threshold: float | None = Field(default=None, gt=0, le=1)
+
+
+class UiSettings(Section):
+    # Lead images load from the sites that host them, which then see each reader's address.
+    remote_images: bool = False

@@ -11,12 +11,18 @@ from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
 
 from techtrends.errors import InvalidInput
 from techtrends.settings.browsemaps import SHIPPED_MAPS, ActivitySettings, Browsemaps
-from techtrends.settings.core import Cache, Embeddings, Popularity, Server, Workers
+from techtrends.settings.core import (
+    Cache,
+    CompaniesSettings,
+    Embeddings,
+    PagesSettings,
+    Popularity,
+    Server,
+    TopicsSettings,
+    UiSettings,
+    Workers,
+)
 from techtrends.settings.crawl import FetchSettings, ScheduleSettings, SourcesSettings
-from techtrends.settings.enrich import CompaniesSettings
-from techtrends.settings.pages import PagesSettings
-from techtrends.settings.topics import TopicsSettings
-from techtrends.settings.ui import UiSettings
 
 _PREFIX = "TECHTRENDS_"
 FILE_NAME = "techtrends.toml"
