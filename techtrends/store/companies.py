@@ -8,7 +8,8 @@ from sqlalchemy import Connection
 
 from techtrends.model import Company
 from techtrends.preprocess.tokens import fold, tokens
-from techtrends.store.database import as_json
+from techtrends.store.database import LISTED, as_json
+from techtrends.store.schema import collected, derived, row_of
 
 _AS_JSON = "json_array(id, name, sector, domain, json(aliases), json(former_names), ticker)"
 _FOUND = "(SELECT count(*) FROM found_mentions WHERE company_id = id)"
@@ -48,7 +49,7 @@ def packed_base(connection: Connection) -> str:
 
 def by_ids(connection: Connection, company_ids: Iterable[str]) -> dict[str, Company]:
     rows = connection.exec_driver_sql(
-        f"SELECT id, {_AS_JSON} FROM companies WHERE id IN (SELECT value FROM json_each(?))",
+        f"SELECT id, {_AS_JSON} FROM companies WHERE id IN {LISTED}",
         (as_json(company_ids),),
     )
     return {company_id: _company(orjson.loads(packed)) for company_id, packed in rows}
@@ -63,7 +64,7 @@ def save_entries(connection: Connection, entries: Collection[Company]) -> None:
     """An entry replaces the earlier one of the same company and name."""
     if entries:
         connection.exec_driver_sql(
-            "INSERT INTO imported_companies VALUES (?, ?, ?)"
+            f"INSERT INTO {row_of(collected.imported_companies)}"
             " ON CONFLICT DO UPDATE SET entry = excluded.entry",
             [(entry.id, fold(entry.name), as_json(entry)) for entry in entries],
         )
@@ -77,16 +78,15 @@ def change_base(
     connection: Connection, changed: Collection[Company], removed: Collection[str]
 ) -> None:
     stale = (as_json([*removed, *(company.id for company in changed)]),)
-    among = "IN (SELECT value FROM json_each(?))"
-    connection.exec_driver_sql(f"DELETE FROM companies WHERE id {among}", stale)
-    connection.exec_driver_sql(f"DELETE FROM company_names WHERE company_id {among}", stale)
-    _insert(connection, changed, is_discovered=False)
+    connection.exec_driver_sql(f"DELETE FROM companies WHERE id IN {LISTED}", stale)
+    connection.exec_driver_sql(f"DELETE FROM company_names WHERE company_id IN {LISTED}", stale)
+    _insert(connection, changed, discovered=False)
 
 
 def add_discovered(connection: Connection, startups: Iterable[Sequence[str]]) -> None:
     """Takes ids with their names."""
     _insert(
-        connection, [Company(company_id, name) for company_id, name in startups], is_discovered=True
+        connection, [Company(company_id, name) for company_id, name in startups], discovered=True
     )
 
 
@@ -102,18 +102,18 @@ def unmentioned_discoveries(connection: Connection) -> list[str]:
     return list(rows.scalars())
 
 
-def _insert(connection: Connection, changed: Collection[Company], is_discovered: bool) -> None:
+def _insert(connection: Connection, changed: Collection[Company], discovered: bool) -> None:
     if not changed:
         return
     connection.exec_driver_sql(
-        f"INSERT OR IGNORE INTO companies VALUES (?, ?, ?, ?, ?, ?, ?, {is_discovered})",
+        f"INSERT OR IGNORE INTO {row_of(derived.companies)}",
         [
-            (*company[:4], as_json(company.aliases), as_json(company.former_names), company.ticker)
-            for company in changed
+            (*firm[:4], *map(as_json, (firm.aliases, firm.former_names)), firm.ticker, discovered)
+            for firm in changed
         ],
     )
     connection.exec_driver_sql(
-        "INSERT OR IGNORE INTO company_names VALUES (?, ?, ?)",
+        f"INSERT OR IGNORE INTO {row_of(derived.company_names)}",
         [row for company in changed for row in _name_rows(company)],
     )
 

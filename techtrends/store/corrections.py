@@ -10,8 +10,10 @@ from typing import Literal, NamedTuple
 from sqlalchemy import Connection
 
 from techtrends.store import changes
+from techtrends.store.schema import collected, names, row_of
 
 Kind = Literal["event", "company"]
+_COLUMNS = names(collected.corrections)
 
 
 class Correction(NamedTuple):
@@ -50,7 +52,7 @@ def save(connection: Connection, corrections: Collection[Correction]) -> None:
     """A later word on the same label replaces the earlier one. Removed posts are skipped."""
     for correction in corrections:
         connection.exec_driver_sql(
-            "INSERT OR REPLACE INTO corrections"
+            f"INSERT OR REPLACE INTO corrections ({_COLUMNS})"
             " SELECT ?1, ?2, ?3, ?4, ?5, ?6 FROM posts WHERE id = ?1",
             tuple(correction),
         )
@@ -66,7 +68,7 @@ def withdraw(connection: Connection, post_id: int) -> int:
 
 
 def every(connection: Connection) -> list[Correction]:
-    rows = connection.exec_driver_sql("SELECT * FROM corrections ORDER BY post_id, kind, name")
+    rows = connection.exec_driver_sql(f"SELECT {_COLUMNS} FROM corrections ORDER BY 1, 2, 3")
     return [Correction._make(row)._replace(present=bool(row.present)) for row in rows]
 
 
@@ -104,4 +106,6 @@ def save_weights(connection: Connection, kind: Kind, weights: bytes | None) -> N
     """None goes back to the shipped weights."""
     connection.exec_driver_sql("DELETE FROM trained_weights WHERE kind = ?", (kind,))
     if weights:
-        connection.exec_driver_sql("INSERT INTO trained_weights VALUES (?, ?)", (kind, weights))
+        connection.exec_driver_sql(
+            f"INSERT INTO {row_of(collected.trained_weights)}", (kind, weights)
+        )

@@ -3,6 +3,7 @@
 from sqlalchemy import Connection
 
 from techtrends.model import Period
+from techtrends.store.schema import collected, row_of
 
 
 def record(connection: Connection, period: Period) -> None:
@@ -22,7 +23,7 @@ def record(connection: Connection, period: Period) -> None:
         for other_start, other_end in touched.all():
             start, end = min(start, other_start), max(end, other_end)
     connection.exec_driver_sql(
-        "INSERT OR IGNORE INTO coverage VALUES (?, ?, ?, ?)", (source, method, start, end)
+        f"INSERT OR IGNORE INTO {row_of(collected.coverage)}", (source, method, start, end)
     )
 
 

@@ -17,6 +17,8 @@ from techtrends.store.files import ReadOnlyConnection, connect
 from techtrends.store.stamp import renew_stamp
 
 MIGRATIONS = Path(__file__).parent / "migrations"
+# What follows IN, for a parameter from `as_json`.
+LISTED = "(SELECT value FROM json_each(?))"
 # The first with RETURNING.
 _OLDEST_SQLITE = (3, 35)
 # Failures of the machine or the file, as opposed to mistakes in a statement.

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 
 from techtrends.model import Document
-from techtrends.store.database import Database, as_json
+from techtrends.store.database import LISTED, Database, as_json
 
 JOINED = """
     posts LEFT JOIN links ON links.id = posts.link_id
@@ -16,7 +16,6 @@ DOCUMENT_COLUMNS = """
     posts.id, source, posts.title, time, url, link_id, site, coalesce(body, ''),
     coalesce(extractions.text, ''), coalesce(is_good, 1), image, duplicate_of
 """
-_AMONG = "posts.id IN (SELECT value FROM json_each(?))"
 
 
 class Listing(NamedTuple):
@@ -43,7 +42,7 @@ class Listing(NamedTuple):
 def by_ids(connection: Connection, post_ids: Iterable[int]) -> list[Document]:
     """In order of id. Removed posts are left out."""
     rows = connection.exec_driver_sql(
-        f"SELECT {DOCUMENT_COLUMNS} FROM {JOINED} WHERE {_AMONG} ORDER BY posts.id",
+        f"SELECT {DOCUMENT_COLUMNS} FROM {JOINED} WHERE posts.id IN {LISTED} ORDER BY posts.id",
         (as_json(post_ids),),
     )
     return list(map(Document._make, rows))
@@ -85,7 +84,7 @@ def listings(connection: Connection, post_ids: Sequence[int]) -> list[Listing]:
         f"""
         SELECT posts.id, source, source_id, posts.title, time, url, link_id, site, discussion,
             votes, comments, channel, author, image, body, extractions.text
-        FROM {JOINED} WHERE {_AMONG}
+        FROM {JOINED} WHERE posts.id IN {LISTED}
         """,
         (as_json(post_ids),),
     )

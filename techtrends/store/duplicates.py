@@ -11,7 +11,7 @@ from sqlalchemy import Connection
 
 from techtrends.preprocess.fingerprints import Text, bands_of
 from techtrends.store import changes
-from techtrends.store.database import as_json
+from techtrends.store.database import LISTED, as_json
 
 # A band that many pages share comes from boilerplate, and reading them all would be quadratic.
 _PAGES_PER_BAND = 8
@@ -107,7 +107,7 @@ def wrong_tags(connection: Connection) -> list[tuple[int | None, int]]:
 def tag_links(connection: Connection, tags: Sequence[tuple[int | None, int]]) -> None:
     connection.exec_driver_sql("UPDATE links SET duplicate_of = ? WHERE id = ?", list(tags))
     holders = connection.exec_driver_sql(
-        "SELECT id FROM posts WHERE link_id IN (SELECT value FROM json_each(?))",
+        f"SELECT id FROM posts WHERE link_id IN {LISTED}",
         (as_json(link_id for _, link_id in tags),),
     )
     changes.mark_changed(connection, holders.scalars().all(), content=True)

@@ -12,9 +12,8 @@ from sqlalchemy import Connection
 
 from techtrends.model import CompanyLabel, EventLabel, Labels
 from techtrends.store import changes
-from techtrends.store.database import as_json
-
-_AMONG = "post_id IN (SELECT value FROM json_each(?))"
+from techtrends.store.database import LISTED, as_json
+from techtrends.store.schema import derived, names
 
 
 def save(
@@ -25,18 +24,22 @@ def save(
 ) -> None:
     """Make these the posts' rows, in the tables' own columns. Unchanged posts are not touched."""
     changed: set[int] = set()
-    for table, rows in (("found_mentions", mentions), ("found_events", events)):
+    for table, rows in ((derived.found_mentions, mentions), (derived.found_events, events)):
         new = Counter(map(tuple, rows))
         stored = connection.exec_driver_sql(
-            f"SELECT * FROM {table} WHERE {_AMONG}", (as_json(post_ids),)
+            f"SELECT {names(table)} FROM {table.name} WHERE post_id IN {LISTED}",
+            (as_json(post_ids),),
         )
         old = Counter(map(tuple, stored))
         differing = {row[0] for row in (new - old) + (old - new)}
-        connection.exec_driver_sql(f"DELETE FROM {table} WHERE {_AMONG}", (as_json(differing),))
+        connection.exec_driver_sql(
+            f"DELETE FROM {table.name} WHERE post_id IN {LISTED}", (as_json(differing),)
+        )
         if fresh := [row for row in new if row[0] in differing]:
             # A post may have been removed since it was read.
             connection.exec_driver_sql(
-                f"INSERT INTO {table} SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7 FROM posts WHERE id = ?1",
+                f"INSERT INTO {table.name} ({names(table)})"
+                " SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7 FROM posts WHERE id = ?1",
                 fresh,
             )
         changed |= differing

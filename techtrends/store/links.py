@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from sqlalchemy import Connection
 
 from techtrends.preprocess.urls import canonical_key, site_of
-from techtrends.store.database import as_json
+from techtrends.store.database import LISTED, as_json
 
 
 def _ids_of_keys(connection: Connection, keys: Iterable[str]) -> dict[str, int]:
     rows = connection.exec_driver_sql(
-        "SELECT key, id FROM links WHERE key IN (SELECT value FROM json_each(?))", (as_json(keys),)
+        f"SELECT key, id FROM links WHERE key IN {LISTED}", (as_json(keys),)
     )
     return {row.key: row.id for row in rows}
 

@@ -7,7 +7,8 @@ from collections.abc import Collection
 from sqlalchemy import Connection
 
 from techtrends.store import changes
-from techtrends.store.database import as_json
+from techtrends.store.database import LISTED, as_json
+from techtrends.store.schema import collected, row_of
 
 # Pages change, so a post borrows another post's copy only from about the same date.
 BORROW_SECONDS = 7 * 86400
@@ -37,7 +38,7 @@ def add(
     if known is not None:
         return known
     return connection.exec_driver_sql(
-        "INSERT INTO pages (link_id, time, digest, text, html) VALUES (?, ?, ?, ?, ?)",
+        f"INSERT INTO {row_of(collected.pages)}",
         (link_id, time, digest, pack(text), pack(html)),
     ).lastrowid
 
@@ -53,8 +54,7 @@ def content(connection: Connection, page_id: int) -> tuple[str | None, str | Non
 def attach(connection: Connection, page_id: int, post_ids: Collection[int]) -> None:
     """Make a fetched page these posts' own."""
     connection.exec_driver_sql(
-        "UPDATE posts SET page_id = ?, page_is_borrowed = 0"
-        " WHERE id IN (SELECT value FROM json_each(?))",
+        f"UPDATE posts SET page_id = ?, page_is_borrowed = 0 WHERE id IN {LISTED}",
         (page_id, as_json(post_ids)),
     )
     changes.mark_changed(connection, post_ids, content=True)
@@ -63,10 +63,10 @@ def attach(connection: Connection, page_id: int, post_ids: Collection[int]) -> N
 def lend(connection: Connection, link_ids: Collection[int]) -> None:
     """Give each of these links' posts that has no page of its own the one nearest its date."""
     offers = connection.exec_driver_sql(
-        """
+        f"""
         SELECT posts.id, posts.page_id, pages.id, min(abs(pages.time - posts.time))
         FROM pages CROSS JOIN posts ON posts.link_id = pages.link_id
-        WHERE pages.link_id IN (SELECT value FROM json_each(?))
+        WHERE pages.link_id IN {LISTED}
             AND abs(pages.time - posts.time) <= ?
             AND (posts.page_id IS NULL OR posts.page_is_borrowed)
         GROUP BY posts.id
@@ -92,10 +92,8 @@ def drop_unowned(connection: Connection, page_ids: Collection[int]) -> None:
     )
     borrowers = connection.exec_driver_sql(
         "UPDATE posts SET page_id = NULL, page_is_borrowed = 0"
-        " WHERE page_id IN (SELECT value FROM json_each(?)) RETURNING id",
+        f" WHERE page_id IN {LISTED} RETURNING id",
         (unowned,),
     )
     changes.mark_changed(connection, borrowers.scalars().all(), content=True)
-    connection.exec_driver_sql(
-        "DELETE FROM pages WHERE id IN (SELECT value FROM json_each(?))", (unowned,)
-    )
+    connection.exec_driver_sql(f"DELETE FROM pages WHERE id IN {LISTED}", (unowned,))

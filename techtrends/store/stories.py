@@ -6,21 +6,20 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 
 from techtrends.store import changes, state
-from techtrends.store.database import as_json
+from techtrends.store.database import LISTED, as_json
 
-_IDS = "(SELECT value FROM json_each(?))"
 _LAST_ID = "stories.last_id"
 # Takes the ids of some posts; gives their links, and the links that hold copies of the same pages.
 _LINKS_OF_SAME_PAGES = f"""
     WITH originals (id) AS MATERIALIZED (
         SELECT coalesce(duplicate_of, link_id) FROM posts JOIN links ON links.id = link_id
-        WHERE posts.id IN {_IDS}
+        WHERE posts.id IN {LISTED}
     )
     SELECT id FROM originals UNION ALL SELECT id FROM links WHERE duplicate_of IN originals
 """
 
 
-class Standing(NamedTuple):
+class Placement(NamedTuple):
     """Where a post stands before clustering."""
 
     id: int
@@ -35,23 +34,23 @@ class Standing(NamedTuple):
 
 def story_ids(connection: Connection, post_ids: Iterable[int]) -> dict[int, int]:
     rows = connection.exec_driver_sql(
-        f"SELECT post_id, story_id FROM story_posts WHERE post_id IN {_IDS}", (as_json(post_ids),)
+        f"SELECT post_id, story_id FROM story_posts WHERE post_id IN {LISTED}", (as_json(post_ids),)
     )
     return {row[0]: row[1] for row in rows}
 
 
-def standings(connection: Connection, post_ids: Iterable[int]) -> list[Standing]:
+def standings(connection: Connection, post_ids: Iterable[int]) -> list[Placement]:
     rows = connection.exec_driver_sql(
         f"""
         SELECT posts.id, time, site, link_id, coalesce(duplicate_of, link_id), story_id, is_placed
         FROM posts LEFT JOIN links ON links.id = link_id
         LEFT JOIN story_posts ON story_posts.post_id = posts.id
         LEFT JOIN story_queue ON story_queue.post_id = posts.id
-        WHERE posts.id IN {_IDS}
+        WHERE posts.id IN {LISTED}
         """,
         (as_json(post_ids),),
     )
-    return list(map(Standing._make, rows.all()))
+    return list(map(Placement._make, rows.all()))
 
 
 def posts_of_same_pages(
@@ -72,7 +71,7 @@ def beginnings(connection: Connection, stories: Iterable[int], placed_too: bool)
         f"""
         SELECT story_id, min(time) FROM story_posts JOIN posts ON posts.id = story_posts.post_id
         LEFT JOIN story_queue USING (post_id)
-        WHERE story_id IN {_IDS} AND (is_placed IS NULL OR (is_placed AND ?))
+        WHERE story_id IN {LISTED} AND (is_placed IS NULL OR (is_placed AND ?))
         GROUP BY story_id
         """,
         (as_json(stories), placed_too),

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection
 
-from techtrends.store.database import as_json
+from techtrends.store.database import LISTED, as_json
 
 
 def by_ids(connection: Connection, post_ids: Sequence[int]) -> list[str]:
     """Removed posts are left out."""
     rows = connection.exec_driver_sql(
-        "SELECT title FROM posts WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id",
+        f"SELECT title FROM posts WHERE id IN {LISTED} ORDER BY id",
         (as_json(post_ids),),
     )
     return list(rows.scalars())

@@ -8,7 +8,9 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 
 from techtrends.store import state
-from techtrends.store.database import Database, as_json
+from techtrends.store.database import LISTED, Database, as_json
+from techtrends.store.schema import activity as tables
+from techtrends.store.schema import row_of
 from techtrends.times import DAY
 
 _EXPIRED_AT_ONCE = 50_000
@@ -58,7 +60,7 @@ def add(connection: Connection, rows: Sequence[Row]) -> int:
     feeds = feed_ids(connection)
     before = (_last_row(connection),)
     added = execute(
-        "INSERT OR IGNORE INTO activity VALUES (NULL, ?, ?, ?, ?, ?)",
+        f"INSERT OR IGNORE INTO {row_of(tables.activity)}",
         [
             (visitors[visitor], items[entity][key], feeds[entity, action], time, address)
             for visitor, entity, key, action, time, address in rows
@@ -186,10 +188,9 @@ def delete(connection: Connection, condition: str, parameters: tuple[object, ...
     count_change(connection, "forgotten", len(rows))
     uses = Counter(item for _, item in rows)
     execute("UPDATE items SET uses = uses - ?2 WHERE id = ?1", list(uses.items()))
-    among = "id IN (SELECT value FROM json_each(?))"
-    execute(f"DELETE FROM items WHERE {among} AND uses = 0", (as_json(uses),))
+    execute(f"DELETE FROM items WHERE id IN {LISTED} AND uses = 0", (as_json(uses),))
     execute(
-        f"DELETE FROM visitors WHERE {among}"
+        f"DELETE FROM visitors WHERE id IN {LISTED}"
         " AND NOT EXISTS (SELECT 1 FROM activity WHERE visitor = visitors.id)",
         (as_json({visitor for visitor, _ in rows}),),
     )

@@ -5,13 +5,13 @@ from collections.abc import Iterable
 import orjson
 from sqlalchemy import Connection
 
-from techtrends.store.database import as_json
+from techtrends.store.database import LISTED, as_json
 
 # Keys are text, and only the plain spelling of a post's id stands for it.
 _POSTS = "json_each(?) CROSS JOIN posts ON posts.id = value AND CAST(posts.id AS TEXT) = value"
 _TITLES = {
     "post": f"SELECT value, title FROM {_POSTS}",
-    "company": "SELECT id, name FROM companies WHERE id IN (SELECT value FROM json_each(?))",
+    "company": f"SELECT id, name FROM companies WHERE id IN {LISTED}",
 }
 STORED_ENTITIES = frozenset(_TITLES)
 

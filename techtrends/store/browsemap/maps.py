@@ -11,7 +11,9 @@ import orjson
 from sqlalchemy import Connection
 
 from techtrends.store import state
-from techtrends.store.database import as_json
+from techtrends.store.database import LISTED, as_json
+from techtrends.store.schema import activity as tables
+from techtrends.store.schema import names, row_of
 
 # Published like a map, under a name that no block can take.
 SIMILAR_COMPANIES = "similar companies"
@@ -30,7 +32,7 @@ class Build(NamedTuple):
 
 
 def builds(connection: Connection) -> dict[str, Build]:
-    rows = connection.exec_driver_sql(f"SELECT map, {', '.join(Build._fields)} FROM builds")
+    rows = connection.exec_driver_sql(f"SELECT {names(tables.builds)} FROM builds")
     return {name: Build(*rest) for name, *rest in rows}
 
 
@@ -48,12 +50,12 @@ def publish(
 ) -> None:
     """Readers see the old map until the transaction commits, and then the new one."""
     drop(connection, name)
-    connection.exec_driver_sql("INSERT INTO builds VALUES (?, ?, ?, ?, ?, ?, ?)", (name, *build))
-    connection.exec_driver_sql("INSERT INTO counts VALUES (?, ?)", (name, counts))
+    connection.exec_driver_sql(f"INSERT INTO {row_of(tables.builds)}", (name, *build))
+    connection.exec_driver_sql(f"INSERT INTO {row_of(tables.counts)}", (name, counts))
     for part, lists in parts.items():
         # The driver's own cursor takes a generator, so a map is never held in memory as text.
         connection.connection.cursor().executemany(
-            "INSERT INTO lists VALUES (?, ?, ?, ?, ?)",
+            f"INSERT INTO {row_of(tables.lists)}",
             ((name, part, key, orjson.dumps(keys), scores) for key, keys, scores in lists),  # type: ignore[arg-type]
         )
 
@@ -65,8 +67,8 @@ def drop(connection: Connection, name: str) -> None:
 
 def drop_lists_naming(connection: Connection, keys: Iterable[str]) -> None:
     connection.exec_driver_sql(
-        """
-        WITH named AS MATERIALIZED (SELECT value FROM json_each(?))
+        f"""
+        WITH named AS MATERIALIZED {LISTED}
         DELETE FROM lists WHERE map != ? AND (key IN named OR EXISTS (
             SELECT 1 FROM json_each(CAST(lists.keys AS TEXT)) WHERE value IN named
         ))
@@ -84,8 +86,7 @@ def lists_of(
     connection: Connection, name: str, part: str, keys: Iterable[str]
 ) -> dict[str, tuple[list[str], list[float]]]:
     rows = connection.exec_driver_sql(
-        "SELECT key, keys, scores FROM lists"
-        " WHERE map = ? AND part = ? AND key IN (SELECT value FROM json_each(?))",
+        f"SELECT key, keys, scores FROM lists WHERE map = ? AND part = ? AND key IN {LISTED}",
         (name, part, as_json(keys)),
     )
     return {

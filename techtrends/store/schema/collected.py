@@ -1,0 +1,138 @@
+"""The tables of techtrends.db that hold what sources and the operator said."""
+
+from sqlalchemy import (
+    BLOB,
+    CheckConstraint,
+    Column,
+    ForeignKey,
+    Index,
+    Integer,
+    MetaData,
+    Table,
+    Text,
+    UniqueConstraint,
+)
+
+from techtrends.store.schema import (
+    CLUSTERED,
+    NUMBERED,
+    key,
+    optional,
+    part_of,
+    required,
+    sparse_index,
+)
+
+metadata = MetaData()
+
+links = Table(
+    "links",
+    metadata,
+    *key(Integer, "id"),
+    *required(Text, "key"),
+    *optional(Text, "site"),
+    *optional(Integer, "duplicate_of"),
+    UniqueConstraint("key"),
+    sparse_index("duplicate_links", "duplicate_of"),
+    sparse_index("links_by_original", "duplicate_of"),
+    **NUMBERED,
+)
+pages = Table(
+    "pages",
+    metadata,
+    *key(Integer, "id"),
+    Column("link_id", ForeignKey("links.id")),
+    *required(Integer, "time"),
+    *required(BLOB, "digest"),
+    *optional(BLOB, "text", "html"),
+    Index("pages_by_link", "link_id", "time"),
+    sparse_index("pages_with_html", "time", having="html"),
+    **NUMBERED,
+)
+posts = Table(
+    "posts",
+    metadata,
+    *key(Integer, "id"),
+    *required(Text, "source", "source_id", "title"),
+    *required(Integer, "time"),
+    *optional(Text, "url"),
+    *optional(Integer, "votes", "comments"),
+    *optional(Text, "channel", "body", "author", "discussion"),
+    *optional(Integer, "first_seen", "last_seen", "best_rank", "front_page_seconds"),
+    Column("link_id", ForeignKey("links.id")),
+    Column("page_id", ForeignKey("pages.id")),
+    *required(Integer, "page_is_borrowed", default="0"),
+    UniqueConstraint("source", "source_id"),
+    Index("posts_by_time", "time"),
+    sparse_index("posts_by_link", "link_id"),
+    sparse_index("posts_by_page", "page_id"),
+    **NUMBERED,
+)
+tombstones = Table(
+    "tombstones",
+    metadata,
+    *key(Text, "source", "source_id"),
+    *required(Text, "cause", default="unexplained"),
+    *optional(Text, "site"),
+    *optional(Integer, "post_time"),
+    CheckConstraint("cause IN ('operator', 'site', 'source', 'unexplained')"),
+    **CLUSTERED,
+)
+hidden_posts = Table(
+    "hidden_posts",
+    metadata,
+    *required(Text, "source", "source_id"),
+    *optional(Integer, "since", "first_hidden"),
+    *required(Integer, "look_at", default="0"),
+    *optional(Integer, "post_id"),
+    *optional(Text, "site"),
+    *optional(BLOB, "kept"),
+    UniqueConstraint("source", "source_id"),
+    Index("hidden_posts_by_age", "source", "first_hidden", "look_at"),
+    sparse_index("hidden_posts_by_id", "post_id"),
+)
+removed_sites = Table("removed_sites", metadata, *key(Text, "site"), **CLUSTERED)
+coverage = Table(
+    "coverage", metadata, *key(Text, "source", "method"), *key(Integer, "start", "end"), **CLUSTERED
+)
+changes = Table(
+    "changes",
+    metadata,
+    *key(Integer, "post_id"),
+    *required(Integer, "revision", "content_revision"),
+    Index("changes_by_revision", "revision"),
+    Index("changes_by_content_revision", "content_revision"),
+)
+state = Table("state", metadata, *key(Text, "key"), *required(Text, "value"), **CLUSTERED)
+fetches = Table(
+    "fetches",
+    metadata,
+    part_of("links.id", "link_id", primary_key=True),
+    *required(Integer, "attempts", "tried_at", default="0"),
+    *optional(Integer, "retry_at", default="0"),
+    *optional(Text, "reason", "message", "holder"),
+    *required(Integer, "held_until", default="0"),
+)
+imported_companies = Table(
+    "imported_companies",
+    metadata,
+    *required(Text, "company_id", "name_key", "entry"),
+    UniqueConstraint("company_id", "name_key"),
+)
+corrections = Table(
+    "corrections",
+    metadata,
+    part_of("posts.id", "post_id", primary_key=True),
+    *key(Text, "kind", "name"),
+    *required(Integer, "present"),
+    *optional(Text, "company_id", "company_name"),
+    CheckConstraint("kind IN ('event', 'company')"),
+    **CLUSTERED,
+)
+trained_weights = Table(
+    "trained_weights",
+    metadata,
+    *key(Text, "kind"),
+    *required(BLOB, "weights"),
+    CheckConstraint("kind IN ('event', 'company')"),
+)

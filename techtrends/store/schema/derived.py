@@ -1,0 +1,118 @@
+"""The tables of techtrends.db that the stages can fill again, and its views and triggers."""
+
+from sqlalchemy import BLOB, REAL, Column, ForeignKey, Index, Integer, Table, Text, UniqueConstraint
+
+from techtrends.store.schema import CLUSTERED, NUMBERED, key, optional, part_of, required
+from techtrends.store.schema.collected import metadata
+
+embeddings = Table(
+    "embeddings",
+    metadata,
+    *key(Integer, "id"),
+    part_of("posts.id", "post_id"),
+    *required(Integer, "digest"),
+    *required(BLOB, "vector"),
+    UniqueConstraint("post_id"),
+    **NUMBERED,
+)
+extractions = Table(
+    "extractions",
+    metadata,
+    part_of("pages.id", "page_id", primary_key=True),
+    *required(Integer, "version"),
+    *optional(Text, "failure", "title", "image", "language"),
+    *optional(Integer, "length"),
+    *optional(REAL, "quality"),
+    *required(Integer, "is_good"),
+    *optional(Text, "text", "words"),
+)
+fingerprints = Table(
+    "fingerprints",
+    metadata,
+    part_of("extractions.page_id", "page_id", primary_key=True),
+    *required(BLOB, "signature"),
+    *required(Integer, "is_original", default="0"),
+    Column("copy_of", ForeignKey("fingerprints.page_id", ondelete="SET NULL")),
+    Index("fingerprints_by_original", "copy_of", "is_original"),
+)
+bands = Table(
+    "bands",
+    metadata,
+    *key(Integer, "band"),
+    part_of("fingerprints.page_id", "page_id", primary_key=True),
+    Index("bands_by_page", "page_id"),
+    **CLUSTERED,
+)
+story_posts = Table(
+    "story_posts",
+    metadata,
+    part_of("posts.id", "post_id", primary_key=True),
+    *required(Integer, "story_id"),
+    Index("story_posts_by_story", "story_id"),
+)
+story_redirects = Table(
+    "story_redirects", metadata, *key(Integer, "story_id"), *required(Integer, "merged_into")
+)
+story_queue = Table(
+    "story_queue",
+    metadata,
+    part_of("posts.id", "post_id", primary_key=True),
+    *required(Integer, "is_placed"),
+    Index("story_queue_by_placed", "is_placed"),
+)
+story_readings = Table(
+    "story_readings",
+    metadata,
+    part_of("posts.id", "post_id", primary_key=True),
+    *required(BLOB, "reading"),
+)
+companies = Table(
+    "companies",
+    metadata,
+    *key(Text, "id"),
+    *required(Text, "name"),
+    *optional(Text, "sector", "domain"),
+    *required(Text, "aliases", "former_names"),
+    *optional(Text, "ticker"),
+    *required(Integer, "is_discovered", default="0"),
+    **CLUSTERED,
+)
+company_names = Table(
+    "company_names",
+    metadata,
+    *key(Text, "key", "company_id"),
+    *required(Integer, "rank"),
+    **CLUSTERED,
+)
+found_mentions = Table(
+    "found_mentions",
+    metadata,
+    part_of("posts.id", "post_id", primary_key=True),
+    *key(Text, "company_id"),
+    *required(Text, "mention"),
+    *required(Integer, "in_title", "start", "end"),
+    *required(REAL, "confidence"),
+    Index("found_mentions_by_company", "company_id", "post_id", "in_title"),
+    **CLUSTERED,
+)
+found_events = Table(
+    "found_events",
+    metadata,
+    part_of("posts.id", "post_id"),
+    *required(Text, "event"),
+    *optional(Text, "company_id", "company_name"),
+    *required(Text, "sentence"),
+    *required(Integer, "in_title"),
+    *required(REAL, "confidence"),
+    Index("found_events_by_post", "post_id"),
+    Index("found_events_by_company", "company_id"),
+)
+
+# What was found with the corrections laid over it, and the mentions that only a correction states.
+VIEWS = {
+    "events": found_events.columns.keys(),
+    "mentions": found_mentions.columns.keys(),
+    "stated_mentions": found_mentions.columns.keys(),
+}
+# Each with the table that sets it off.
+TRIGGERS = {"story_loses_post": story_posts}
