@@ -85,3 +85,8 @@ def _built(name: str, bundle: Bundle) -> Asset:
     body = text.getvalue().encode()
     fingerprint = hashlib.blake2b(body, digest_size=6).hexdigest()
     return Asset(name.replace(".", f".{fingerprint}."), body, gzip.compress(body, mtime=0))
+
+
+def modules_of(page: str) -> list[str]:
+    """What a page will import. The one bundle holds them all."""
+    return ["app.js"]

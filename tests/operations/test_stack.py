@@ -104,7 +104,7 @@ def test_publishing_under_load_fails_no_request_and_serves_no_old_answer(site):
 def test_metrics_count_the_requests_of_every_worker(site):
     def answered():
         text = requests.get(f"{site[0]}/metrics").text
-        assert re.search(r'^techtrends_published_posts\{source="hackernews"\} \d+$', text, re.M)
+        assert re.search(r'^techtrends_published_posts\{source="hackernews"\} \d+\.0$', text, re.M)
         return int(re.search(r'techtrends_requests_total\{status="4xx"\} (\d+)', text)[1])
 
     before = answered()
