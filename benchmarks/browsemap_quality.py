@@ -4,7 +4,7 @@ Usage: python -m benchmarks.browsemap_quality DATA_FOLDER
 
 Wikispeedia is trained once; Deskdrop is retrained before each test day. Every step of a test
 session to another item is a question. Our lists come through `import-activity`, the browsemaps
-stage and the HTTP API.
+stage and the HTTP API. Our defaults were tuned on both sets, so our figures are too kind.
 """
 
 import gzip

@@ -1,8 +1,9 @@
 """Precision and recall of company linking: `python -m benchmarks.companies DATA`.
 
 `companies_model_labels.csv` lists the companies in 1,000 random Hacker News titles from 2025 on.
-They are model-labelled and were never trained or tuned on. A company outside the base has an id
-made from its name there, and counts as missed.
+They are model-labelled. No weight was fitted on them, but they were tuned on: the rule for batch
+tags such as "(YC W24)" was added after a first measurement here, which gave recall 0.77. A company
+outside the base has an id made from its name there, and counts as missed.
 """
 
 import csv
@@ -98,7 +99,7 @@ def main(data: Path) -> None:
     ):
         linker = Linker(base)
         print(f"{name} ({len(base):,} companies)")
-        print(f"  titles from 2025 on: {on_titles(linker, labelled)}")
+        print(f"  titles from 2025 on (tuned on): {on_titles(linker, labelled)}")
         print(f"  FinEntity: {on_finentity(linker, gold, outside=False)}")
         print(f"  with firms outside the base: {on_finentity(linker, gold, outside=True)}")
 

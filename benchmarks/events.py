@@ -4,6 +4,10 @@
 
 The HN sample is stratified: `stands_for` says how many titles from 2025 on each row represents,
 so that events worded without any expected term count against recall in their true proportion.
+
+The HN titles are model-labelled. No weight was fitted on them, but they were tuned on: the rules
+for `fraud` and `strike` were settled after reading false labels there. A label that is unclear or
+has no verdict counts as wrong, so judge new ones in `training/events/verdicts.csv`.
 """
 
 import sys
@@ -34,21 +38,24 @@ class Judged(NamedTuple):
 
 def report(heading: str, rows: list[Judged], found: list[set[str]], names: Iterable[str]) -> None:
     print(f"\n{heading}: {len(rows):,} titles")
-    print(f"{'class':12} labelled unclear precision  recall  precision if unclear is wrong")
+    print(f"{'class':12} labelled unclear precision  recall  precision without the unclear")
     scores = []
     for name in names:
         labelled = [row for row in rows if name in row.events]
         given = [row for row, events in zip(rows, found, strict=True) if name in events]
+        clear = [row for row in given if name not in row.unclear]
         unclear = sum(name in row.unclear for row in rows)
         if not labelled:
             print(f"{name:12} {0:8} {unclear:7}  no case; given to {len(given)}")
             continue
-        right = sum(row.weight for row in given if name in row.events)
-        precision = right / sum(row.weight for row in given if name not in row.unclear)
-        recall = right / sum(row.weight for row in labelled)
-        scores.append((precision, recall, right / sum(row.weight for row in given)))
+        right = _weight(row for row in given if name in row.events)
+        scores.append([right and right / _weight(among) for among in (given, labelled, clear)])
         print(f"{name:12} {len(labelled):8} {unclear:7}", *_columns(scores[-1]))
-    print(f"{'mean':29}", *_columns(map(mean, zip(*scores, strict=True))))
+    print(f"{f'mean of {len(scores)}':29}", *_columns(map(mean, zip(*scores, strict=True))))
+
+
+def _weight(rows: Iterable[Judged]) -> float:
+    return sum(row.weight for row in rows)
 
 
 def report_precision(titles: sets.Titles, linker: Linker, detector: EventDetector) -> None:
@@ -60,17 +67,16 @@ def report_precision(titles: sets.Titles, linker: Linker, detector: EventDetecto
             given[name].append(post_id)
     verdicts = {(row["id"], row["event"]): row for row in sets.read_labels("verdicts.csv")}
     print(f"\nUp to {DRAWN} labels a class, drawn from {len(distinct):,} HN titles from 2025 on")
-    print(f"{'class':12}    given   judged precision  also the right firm")
+    print(f"{'class':12}    given    drawn unjudged precision  also the right firm")
     scores = []
     for name in EVENT_NAMES:
         drawn = sorted(given[name], key=lambda post_id: zlib.crc32(post_id.encode()))[:DRAWN]
         judged = [verdicts[post_id, name] for post_id in drawn if (post_id, name) in verdicts]
-        if judged:
-            scores.append(
-                [mean(int(row[key]) for row in judged) for key in ("event_ok", "firm_ok")]
-            )
-            print(f"{name:12} {len(given[name]):8} {len(judged):8}", *_columns(scores[-1]))
-    print(f"{'mean':30}", *_columns(map(mean, zip(*scores, strict=True))))
+        right = [sum(int(row[key]) for row in judged) for key in ("event_ok", "firm_ok")]
+        scores.append([count / max(1, len(drawn)) for count in right])
+        counts = f"{len(given[name]):8} {len(drawn):8} {len(drawn) - len(judged):8}"
+        print(f"{name:12} {counts}", *_columns(scores[-1]))
+    print(f"{f'mean of {len(scores)}':39}", *_columns(map(mean, zip(*scores, strict=True))))
 
 
 def _columns(values: Iterable[float]) -> list[str]:
@@ -112,10 +118,10 @@ def main(data: Path) -> None:
         )
         for row in sets.read_labels("evaluation.csv")
     ]
-    report("HN from 2025 on, model-labelled", sample, detect(sample), EVENT_NAMES)
+    report("HN from 2025 on, model-labelled, tuned on", sample, detect(sample), EVENT_NAMES)
     report_precision(titles, linker, detector)
     gold = [Judged(row["title"], row["labels"], [], 1) for row in sets.gold_tweets(data, True)]
-    report("gold/events, the held-out third", gold, detect(gold), sets.GOLD_CLASSES)
+    report("Financial tweets, the third not trained on", gold, detect(gold), sets.GOLD_CLASSES)
     report_speed(list(titles.values()), linker, detector)
 
 

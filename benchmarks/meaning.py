@@ -4,6 +4,7 @@ python -m benchmarks.meaning BUILT_FOLDER
 
 A post counts as right if the topic list finds the technology in its title, under any alias. That
 is a lower bound on precision: a post on Helm charts is about Kubernetes without naming it.
+The default `min` was chosen from this table, so its precision there is a tuned figure.
 """
 
 import sys

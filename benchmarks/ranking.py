@@ -1,6 +1,9 @@
 """nDCG@10 of `/search`, beside BM25 and LSI alone.
 
 python -m benchmarks.ranking DATA_FOLDER [SCRATCH_FOLDER]
+
+The ranking's weights were tuned on CISI and Cranfield, so those figures are too kind. The UCI and
+AllSides sets tuned the clustering of stories, but not the ranking.
 """
 
 import math
@@ -16,6 +19,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from benchmarks.common import read_lines, techtrends, write_lines
+from benchmarks.metrics import ndcg_at_10
 from techtrends.preprocess.words import model_words
 from techtrends.web.app import create_app
 from techtrends.workspace import Workspace
@@ -52,12 +56,8 @@ def from_stories(path: Path) -> Collection:
 
 
 def ndcg(collection: Collection, rank: Ranker) -> float:
-    def gain(grades: list[int]) -> float:
-        return sum(grade / math.log2(place + 2) for place, grade in enumerate(grades[:10]))
-
     return mean(
-        gain([collection.gains[key].get(found, 0) for found in rank(re.sub(r"\W+", " ", query))])
-        / gain(sorted(collection.gains[key].values(), reverse=True))
+        ndcg_at_10(rank(re.sub(r"\W+", " ", query)), collection.gains[key])
         for key, query in collection.queries.items()
     )
 
@@ -110,7 +110,9 @@ def rankers(collection: Collection, data: Path) -> dict[str, Ranker]:
 
 
 def main(gold: Path, scratch: Path) -> None:
-    collections = {name: judged(gold / "search" / name) for name in ("cisi", "cranfield")}
+    collections = {
+        f"{name} (tuned on)": judged(gold / "search" / name) for name in ("cisi", "cranfield")
+    }
     for name in ("uci", "allsides"):
         collections[f"{name} (not tuned on)"] = from_stories(gold / "stories" / f"{name}.jsonl.gz")
     for name, collection in collections.items():

@@ -5,14 +5,16 @@
 
 `gold` goes through `import`, `build` and `export --enriched` with the environment's settings, and
 fails below a target. `benchmarks.build` makes the folder for `feed`, and times the stage.
+
+The clustering was tuned on all three labelled sets, so the figures of `gold` are too kind.
 """
 
 import json
 import random
 import subprocess
 import sys
-from collections import Counter, defaultdict
-from collections.abc import Hashable, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from itertools import combinations
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -20,6 +22,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from benchmarks.common import command, environment, read_lines, techtrends, write_lines
+from benchmarks.metrics import b_cubed
 from techtrends.analysis.stories import candidates, reading
 from techtrends.analysis.stories.comparison import compare_pairs
 from techtrends.analysis.stories.features import Post, extract
@@ -32,14 +35,6 @@ from techtrends.workspace import Workspace
 TARGETS = {"fulltext": 0.94, "allsides": 0.91, "uci": 0.0}
 SIZES = ((1, 1), (2, 2), (3, 3), (4, 4), (5, 5), (6, 10), (11, 100), (101, 10**9))
 SAMPLE_POSTS = 2000
-
-
-def b_cubed(found: Sequence[Hashable], true: Sequence[Hashable]) -> tuple[float, float, float]:
-    pairs = list(zip(found, true, strict=True))
-    common, found_sizes, true_sizes = Counter(pairs), Counter(found), Counter(true)
-    precision = sum(common[pair] / found_sizes[pair[0]] for pair in pairs) / len(pairs)
-    recall = sum(common[pair] / true_sizes[pair[1]] for pair in pairs) / len(pairs)
-    return 2 * precision * recall / (precision + recall), precision, recall
 
 
 def cheap_pass(posts: list[Document], clusters: Sequence[str] | None = None) -> str:
@@ -91,7 +86,8 @@ def gold(data: Path, scratch: Path) -> bool:
         with workspace.db.read() as connection:
             listed = documents.listings(connection, [post.id for post in stored])
         filtering = cheap_pass(stored, [clusters[post.source_id] for post in listed])
-        print(f"{name}: F1 {f1:.3f}, precision {precision:.3f}, recall {recall:.3f}; {filtering}")
+        scores = f"F1 {f1:.3f}, precision {precision:.3f}, recall {recall:.3f}"
+        print(f"{name} (tuned on): {scores}; {filtering}")
         reached &= f1 >= target
     return reached
 

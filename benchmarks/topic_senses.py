@@ -1,6 +1,9 @@
 """Precision and recall of `topic:` on titles with ambiguous words, beside two naive rules.
 
 Usage: python -m benchmarks.topic_senses DATA_FOLDER
+
+The titles are model-labelled. The `first` sample set the decision margin, and the rows by topic
+include it. Nothing was fitted on `fresh`, but it has scored three versions of the model.
 """
 
 import csv
@@ -11,6 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.common import read_lines
+from benchmarks.metrics import precision_recall
 from techtrends.analysis.topics.tagger import load_topics
 from techtrends.preprocess.tokens import spans, tokens
 from techtrends.preprocess.urls import site_of
@@ -56,8 +60,9 @@ def is_capitalised(case: Case) -> bool:
 
 
 def measure(cases: list[Case], rule: Callable[[Case], bool]) -> str:
-    taken = [case.meant for case in cases if rule(case)]
-    precision, recall = sum(taken) / max(1, len(taken)), sum(taken) / sum(c.meant for c in cases)
+    taken = {place for place, case in enumerate(cases) if rule(case)}
+    meant = {place for place, case in enumerate(cases) if case.meant}
+    precision, recall = precision_recall(taken, meant)
     return f"{precision:.3f} / {recall:.3f}"
 
 
