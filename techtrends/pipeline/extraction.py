@@ -8,8 +8,7 @@ from sqlalchemy import Connection
 from techtrends.pipeline.run import Run
 from techtrends.pipeline.stage import Stage
 from techtrends.preprocess.fingerprints import agreement, are_copies
-from techtrends.store import clock, duplicates, extractions, logs
-from techtrends.times import DAY
+from techtrends.store import duplicates, extractions, logs, retention
 from techtrends.versions import VERSIONS
 
 _PER_TRANSACTION = 250
@@ -92,10 +91,9 @@ def _closest_copy(connection: Connection, page: duplicates.Page) -> duplicates.P
 
 
 def _expire_html(run: Run) -> None:
-    if not (days := run.settings.pages.html_retention_days):
-        return
-    oldest_kept = clock.trusted_time(run.db, run.now) - days * DAY
-    while True:
+    days = run.settings.pages.html_retention_days
+    oldest_kept = retention.HTML.oldest_kept(run.db, days, run.now)
+    while oldest_kept:
         with run.db.write() as connection:
             if not extractions.expire_html(connection, oldest_kept, _PER_TRANSACTION):
                 return

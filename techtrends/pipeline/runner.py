@@ -27,10 +27,7 @@ def run(run: Run, skip: Collection[str] = ()) -> None:
     """A stage that fails holds up no other, and catches up in a later run. Its error is raised."""
     errors: dict[str, Exception] = {}
     with exclusive(run.workspace):
-        recovery.clear_unfinished_restores(run.settings.data)
-        run.workspace.look_for_damage(whatever_the_size=run.full)
-        run.workspace.check_holdings()
-        run.workspace.check()
+        _safeguard(run)
         for stage in STAGES:
             if stage in skip:
                 continue
@@ -60,6 +57,16 @@ def run_stages(run: Run, *names: str) -> None:
         if stage.reads:
             catch_up(stage, stage.reads)
         stage.finish()
+
+
+def _safeguard(run: Run) -> None:
+    """What is made sure of before anything may be published."""
+    recovery.clear_unfinished_restores(run.settings.data)
+    run.workspace.look_for_damage(whatever_the_size=run.full)
+    run.workspace.check_holdings()
+    run.workspace.check()
+    if run.full:
+        recovery.note_removals(run.db.path)
 
 
 def _note_outcome(run: Run, errors: Mapping[str, Exception]) -> None:

@@ -9,7 +9,7 @@ from techtrends.pipeline.browsemap.health import feed_fault
 from techtrends.pipeline.run import Run
 from techtrends.pipeline.stage import Stage
 from techtrends.settings.browsemaps import COMPANY_MAPS, Browsemap
-from techtrends.store import clock
+from techtrends.store import retention
 from techtrends.store.browsemap import activity, maps
 from techtrends.store.browsemap.activity import Progress
 from techtrends.store.browsemap.daily_key import DailyKey
@@ -36,7 +36,8 @@ def run(run: Run) -> None:
     DailyKey(run.settings.data).discard_stale(run.now // DAY)
     try:
         db.check()
-        if oldest := run.settings.activity.oldest_kept(clock.trusted_time(db, run.now)):
+        days = run.settings.activity.retention_days
+        if oldest := retention.ACTIVITY.oldest_kept(db, days, run.now):
             activity.expire(db, oldest)
         _refresh_maps(run)
         db.empty_log(_SECONDS_FOR_READERS)

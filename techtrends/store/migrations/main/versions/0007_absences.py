@@ -10,6 +10,12 @@ ALTER TABLE tombstones ADD COLUMN cause TEXT NOT NULL DEFAULT 'unexplained'
     CHECK (cause IN ('operator', 'site', 'source', 'unexplained'));
 ALTER TABLE tombstones ADD COLUMN site TEXT;
 ALTER TABLE tombstones ADD COLUMN post_time INTEGER;
+-- Feeds, Lobsters and imports erased nothing, so there it was the operator, unless by a site.
+UPDATE tombstones SET cause = 'operator' WHERE NOT EXISTS (SELECT 1 FROM removed_sites) AND (
+    source IN ('feeds', 'lobsters') OR NOT EXISTS (
+        SELECT 1 FROM state WHERE key = 'health.' || source OR key GLOB 'source.' || source || '.*'
+    )
+);
 CREATE TABLE hidden_posts (
     source TEXT NOT NULL,
     source_id TEXT NOT NULL,
