@@ -1,12 +1,12 @@
 """Reading posts together with their pages."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from sqlalchemy import Connection
 
 from techtrends.model import Document
-from techtrends.store.database import LISTED, Database, as_json
+from techtrends.store.database import LISTED, as_json
 
 JOINED = """
     posts LEFT JOIN links ON links.id = posts.link_id
@@ -56,14 +56,6 @@ def between(connection: Connection, start: int, end: int) -> list[Document]:
         (start, end),
     )
     return list(map(Document._make, rows))
-
-
-def in_batches(db: Database, post_ids: Sequence[int], size: int = 2000) -> Iterator[list[Document]]:
-    """Each batch is read in a transaction of its own, so the caller may write in between."""
-    for start in range(0, len(post_ids), size):
-        with db.read() as connection:
-            batch = by_ids(connection, post_ids[start : start + size])
-        yield batch
 
 
 def all_ids(connection: Connection) -> list[int]:

@@ -148,7 +148,7 @@ def test_repeating_a_file_changes_nothing_even_after_an_erasure(site):
 
 def activity_progress(site):
     with site.workspace.activity_db.read() as connection:
-        return activity.progress(connection)
+        return activity.extent(connection)
 
 
 def test_bad_rows_are_named_and_old_rows_are_counted(site):

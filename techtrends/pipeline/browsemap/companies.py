@@ -17,7 +17,7 @@ from techtrends.pipeline.run import Run
 from techtrends.settings.browsemaps import COMPANY_MAPS, Browsemap
 from techtrends.store.browsemap import items
 from techtrends.store.browsemap import maps as activity_maps
-from techtrends.store.browsemap.activity import Progress
+from techtrends.store.browsemap.activity import Extent
 from techtrends.store.browsemap.maps import SIMILAR_COMPANIES, Build
 
 _POSTS_PER_COMPANY = 1000
@@ -27,7 +27,7 @@ _MOST_LEARNERS = 3000
 _LONGEST_HISTORY = 20
 
 
-def refresh_companies(run: Run, progress: Progress) -> None:
+def refresh_companies(run: Run, extent: Extent) -> None:
     with run.db.read() as connection:
         industries = items.industries(connection)
         companies = Companies(industries, items.company_posts(connection, _POSTS_PER_COMPANY))
@@ -55,7 +55,7 @@ def refresh_companies(run: Run, progress: Progress) -> None:
         for part, table in parts.items()
     }
     with db.write() as connection:
-        build = Build(run.now, "", *progress, lists=len(lists))
+        build = Build(run.now, "", *extent, lists=len(lists))
         activity_maps.publish(connection, SIMILAR_COMPANIES, build, listed)
         activity_maps.save_follow_model(connection, weights)
 

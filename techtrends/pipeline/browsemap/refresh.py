@@ -94,7 +94,7 @@ def refresh(run: Run, name: str, browsemap: Browsemap, build: Build, incremental
 def compare_variants(run: Run, name: str, browsemap: Browsemap) -> None:
     db = run.workspace.activity_db
     with db.read() as connection:
-        last_row = activity.progress(connection).last_row
+        last_row = activity.extent(connection).last_row
         stored = StoredActivity(run, connection, BROWSEMAP, run.now, last_row)
         log = stored.read({(BROWSEMAP, "view"): 1, (BROWSEMAP, "click"): 1})
         items = {key: item for item, key in stored.keys.items()}

@@ -11,7 +11,7 @@ from techtrends.pipeline.stage import Stage
 from techtrends.settings.browsemaps import COMPANY_MAPS, Browsemap
 from techtrends.store import retention
 from techtrends.store.browsemap import activity, maps
-from techtrends.store.browsemap.activity import Progress
+from techtrends.store.browsemap.activity import Extent
 from techtrends.store.browsemap.daily_key import DailyKey
 from techtrends.store.browsemap.maps import SIMILAR_COMPANIES, Build
 from techtrends.times import DAY
@@ -51,7 +51,7 @@ def _refresh_maps(run: Run) -> None:
     settings, db = run.settings, run.workspace.activity_db
     with db.read() as connection:
         builds = maps.builds(connection)
-        progress = activity.progress(connection)
+        extent = activity.extent(connection)
         feeds = activity.feed_ids(connection).keys()
 
     wanted, refreshed = {SIMILAR_COMPANIES}, {}
@@ -62,7 +62,7 @@ def _refresh_maps(run: Run) -> None:
                 continue
             wanted.add(published)
             last = builds.get(published)
-            build = _next_build(run, arm, last, progress)
+            build = _next_build(run, arm, last, extent)
             if build is not None:
                 _refresh(run, published, arm, build, last)
                 refreshed[published] = build
@@ -80,7 +80,7 @@ def _refresh_maps(run: Run) -> None:
     if run.full or stale or changed.intersection(COMPANY_MAPS):
         from techtrends.pipeline.browsemap.companies import refresh_companies
 
-        refresh_companies(run, progress)
+        refresh_companies(run, extent)
 
 
 def _is_fresh(build: Build, now: int, seconds: float) -> bool:
@@ -88,30 +88,30 @@ def _is_fresh(build: Build, now: int, seconds: float) -> bool:
     return 0 <= now - build.time < seconds
 
 
-def _next_build(run: Run, arm: Browsemap, last: Build | None, progress: Progress) -> Build | None:
+def _next_build(run: Run, arm: Browsemap, last: Build | None, extent: Extent) -> Build | None:
     """What to build the map from now, or None to leave it as it is."""
     block = arm.model_dump_json(exclude={"refresh", "variants"})
     recipe = f"{VERSIONS['browsemaps']} {run.settings.activity.retention_days} {block}"
-    build = Build(run.now, recipe, *progress, lists=0)
+    build = Build(run.now, recipe, *extent, lists=0)
     if last is None:
         return build
-    outdated = last.recipe != recipe or last.erasures != progress.erasures
-    if _is_held(run, arm, last, progress):
+    outdated = last.recipe != recipe or last.erasures != extent.erasures
+    if _is_held(run, arm, last, extent):
         log.warning("A feed of %s activity looks broken; its last good map is kept.", arm.entity)
         # An erasure or a stricter floor cannot wait, so count the last good rows again.
-        return last._replace(recipe=recipe, erasures=progress.erasures) if outdated else None
-    due = last.imports != progress.imports or not _is_fresh(last, run.now, arm.refresh)
+        return last._replace(recipe=recipe, erasures=extent.erasures) if outdated else None
+    due = last.imports != extent.imports or not _is_fresh(last, run.now, arm.refresh)
     return build if run.full or outdated or due else None
 
 
-def _is_held(run: Run, arm: Browsemap, last: Build, progress: Progress) -> bool:
+def _is_held(run: Run, arm: Browsemap, last: Build, extent: Extent) -> bool:
     today = run.now // DAY
     with run.workspace.activity_db.read() as connection:
         volumes = activity.daily_volumes(connection, today - audit.DAYS_NEEDED)
         for feed in arm.feeds:
             if (fault := feed_fault(connection, feed, volumes[feed], today)) is None:
                 continue
-            if fault.verdict == "high" or last.imports == progress.imports:
+            if fault.verdict == "high" or last.imports == extent.imports:
                 return True
             # Logs that are imported days late always end in silence, and must still count.
             days = activity.days_added(connection, feed, last.last_row)

@@ -25,7 +25,7 @@ class Row(NamedTuple):
     address: int = 0
 
 
-class Progress(NamedTuple):
+class Extent(NamedTuple):
     """How far the log has come: its newest row, and how often it was changed in bulk."""
 
     last_row: int
@@ -33,9 +33,9 @@ class Progress(NamedTuple):
     erasures: int
 
 
-def progress(connection: Connection) -> Progress:
+def extent(connection: Connection) -> Extent:
     counters = (state.get(connection, name, 0) for name in ("imports", "erasures"))
-    return Progress(_last_row(connection), *counters)
+    return Extent(_last_row(connection), *counters)
 
 
 def feed_ids(connection: Connection) -> dict[tuple[str, str], int]:
