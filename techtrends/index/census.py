@@ -1,4 +1,4 @@
-"""How many posts a snapshot holds by day and source: the denominators of every chart."""
+"""How many items a shelf holds by day and source: the denominators of every chart."""
 
 from functools import cached_property, lru_cache
 
@@ -7,7 +7,7 @@ import numpy as np
 from techtrends.analysis.trends.coverage import Coverage, Present, SourceCoverage
 from techtrends.analysis.trends.pace import Pace, pace_of
 from techtrends.index.columns import Columns
-from techtrends.index.manifest import Manifest
+from techtrends.index.manifest import ShelfRecord
 from techtrends.index.scope import Scope
 from techtrends.times import DAY
 
@@ -31,8 +31,9 @@ class Totals:
 class Census:
     """Each table is made when first asked for and then kept, as a snapshot never changes."""
 
-    def __init__(self, columns: Columns, manifest: Manifest) -> None:
-        self._columns, self._manifest = columns, manifest
+    def __init__(self, columns: Columns, record: ShelfRecord, as_of: int) -> None:
+        self._columns, self._record, self._as_of = columns, record, as_of
+        self.span = lru_cache(64)(self._span)
         self._totals = lru_cache(32)(self._count)
         self.coverage = lru_cache(32)(self._combine)
         self.pace = lru_cache(64)(self._pace)
@@ -50,23 +51,26 @@ class Census:
     @cached_property
     def source_sizes(self) -> dict[str, int]:
         sizes = np.bincount(self._columns.source + 1)[1:].tolist()
-        return {
-            name: size for name, size in zip(self._manifest.sources, sizes, strict=False) if size
-        }
+        return {name: size for name, size in zip(self._record.sources, sizes, strict=False) if size}
 
     @cached_property
     def _size(self) -> int:
-        return max(int(self._columns.time.max()), self._manifest.as_of) // DAY + 1
+        return max(int(self._columns.time.max()), self._as_of) // DAY + 1
+
+    def _span(self, scope: Scope) -> tuple[int, int] | None:
+        """The first and last day that have an item in scope."""
+        times = self._columns.time[scope.mask(self._columns, self._record.sources)]
+        return (int(times.min()) // DAY, int(times.max()) // DAY) if len(times) else None
 
     def _count(self, scope: Scope) -> Totals:
-        ids = np.flatnonzero(scope.mask(self._columns, self._manifest.sources))
+        ids = np.flatnonzero(scope.mask(self._columns, self._record.sources))
         days = self._columns.time[ids].astype(np.int64) // DAY
         return Totals(days, self._columns.strata(ids), self._size)
 
     def _cover(self, name: str) -> SourceCoverage:
-        ids = np.flatnonzero(self._columns.source == self._manifest.sources.index(name))
+        ids = np.flatnonzero(self._columns.source == self._record.sources.index(name))
         days = self._columns.time[ids].astype(np.int64) // DAY
-        periods = [period for period in self._manifest.periods if period.source.lower() == name]
+        periods = [period for period in self._record.periods if period.source.lower() == name]
         return SourceCoverage.of(name, days, self._columns.channel[ids], periods, self._size)
 
     def _combine(self, sources: tuple[str, ...], present: Present) -> Coverage:
@@ -74,5 +78,5 @@ class Census:
         return Coverage([self.source(name) for name in names], self._size, present)
 
     def _pace(self, name: str, today: int) -> Pace:
-        times = self._columns.time[self._columns.source == self._manifest.sources.index(name)]
+        times = self._columns.time[self._columns.source == self._record.sources.index(name)]
         return pace_of(times[times < (today + 1) * DAY])

@@ -42,16 +42,16 @@ def _schema() -> tantivy.Schema:
 SCHEMA = _schema()
 
 
-def open_searcher(snapshot: Path) -> tantivy.Searcher:
-    index = tantivy.Index.open(str(snapshot / FOLDER))
+def open_searcher(shelf: Path) -> tantivy.Searcher:
+    index = tantivy.Index.open(str(shelf / FOLDER))
     # A snapshot never changes, so there is nothing to watch for.
     index.config_reader("manual")
     return index.searcher()
 
 
-def open_writer(snapshot: Path, previous: Path | None) -> tantivy.IndexWriter:
+def open_writer(shelf: Path, previous: Path | None) -> tantivy.IndexWriter:
     """A writer over hard links to the previous snapshot's segments, which it never alters."""
-    folder = snapshot / FOLDER
+    folder = shelf / FOLDER
     folder.mkdir()
     for file in (previous / FOLDER).iterdir() if previous else ():
         if file.suffix == ".json":

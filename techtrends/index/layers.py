@@ -5,11 +5,16 @@ Layers of similar size are merged, so there are few and an update's cost follows
 """
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib import format as npy
+
+_MERGED_AT_ONCE = 50_000
+# Picking rows out costs about this many times as much as going through them in place.
+_COST_OF_PICKING = 16
 
 
 class Rows(NamedTuple):
@@ -33,9 +38,13 @@ class Rows(NamedTuple):
     def select(self, positions: np.ndarray) -> "Rows":
         starts = self.offsets[positions]
         lengths = self.offsets[positions + 1] - starts
-        ends = np.cumsum(lengths)
-        cells = np.repeat(starts - (ends - lengths), lengths) + np.arange(lengths.sum())
+        cells = ranges(starts, lengths)
         return Rows.of(self.ids[positions], lengths, *(array[cells] for array in self.arrays))
+
+
+def ranges(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """The numbers of each range in turn."""
+    return np.repeat(starts - (np.cumsum(lengths) - lengths), lengths) + np.arange(lengths.sum())
 
 
 def join(parts: Sequence[Rows]) -> Rows:
@@ -56,39 +65,88 @@ def load_array(path: Path) -> np.ndarray:
     return np.asarray(np.load(path, mmap_mode="r"))
 
 
+def inherit(folder: Path, previous: Path, pattern: str) -> None:
+    """Share the previous snapshot's files, which are never altered."""
+    for file in previous.glob(pattern):
+        link = folder / file.relative_to(previous)
+        link.parent.mkdir(exist_ok=True)
+        os.link(file, link)
+
+
 class Layers:
-    """The layers called `name` in a snapshot's folder, oldest first."""
+    """The layers called `name` in a folder, oldest first."""
 
     def __init__(self, folder: Path, name: str) -> None:
-        self._files: list[list[Path]] = []
-        while files := list(folder.glob(f"{name}.{len(self._files)}.*.npy")):
-            self._files.append(sorted(files, key=lambda file: int(file.suffixes[-2][1:])))
-        loaded = (map(load_array, files) for files in self._files)
-        self.layers = [Rows(ids, offsets, tuple(arrays)) for ids, offsets, *arrays in loaded]
+        self.layers: list[Rows] = []
+        while layer := _load(folder, f"{name}.{len(self.layers)}"):
+            self.layers.append(layer)
 
     def take(self, ids: np.ndarray) -> Rows:
         """The rows of those posts that have one, in order of id. There must be a layer."""
-        # Asking for counts makes NumPy sort, which is many times faster than its hashing.
-        ids = np.unique(ids, return_counts=True)[0].astype(np.int32)
-        parts = []
-        for layer in self.layers:
-            positions = np.searchsorted(layer.ids, ids)
-            inside = positions < len(layer.ids)
-            positions = positions[inside]
-            parts.append(layer.select(positions[layer.ids[positions] == ids[inside]]))
-        return join(parts)
+        return _take(self.layers, _distinct(ids))
+
+    def covering(self, ids: np.ndarray) -> list[Rows]:
+        """Layers that hold these posts' rows, and no others if the posts are few."""
+        is_few = len(ids) * _COST_OF_PICKING < sum(len(layer.ids) for layer in self.layers)
+        return [self.take(ids)] if is_few else self.layers
 
     @classmethod
-    def write(cls, folder: Path, name: str, rows: Rows | None, previous: Path | None) -> None:
-        """Write `rows`, which are in order of id, over the layers of the previous snapshot."""
-        inherited = cls(previous or folder, name)
-        kept = len(inherited.layers)
-        if rows is not None:
-            while kept and len(inherited.layers[kept - 1].ids) <= 2 * len(rows.ids):
-                kept -= 1
-                rows = join([inherited.layers[kept], rows])
-            for number, array in enumerate((rows.ids, rows.offsets, *rows.arrays)):
-                np.save(folder / f"{name}.{kept}.{number}.npy", array)
-        for files in inherited._files[:kept]:
-            for file in files:
-                os.link(file, folder / file.name)
+    def write(cls, folder: Path, name: str, blocks: Iterable[Rows], previous: Path | None) -> None:
+        """Lay rows, which come in order of id, over the previous layers, a block at a time."""
+        kept = cls(previous, name).layers if previous else []
+        stem = f"{name}.{len(kept)}"
+        _save(folder, stem, (block for block in blocks if len(block.ids) or not kept))
+        merging = list(filter(None, [_load(folder, stem)]))
+        while merging and kept and len(kept[-1].ids) <= 2 * sum(len(new.ids) for new in merging):
+            merging.insert(0, kept.pop())
+        if len(merging) > 1:
+            for file in folder.glob(f"{stem}.*"):
+                file.unlink()
+            ids = _distinct(np.concatenate([layer.ids for layer in merging]))
+            parts = np.array_split(ids, len(ids) // _MERGED_AT_ONCE + 1)
+            _save(folder, f"{name}.{len(kept)}", (_take(merging, part) for part in parts))
+        for number in range(len(kept)):
+            inherit(folder, previous or folder, f"{name}.{number}.*")
+
+
+def _distinct(ids: np.ndarray) -> np.ndarray:
+    # Asking for counts makes NumPy sort, which is many times faster than its hashing.
+    return np.unique(ids, return_counts=True)[0].astype(np.int32)
+
+
+def _take(layers: Sequence[Rows], ids: np.ndarray) -> Rows:
+    parts = []
+    for layer in layers:
+        positions = np.searchsorted(layer.ids, ids)
+        inside = positions < len(layer.ids)
+        positions = positions[inside]
+        parts.append(layer.select(positions[layer.ids[positions] == ids[inside]]))
+    return join(parts)
+
+
+def _load(folder: Path, stem: str) -> Rows | None:
+    count = len(list(folder.glob(f"{stem}.*.npy")))
+    arrays = [load_array(folder / f"{stem}.{number}.npy") for number in range(count)]
+    return Rows(arrays[0], arrays[1], tuple(arrays[2:])) if arrays else None
+
+
+def _save(folder: Path, stem: str, blocks: Iterable[Rows]) -> None:
+    ids, lengths = [], []
+    for block in blocks:
+        ids.append(block.ids)
+        lengths.append(block.lengths)
+        for number, array in enumerate(block.arrays, 2):
+            _append(folder / f"{stem}.{number}.npy", array)
+    if ids:
+        for number, array in enumerate(Rows.of(np.concatenate(ids), np.concatenate(lengths))[:2]):
+            np.save(folder / f"{stem}.{number}.npy", array)
+
+
+def _append(path: Path, array: np.ndarray) -> None:
+    """NumPy leaves room in a file's header for its length to grow."""
+    shape = (len(array) + (len(load_array(path)) if path.exists() else 0), *array.shape[1:])
+    path.touch()
+    with path.open("r+b") as file:
+        npy.write_array_header_1_0(file, npy.header_data_from_array_1_0(array) | {"shape": shape})
+        file.seek(0, os.SEEK_END)
+        file.write(array.tobytes())

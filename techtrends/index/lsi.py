@@ -4,8 +4,7 @@ A post's vector is its TF-IDF row x times the projection U. Its cosine with a un
 x·(Uq) / |xU|, so it is enough to store the sparse row x / |xU|, a few numbers for a title.
 """
 
-import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,9 +12,9 @@ import numpy as np
 from scipy import sparse
 
 from techtrends.index.entries import term_counts
-from techtrends.index.layers import Layers, Rows, join, load_array
+from techtrends.index.layers import Layers, Rows, inherit, load_array
 
-LAYERS = "lsi"
+_LAYERS = "lsi"
 _FILES = ("lsi-terms.txt", "lsi-idf.npy", "lsi-projection.npy")
 _TOPICS = 200
 _MOST_TERMS = 50_000
@@ -93,15 +92,9 @@ class LsiModel:
         np.save(idf, self.idf)
         np.save(projection, self.projection)
 
-    @staticmethod
-    def inherit(folder: Path, previous: Path) -> None:
-        for name in _FILES:
-            os.link(previous / name, folder / name)
-
-    def rows(self, counted: Counted) -> Rows:
-        """The rows to store for these posts, projected in blocks."""
+    def rows(self, counted: Counted) -> Iterator[Rows]:
+        """The rows to store for these posts, in blocks."""
         translation = self._translate(counted.terms)
-        blocks = []
         for positions in np.array_split(
             np.arange(len(counted.rows.ids)), len(counted.rows.ids) // _BLOCK + 1
         ):
@@ -110,12 +103,8 @@ class LsiModel:
             lengths = np.linalg.norm(matrix @ self.projection, axis=1)
             sizes = np.diff(matrix.indptr)
             values = matrix.data / np.repeat(np.where(lengths > 1e-6, lengths, np.inf), sizes)
-            blocks.append(
-                Rows.of(
-                    block.ids, sizes, matrix.indices.astype(np.int32), values.astype(np.float32)
-                )
-            )
-        return join(blocks)
+            indices = matrix.indices.astype(np.int32)
+            yield Rows.of(block.ids, sizes, indices, values.astype(np.float32))
 
     def weights(self, words: list[str]) -> dict[str, float]:
         """The TF-IDF weight of each base form that the model knows."""
@@ -145,11 +134,20 @@ class LsiModel:
         return sparse.csr_matrix((values, (posts, columns[known])), shape, np.float32)
 
 
+def write(folder: Path, counted: Counted, previous: Path | None) -> None:
+    """A build trains the model, and an update keeps it."""
+    if previous:
+        inherit(folder, previous, "lsi-*")
+    else:
+        LsiModel.train(counted).save(folder)
+    Layers.write(folder, _LAYERS, LsiModel.load(folder).rows(counted), previous)
+
+
 class LsiIndex:
     def __init__(self, folder: Path, size: int) -> None:
         self.model = LsiModel.load(folder)
         self._size = size
-        self._layers = Layers(folder, LAYERS)
+        self._layers = Layers(folder, _LAYERS)
         width = len(self.model.terms)
         self._matrices = [(layer.ids, _matrix(layer, width)) for layer in self._layers.layers]
 

@@ -10,12 +10,26 @@ import orjson
 from techtrends.model import Period
 
 # Raise this when a snapshot's files change meaning; older ones are then built again.
-FORMAT = 1
+FORMAT = 2
 FILE = "manifest.json"
+POSTS = "posts"
 
 
 class DamagedSnapshot(Exception):
     pass
+
+
+@dataclass
+class ShelfRecord:
+    # A digest of the settings and rules that every entry depends on.
+    recipe: str = ""
+    size: int = 0
+    next_id: int = 1
+    sources: list[str] = field(default_factory=list)
+    periods: list[Period] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.periods = [Period(*period) for period in self.periods]
 
 
 @dataclass
@@ -26,15 +40,13 @@ class Manifest:
     # When the full build that this snapshot extends was made, and of how many posts.
     built: int = 0
     built_posts: int = 0
+    # How many posts the store held, and how far its change log and embeddings had got.
     posts: int = 0
-    # A digest of the settings and rules that every entry depends on.
-    recipe: str = ""
-    # How far the store's change log and embeddings had got.
     revision: int = 0
     embedding_cursor: int = 0
     embedding_model: str | None = None
-    sources: list[str] = field(default_factory=list)
-    periods: list[Period] = field(default_factory=list)
+    # By the name of each one's folder.
+    shelves: dict[str, ShelfRecord] = field(default_factory=lambda: {POSTS: ShelfRecord()})
     # Size, time of change and CRC-32 of every other file.
     files: dict[str, tuple[int, int, int]] = field(default_factory=dict)
     format: int = FORMAT
@@ -45,8 +57,17 @@ class Manifest:
         return max(self.published, self.confirmed)
 
     @property
+    def sources(self) -> list[str]:
+        return self.shelves[POSTS].sources
+
+    @property
+    def recipe(self) -> str:
+        return self.shelves[POSTS].recipe
+
+    @property
     def digest(self) -> int:
-        return _checksum_of(vars(self))
+        shelves = {name: vars(record) for name, record in self.shelves.items()}
+        return _checksum_of(vars(self) | {"shelves": shelves})
 
     def list_files(self, folder: Path) -> None:
         """Those inherited keep their records, so that damage to them never comes to look sound."""
@@ -73,15 +94,14 @@ class Manifest:
     def load(cls, folder: Path) -> "Manifest":
         try:
             fields = dict(orjson.loads((folder / FILE).read_bytes()))
-            if fields.pop("checksum", None) not in (None, _checksum_of(fields)):
+            if fields["format"] != FORMAT:
+                raise DamagedSnapshot("another release made it")
+            if fields.pop("checksum") != _checksum_of(fields):
                 raise DamagedSnapshot(f"{FILE} has changed")
-            manifest = cls(**fields)
-            manifest.periods = [Period(*period) for period in manifest.periods]
-        except (FileNotFoundError, ValueError, TypeError) as error:
+            shelves = {name: ShelfRecord(**record) for name, record in fields["shelves"].items()}
+            return cls(**fields | {"shelves": shelves})
+        except (FileNotFoundError, KeyError, ValueError, TypeError) as error:
             raise DamagedSnapshot(f"{FILE} can't be read") from error
-        if manifest.format != FORMAT:
-            raise DamagedSnapshot("another release made it")
-        return manifest
 
 
 def _checksum_of(fields: dict[str, object]) -> int:

@@ -13,7 +13,7 @@ import numpy as np
 
 from techtrends.index.columns import Columns
 from techtrends.index.inspection import Inspector, Stamp
-from techtrends.index.manifest import DamagedSnapshot, Manifest
+from techtrends.index.manifest import POSTS, DamagedSnapshot, Manifest
 
 log = logging.getLogger(__name__)
 
@@ -105,7 +105,7 @@ class Publisher:
 
 def _traces(folder: Path) -> np.ndarray:
     """By id, the posts whose words are in the files. An update only strikes a removed one out."""
-    columns = Columns.load(folder)
+    columns = Columns.load(folder / POSTS, Manifest.load(folder).shelves[POSTS].next_id)
     return (columns.source >= 0) | (columns.time > 0)
 
 

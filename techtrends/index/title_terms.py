@@ -1,4 +1,4 @@
-"""The part of a snapshot that holds every title as word numbers."""
+"""The part of a shelf that holds every title as word numbers."""
 
 from collections.abc import Iterable
 from functools import cached_property
@@ -12,16 +12,17 @@ from techtrends.analysis.terms.titles import Titles, Words
 from techtrends.analysis.terms.vocabulary import Vocabulary
 from techtrends.analysis.trends.coverage import Break
 from techtrends.index.columns import Columns
-from techtrends.index.layers import Layers, Rows, join, load_array
-from techtrends.index.manifest import Manifest
+from techtrends.index.layers import Layers, Rows, join
+from techtrends.index.manifest import ShelfRecord
 from techtrends.times import DAY
 
 _LAYERS = "titles"
-_WORDS = "title_words.npy"
+# A row for each word's number, with its bytes and a space.
+_WORDS = "title_words"
 
 
-def _decode(stored: np.ndarray) -> list[str]:
-    return stored.tobytes().decode().split()
+def _decode(stored: Layers) -> list[str]:
+    return b"".join(layer.arrays[0].tobytes() for layer in stored.layers).decode().split()
 
 
 class TitleWriter:
@@ -29,7 +30,8 @@ class TitleWriter:
 
     def __init__(self, previous: Path | None) -> None:
         self._previous = previous
-        known = _decode(load_array(previous / _WORDS)) if previous else []
+        known = _decode(Layers(previous, _WORDS)) if previous else []
+        self._inherited = len(known)
         self._numbers = dict(zip(known, range(len(known)), strict=True))
         nothing = np.zeros(0, np.int32)
         self._rows = [Rows.of(nothing, nothing, nothing)]
@@ -43,20 +45,23 @@ class TitleWriter:
         self._rows.append(Rows.of(post_ids, np.array(lengths), np.array(words, np.int32)))
 
     def finish(self, folder: Path) -> None:
-        np.save(folder / _WORDS, np.frombuffer("\n".join(self._numbers).encode(), np.uint8))
-        Layers.write(folder, _LAYERS, join(self._rows), self._previous)
+        new = [f"{word} ".encode() for word in list(self._numbers)[self._inherited :]]
+        numbers = np.arange(self._inherited, len(self._numbers))
+        words = Rows.of(numbers, np.array([*map(len, new)]), np.frombuffer(b"".join(new), np.uint8))
+        Layers.write(folder, _WORDS, [words], self._previous)
+        Layers.write(folder, _LAYERS, [join(self._rows)], self._previous)
 
 
 class TitleTerms:
-    def __init__(self, folder: Path, columns: Columns, manifest: Manifest) -> None:
-        self._stored_words = load_array(folder / _WORDS)
+    def __init__(self, folder: Path, columns: Columns, record: ShelfRecord) -> None:
+        self._stored_words = Layers(folder, _WORDS)
         self._layers = Layers(folder, _LAYERS)
         self._columns = columns
-        self._sources = manifest.sources
+        self._sources = record.sources
         self._complete = [
-            (manifest.sources.index(period.source.lower()), period.start, period.end)
-            for period in manifest.periods
-            if period.method == "complete" and period.source.lower() in manifest.sources
+            (record.sources.index(period.source.lower()), period.start, period.end)
+            for period in record.periods
+            if period.method == "complete" and period.source.lower() in record.sources
         ]
 
     @cached_property

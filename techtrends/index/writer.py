@@ -4,19 +4,20 @@ import tempfile
 import weakref
 import zlib
 from collections.abc import Iterable, Sequence
+from itertools import starmap
 from pathlib import Path
 from shutil import rmtree
 
 import numpy as np
 
 from techtrends.analysis.trends.popularity import Norms
-from techtrends.index import inverted, lsi, vectors
-from techtrends.index.columns import UNKNOWN, Columns
+from techtrends.index import lsi, vectors
+from techtrends.index.columns import UNKNOWN
 from techtrends.index.entries import Entries, Numbers
 from techtrends.index.layers import Layers, Rows, join
-from techtrends.index.manifest import Manifest
+from techtrends.index.manifest import POSTS, Manifest
+from techtrends.index.shelf_writer import ShelfWriter
 from techtrends.index.snapshot import Snapshot
-from techtrends.index.title_terms import TitleWriter
 from techtrends.model import Counts, Indexable
 from techtrends.settings.core import Popularity
 
@@ -24,16 +25,14 @@ _NORMS = "norms.npz"
 
 
 class SnapshotWriter:
-    """Call `measure` for every post to be added, then `number` and `add` for each batch."""
+    """Call `measure` for every changed post, `posts.remove`, then `number` and `add` by batch."""
 
     def __init__(self, folder: Path, previous: Path | None, manifest: Manifest, size: int) -> None:
         self._folder, self._previous, self._manifest = folder, previous, manifest
-        self._columns = Columns.load(previous).grown(size) if previous else Columns.blank(size)
+        record = manifest.shelves[POSTS]
+        self.posts = ShelfWriter(folder / POSTS, previous and previous / POSTS, record, size)
         self._norms = Norms(**np.load(previous / _NORMS)) if previous else Norms.empty()
         self._settled = self._norms.settled_sources()
-        self._inverted = inverted.open_writer(folder, previous)
-        self._titles = TitleWriter(previous)
-        self._sources = {source: code for code, source in enumerate(manifest.sources)}
         self._terms: dict[str, int] = {}
         nothing = np.zeros(0, np.int32)
         self._term_counts = [Rows.of(nothing, nothing, nothing, nothing.astype(np.uint8))]
@@ -56,16 +55,11 @@ class SnapshotWriter:
         new = [
             post
             for post in posts
-            if not self._columns.holds(post.id)
-            and self._sources.get(post.source.lower()) not in self._settled
+            if not self.posts.columns.holds(post.id)
+            and self.posts.sources.get(post.source.lower()) not in self._settled
         ]
         if new:
             self._norms = self._norms.including(*self._counts(new))
-
-    def remove(self, post_ids: Sequence[int]) -> None:
-        for post_id in filter(self._columns.holds, post_ids):
-            self._inverted.delete_documents_by_term("id", post_id)
-            self._columns.source[post_id] = -1
 
     def number(
         self, posts: Sequence[Indexable], weights: Popularity
@@ -73,7 +67,7 @@ class SnapshotWriter:
         """Fill the posts' columns, and pair each with the numbers that its entry needs."""
         if not posts:
             return []
-        columns, ids = self._columns, np.array([post.id for post in posts])
+        columns, ids = self.posts.columns, np.array([post.id for post in posts])
         source, time, parts = self._counts(posts)
         popularity = self._norms.popularity(source, time, parts, weights)
         columns.source[ids], columns.time[ids], columns.popularity[ids] = source, time, popularity
@@ -88,46 +82,31 @@ class SnapshotWriter:
         return list(zip(posts, numbers, strict=True))
 
     def add(self, entries: Entries) -> None:
-        for document in entries.documents:
-            self._inverted.add_json(document)
-        self._titles.add(entries.term_counts.ids, entries.titles)
+        self.posts.add(entries.term_counts.ids, entries.documents, entries.titles)
         terms = self._terms
         known = np.array([terms.setdefault(term, len(terms)) for term in entries.terms], np.int32)
         positions, counts = entries.term_counts.arrays
         self._term_counts.append(entries.term_counts._replace(arrays=(known[positions], counts)))
 
     def finish(self, embeddings: Iterable[tuple[np.ndarray, np.ndarray]]) -> None:
+        """`embeddings` are blocks of post ids with their vectors, in order of id."""
         folder, previous, manifest = self._folder, self._previous, self._manifest
-        self._inverted.commit()
-        self._write_lsi()
-        self._inverted.wait_merging_threads()
-        blocks = [vectors.vector_rows(*block) for block in embeddings]
-        Layers.write(folder, vectors.LAYERS, join(blocks) if blocks else None, previous)
-        self._titles.finish(folder)
-        self._columns.save(folder)
+        manifest.shelves = {POSTS: self.posts.finish()}
+        counted = lsi.Counted(list(self._terms), join(self._term_counts))
+        self._term_counts.clear()
+        lsi.write(folder, counted, previous)
+        Layers.write(folder, vectors.LAYERS, starmap(vectors.vector_rows, embeddings), previous)
         np.savez(folder / _NORMS, groups=self._norms.groups, moments=self._norms.moments)
-        manifest.sources = list(self._sources)
-        manifest.posts = int((self._columns.source >= 0).sum())
+        manifest.posts = manifest.shelves[POSTS].size
         if not previous:
             manifest.built, manifest.built_posts = manifest.published, manifest.posts
         manifest.list_files(folder)
         manifest.save(folder)
 
-    def _write_lsi(self) -> None:
-        counted = lsi.Counted(list(self._terms), join(self._term_counts))
-        self._term_counts.clear()
-        if self._previous:
-            model = lsi.LsiModel.load(self._previous)
-            model.inherit(self._folder, self._previous)
-        else:
-            model = lsi.LsiModel.train(counted)
-            model.save(self._folder)
-        Layers.write(self._folder, lsi.LAYERS, model.rows(counted), self._previous)
-
     def _counts(
         self, posts: Sequence[Counts] | Sequence[Indexable]
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        sources = self._sources
+        sources = self.posts.sources
         return (
             np.array([sources.setdefault(post.source.lower(), len(sources)) for post in posts]),
             np.array([post.time for post in posts]),

@@ -11,7 +11,7 @@ from sqlalchemy import Connection
 from techtrends.analysis.topics.tagger import Topics
 from techtrends.index.entries import EntryMaker
 from techtrends.index.inspection import Inspector
-from techtrends.index.manifest import DamagedSnapshot, Manifest
+from techtrends.index.manifest import POSTS, DamagedSnapshot, Manifest, ShelfRecord
 from techtrends.index.publisher import Publisher, names_in
 from techtrends.index.writer import SnapshotWriter
 from techtrends.pipeline import embeddings as embedding_stage
@@ -32,15 +32,15 @@ def run(run: Run) -> None:
     publisher = Publisher(run.workspace.snapshots)
     topics = run.workspace.topics
     newest = None if run.full else publisher.newest_sound()
+    recipe = f"{WORDS_VERSION} {topics.digest} {run.settings.popularity}"
     # One transaction, so that the snapshot shows the store at a single moment.
     with run.db.read() as connection:
         manifest = Manifest(
             published=run.now,
-            recipe=f"{WORDS_VERSION} {topics.digest} {run.settings.popularity}",
             revision=changes.revision(connection),
             embedding_cursor=embeddings.cursor(connection),
             embedding_model=embedding_stage.model_folder(connection),
-            periods=coverage.periods(connection),
+            shelves={POSTS: ShelfRecord(recipe, periods=coverage.periods(connection))},
         )
         if newest and not _can_extend(newest[1], manifest, posts.count(connection)):
             newest = None
@@ -68,17 +68,13 @@ def _publish(
     post_ids = (
         changes.changed_since(connection, old.revision) if base else documents.all_ids(connection)
     )
-    manifest = replace(
-        manifest,
-        built=min(old.built, run.now),
-        built_posts=old.built_posts,
-        sources=old.sources,
-        files=old.files,
-    )
+    manifest = replace(manifest, built=min(old.built, run.now), built_posts=old.built_posts)
+    if base:
+        manifest.shelves, manifest.files = _carried_over(old, manifest), old.files
     with publisher.publishing() as folder:
         writer = SnapshotWriter(folder, previous, manifest, posts.newest_id(connection) + 1)
         _add_posts(run, connection, writer, post_ids, topics)
-        writer.finish(embeddings.stored_since(connection, old.embedding_cursor))
+        writer.finish(indexing.embeddings_since(connection, old.embedding_cursor))
         if previous:
             # What was merged or copied has a new checksum, which would vouch for any damage.
             rewritten = [name for name in old.files if manifest.files.get(name) != old.files[name]]
@@ -86,14 +82,21 @@ def _publish(
     log.info("Published %s posts (%s indexed now).", f"{manifest.posts:,}", f"{len(post_ids):,}")
 
 
+def _carried_over(old: Manifest, new: Manifest) -> dict[str, ShelfRecord]:
+    """The old shelves, with the time that has been collected since."""
+    return {
+        name: replace(record, periods=new.shelves[name].periods)
+        for name, record in old.shelves.items()
+    }
+
+
 def _confirm(folder: Path, old: Manifest, new: Manifest) -> None:
     """Note in the snapshot that stays what time has been collected since, without a post."""
-    now = new.published
-    if old.periods != new.periods or not 0 <= now - old.as_of < _CONFIRM_SECONDS:
+    now, shelves = new.published, _carried_over(old, new)
+    if old.shelves != shelves or not 0 <= now - old.as_of < _CONFIRM_SECONDS:
         # A time that lies ahead was written under a wrong clock.
         published, built = min(old.published, now), min(old.built, now)
-        renewed = replace(old, published=published, built=built, confirmed=now, periods=new.periods)
-        renewed.save(folder)
+        replace(old, published=published, built=built, confirmed=now, shelves=shelves).save(folder)
     log.info("Nothing has changed; %s posts are published.", f"{old.posts:,}")
 
 
@@ -104,7 +107,7 @@ def _same_posts(old: Manifest, new: Manifest) -> bool:
 
 def _can_extend(old: Manifest, new: Manifest, post_count: int) -> bool:
     return (
-        old.recipe == new.recipe
+        old.shelves[POSTS].recipe == new.shelves[POSTS].recipe
         and old.embedding_model in (None, new.embedding_model)
         # A store that is behind its snapshot was put back from a copy.
         and old.revision <= new.revision
@@ -122,7 +125,7 @@ def _add_posts(
 ) -> None:
     for batch in _batches(post_ids):
         writer.measure(indexing.counts(connection, batch))
-    writer.remove(post_ids)
+    writer.posts.remove(post_ids)
     numbered = (
         writer.number(indexing.indexables(connection, batch), run.settings.popularity)
         for batch in _batches(post_ids)

@@ -1,7 +1,8 @@
 """Reading posts for the index and for export."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
+import numpy as np
 from sqlalchemy import Connection
 
 from techtrends.model import Counts, Indexable
@@ -9,6 +10,8 @@ from techtrends.store.database import as_json
 from techtrends.store.documents import JOINED
 from techtrends.store.enrichment import labels_of
 from techtrends.store.stories import story_ids
+
+_VECTORS_AT_ONCE = 20_000
 
 
 def counts(connection: Connection, post_ids: Sequence[int]) -> list[Counts]:
@@ -33,3 +36,17 @@ def indexables(connection: Connection, post_ids: Sequence[int]) -> list[Indexabl
     ).all()
     story, labels = story_ids(connection, post_ids), labels_of(connection, post_ids)
     return [Indexable._make((*row, story.get(row[0]), labels.get(row[0]))) for row in rows]
+
+
+def embeddings_since(connection: Connection, after: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Blocks of post ids with their vectors, in order of post."""
+    found = connection.exec_driver_sql("SELECT post_id FROM embeddings WHERE id > ?", (after,))
+    post_ids = np.sort(np.fromiter(found.scalars(), np.int32))
+    for start in range(0, len(post_ids), _VECTORS_AT_ONCE):
+        block = post_ids[start : start + _VECTORS_AT_ONCE]
+        vectors = connection.exec_driver_sql(
+            "SELECT vector FROM embeddings WHERE post_id IN (SELECT value FROM json_each(?))"
+            " ORDER BY post_id",
+            (as_json(block.tolist()),),
+        )
+        yield block, np.frombuffer(b"".join(vectors.scalars()), np.int8).reshape(len(block), -1)

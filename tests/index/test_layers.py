@@ -20,7 +20,7 @@ def test_layers_read_like_a_dictionary_and_stay_few(tmp_path):
         folder.mkdir()
         values = np.array([value for row in rows.values() for value in row], np.int32)
         lengths = np.array(list(map(len, rows.values())), int)
-        Layers.write(folder, "x", Rows.of(np.array(list(rows)), lengths, values), previous)
+        Layers.write(folder, "x", [Rows.of(np.array(list(rows)), lengths, values)], previous)
         layers, previous = Layers(folder, "x"), folder
         found = layers.take(np.arange(500))
         split = np.split(found.arrays[0], found.offsets[1:-1])
@@ -31,7 +31,8 @@ def test_layers_read_like_a_dictionary_and_stay_few(tmp_path):
 @pytest.mark.parametrize("dimensions", [100, 384, 512, 768, 1024])
 def test_the_nearest_vector_is_found_at_any_width(tmp_path, dimensions):
     vectors = unit(np.random.default_rng(1).normal(size=(5000, dimensions)))
-    Layers.write(tmp_path, LAYERS, vector_rows(np.arange(5000), quantise(vectors)), None)
+    blocks = (vector_rows(ids, quantise(vectors[ids])) for ids in np.split(np.arange(5000), 5))
+    Layers.write(tmp_path, LAYERS, blocks, None)
     index = VectorIndex(tmp_path)
     for wanted in range(0, 5000, 250):
         assert index.nearest(vectors[wanted], np.ones(5000, bool), 1)[0].tolist() == [wanted]

@@ -37,7 +37,7 @@ def test_harm_to_any_file_is_seen(shelf, tmp_path, harm):
         assert copy.current().is_lost, name
 
 
-@pytest.mark.parametrize("victim", ["manifest.json", "lsi-projection.npy", "inverted/*.idx"])
+@pytest.mark.parametrize("victim", ["manifest.json", "lsi-projection.npy", "posts/inverted/*.idx"])
 def test_damage_to_an_open_snapshot_stops_answers_until_an_update(shelf, workspace, cli, victim):
     assert shelf.current().is_published
     flip_a_bit(next(newest(shelf).glob(victim)))
@@ -72,6 +72,6 @@ def test_an_update_copies_no_damage_that_its_patrol_missed(shelf, workspace, mon
     monkeypatch.setattr(inspection, "_GLANCE_BYTES", 0)
     monkeypatch.setattr(inspection.Inspector, "patrol", lambda *_: None)
     times = shelf.current().columns.time.tolist()
-    flip_a_bit(newest(shelf) / "column.time.npy")
+    flip_a_bit(newest(shelf) / "posts/column.time.npy")
     publish(workspace, post("New"), full=False)
     assert shelf.current().columns.time.tolist()[:-1] == times

@@ -75,7 +75,9 @@ def test_changed_weights_reindex_on_update(built, workspace, cli, monkeypatch):
     assert json.loads(cli("search", "old", "--json").stdout)["results"][0]["popularity"] is None
 
 
-@pytest.mark.parametrize("victim", ["manifest.json", "column.time.npy", "inverted/*.idx"])
+@pytest.mark.parametrize(
+    "victim", ["manifest.json", "posts/column.time.npy", "posts/inverted/*.idx"]
+)
 def test_a_damaged_snapshot_gives_way_and_the_next_update_mends_it(built, workspace, cli, victim):
     store(workspace, post("Newer"))
     cli("build")

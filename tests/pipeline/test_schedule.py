@@ -154,7 +154,7 @@ def test_up_outlasts_a_passing_database_error(workspace):
     assert recorder.commands == ["update", "update"]
 
 
-@pytest.mark.parametrize("victim", ["*/column.time.npy", "*"])
+@pytest.mark.parametrize("victim", ["*/posts/column.time.npy", "*"])
 def test_up_mends_a_damaged_or_lost_snapshot_at_once(workspace, monkeypatch, victim):
     def destroy():
         [path] = workspace.snapshots.glob(victim)

@@ -1,0 +1,69 @@
+"""The index and columns of one collection, in a folder of its own."""
+
+import math
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from tantivy import Query
+
+from techtrends.index import inverted
+from techtrends.index.census import Census
+from techtrends.index.columns import Columns
+from techtrends.index.manifest import Manifest
+from techtrends.index.scope import Scope
+from techtrends.index.title_terms import TitleTerms
+from techtrends.times import DAY
+
+_WEEK_DAYS = 7
+# Items arrive in runs of neighbouring times, so a window lies in few blocks of ids.
+_BLOCK = 1024
+
+
+class Shelf:
+    def __init__(self, snapshot: Path, name: str, manifest: Manifest) -> None:
+        folder, record = snapshot / name, manifest.shelves[name]
+        self.size, self.sources, self.recipe = record.size, record.sources, record.recipe
+        self.as_of = manifest.as_of
+        self.searcher = inverted.open_searcher(folder)
+        self.columns = Columns.load(folder, record.next_id)
+        for column in vars(self.columns).values():
+            column.flags.writeable = False
+        self.census = Census(self.columns, record, self.as_of)
+        self.titles = TitleTerms(folder, self.columns, record)
+
+    def count(self, query: Query) -> int:
+        return self.searcher.search(query, 1, order_by_field="id").count  # type: ignore[attr-defined]
+
+    def rarity(self, word: str) -> float:
+        """A base form's inverse document frequency."""
+        return math.log(2 + self.size / (self.searcher.doc_freq(inverted.WORDS, word) + 1))
+
+    def ids(self, scope: Scope) -> np.ndarray:
+        """The ids in scope, ascending. Only the blocks that reach into its days are read."""
+        earliest, latest = self._block_days
+        first, last = scope.first_day or 0, np.inf if scope.last_day is None else scope.last_day
+        reaching = (latest >= first) & (earliest <= last)
+        runs = np.flatnonzero(np.diff(reaching, prepend=False, append=False)).reshape(-1, 2)
+        found = [
+            start + np.flatnonzero(scope.mask(self.columns[start:end], self.sources))
+            for start, end in (runs * _BLOCK).tolist() or [(0, 0)]
+        ]
+        return found[0] if len(found) == 1 else np.concatenate(found)
+
+    def newest_week(self, scope: Scope) -> Scope:
+        """A window without an end runs to the newest item, and one without a start is a week."""
+        first, last = scope.first_day, scope.last_day
+        if last is None and (span := self.census.span(scope.undated())):
+            last = max(span[1], first or 0)
+        if first is None and last is not None:
+            first = max(last - _WEEK_DAYS + 1, 0)
+        return replace(scope, first_day=first, last_day=last)
+
+    @cached_property
+    def _block_days(self) -> tuple[np.ndarray, np.ndarray]:
+        """The first and last day of each block."""
+        time, starts = self.columns.time, np.arange(0, len(self.columns), _BLOCK)
+        earliest = np.minimum.reduceat(np.where(self.columns.source >= 0, time, time.max()), starts)
+        return earliest // DAY, np.maximum.reduceat(time, starts) // DAY
