@@ -146,11 +146,12 @@ class Indexable(NamedTuple):
     text_is_good: bool
     # The page's cached base forms, joined by spaces.
     words: str | None
+    author: str | None
     story: int | None
     labels: Labels | None
 
 
-class Counts(NamedTuple):
+class Reception(NamedTuple):
     """What a post's popularity is made from."""
 
     id: int

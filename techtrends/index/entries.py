@@ -21,7 +21,7 @@ _MOST_TERMS = 256
 _BOUNDARY = " | "
 
 
-class Numbers(NamedTuple):
+class Standing(NamedTuple):
     """What only the writer, which sees every post, can work out."""
 
     month: int
@@ -47,7 +47,7 @@ class EntryMaker:
     def __init__(self, topics: Topics) -> None:
         self._topics = topics
 
-    def __call__(self, batch: list[tuple[Indexable, Numbers]]) -> Entries:
+    def __call__(self, batch: list[tuple[Indexable, Standing]]) -> Entries:
         documents, lengths, positions, counts = [], [], [], []
         terms: dict[str, int] = {}
         titles: list[str] = []
@@ -99,7 +99,7 @@ class EntryMaker:
         return fields | {inverted.TITLE_TAGS: in_title, inverted.TEXT_TAGS: in_text}
 
 
-def _number_fields(post: Indexable, numbers: Numbers) -> dict[str, object]:
+def _number_fields(post: Indexable, numbers: Standing) -> dict[str, object]:
     popularity = numbers.popularity
     rank = 0 if popularity is None else 1 + round(popularity * 10**6)
     fields: dict[str, object] = {

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import tantivy
 
+from techtrends.index.fields import FIELDS
+
 FOLDER = "inverted"
 # Words as typed, with positions: the title, and the body with the page.
 TITLE, TEXT = "title", "text"
@@ -13,7 +15,7 @@ TITLE, TEXT = "title", "text"
 TITLE_WORDS, WORDS = "title_words", "words"
 # `topic:go` and the like: those the title shows, and those only the text shows.
 TITLE_TAGS, TEXT_TAGS = "title_tags", "text_tags"
-FACETS = {name: f"facet_{name}" for name in ("source", "site", "company", "event")}
+FACETS = {name: f"facet_{name}" for name, field in FIELDS.items() if field.is_facet}
 # Sort keys end in the post's id, so that no two are equal.
 ID_BITS = 31
 ID_MASK = (1 << ID_BITS) - 1
@@ -29,13 +31,14 @@ def _schema() -> tantivy.Schema:
         builder.add_text_field(name, tokenizer_name="whitespace", index_option="freq")
     for name in (TITLE_TAGS, TEXT_TAGS):
         builder.add_text_field(name, tokenizer_name="raw", index_option="basic")
-    for name in FACETS.values():
-        builder.add_text_field(name, tokenizer_name="raw", index_option="basic", fast=True)
     builder.add_integer_field("id", indexed=True, fast=True)
     for name in ("day", "month", "stratum", "votes", "by_date", "by_popularity"):
         builder.add_integer_field(name, fast=True)
     for name in ("popularity", "prior"):
         builder.add_float_field(name, fast=True)
+    # Last, so that a new one shifts no other field of a snapshot that is still being served.
+    for name in FACETS.values():
+        builder.add_text_field(name, tokenizer_name="raw", index_option="basic", fast=True)
     return builder.build()
 
 

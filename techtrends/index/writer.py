@@ -13,12 +13,12 @@ import numpy as np
 from techtrends.analysis.trends.popularity import Norms
 from techtrends.index import lsi, vectors
 from techtrends.index.columns import UNKNOWN
-from techtrends.index.entries import Entries, Numbers
+from techtrends.index.entries import Entries, Standing
 from techtrends.index.layers import Layers, Rows, join
 from techtrends.index.manifest import POSTS, Manifest
 from techtrends.index.shelf_writer import ShelfWriter
 from techtrends.index.snapshot import Snapshot
-from techtrends.model import Counts, Indexable
+from techtrends.model import Indexable, Reception
 from techtrends.settings.core import Popularity
 
 _NORMS = "norms.npz"
@@ -47,7 +47,7 @@ class SnapshotWriter:
         weakref.finalize(snapshot, rmtree, scratch, ignore_errors=True)
         return snapshot
 
-    def measure(self, posts: Sequence[Counts]) -> None:
+    def measure(self, posts: Sequence[Reception]) -> None:
         """Let posts shape what counts as popular.
 
         An update mostly keeps the build's norms, because a crawler first sees a post at one vote.
@@ -59,16 +59,16 @@ class SnapshotWriter:
             and self.posts.sources.get(post.source.lower()) not in self._settled
         ]
         if new:
-            self._norms = self._norms.including(*self._counts(new))
+            self._norms = self._norms.including(*self._arrays(new))
 
     def number(
         self, posts: Sequence[Indexable], weights: Popularity
-    ) -> list[tuple[Indexable, Numbers]]:
+    ) -> list[tuple[Indexable, Standing]]:
         """Fill the posts' columns, and pair each with the numbers that its entry needs."""
         if not posts:
             return []
         columns, ids = self.posts.columns, np.array([post.id for post in posts])
-        source, time, parts = self._counts(posts)
+        source, time, parts = self._arrays(posts)
         popularity = self._norms.popularity(source, time, parts, weights)
         columns.source[ids], columns.time[ids], columns.popularity[ids] = source, time, popularity
         columns.votes[ids] = np.nan_to_num(parts[:, 1], nan=UNKNOWN).clip(UNKNOWN, -1 - UNKNOWN)
@@ -78,7 +78,7 @@ class SnapshotWriter:
         columns.has_text[ids] = [bool(post.body or post.text) for post in posts]
         months = time.astype("datetime64[s]").astype("datetime64[M]").astype(int)
         scores = np.where(np.isnan(popularity), None, popularity)  # type: ignore[call-overload]
-        numbers = map(Numbers, months.tolist(), columns.strata(ids).tolist(), scores.tolist())
+        numbers = map(Standing, months.tolist(), columns.strata(ids).tolist(), scores.tolist())
         return list(zip(posts, numbers, strict=True))
 
     def add(self, entries: Entries) -> None:
@@ -97,14 +97,11 @@ class SnapshotWriter:
         lsi.write(folder, counted, previous)
         Layers.write(folder, vectors.LAYERS, starmap(vectors.vector_rows, embeddings), previous)
         np.savez(folder / _NORMS, groups=self._norms.groups, moments=self._norms.moments)
-        manifest.posts = manifest.shelves[POSTS].size
-        if not previous:
-            manifest.built, manifest.built_posts = manifest.published, manifest.posts
         manifest.list_files(folder)
         manifest.save(folder)
 
-    def _counts(
-        self, posts: Sequence[Counts] | Sequence[Indexable]
+    def _arrays(
+        self, posts: Sequence[Reception] | Sequence[Indexable]
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         sources = self.posts.sources
         return (

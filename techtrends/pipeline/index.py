@@ -1,14 +1,14 @@
-"""The stage that writes and publishes a snapshot."""
+"""The stage that writes and publishes a snapshot. Its cursor is the last one's manifest."""
 
 import logging
-from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from operator import attrgetter
 from pathlib import Path
 
 from sqlalchemy import Connection
 
-from techtrends.analysis.topics.tagger import Topics
+from techtrends.batches import batched
+from techtrends.index import fields
 from techtrends.index.entries import EntryMaker
 from techtrends.index.inspection import Inspector
 from techtrends.index.manifest import POSTS, DamagedSnapshot, Manifest, ShelfRecord
@@ -16,9 +16,9 @@ from techtrends.index.publisher import Publisher, names_in
 from techtrends.index.writer import SnapshotWriter
 from techtrends.pipeline import embeddings as embedding_stage
 from techtrends.pipeline.pool import map_locally
-from techtrends.pipeline.run import Run
-from techtrends.preprocess.words import WORDS_VERSION
+from techtrends.pipeline.stage import Stage
 from techtrends.store import changes, coverage, documents, embeddings, indexing, posts
+from techtrends.versions import VERSIONS
 
 log = logging.getLogger(__name__)
 
@@ -28,58 +28,73 @@ _FEW_POSTS = 3 * _BATCH
 _CONFIRM_SECONDS = 3600
 
 
-def run(run: Run) -> None:
-    publisher = Publisher(run.workspace.snapshots)
-    topics = run.workspace.topics
-    newest = None if run.full else publisher.newest_sound()
-    recipe = f"{WORDS_VERSION} {topics.digest} {run.settings.popularity}"
-    # One transaction, so that the snapshot shows the store at a single moment.
-    with run.db.read() as connection:
-        manifest = Manifest(
-            published=run.now,
+class IndexStage(Stage):
+    def finish(self) -> None:
+        run, folder = self.run, self.run.workspace.snapshots
+        self._publisher, self._topics = Publisher(folder), run.workspace.topics
+        base = None if run.full else self._publisher.newest_sound()
+        # One transaction, so that the snapshot shows the store at a single moment.
+        with run.db.read() as connection:
+            manifest = self._manifest(connection)
+            if base and not _can_extend(base[1], manifest):
+                base = None
+            if base and base[0].name == names_in(folder)[0] and _same_posts(base[1], manifest):
+                _confirm(*base, manifest)
+            else:
+                try:
+                    self._publish(connection, manifest, base)
+                except DamagedSnapshot as error:
+                    log.warning("The last snapshot is damaged (%s); starting from nothing.", error)
+                    self._publish(connection, manifest, None)
+        self._publisher.prune()
+
+    def _manifest(self, connection: Connection) -> Manifest:
+        recipe = f"{VERSIONS['words']} {fields.recipe(self._topics)} {self.run.settings.popularity}"
+        count = posts.count(connection)
+        return Manifest(
+            published=self.run.now,
+            built=self.run.now,
+            built_posts=count,
+            posts=count,
             revision=changes.revision(connection),
             embedding_cursor=embeddings.cursor(connection),
             embedding_model=embedding_stage.model_folder(connection),
             shelves={POSTS: ShelfRecord(recipe, periods=coverage.periods(connection))},
         )
-        if newest and not _can_extend(newest[1], manifest, posts.count(connection)):
-            newest = None
-        is_served = newest and newest[0].name == names_in(run.workspace.snapshots)[0]
-        if newest and is_served and _same_posts(newest[1], manifest):
-            _confirm(*newest, manifest)
+
+    def _publish(
+        self, connection: Connection, new: Manifest, base: tuple[Path, Manifest] | None
+    ) -> None:
+        previous, old = base or (None, Manifest(0))
+        if base:
+            post_ids = changes.changed_since(connection, old.revision)
+            new = replace(new, built=min(old.built, new.built), built_posts=old.built_posts)
+            new.shelves, new.files = _carried_over(old, new), old.files
         else:
-            try:
-                _publish(run, connection, publisher, manifest, topics, newest)
-            except DamagedSnapshot as error:
-                log.warning("The last snapshot is damaged (%s); starting from nothing.", error)
-                _publish(run, connection, publisher, manifest, topics, None)
-    publisher.prune()
+            post_ids = documents.all_ids(connection)
+        with self._publisher.publishing() as folder:
+            writer = SnapshotWriter(folder, previous, new, posts.newest_id(connection) + 1)
+            self._add_posts(connection, writer, post_ids)
+            writer.finish(indexing.embeddings_since(connection, old.embedding_cursor))
+            if previous:
+                # What was merged or copied has a new checksum, which would vouch for any damage.
+                rewritten = [name for name in old.files if new.files.get(name) != old.files[name]]
+                Inspector(previous).check(old, rewritten)
+        log.info("Published %s posts (%s indexed now).", f"{new.posts:,}", f"{len(post_ids):,}")
 
-
-def _publish(
-    run: Run,
-    connection: Connection,
-    publisher: Publisher,
-    manifest: Manifest,
-    topics: Topics,
-    base: tuple[Path, Manifest] | None,
-) -> None:
-    previous, old = base or (None, Manifest(0))
-    post_ids = (
-        changes.changed_since(connection, old.revision) if base else documents.all_ids(connection)
-    )
-    manifest = replace(manifest, built=min(old.built, run.now), built_posts=old.built_posts)
-    if base:
-        manifest.shelves, manifest.files = _carried_over(old, manifest), old.files
-    with publisher.publishing() as folder:
-        writer = SnapshotWriter(folder, previous, manifest, posts.newest_id(connection) + 1)
-        _add_posts(run, connection, writer, post_ids, topics)
-        writer.finish(indexing.embeddings_since(connection, old.embedding_cursor))
-        if previous:
-            # What was merged or copied has a new checksum, which would vouch for any damage.
-            rewritten = [name for name in old.files if manifest.files.get(name) != old.files[name]]
-            Inspector(previous).check(old, rewritten)
-    log.info("Published %s posts (%s indexed now).", f"{manifest.posts:,}", f"{len(post_ids):,}")
+    def _add_posts(self, connection: Connection, writer: SnapshotWriter, ids: list[int]) -> None:
+        for batch in batched(ids, _BATCH):
+            writer.measure(indexing.receptions(connection, batch))
+        writer.posts.remove(ids)
+        numbered = (
+            writer.number(indexing.indexables(connection, batch), self.run.settings.popularity)
+            for batch in batched(ids, _BATCH)
+        )
+        processes = self.run.processes if len(ids) > _FEW_POSTS else 1
+        with self.run.progress("Indexing", len(ids)) as advance:
+            for entries in map_locally(EntryMaker, self._topics, filter(None, numbered), processes):
+                writer.add(entries)
+                advance(len(entries.documents))
 
 
 def _carried_over(old: Manifest, new: Manifest) -> dict[str, ShelfRecord]:
@@ -105,33 +120,12 @@ def _same_posts(old: Manifest, new: Manifest) -> bool:
     return contents(old) == contents(new)
 
 
-def _can_extend(old: Manifest, new: Manifest, post_count: int) -> bool:
+def _can_extend(old: Manifest, new: Manifest) -> bool:
     return (
         old.shelves[POSTS].recipe == new.shelves[POSTS].recipe
         and old.embedding_model in (None, new.embedding_model)
         # A store that is behind its snapshot was put back from a copy.
         and old.revision <= new.revision
         # A model trained on a small part of the posts would not know their words.
-        and post_count <= 3 * old.built_posts
+        and new.posts <= 3 * old.built_posts
     )
-
-
-def _batches(post_ids: Sequence[int]) -> Iterator[Sequence[int]]:
-    return (post_ids[start : start + _BATCH] for start in range(0, len(post_ids), _BATCH))
-
-
-def _add_posts(
-    run: Run, connection: Connection, writer: SnapshotWriter, post_ids: list[int], topics: Topics
-) -> None:
-    for batch in _batches(post_ids):
-        writer.measure(indexing.counts(connection, batch))
-    writer.posts.remove(post_ids)
-    numbered = (
-        writer.number(indexing.indexables(connection, batch), run.settings.popularity)
-        for batch in _batches(post_ids)
-    )
-    processes = run.processes if len(post_ids) > _FEW_POSTS else 1
-    with run.progress("Indexing", len(post_ids)) as advance:
-        for entries in map_locally(EntryMaker, topics, filter(None, numbered), processes):
-            writer.add(entries)
-            advance(len(entries.documents))

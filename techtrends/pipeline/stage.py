@@ -18,7 +18,7 @@ STAGES = {
     "stale embeddings": "techtrends.pipeline.embeddings:StaleEmbeddingsStage",
     "embeddings": "techtrends.pipeline.embeddings:EmbeddingsStage",
     "stories": "techtrends.pipeline.stories:StoriesStage",
-    "index": "techtrends.pipeline.publishing:IndexStage",
+    "index": "techtrends.pipeline.index:IndexStage",
     "browsemaps": "techtrends.pipeline.browsemap.stage:BrowsemapsStage",
 }
 

@@ -5,9 +5,6 @@ from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 
 from techtrends.preprocess.tokens import tokens
-from techtrends.versions import VERSIONS
-
-WORDS_VERSION = VERSIONS["words"]
 
 # Shorter than the usual lists, which would drop go, c, r, system, computer and more.
 STOP_WORDS = frozenset(

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from sqlalchemy import Connection
 
-from techtrends.model import Counts, Indexable
+from techtrends.model import Indexable, Reception
 from techtrends.store.database import as_json
 from techtrends.store.documents import JOINED
 from techtrends.store.enrichment import labels_of
@@ -14,13 +14,13 @@ from techtrends.store.stories import story_ids
 _VECTORS_AT_ONCE = 20_000
 
 
-def counts(connection: Connection, post_ids: Sequence[int]) -> list[Counts]:
+def receptions(connection: Connection, post_ids: Sequence[int]) -> list[Reception]:
     rows = connection.exec_driver_sql(
         "SELECT id, source, time, votes, comments, front_page_seconds FROM posts"
         " WHERE id IN (SELECT value FROM json_each(?))",
         (as_json(post_ids),),
     )
-    return list(map(Counts._make, rows))
+    return list(map(Reception._make, rows))
 
 
 def indexables(connection: Connection, post_ids: Sequence[int]) -> list[Indexable]:
@@ -29,7 +29,7 @@ def indexables(connection: Connection, post_ids: Sequence[int]) -> list[Indexabl
         f"""
         SELECT posts.id, source, channel, posts.title, time, link_id, site, votes, comments,
             front_page_seconds, coalesce(body, ''), coalesce(extractions.text, ''),
-            coalesce(is_good, 1), words
+            coalesce(is_good, 1), words, author
         FROM {JOINED} WHERE posts.id IN (SELECT value FROM json_each(?)) ORDER BY posts.id
         """,
         (as_json(post_ids),),

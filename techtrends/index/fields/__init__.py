@@ -1,12 +1,13 @@
 """The fields of the query language. To add one, write its file and name it in `_ALL`."""
 
 from techtrends.analysis.topics.tagger import Topics
-from techtrends.index.fields import channel, company, event, site, source, topic
+from techtrends.index.fields import author, channel, company, event, site, source, topic
 
 _ALL = (
     source.Source(),
     site.Site(),
     channel.Channel(),
+    author.Author(),
     topic.Topic(),
     company.Company(),
     event.Event(),
