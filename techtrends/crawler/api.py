@@ -3,7 +3,7 @@
 import json
 import time
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any
 
 from requests import Request
 
@@ -11,7 +11,8 @@ from techtrends.crawler.failures import FetchError, HostBusy, Reason
 from techtrends.crawler.fetcher import Fetcher
 from techtrends.crawler.http import MAX_PAUSE_SECONDS, Reply, host_of, whole
 
-T = TypeVar("T")
+# A type, or the shapes of an object's members by name.
+Shape = type | dict[str, Any]
 
 _MAX_BYTES = 50_000_000
 _BACKOFF_SECONDS = (0.5, 2.0)
@@ -19,21 +20,24 @@ _UNSPECIFIED_PAUSE_SECONDS = 10
 
 
 class Garbled(FetchError):
-    """An error page sent as a success, or a reply cut short. The next one may be sound."""
+    """An error sent as a success, or a reply cut short. The next one may be sound."""
 
 
-def parse_json(body: bytes, host: str) -> Any:
+def _parse(body: bytes, host: str, shape: Shape) -> Any:
+    """A reply of the wrong shape is a failure, never an empty result."""
     try:
-        return json.loads(body)
+        value = json.loads(body)
     except (ValueError, RecursionError):
         raise Garbled(Reason.REFUSED, f"{host} answered with something other than JSON") from None
-
-
-def expect(value: Any, kind: type[T], what: str) -> T:
-    """A reply of the wrong shape is a failure, never an empty result."""
-    if not isinstance(value, kind):
-        raise FetchError(Reason.REFUSED, f"the reply holds no {what}")
+    if not _fits(value, shape):
+        raise Garbled(Reason.REFUSED, f"{host} answered without what was asked for")
     return value
+
+
+def _fits(value: Any, shape: Shape) -> bool:
+    if isinstance(shape, type):
+        return isinstance(value, shape)
+    return isinstance(value, dict) and all(_fits(value.get(name), shape[name]) for name in shape)
 
 
 def _pause_asked(reply: Reply, now: float) -> float:
@@ -56,22 +60,30 @@ class Api:
         self._fetcher = fetcher
         self._patience = patience
 
-    def json(self, url: str, *, rest: float = 0, method: str = "GET", **request: Any) -> Any:
+    def json(
+        self,
+        url: str,
+        *,
+        shape: Shape = object,
+        rest: float = 0,
+        method: str = "GET",
+        **request: Any,
+    ) -> Any:
         """The decoded reply. `request` takes `params`, `headers`, `data` and `auth`.
 
         With `rest`, calls to the host from all processes take turns that many seconds apart.
         """
         for backoff in _BACKOFF_SECONDS:
             try:
-                return self._attempt(Request(method, url, **request), rest)
+                return self._attempt(Request(method, url, **request), shape, rest)
             except FetchError as error:
                 may_pass = error.may_pass or isinstance(error, Garbled)
                 if not may_pass or isinstance(error, HostBusy):
                     raise
             time.sleep(backoff)
-        return self._attempt(Request(method, url, **request), rest)
+        return self._attempt(Request(method, url, **request), shape, rest)
 
-    def _attempt(self, request: Request, rest: float) -> Any:
+    def _attempt(self, request: Request, shape: Shape, rest: float) -> Any:
         hosts, host = self._fetcher.hosts, host_of(request.url)
         name = f"the API at {host}"
         if rest:
@@ -85,7 +97,7 @@ class Api:
             time.sleep(max(wait, 0))
             reply = self._send(request)
             hosts.pause(name, _pause_asked(reply, time.time()))
-        return parse_json(whole(reply, _MAX_BYTES), host)
+        return _parse(whole(reply, _MAX_BYTES), host, shape)
 
     def _send(self, request: Request) -> Reply:
         seconds = self._fetcher.settings.timeout_seconds

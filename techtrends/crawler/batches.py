@@ -60,18 +60,21 @@ def _store(context: Context, batch: Batch, is_live: bool) -> int:
     ]
     with context.db.write() as connection:
         _check_clock(connection, context, batch)
-        tally = posts.save(connection, batch.posts, is_live=is_live)
+        saved = posts.save(connection, batch.posts, is_live=is_live)
         posts.withdraw(connection, absences)
         hiding.postpone(connection, [(name, source_id) for source_id in batch.rechecked], now)
         if batch.period:
             coverage.record(connection, batch.period)
         crawl_sources.remember(connection, name, batch.remember)
-    return tally.new
+    return saved.new
 
 
 def _check_clock(connection: Connection, context: Context, batch: Batch) -> None:
-    """When the clock has gone back, the servers' own clocks tell whether it is wrong or mended."""
-    now, lead = int(time.time()), context.fetcher.http.clocks.lead()
+    """When the clock has gone back, the servers' own clocks tell whether it is wrong or mended.
+
+    Where they tell no time, it counts as mended once no stored post lies in the future.
+    """
+    now, lead = int(time.time()), context.fetcher.http.clock_lead()
     went_back = rewinding.latest(connection, context.name) > now + TOLERANCE_SECONDS
     if lead is not None and lead > TOLERANCE_SECONDS:
         if went_back or any(post.time == context.now for post in batch.posts):
@@ -79,7 +82,9 @@ def _check_clock(connection: Connection, context: Context, batch: Batch) -> None
                 f"this machine's clock says {iso_time(now)}, but the source's says"
                 f" {iso_time(int(now + lead))}; nothing is collected until the clock is set"
             )
-    elif lead is not None and went_back:
+    elif went_back and (
+        lead is not None or not crawl_sources.posts_after(connection, context.name, now, 1)
+    ):
         log.warning("%s: the clock was ahead, so the times noted then are taken back", context.name)
         rewinding.rewind(connection, context.name, context.now)
         # The source made this batch before the rewinding, perhaps from stored posts.

@@ -28,7 +28,7 @@ _HTML_TYPES = ("text/html", "application/xhtml+xml")
 _ACCEPT = {"Accept": "text/html,application/xhtml+xml;q=0.9,*/*;q=0.1"}
 
 
-class Page(NamedTuple):
+class FetchedPage(NamedTuple):
     # Where the redirects ended.
     url: str
     html: str
@@ -59,7 +59,7 @@ class Fetcher:
         self._skipped_sites = tuple(f".{site}" for site in settings.skip_sites)
         self._skipped_endings = tuple(f".{extension}" for extension in settings.skip_extensions)
 
-    def fetch(self, url: str) -> Page:
+    def fetch(self, url: str) -> FetchedPage:
         """One page, or FetchError. Waiting for the host counts towards the time limit."""
         visit = self.begin(url)
         deadline = time.monotonic() + visit.seconds_left
@@ -77,7 +77,7 @@ class Fetcher:
     def begin(self, url: str) -> Visit:
         return Visit(self._unless_skipped(web_address(url)), self.settings.timeout_seconds)
 
-    def advance(self, visit: Visit) -> Page | None:
+    def advance(self, visit: Visit) -> FetchedPage | None:
         """Ask for the visit's address. None means it moved on; HostBusy, that it must wait."""
         rules = self._rules(visit)
         host = host_of(visit.url)
@@ -92,7 +92,7 @@ class Fetcher:
         if target is None:
             if not _is_html(reply) or not body:
                 raise FetchError(Reason.NOT_HTML, f"{host} did not send an HTML page")
-            return Page(visit.url, html)
+            return FetchedPage(visit.url, html)
         visit.url = self._unless_skipped(target)
         visit.redirects += 1
         if visit.redirects > MAX_REDIRECTS:

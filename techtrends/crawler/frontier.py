@@ -7,7 +7,7 @@ from collections.abc import Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 
 from techtrends.crawler.failures import FetchError, HostBusy
-from techtrends.crawler.fetcher import Fetcher, Page, Visit
+from techtrends.crawler.fetcher import FetchedPage, Fetcher, Visit
 from techtrends.crawler.http import host_of
 
 
@@ -47,7 +47,7 @@ class _Frontier:
 
 def fetch_many(
     fetcher: Fetcher, urls: Sequence[str], seconds: float
-) -> Generator[tuple[int, Page | FetchError], None, None]:
+) -> Generator[tuple[int, FetchedPage | FetchError], None, None]:
     """Each URL's position with its outcome, as they finish. The first URLs go first.
 
     No request starts after `seconds`, and URLs whose turn did not come yield nothing.
@@ -62,7 +62,7 @@ def fetch_many(
             yield position, error
 
     workers = fetcher.settings.workers
-    running: dict[Future[Page | None], tuple[str, int, Visit]] = {}
+    running: dict[Future[FetchedPage | None], tuple[str, int, Visit]] = {}
     with ThreadPoolExecutor(workers, thread_name_prefix="fetch") as pool:
         while True:
             now = time.monotonic()
@@ -78,7 +78,7 @@ def fetch_many(
             done, _ = wait(running, wake - now if can_start_more else None, FIRST_COMPLETED)
             for future in done:
                 host, position, visit = running.pop(future)
-                outcome: Page | FetchError | None
+                outcome: FetchedPage | FetchError | None
                 try:
                     outcome = future.result()
                 except FetchError as error:

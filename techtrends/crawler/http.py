@@ -7,13 +7,13 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from email.utils import mktime_tz, parsedate_tz
 from importlib.metadata import version
+from statistics import median_low
 from typing import Any
 from urllib.parse import urljoin, urlsplit
 
 import requests
 import urllib3
 
-from techtrends.crawler.clock import ServerClocks
 from techtrends.crawler.connections import Adapter, NotPublic, is_public, is_public_or_loopback
 from techtrends.crawler.failures import FetchError, Reason
 
@@ -116,7 +116,7 @@ class Http:
 
     def __init__(self, agent: str, allow_loopback: bool) -> None:
         self._headers = {"User-Agent": agent, "Accept-Encoding": "gzip, deflate", "Accept": "*/*"}
-        self.clocks = ServerClocks()
+        self._clock_leads: dict[str, float] = {}
         self._trusted = Adapter(lambda address: True)
         self._guarded = Adapter(is_public_or_loopback if allow_loopback else is_public)
 
@@ -151,7 +151,8 @@ class Http:
                 proxies=requests.utils.get_environ_proxies(address) if trusted else {},
             ) as response:
                 reply = Reply(address, response.status_code, response.headers)
-                self.clocks.note(host, reply.headers)
+                if date := _http_date(reply.headers.get("Date", "")):
+                    self._clock_leads[host] = date - time.time()
                 if 200 <= reply.status < 300 and wanted(reply):
                     reply.body = _read(response, max_bytes)
                 return reply
@@ -165,7 +166,13 @@ class Http:
             message = f"{host} could not be reached, or broke off its reply"
             raise FetchError(Reason.UNREACHABLE, message) from None
 
+    def clock_lead(self) -> float | None:
+        """The seconds by which most servers asked since `close` are ahead, if any told the time."""
+        leads = list(self._clock_leads.values())
+        return median_low(leads) if leads else None
+
     def close(self) -> None:
+        self._clock_leads.clear()
         for adapter in (self._trusted, self._guarded):
             adapter.close()
 

@@ -7,7 +7,7 @@ from contextlib import closing, suppress
 
 from techtrends.crawler import disk
 from techtrends.crawler.failures import FetchError, Reason
-from techtrends.crawler.fetcher import Fetcher, Page
+from techtrends.crawler.fetcher import FetchedPage, Fetcher
 from techtrends.crawler.frontier import fetch_many
 from techtrends.crawler.http import host_of
 from techtrends.preprocess.markup import slim_html
@@ -103,7 +103,9 @@ class PageRound:
         with closing(fetch_many(self._fetcher, urls, seconds)) as outcomes:
             for position, outcome in outcomes:
                 link_id = links[position].link_id
-                unsaved[link_id] = slim_html(outcome.html) if isinstance(outcome, Page) else outcome
+                unsaved[link_id] = (
+                    slim_html(outcome.html) if isinstance(outcome, FetchedPage) else outcome
+                )
                 if time.monotonic() - saved_at > _SAVE_EVERY_SECONDS:
                     self._save(unsaved)
                     unsaved, saved_at = {}, time.monotonic()

@@ -29,7 +29,6 @@ _UNFINISHED = "the last round did not finish: it was stopped, crashed or hung"
 
 def open_source(workspace: Workspace, fetcher: Fetcher, name: str, patience: float) -> Source:
     context = Context(name, int(time.time()), Api(fetcher, patience), fetcher, workspace.db)
-    fetcher.http.clocks.forget()
     with workspace.db.write() as connection:
         rewinding.reopen_future(connection, name, context.now)
     return registry.load(name)(registry.settings_of(workspace.settings.sources, name), context)

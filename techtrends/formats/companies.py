@@ -9,7 +9,7 @@ from typing import Any
 
 from techtrends.errors import InvalidInput
 from techtrends.formats import values
-from techtrends.formats.records import BadRow, Row, column_name
+from techtrends.formats.records import BadRow, FileRow, column_name
 from techtrends.formats.rows import RowFile
 from techtrends.model import Company
 from techtrends.preprocess.urls import site_of
@@ -59,7 +59,7 @@ def _open(path: Path) -> RowFile:
         raise
 
 
-def _unpacked(row: Row) -> list[Row]:
+def _unpacked(row: FileRow) -> list[FileRow]:
     """The SEC publishes one object keyed "0", "1", ..., and one with `fields` and `data`."""
     cells = row.values
     if cells and all(key.isdigit() and isinstance(cell, dict) for key, cell in cells.items()):
@@ -69,10 +69,10 @@ def _unpacked(row: Row) -> list[Row]:
         records = [dict(zip(map(str, cells["fields"]), line, strict=False)) for line in lines]
     else:
         return [row]
-    return [Row(row.line, {column_name(k): v for k, v in record.items()}) for record in records]
+    return [FileRow(row.line, {column_name(k): v for k, v in record.items()}) for record in records]
 
 
-def _company(row: Row) -> Company:
+def _company(row: FileRow) -> Company:
     names = [name for heading in _HEADINGS["name"] if (name := _name(row, heading))]
     if not names:
         raise InvalidInput("name is missing")
@@ -81,7 +81,7 @@ def _company(row: Row) -> Company:
     sector, ticker = _first(row, "sector"), _first(row, "ticker")
     given_id = _first(row, "id") or ""
     return Company(
-        # Row numbers would join unrelated companies from two files.
+        # FileRow numbers would join unrelated companies from two files.
         "" if given_id.isdigit() else given_id,
         names[0],
         sector and sector.lower(),
@@ -92,7 +92,7 @@ def _company(row: Row) -> Company:
     )
 
 
-def _name(row: Row, heading: str) -> str | None:
+def _name(row: FileRow, heading: str) -> str | None:
     text = values.text(row, heading, _LONGEST_NAME)
     if text is None or values.is_blank(text):
         return None
@@ -101,25 +101,25 @@ def _name(row: Row, heading: str) -> str | None:
     return " ".join(text.split())
 
 
-def _first(row: Row, field: str) -> str | None:
+def _first(row: FileRow, field: str) -> str | None:
     present = (heading for heading in _HEADINGS[field] if heading in row.values)
     return next(filter(None, (_name(row, heading) for heading in present)), None)
 
 
-def _names(row: Row, field: str) -> tuple[str, ...]:
+def _names(row: FileRow, field: str) -> tuple[str, ...]:
     found: list[Any] = []
     for heading in _HEADINGS[field]:
         if isinstance(row.values.get(heading), list):
             found += row.values[heading]
         elif text := values.text(row, heading):
             found += _BETWEEN_NAMES.split(text)
-    names = [name for one in found if (name := _name(Row(row.line, {field: one}), field))]
+    names = [name for one in found if (name := _name(FileRow(row.line, {field: one}), field))]
     if len(names) > _MOST_NAMES:
         raise InvalidInput(f"{field} holds more than {_MOST_NAMES} names")
     return tuple(name for name in dict.fromkeys(names) if any(map(str.isalnum, name)))
 
 
-def _domain(row: Row) -> str | None:
+def _domain(row: FileRow) -> str | None:
     written = _first(row, "domain")
     if written is None:
         return None

@@ -16,11 +16,11 @@ _YEAR_LAST = re.compile(r"(\d\d?)([/.-])(\d\d?)\2(?:\d{4}|\d\d)(?!\d)")
 _SHORT_WITH_DASHES = re.compile(r"\d\d-\d\d?-\d\d(?!\d)")
 _YEAR_FIRST_CJK = re.compile(r"(\d{4})[年년] ?(\d\d?)[月월] ?(\d\d?)[日일]")
 # In GMT+2 people mean east of Greenwich; dateutil would read west.
-_NAMED_OFFSET = re.compile(r"(?:GMT|UTC) ?(?=[+-]\d)")
-# JavaScript and Go follow the offset with the zone's name.
-_NAME_AFTER_OFFSET = re.compile(r"(?<=[+-]\d{4}) (?:\([\w ]+\)|[A-Z]{3,5})$")
-_ZONE_HOURS = {"UTC": 0, "UT": 0, "GMT": 0, "Z": 0, "CET": 1, "CEST": 2, "EST": -5, "EDT": -4}
-_ZONE_HOURS |= {"CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7, "JST": 9}
+_NAME_BEFORE_OFFSET = re.compile(r"(?:GMT|UTC) ?(?=[+-]\d)")
+# JavaScript, Go and Java follow the offset with the zone's name.
+_NAME_AFTER_OFFSET = re.compile(r"(?<=[+-]\d{4}) (?:\([\w ]+\)|[A-Z]{3,5})$|\[[\w/]+\]$")
+ZONE_HOURS = {"UTC": 0, "UT": 0, "GMT": 0, "Z": 0, "CET": 1, "CEST": 2, "EST": -5, "EDT": -4}
+ZONE_HOURS |= {"CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7, "JST": 9}
 _SPREADSHEET_1970 = 25569
 _LONGEST = 80
 _NOT_A_DATE = "is not a date; write it like 2025-08-03T15:08:58Z"
@@ -51,6 +51,10 @@ def parse_time(value: Any, day_first: Callable[[], bool | None] = lambda: None) 
     if seconds > time.time() + DAY:
         raise ValueError("is in the future")
     return int(seconds)
+
+
+def with_bare_offset(text: str) -> str:
+    return _NAME_AFTER_OFFSET.sub("", _NAME_BEFORE_OFFSET.sub("", text))
 
 
 def _from_number(number: float) -> float:
@@ -87,7 +91,7 @@ def _order(text: str, day_first: Callable[[], bool | None]) -> bool | None:
 
 def _from_words(text: str, day_first: bool | None) -> datetime:
     text = _YEAR_FIRST_CJK.sub(r"\1-\2-\3 ", unicodedata.normalize("NFKC", text))
-    text = _NAME_AFTER_OFFSET.sub("", _NAMED_OFFSET.sub("", text))
+    text = with_bare_offset(text)
     try:
         # A part that the text leaves out shows as a difference between two defaults.
         first, second = (
@@ -105,4 +109,4 @@ def _from_words(text: str, day_first: bool | None) -> datetime:
 
 
 def _zone_offset(name: str | None, offset: int | None) -> int | None:
-    return offset if offset is not None or name is None else _ZONE_HOURS[name] * 3600
+    return offset if offset is not None or name is None else ZONE_HOURS[name] * 3600

@@ -6,7 +6,7 @@ from typing import Any
 
 from techtrends.errors import InvalidInput
 from techtrends.formats import values
-from techtrends.formats.records import Row, Skip
+from techtrends.formats.records import FileRow, Skip
 from techtrends.formats.rows import RowFile
 from techtrends.formats.sites import hackernews, reddit
 from techtrends.model import Absence, Observation
@@ -20,7 +20,7 @@ _HN_POSTS = ("story", "job", "poll")
 
 def reader_of(
     columns: Collection[str], kind: object = None
-) -> Callable[[RowFile, Row], Observation | Skip] | None:
+) -> Callable[[RowFile, FileRow], Observation | Skip] | None:
     if "source" in columns and "time" in columns:
         return None
     if "created_utc" in columns:
@@ -34,7 +34,7 @@ def reader_of(
     return _bigquery if is_item and "source" not in columns else None
 
 
-def _reddit(file: RowFile, row: Row) -> Observation | Skip:
+def _reddit(file: RowFile, row: FileRow) -> Observation | Skip:
     given = row.values
     if "title" not in given and ("parent_id" in given or "link_id" in given or "body" in given):
         return Skip("comment")
@@ -57,7 +57,7 @@ def _reddit(file: RowFile, row: Row) -> Observation | Skip:
     return _outcome(reddit.submission(record, int(time.time())), row, "hidden")
 
 
-def _bigquery(file: RowFile, row: Row) -> Observation | Skip:
+def _bigquery(file: RowFile, row: FileRow) -> Observation | Skip:
     kind = values.text(row, "type")
     kind = "" if kind is None or values.is_blank(kind) else kind.lower()
     if kind in hackernews.REPLIES or not (kind or values.is_blank(row.values.get("parent"))):
@@ -83,7 +83,7 @@ def _bigquery(file: RowFile, row: Row) -> Observation | Skip:
     return _hacker_news(row, record)
 
 
-def _kaggle(file: RowFile, row: Row) -> Observation | Skip:
+def _kaggle(file: RowFile, row: FileRow) -> Observation | Skip:
     record = {
         # Checked against the official API, these times are UTC.
         "time": file.required_time(row, "created_at", day_first=False),
@@ -94,17 +94,19 @@ def _kaggle(file: RowFile, row: Row) -> Observation | Skip:
     return _hacker_news(row, record)
 
 
-def _item_id(row: Row) -> str:
+def _item_id(row: FileRow) -> str:
     return str(values.count(row, "id") or values.required_text(row, "id"))
 
 
-def _hacker_news(row: Row, record: dict[str, Any]) -> Observation | Skip:
+def _hacker_news(row: FileRow, record: dict[str, Any]) -> Observation | Skip:
     common = {"title": values.text(row, "title", keep_nul=True), "url": values.address(row, "url")}
     read = hackernews.item(_item_id(row), record | common, int(time.time()), seen=None)
     return _outcome(read, row, "dead")
 
 
-def _outcome(read: Observation | Absence | None, row: Row, if_hidden: str) -> Observation | Skip:
+def _outcome(
+    read: Observation | Absence | None, row: FileRow, if_hidden: str
+) -> Observation | Skip:
     if isinstance(read, Absence):
         return Skip("deleted" if read.is_final else if_hidden, read)
     if read is None:

@@ -7,14 +7,14 @@ from typing import TextIO
 import orjson
 
 from techtrends.formats.opening import is_decoded, numbered_lines
-from techtrends.formats.records import LONGEST_ROW, NOT_UTF8, TOO_LONG, BadRow, Row, column_name
+from techtrends.formats.records import LONGEST_ROW, NOT_UTF8, TOO_LONG, BadRow, FileRow, column_name
 
 _BETWEEN_VALUES = re.compile(r"[\s,\[\]]*")
 _STRING_OR_BRACE = re.compile(r'"(?:[^"\\\n]++|\\.)*+"?|(\{)|(\})')
 _BLOCK = 2**18
 
 
-def json_lines(text: TextIO) -> Iterator[Row | BadRow]:
+def json_lines(text: TextIO) -> Iterator[FileRow | BadRow]:
     for number, line in numbered_lines(text):
         if line is None:
             yield BadRow(number, TOO_LONG)
@@ -22,7 +22,7 @@ def json_lines(text: TextIO) -> Iterator[Row | BadRow]:
             yield _parse(number, line)
 
 
-def json_objects(text: TextIO) -> Iterator[Row | BadRow]:
+def json_objects(text: TextIO) -> Iterator[FileRow | BadRow]:
     """Objects are cut apart by their braces, so that a wrong one does not hide the rest."""
     buffer, position, line, open_arrays = "", 0, 1, 0
     while True:
@@ -63,7 +63,7 @@ def _end_of_value(buffer: str, start: int) -> int | None:
     return None
 
 
-def _parse(line: int, source: str) -> Row | BadRow:
+def _parse(line: int, source: str) -> FileRow | BadRow:
     try:
         values = orjson.loads(source)
     except orjson.JSONDecodeError as error:
@@ -73,4 +73,4 @@ def _parse(line: int, source: str) -> Row | BadRow:
     keys = "".join(values)
     if not (keys.islower() and keys.isidentifier()):
         values = {column_name(key): value for key, value in values.items()}
-    return Row(line, values)
+    return FileRow(line, values)

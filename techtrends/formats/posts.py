@@ -8,7 +8,7 @@ from pathlib import Path
 
 from techtrends.errors import InvalidInput
 from techtrends.formats import dumps, values
-from techtrends.formats.records import BadRow, Row, Skip
+from techtrends.formats.records import BadRow, FileRow, Skip
 from techtrends.formats.rows import RowFile
 from techtrends.model import Observation
 
@@ -18,7 +18,7 @@ _BUILT_IN = ("hackernews", "reddit", "lobsters", "feeds")
 _SCIENTIFIC = re.compile(r"\d[.,](\d+)E\+(\d+)", re.IGNORECASE)
 _FORMATTED_NUMBER = re.compile(r"\d+[.,\s][\d.,\sE+]+")
 
-Reader = Callable[[RowFile, Row], Observation | Skip]
+Reader = Callable[[RowFile, FileRow], Observation | Skip]
 
 
 def read_posts(
@@ -47,7 +47,7 @@ def _table_reader(names: list[str]) -> Reader:
     return _own_post
 
 
-def _own_post(file: RowFile, row: Row) -> Observation:
+def _own_post(file: RowFile, row: FileRow) -> Observation:
     """Texts stay exactly as written, so that an export imports to the same posts."""
     source = _source_name(values.required_text(row, "source", 100))
     return Observation(
@@ -79,7 +79,7 @@ def _source_name(written: str) -> str:
     return letters if letters in _BUILT_IN else unicodedata.normalize("NFC", written.strip())
 
 
-def _source_id(row: Row, source: str, is_table: bool) -> str:
+def _source_id(row: FileRow, source: str, is_table: bool) -> str:
     # In the API's results, `id` is this installation's number and `source_id` the source's.
     column = "source_id" if "source_id" in row.values else "id"
     written = values.required_text(row, column).strip()

@@ -10,7 +10,7 @@ TOO_LONG = f"the row is longer than {LONGEST_ROW:,} characters"
 NOT_UTF8 = "the text is not UTF-8; save the file as UTF-8"
 
 
-class Row(NamedTuple):
+class FileRow(NamedTuple):
     line: int
     # Keys are in lower case with underscores. A table's cells are trimmed, and empty ones absent.
     values: dict[str, Any]

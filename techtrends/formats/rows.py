@@ -11,7 +11,7 @@ from techtrends.formats import values
 from techtrends.formats.dates import day_comes_first, parse_time
 from techtrends.formats.json_rows import json_lines, json_objects
 from techtrends.formats.opening import DAMAGE, open_text
-from techtrends.formats.records import BadRow, Row
+from techtrends.formats.records import BadRow, FileRow
 from techtrends.formats.table_rows import HEADER_WITHIN_LINES, find_header, table_rows
 
 _ARRAY_OR_INDENTED = re.compile(r"\s*(?:\[\s*[{\]]|\{ *\n)")
@@ -40,7 +40,7 @@ class RowFile:
                 f" with columns such as {', '.join(list(columns)[:4])}"
             )
 
-    def rows(self, advance: Callable[[int], None] | None = None) -> Iterator[Row | BadRow]:
+    def rows(self, advance: Callable[[int], None] | None = None) -> Iterator[FileRow | BadRow]:
         """`advance` is told of the bytes read from disk. Damage ends the rows with a bad one."""
         line = 0
         try:
@@ -51,7 +51,7 @@ class RowFile:
         except DAMAGE as error:
             yield BadRow(line + 1, f"the file is damaged or cut short from here on ({error})")
 
-    def time(self, row: Row, column: str, day_first: bool | None = None) -> int | None:
+    def time(self, row: FileRow, column: str, day_first: bool | None = None) -> int | None:
         """Seconds since 1970. The column's other dates say how to read one such as 01/02/2024.
 
         `day_first` is the order to assume when they do not.
@@ -71,7 +71,7 @@ class RowFile:
                 return None
             raise values.wrong(column, value, str(error)) from None
 
-    def required_time(self, row: Row, column: str, day_first: bool | None = None) -> int:
+    def required_time(self, row: FileRow, column: str, day_first: bool | None = None) -> int:
         seconds = self.time(row, column, day_first)
         if seconds is None:
             raise InvalidInput(f"{column} is missing")
@@ -79,7 +79,7 @@ class RowFile:
 
     def _proven_order(self, column: str) -> bool | None:
         if column not in self._day_first:
-            dates = (row.values.get(column) for row in self.rows() if isinstance(row, Row))
+            dates = (row.values.get(column) for row in self.rows() if isinstance(row, FileRow))
             orders = set(map(day_comes_first, dates)) - {None}
             self._day_first[column] = orders.pop() if len(orders) == 1 else None
         return self._day_first[column]
@@ -96,7 +96,7 @@ class RowFile:
                 head.append(line)
         return head
 
-    def _parse(self, text: TextIO) -> Iterator[Row | BadRow]:
+    def _parse(self, text: TextIO) -> Iterator[FileRow | BadRow]:
         if self.header:
             return table_rows(text, self.header)
         return json_objects(text) if self._is_array else json_lines(text)

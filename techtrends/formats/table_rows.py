@@ -7,7 +7,7 @@ from typing import NamedTuple, TextIO
 
 from techtrends.errors import InvalidInput
 from techtrends.formats.opening import is_decoded, numbered_lines
-from techtrends.formats.records import LONGEST_ROW, NOT_UTF8, TOO_LONG, BadRow, Row, column_name
+from techtrends.formats.records import LONGEST_ROW, NOT_UTF8, TOO_LONG, BadRow, FileRow, column_name
 
 HEADER_WITHIN_LINES = 50
 _SEPARATORS = ",;\t|"
@@ -39,7 +39,7 @@ def find_header(head: list[str], columns: Collection[str]) -> Header | None:
     return best
 
 
-def table_rows(text: TextIO, header: Header) -> Iterator[Row | BadRow]:
+def table_rows(text: TextIO, header: Header) -> Iterator[FileRow | BadRow]:
     names = header.names
     for record in _records(text, header):
         if isinstance(record, BadRow):
@@ -58,7 +58,9 @@ def table_rows(text: TextIO, header: Header) -> Iterator[Row | BadRow]:
                 f" a value that holds {header.separator!r} needs quotes",
             )
         else:
-            yield Row(line, {name: cell for name, cell in zip(names, cells, strict=False) if cell})
+            yield FileRow(
+                line, {name: cell for name, cell in zip(names, cells, strict=False) if cell}
+            )
 
 
 def _is_named(cell: str, name: str) -> bool:

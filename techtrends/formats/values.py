@@ -5,7 +5,7 @@ import unicodedata
 from typing import Any
 
 from techtrends.errors import InvalidInput
-from techtrends.formats.records import LONGEST_ROW, Row
+from techtrends.formats.records import LONGEST_ROW, FileRow
 
 LARGEST_COUNT = 2**31 - 1
 # How spreadsheets, R, pandas and databases write a missing value.
@@ -26,7 +26,7 @@ def is_blank(value: Any) -> bool:
     return value is None or (isinstance(value, str) and value.strip().lower() in _BLANKS)
 
 
-def text(row: Row, column: str, longest: int = 10_000, keep_nul: bool = False) -> str | None:
+def text(row: FileRow, column: str, longest: int = 10_000, keep_nul: bool = False) -> str | None:
     """The text as it stands; a whole number counts as its digits."""
     value = row.values.get(column)
     if value is None:
@@ -42,28 +42,28 @@ def text(row: Row, column: str, longest: int = 10_000, keep_nul: bool = False) -
     return value
 
 
-def required_text(row: Row, column: str, longest: int = 10_000, keep_nul: bool = False) -> str:
+def required_text(row: FileRow, column: str, longest: int = 10_000, keep_nul: bool = False) -> str:
     value = text(row, column, longest, keep_nul)
     if not value or value.isspace():
         raise InvalidInput(f"{column} is missing")
     return value
 
 
-def title(row: Row) -> str:
+def title(row: FileRow) -> str:
     """Real titles and pages hold the odd NUL, which is harmless there and costs no post."""
     return required_text(row, "title", keep_nul=True)
 
 
-def long_text(row: Row, column: str) -> str | None:
+def long_text(row: FileRow, column: str) -> str | None:
     return text(row, column, LONGEST_ROW, keep_nul=True)
 
 
-def address(row: Row, column: str) -> str | None:
+def address(row: FileRow, column: str) -> str | None:
     value = text(row, column, 100_000)
     return None if is_blank(value) else value
 
 
-def flag(row: Row, column: str) -> bool:
+def flag(row: FileRow, column: str) -> bool:
     value = row.values.get(column)
     written = str(value).lower()
     if not (is_blank(value) or written in _TRUE or written in _FALSE):
@@ -71,7 +71,7 @@ def flag(row: Row, column: str) -> bool:
     return written in _TRUE
 
 
-def count(row: Row, column: str, least: int = 0) -> int | None:
+def count(row: FileRow, column: str, least: int = 0) -> int | None:
     """A whole number in any common spelling: 1200, 1,200, 1 200, 1200.0, 1.2E+03."""
     value = number = row.values.get(column)
     if type(value) is not int:

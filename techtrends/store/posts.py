@@ -34,7 +34,7 @@ class Stored(NamedTuple):
 
 
 @dataclass
-class Tally:
+class Saved:
     new: int = 0
     updated: int = 0
     unchanged: int = 0
@@ -76,7 +76,7 @@ def save(
     observations: Sequence[Observation],
     fill_only: bool = False,
     is_live: bool = False,
-) -> Tally:
+) -> Saved:
     """Add or update posts, with their links and pages. Removed posts stay removed.
 
     With `fill_only`, what is already known of a post is kept and only blanks are filled. A hidden
@@ -104,7 +104,7 @@ def save(
     _insert(connection, new, link_ids)
     _update(connection, updates, link_ids)
     pages.lend(connection, link_ids.values())
-    return Tally(
+    return Saved(
         new=len(new),
         updated=len(updates),
         unchanged=len(admitted) - len(changed),

@@ -67,11 +67,19 @@ def test_the_body_is_the_fullest_own_text(document):
         (in_rss('<guid>abc-123</guid><enclosure url="https://a.example/1.mp3"/>'), None),
         (in_atom('<id>abc-123</id><link rel="enclosure" href="/1.mp3"/>'), None),
         (
+            in_rss("<guid>abc-123</guid>").replace(b"<rss", b'<rss xml:base="http://a.example/"'),
+            None,
+        ),
+        (
+            in_atom('<id>abc</id><link type="application/pdf" href="/1.pdf"/>'),
+            "https://a.example/1.pdf",
+        ),
+        (
             in_rss('<guid>https://a.example/1</guid><enclosure url="/1.mp3"/>'),
             "https://a.example/1",
         ),
     ],
-    ids=range(3),
+    ids=range(5),
 )
 def test_an_id_is_an_address_only_if_it_is_a_whole_one(document, link):
     assert [entry.link for entry in entries_of(document)] == [link]

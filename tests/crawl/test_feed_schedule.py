@@ -110,7 +110,12 @@ def test_validators_outlast_errors(read, blog, later):
         read(reply, status=1)
         later(DAY)
     read(Response(status=304))
-    assert [request.headers["If-None-Match"] for request in blog.requests[1:]] == ['"a"'] * 4
+    assert [request.headers["If-None-Match"] for request in blog.requests[1:]] == ['"a"'] * 5
+
+
+def test_one_passing_error_of_a_working_feed_fails_no_round(read):
+    replies = [rss(item()), Response("", 503)]
+    assert len(read(lambda _: replies.pop())) == 1
 
 
 def test_retry_after_is_obeyed_and_named(asks, health):

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from techtrends.crawler.feeds import subscriptions
 from techtrends.crawler.feeds.dates import parse_date
-from techtrends.crawler.feeds.entries import Entry, parse_document
+from techtrends.crawler.feeds.entries import FeedEntry, parse_document
 from techtrends.crawler.feeds.identity import identify
 from techtrends.crawler.http import Reply
 from techtrends.formats.opml import read_opml, write_opml
@@ -40,7 +40,7 @@ def test_the_three_formats_read_alike():
     fields = {"id": 7, "url": "/p", "title": "Café news", "content_html": "<p>Text</p>"}
     json_feed = {"items": [{**fields, "date_published": "2024-01-01T00:30:00+02:00"}, None]}
     date = "Mon, 1 Jan 2024 00:30:00 +0200"
-    expected = [Entry("7", "https://a.example/p", "Café news", at("2023-12-31T22:30"), "Text")]
+    expected = [FeedEntry("7", "https://a.example/p", "Café news", at("2023-12-31T22:30"), "Text")]
     assert entries_of(atom.encode()) == expected
     assert entries_of(json.dumps(json_feed).encode("utf-8-sig")) == expected
     rss_item = item("Café news", link="/p", guid="7", pubDate=date, description="<p>Text")
@@ -70,6 +70,9 @@ def test_a_title_about_tags_keeps_them(title):
         ("Вт, 13 окт 2020 10:00:00 +0300", "2020-10-13T07:00"),
         ("2020年3月5日 10:00", "2020-03-05T10:00"),
         ("05.10.2020 10:00", "2020-10-05T10:00"),
+        ("Tue Oct 13 2020 10:00:00 GMT+0200 (Central European Summer Time)", "2020-10-13T08:00"),
+        ("2020-10-13T10:00:00+02:00[Europe/Berlin]", "2020-10-13T08:00"),
+        ("Tue, 13 Oct 2020 24:15:00 GMT", "2020-10-13"),
         ("1602576000", "2020-10-13T08:00"),
         ("13 Okt", None),
         ("gestern", None),
@@ -115,7 +118,7 @@ def test_a_note_without_a_title_is_kept(read):
 
 
 def entry(guid, link, title, date):
-    return Entry(guid, link and f"https://a.example/{link}", title, date)
+    return FeedEntry(guid, link and f"https://a.example/{link}", title, date)
 
 
 @pytest.mark.parametrize(

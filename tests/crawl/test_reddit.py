@@ -48,6 +48,18 @@ def test_listings_are_paged_under_a_truthful_agent(reddit, crawl, stored, period
     assert all(request.query["raw_json"] == "1" for request in reddit.requests[1:])
 
 
+@pytest.mark.parametrize("slip", [as_json({}), as_json({"data": None}), Response("", 401)])
+def test_one_wrong_reply_fails_no_round_or_backfill(cli, reddit, crawl, stored, monkeypatch, slip):
+    reddit.add("a")
+    slips, answer = {"/r/programming/new": slip}, reddit.answer
+    monkeypatch.setattr(reddit, "answer", lambda asked: slips.pop(asked.path, 0) or answer(asked))
+    crawl()
+    old = reddit.add("b", age=10 * DAY)
+    slips["/archive/posts/search"] = as_json({"data": None, "error": "Internal server error"})
+    cli("backfill", "reddit", "--from", iso_time(int(old["created_utc"]))[:10])
+    assert (list(stored("reddit")), slips) == (["a", "b"], {})
+
+
 def test_what_reddit_deletes_is_erased_and_stays_so(reddit, crawl, stored):
     deleted, orphaned = reddit.add("a"), reddit.add("b")
     crawl()

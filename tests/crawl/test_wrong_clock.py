@@ -47,6 +47,23 @@ def test_all_recovers_from_a_clock_that_was_ahead(cli, hn, clock_off_by, stored,
     assert "4" in stored("hackernews")
 
 
+def test_a_source_that_tells_no_time_recovers_too(
+    cli, hn, clock_off_by, stored, periods, monkeypatch
+):
+    monkeypatch.setattr(web._Handler, "date_time_string", lambda _: "")
+    item = hn.add(1)
+    with clock_off_by(100 * DAY):
+        cli("crawl", "--once")
+    item["score"] = 50
+    cli("crawl", "--once")
+    before = stored("hackernews"), periods("hackernews")
+    assert before[0]["1"].votes == 50
+    assert max(end for _, end in before[1]) <= time.time() + 1
+    with clock_off_by(-100 * DAY):
+        cli("crawl", "--once")
+    assert (stored("hackernews"), periods("hackernews")) == before
+
+
 @pytest.mark.parametrize("behind", [DAY // 2, 100 * DAY, 20_000 * DAY])
 def test_a_clock_that_is_behind_changes_nothing(cli, hn, clock_off_by, stored, periods, behind):
     hn.add(1)

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from techtrends.errors import InvalidInput
 from techtrends.formats import json_rows, opening, values
 from techtrends.formats.dates import parse_time
-from techtrends.formats.records import BadRow, Row
+from techtrends.formats.records import BadRow, FileRow
 from techtrends.formats.rows import RowFile
 from tests.support import at
 
@@ -44,7 +44,7 @@ def test_a_file_reads_the_same_however_it_was_saved(opened, content, encoding):
 
 
 def outline(file):
-    return [row.values["id"] if isinstance(row, Row) else row.line for row in file.rows()]
+    return [row.values["id"] if isinstance(row, FileRow) else row.line for row in file.rows()]
 
 
 def test_a_wrong_row_of_a_table_costs_no_other(opened):
@@ -85,7 +85,7 @@ def test_any_array_is_read_back_across_blocks(opened, monkeypatch, titles, block
 @given(st.sampled_from(["id,title\n", "[{", '{"']), st.text('a,"\n\r\0{}[]:\\'))
 def test_debris_gives_rows_and_bad_rows_in_order(opened, start, debris):
     rows = list(opened(start + debris).rows())
-    assert all(isinstance(row, Row | BadRow) for row in rows)
+    assert all(isinstance(row, FileRow | BadRow) for row in rows)
     assert [row.line for row in rows] == sorted(row.line for row in rows)
 
 
@@ -157,10 +157,10 @@ def test_an_order_that_nothing_settles_is_refused(opened):
     "written", [1200.0, "1,200", "1.200", "1\u202f200", "1200,0", "1,200.00", "1.2E+03", "１２００"]
 )
 def test_spellings_of_one_count(written):
-    assert values.count(Row(1, {"votes": written}), "votes") == 1200
+    assert values.count(FileRow(1, {"votes": written}), "votes") == 1200
 
 
 @pytest.mark.parametrize("written", ["1.000", "1,5", "about 3", "inf", "1e999", "-1", "9" * 5000])
 def test_a_count_is_never_guessed(written):
     with pytest.raises(InvalidInput, match="votes: "):
-        values.count(Row(1, {"votes": written}), "votes")
+        values.count(FileRow(1, {"votes": written}), "votes")

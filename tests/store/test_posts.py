@@ -39,7 +39,7 @@ def test_saving_again_changes_nothing(workspace, db):
     assert store(workspace, *observations).new == 2
     with db.read() as connection:
         revision = changes.revision(connection)
-    assert store(workspace, *observations) == posts.Tally(unchanged=2)
+    assert store(workspace, *observations) == posts.Saved(unchanged=2)
     with db.read() as connection:
         assert changes.revision(connection) == revision
 

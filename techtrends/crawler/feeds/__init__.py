@@ -1,1 +1,1 @@
-"""Reading RSS, Atom, JSON Feed and OPML, and telling a feed's entries apart."""
+"""FeedVisit RSS, Atom, JSON Feed and OPML, and telling a feed's entries apart."""

@@ -12,15 +12,15 @@ import dateparser
 from dateutil import parser as english
 
 from techtrends.formats import fields
+from techtrends.formats.dates import ZONE_HOURS, with_bare_offset
 
-_HOURS_BY_ZONE = {
-    **{"UT": 0, "EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8},
-    **{"PDT": -7, "BST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "MSK": 3, "JST": 9},
-    **{"KST": 9, "AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13},
-}
-_ZONES = {zone: hours * 3600 for zone, hours in _HOURS_BY_ZONE.items()}
-# A weekday may be wrong or in any language, and dateutil reads "GMT+0200" with the sign reversed.
-_NOISE = re.compile(r"^[^\W\d]+\.?,|(?:GMT|UTC)(?= ?[+-]\d)")
+# Nobody can be asked which zone a feed means, so the likeliest is taken.
+_LIKELY_HOURS = {"CST": -6, "BST": 1, "EET": 2, "EEST": 3, "MSK": 3, "KST": 9, "AEST": 10}
+_LIKELY_HOURS |= {"AEDT": 11, "NZST": 12, "NZDT": 13}
+_ZONES = {zone: hours * 3600 for zone, hours in (ZONE_HOURS | _LIKELY_HOURS).items()}
+# It may be wrong, or in any language.
+_WEEKDAY = re.compile(r"^[^\W\d]+\.?,")
+_FROM_TIME_OF_DAY = re.compile(r"[\sT]\d\d?:\d\d.*")
 # Some site generators write this for "no date", and dateutil would make it 2001.
 _YEAR_ONE = re.compile(r"(^| )0001\b")
 _DAY_FIRST = re.compile(r"\s*\d\d?\.\d\d?\.")
@@ -45,13 +45,13 @@ warnings.filterwarnings("ignore", category=english.UnknownTimezoneWarning)
 
 def parse_date(value: Any) -> int | None:
     """feedparser's own reading takes "2020/1/10" for December."""
-    spelling = _NOISE.sub("", fields.text(value, 100) or "")
+    spelling = with_bare_offset(_WEEKDAY.sub("", fields.text(value, 100) or ""))
     if not spelling or _YEAR_ONE.search(spelling):
         return None
     if timestamp := _TIMESTAMP.fullmatch(spelling):
         return int(timestamp[1])
     try:
-        parsed = _in_english(spelling) or _in_another_language(spelling)
+        parsed = _read(spelling) or _read(_FROM_TIME_OF_DAY.sub("", spelling))
         is_a_date = parsed and parsed.year > _NO_DATE.year
         return calendar.timegm(parsed.utctimetuple()) if parsed and is_a_date else None
     except (ValueError, ArithmeticError):
@@ -64,12 +64,12 @@ def is_placeholder(value: Any) -> bool:
     return not spelling or bool(_YEAR_ONE.search(spelling)) or "1970" in spelling
 
 
-def _in_english(spelling: str) -> datetime | None:
+def _read(spelling: str) -> datetime | None:
     day_first = bool(_DAY_FIRST.match(spelling))
     try:
         return english.parse(spelling, default=_NO_DATE, tzinfos=_ZONES, dayfirst=day_first)
     except ValueError:
-        return None
+        return _in_another_language(spelling)
 
 
 @lru_cache(1024)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from techtrends.crawler.feeds.entries import Entry
+from techtrends.crawler.feeds.entries import FeedEntry
 from techtrends.formats import fields
 from techtrends.model import Observation
 from techtrends.times import DAY
@@ -17,7 +17,7 @@ _SETTLED_AFTER = 7 * DAY
 
 
 def date_entries(
-    entries: Mapping[str, Entry],
+    entries: Mapping[str, FeedEntry],
     known: Mapping[str, Observation],
     now: int,
     last_read: int | None,
@@ -41,7 +41,7 @@ def date_entries(
     return times, guesses
 
 
-def _archive_times(entries: Mapping[str, Entry], now: int) -> dict[str, int]:
+def _archive_times(entries: Mapping[str, FeedEntry], now: int) -> dict[str, int]:
     """For the entries of unknown age in a new feed: each a day before the entry above it."""
     undated = [entry for entry in entries.values() if not fields.moment(entry.date, now)]
     is_archive = sum(entry.date is None for entry in undated) > _MOST_UNDATED_NEWS

@@ -5,6 +5,7 @@ import json
 import logging
 import re
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any, NamedTuple
 
 import feedparser
@@ -23,7 +24,7 @@ _CHARACTER_REFERENCE = re.compile(rb"&#(?:[xX]([0-9a-fA-F]{4,})|(\d{5,}));?")
 _MEDIA_DESCRIPTION = re.compile(rb"(</?media:)description\b")
 
 
-class Entry(NamedTuple):
+class FeedEntry(NamedTuple):
     guid: str | None
     link: str | None
     title: str
@@ -35,12 +36,12 @@ class Entry(NamedTuple):
     has_unreadable_date: bool = False
 
 
-class Document(NamedTuple):
-    entries: list[Entry]
+class FeedDocument(NamedTuple):
+    entries: list[FeedEntry]
     hints: Hints
 
 
-def parse_document(reply: Reply) -> Document | None:
+def parse_document(reply: Reply) -> FeedDocument | None:
     """None where the reply is not a feed at all."""
     try:
         document = json.loads(reply.body, strict=False)
@@ -48,10 +49,12 @@ def parse_document(reply: Reply) -> Document | None:
         return _parse_xml(reply)
     if not isinstance(document, dict) or not isinstance(document.get("items"), list):
         return None
-    return Document(_readable(_from_json, fields.records(document["items"]), reply.url), Hints())
+    return FeedDocument(
+        _readable(_from_json, fields.records(document["items"]), reply.url), Hints()
+    )
 
 
-def _parse_xml(reply: Reply) -> Document | None:
+def _parse_xml(reply: Reply) -> FeedDocument | None:
     body = _CHARACTER_REFERENCE.sub(_unless_impossible, reply.body)
     # Given bytes rather than a stream, feedparser would try them as a file name.
     parsed = feedparser.parse(
@@ -62,7 +65,8 @@ def _parse_xml(reply: Reply) -> Document | None:
     )
     if not parsed.get("version"):
         return None
-    return Document(_readable(_from_xml, parsed.entries, reply.url), hints_in(parsed.feed, body))
+    entries = _readable(partial(_from_xml, body), parsed.entries, reply.url)
+    return FeedDocument(entries, hints_in(parsed.feed, body))
 
 
 def _unless_impossible(reference: re.Match[bytes]) -> bytes:
@@ -71,7 +75,9 @@ def _unless_impossible(reference: re.Match[bytes]) -> bytes:
     return b"&#xFFFD;" if 0xD800 <= code <= 0xDFFF or code > 0x10FFFF else reference[0]
 
 
-def _readable(read: Callable[[Any, str], Entry], items: Iterable[Any], base: str) -> list[Entry]:
+def _readable(
+    read: Callable[[Any, str], FeedEntry], items: Iterable[Any], base: str
+) -> list[FeedEntry]:
     entries = []
     for item in items:
         try:
@@ -82,15 +88,12 @@ def _readable(read: Callable[[Any, str], Entry], items: Iterable[Any], base: str
     return [entry for entry in entries if entry.title]
 
 
-def _from_xml(item: Any, base: str) -> Entry:
-    body = _xml_body(item)
-    # feedparser offers an id as the link where there is none; only a whole address is one.
-    has_link = any(one["rel"] == "alternate" and one.get("href") for one in item.get("links", ()))
-    link = fields.address(item.get("link"), base if has_link else "")
+def _from_xml(document: bytes, item: Any, base: str) -> FeedEntry:
+    body, link = _xml_body(item), _xml_link(document, item, base)
     # Indexing the entry itself would alias the dates, with a warning.
     stated = dict(item)
     date, is_unreadable = _date(*map(stated.get, ("published", "updated", "created")))
-    return Entry(
+    return FeedEntry(
         guid=fields.line(item.get("id")),
         link=link,
         title=_xml_title(item) or _headline(body) or link or "",
@@ -100,6 +103,16 @@ def _from_xml(item: Any, base: str) -> Entry:
         discussion=fields.address(item.get("comments"), base),
         has_unreadable_date=is_unreadable,
     )
+
+
+def _xml_link(document: bytes, item: Any, base: str) -> str | None:
+    """feedparser offers an id in place of a link, and even completes it by `xml:base`."""
+    offered = item.get("link", "")
+    links = [one.get("href") for one in item.get("links", ()) if one["rel"] == "alternate"]
+    if any(links):
+        return fields.address(offered if offered in links else next(filter(None, links)), base)
+    is_as_written = b"xml:base" not in document or offered.partition("&")[0].encode() in document
+    return fields.address(offered) if is_as_written else None
 
 
 def _xml_body(item: Any) -> str | None:
@@ -132,7 +145,7 @@ def _xml_title(item: Any) -> str | None:
     return fields.escaped_line(title) if is_markup else title
 
 
-def _from_json(item: dict[str, Any], base: str) -> Entry:
+def _from_json(item: dict[str, Any], base: str) -> FeedEntry:
     body = _fullest(
         fields.text(item.get("content_text")),
         fields.html_text(item.get("content_html")),
@@ -142,7 +155,7 @@ def _from_json(item: dict[str, Any], base: str) -> Entry:
     listed = item.get("authors")
     authors = fields.records(listed if isinstance(listed, list) else [item.get("author")])
     date, is_unreadable = _date(item.get("date_published"), item.get("date_modified"))
-    return Entry(
+    return FeedEntry(
         guid=None if item.get("id") is None else fields.line(str(item["id"])),
         link=link,
         title=fields.line(item.get("title")) or _headline(body) or link or "",

@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
-from techtrends.crawler.feeds.entries import Entry
+from techtrends.crawler.feeds.entries import FeedEntry
 from techtrends.preprocess.urls import canonical_key
 
 # How many entries are remembered after leaving the feed, in case they come back.
@@ -48,7 +48,7 @@ def _hash(*parts: object) -> str:
     return hashlib.blake2b(repr(parts).encode(), digest_size=8).hexdigest()
 
 
-def _trace(entry: Entry) -> Trace:
+def _trace(entry: FeedEntry) -> Trace:
     link = None
     if entry.link:
         # Notes of one day often share a page and differ only in the fragment.
@@ -76,20 +76,20 @@ def _match(traces: Sequence[Trace], earlier: Sequence[Trace]) -> dict[int, str]:
 
 
 def identify(
-    entries: Sequence[Entry], earlier: Sequence[Trace], site: str
-) -> tuple[dict[str, Entry], list[Trace]]:
+    entries: Sequence[FeedEntry], earlier: Sequence[Trace], site: str
+) -> tuple[dict[str, FeedEntry], list[Trace]]:
     """The distinct entries by post id, and what to pass as `earlier` next time.
 
     A new id depends on the entry and not on the feed, so a feed that moves, or two feeds that
     carry one article, give one post.
     """
-    distinct: dict[Trace, Entry] = {}
+    distinct: dict[Trace, FeedEntry] = {}
     for entry in entries:
         distinct.setdefault(_trace(entry), entry)
     traces = list(distinct)
     matched = _match(traces, earlier)
     taken = {trace.post_id for trace in earlier}
-    by_id: dict[str, Entry] = {}
+    by_id: dict[str, FeedEntry] = {}
     current = []
     for position, trace in enumerate(traces):
         post_id = matched.get(position)

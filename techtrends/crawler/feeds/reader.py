@@ -1,5 +1,6 @@
 """Asking for a feed: conditional requests, redirects, and discovery from a site's address."""
 
+import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import NamedTuple
@@ -9,7 +10,8 @@ from requests import Request
 
 from techtrends.crawler.failures import FetchError, Pause, Reason
 from techtrends.crawler.feeds.discovery import feeds_named_by, usual_places
-from techtrends.crawler.feeds.entries import Document, parse_document
+from techtrends.crawler.feeds.entries import FeedDocument, parse_document
+from techtrends.crawler.feeds.schedule import FeedState
 from techtrends.crawler.fetcher import Fetcher
 from techtrends.crawler.http import MAX_REDIRECTS, Reply, host_of, web_address, whole
 
@@ -21,14 +23,14 @@ _VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
 _HEEDED = (Pause.TURN, Pause.RATE_LIMIT)
 
 
-class Reading(NamedTuple):
+class FeedVisit(NamedTuple):
     # The address to ask next time: the one given, or where the feed was found or moved for good.
     address: str
     # The headers that make the next request conditional.
     conditions: dict[str, str]
     reply: Reply
     # None where the feed has not changed.
-    document: Document | None
+    document: FeedDocument | None
 
 
 class FeedReader:
@@ -39,25 +41,34 @@ class FeedReader:
         # The end of a pause that a host asked for, or was in, while this feed was being read.
         self.resume_at = 0.0
 
-    def find(self) -> Reading:
+    def find(self) -> FeedVisit:
         """For a new subscription, which may be a site that does not name its feed."""
         return self._read(
             self._subscribed, {}, lambda page: feeds_named_by(page) + usual_places(page)
         )
 
-    def read(self, address: str | None, conditions: Mapping[str, str]) -> Reading:
-        """`address` is where the feed was last found. If it has left, it is looked for again."""
+    def read(self, state: FeedState) -> FeedVisit:
+        """A feed that was working gets a second try at once, unless its host asks for a pause."""
         try:
-            return self._read(address or self._subscribed, conditions, feeds_named_by)
+            return self._read_where_last_found(state)
         except FetchError as error:
-            if address and error.reason not in (Reason.SERVER_ERROR, Reason.HOST_BUSY):
+            if state.failures or not error.may_pass or self.resume_at > time.time():
+                raise
+        return self._read_where_last_found(state)
+
+    def _read_where_last_found(self, state: FeedState) -> FeedVisit:
+        """If it has left that address, it is looked for again."""
+        try:
+            return self._read(state.address or self._subscribed, state.conditions, feeds_named_by)
+        except FetchError as error:
+            if state.address and error.reason not in (Reason.SERVER_ERROR, Reason.HOST_BUSY):
                 with suppress(FetchError):
                     return self._read(self._subscribed, {}, feeds_named_by)
             raise
 
     def _read(
         self, url: str, conditions: Mapping[str, str], candidates: Callable[[Reply], list[str]]
-    ) -> Reading:
+    ) -> FeedVisit:
         reading = self._ask(url, conditions)
         if reading.document or reading.reply.status == 304:
             return reading
@@ -72,7 +83,7 @@ class FeedReader:
         passing = (error for error in failures if error.may_pass)
         raise next(passing, FetchError(Reason.REFUSED, message))
 
-    def _ask(self, url: str, conditions: Mapping[str, str]) -> Reading:
+    def _ask(self, url: str, conditions: Mapping[str, str]) -> FeedVisit:
         address, is_permanent = web_address(url), True
         for _ in range(MAX_REDIRECTS + 1):
             reply = self._send(address, conditions)
@@ -87,9 +98,9 @@ class FeedReader:
             sent: reply.headers[got] for got, sent in _VALIDATORS.items() if got in reply.headers
         }
         if reply.status == 304 and conditions:
-            return Reading(url, {**conditions, **renewed}, reply, None)
+            return FeedVisit(url, {**conditions, **renewed}, reply, None)
         whole(reply, MAX_BYTES)
-        return Reading(url, renewed, reply, parse_document(reply))
+        return FeedVisit(url, renewed, reply, parse_document(reply))
 
     def _send(self, address: str, conditions: Mapping[str, str]) -> Reply:
         settings, hosts, host = self._fetcher.settings, self._fetcher.hosts, host_of(address)

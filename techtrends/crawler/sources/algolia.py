@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from techtrends.crawler.api import expect
 from techtrends.crawler.sources.base import Batch, Context
 from techtrends.crawler.sources.spans import Found, walk_back
 from techtrends.formats import fields
@@ -40,10 +39,10 @@ def _ask(context: Context, api: str, rest: float, start: int, end: int) -> Found
             "numericFilters": f"created_at_i>={start},created_at_i<={end - 1}",
             "hitsPerPage": _CAP,
         },
+        shape={"hits": list},
         rest=rest,
     )
-    hits = expect(expect(reply, dict, "hits").get("hits"), list, "hits")
-    total = fields.number(reply.get("nbHits")) or 0
+    hits, total = reply["hits"], fields.number(reply.get("nbHits")) or 0
     return Found(
         [(fields.number(hit.get("created_at_i")) or 0, hit) for hit in fields.records(hits)],
         # The total may be an estimate, so it is not believed of an empty reply.

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from techtrends.crawler.api import expect
 from techtrends.crawler.failures import FetchError, Reason
 from techtrends.crawler.sources.base import Batch, Context
 from techtrends.crawler.sources.spans import Found, joined, missing, walk_back
@@ -73,14 +72,12 @@ def _page(
 
 
 def _ask(settings: RedditSettings, context: Context, query: dict[str, Any]) -> list[Any] | None:
-    """None if the query timed out."""
+    """None if the query failed in the archive, which may also say so under the status 200."""
     address = f"{settings.archive_api}/posts/search"
     try:
-        reply = expect(context.api.json(address, params=query, rest=_REST_SECONDS), dict, "posts")
+        reply = context.api.json(address, params=query, shape=dict, rest=_REST_SECONDS)
     except FetchError as error:
         if error.status == _TIMED_OUT or error.reason == Reason.TIMEOUT:
             return None
         raise
-    if "timeout" in str(reply.get("error")).lower():
-        return None
-    return expect(reply.get("data"), list, "posts")
+    return reply["data"] if isinstance(reply.get("data"), list) and not reply.get("error") else None

@@ -92,6 +92,16 @@ class Context:
             return crawl_sources.ids_after(connection, self.name, source_id, limit)
 
 
+def covered(context: Context, what: str, times: Collection[int], longest_silence: int) -> Batch:
+    """A list of new posts is complete from its oldest until now, or until it stalled."""
+    batch = Batch(problem=stall(what, times, context.now, longest_silence))
+    if times:
+        end = min(context.now, max(times) + longest_silence) + 1
+        batch.period = Period(context.name, min(times), end, "complete")
+        batch.remember["newest"] = max(*times, context.recall_time("newest") or 0)
+    return batch
+
+
 class Source(ABC):
     """Made anew for each round. Raising fails the round and keeps the batches already given."""
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from techtrends.crawler.failures import FetchError
 from techtrends.crawler.feeds import dating, hints, schedule, subscriptions
-from techtrends.crawler.feeds.entries import Entry
+from techtrends.crawler.feeds.entries import FeedEntry
 from techtrends.crawler.feeds.health import name_failures
 from techtrends.crawler.feeds.identity import Trace, identify
 from techtrends.crawler.feeds.reader import FeedReader
@@ -99,7 +99,7 @@ class Feeds(Source):
 
     def _read(self, reader: FeedReader, url: str, state: FeedState) -> _Result:
         now = self.context.now
-        address, conditions, reply, document = reader.read(state.address, state.conditions)
+        address, conditions, reply, document = reader.read(state)
         lifetime = hints.lifetime_of(reply, now)
         state = replace(
             state,
@@ -116,7 +116,7 @@ class Feeds(Source):
             state=schedule.after_success(result.state, now, hints.age_of(reply), pause)
         )
 
-    def _take(self, listed: list[Entry], site: str, state: FeedState) -> _Result:
+    def _take(self, listed: list[FeedEntry], site: str, state: FeedState) -> _Result:
         now, earlier = self.context.now, [Trace(*trace) for trace in state.entries]
         entries, traces = identify(listed, earlier, site)
         known = self.context.known(entries)

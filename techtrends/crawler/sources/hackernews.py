@@ -5,16 +5,14 @@ from collections.abc import Collection, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
 
-from techtrends.crawler.api import expect
 from techtrends.crawler.failures import FetchError
 from techtrends.crawler.sources import algolia
-from techtrends.crawler.sources.base import Batch, Source, stall
+from techtrends.crawler.sources.base import Batch, Source, covered
 from techtrends.crawler.sources.front_page import FrontPage
 from techtrends.crawler.sources.rechecks import Rechecks
 from techtrends.crawler.sources.setbacks import Setbacks
 from techtrends.crawler.sources.spans import joined, missing
 from techtrends.formats.sites.hackernews import item
-from techtrends.model import Period
 from techtrends.settings.crawl import HackerNewsSettings
 
 log = logging.getLogger(__name__)
@@ -73,9 +71,9 @@ class HackerNews(Source):
             raise items.failure
         if "top" in lists and not top and (front_page.was_seen or len(new) >= _FRONT_PAGE_SIZE):
             batch.problem = "the list of top stories is empty"
-        if "new" in lists:
-            self._note_coverage(batch, set(new))
         yield batch
+        if "new" in lists:
+            yield self._coverage([post.time for post in batch.posts if post.source_id in new])
         with setbacks.part("stored posts could not be checked for deletion"):
             yield from self._recheck(set(wanted))
         with setbacks.part("the hours that were missed could not be refilled", if_passing=True):
@@ -92,20 +90,14 @@ class HackerNews(Source):
                 batch.remember["searched"] = joined([*self.context.recall("searched", []), span])
                 yield batch
 
-    def _note_coverage(self, batch: Batch, new: set[str]) -> None:
-        """The list of new posts is complete back to its oldest; before that there may be a gap."""
-        context = self.context
-        times = [post.time for post in batch.posts if post.source_id in new]
-        silence = stall("the list of new stories", times, context.now, _LONGEST_SILENCE_SECONDS)
-        batch.problem = silence or batch.problem
-        if not times:
-            return
-        oldest, reached = min(times), context.recall_time("newest")
-        end = min(context.now, max(times) + _LONGEST_SILENCE_SECONDS) + 1
-        batch.period = Period(context.name, oldest, end, "complete")
-        batch.remember["newest"] = max(*times, reached or 0)
-        if reached is not None and reached < oldest:
-            batch.remember["gaps"] = joined([*context.recall("gaps", []), (reached, oldest + 1)])
+    def _coverage(self, times: list[int]) -> Batch:
+        """Before the oldest of the new stories there may be a gap."""
+        context, reached = self.context, self.context.recall_time("newest")
+        batch = covered(context, "the list of new stories", times, _LONGEST_SILENCE_SECONDS)
+        if times and reached is not None and reached < min(times):
+            gap = (reached, min(times) + 1)
+            batch.remember["gaps"] = joined([*context.recall("gaps", []), gap])
+        return batch
 
     def _refill(self) -> Iterator[Batch]:
         gaps = self.context.recall("gaps", [])
@@ -133,7 +125,7 @@ class HackerNews(Source):
         return algolia.search(self.context, api, _SEARCH_REST_SECONDS, start, end)
 
     def _list(self, name: str) -> list[str]:
-        ids = expect(self.context.api.json(f"{self.settings.api}/{name}.json"), list, name)
+        ids = self.context.api.json(f"{self.settings.api}/{name}.json", shape=list)
         return [str(item_id) for item_id in ids[:_LIST_SIZE] if type(item_id) is int]
 
     def _items(self, ids: Sequence[str]) -> _Items:

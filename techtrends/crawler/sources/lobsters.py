@@ -4,14 +4,13 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 
-from techtrends.crawler.api import expect
 from techtrends.crawler.failures import FetchError, Reason
-from techtrends.crawler.sources.base import Batch, Source, stall
+from techtrends.crawler.sources.base import Batch, Source, covered
 from techtrends.crawler.sources.front_page import FrontPage
 from techtrends.crawler.sources.rechecks import Rechecks
 from techtrends.crawler.sources.setbacks import Setbacks
 from techtrends.formats import fields
-from techtrends.model import Observation, Period
+from techtrends.model import Observation
 from techtrends.settings.crawl import LobstersSettings
 from techtrends.store import crawl_sources
 from techtrends.times import DAY
@@ -51,7 +50,7 @@ class Lobsters(Source):
 
     def _newest(self, stories: list[dict[str, Any]]) -> Iterator[Batch]:
         """Adds to `stories`, back to the newest post of the last round or as far as is polite."""
-        reached, now = self.context.recall_time("newest"), self.context.now
+        reached = self.context.recall_time("newest")
         times: list[int] = []
         for page in range(1, _MAX_PAGES + 1):
             found = self._list("newest.json" if page == 1 else f"newest/page/{page}.json")
@@ -61,14 +60,7 @@ class Lobsters(Source):
             times += [post.time for post in posts]
             if reached is None or len(found) < _PAGE_SIZE or min(times, default=0) <= reached:
                 break
-        batch = Batch(
-            problem=stall("the list of newest stories", times, now, _LONGEST_SILENCE_SECONDS)
-        )
-        if times:
-            end = min(now, max(times) + _LONGEST_SILENCE_SECONDS) + 1
-            batch.period = Period(self.context.name, min(times), end, "complete")
-            batch.remember["newest"] = max(times)
-        yield batch
+        yield covered(self.context, "the list of newest stories", times, _LONGEST_SILENCE_SECONDS)
 
     def _front_page(self, stories: list[dict[str, Any]]) -> Batch:
         batch = Batch(self._posts(stories))
@@ -123,14 +115,13 @@ class Lobsters(Source):
         return Batch(hidden=not_shown)
 
     def _story(self, story_id: str) -> dict[str, Any]:
-        return expect(self._ask(f"s/{story_id}.json"), dict, "story")
+        return self._ask(f"s/{story_id}.json", dict)
 
     def _list(self, path: str) -> list[dict[str, Any]]:
-        stories = expect(self._ask(path), list, "stories")
-        return [story if isinstance(story, dict) else {} for story in stories]
+        return [story if isinstance(story, dict) else {} for story in self._ask(path, list)]
 
-    def _ask(self, path: str) -> Any:
-        return self.context.api.json(f"{self.settings.api}/{path}", rest=_REST_SECONDS)
+    def _ask(self, path: str, shape: type) -> Any:
+        return self.context.api.json(f"{self.settings.api}/{path}", shape=shape, rest=_REST_SECONDS)
 
     def _posts(self, stories: list[dict[str, Any]]) -> list[Observation]:
         return [post for story in stories if (post := self._from_story(story))]

@@ -4,7 +4,6 @@ from collections.abc import Generator, Iterator
 from functools import cached_property
 from typing import Any
 
-from techtrends.crawler.api import expect
 from techtrends.crawler.failures import FetchError, Reason
 from techtrends.crawler.http import VERSION
 from techtrends.crawler.sources import arctic_shift
@@ -107,16 +106,26 @@ class Reddit(Source):
         return batch
 
     def _listing(self, path: str, **params: Any) -> tuple[list[dict[str, Any]], str | None]:
-        reply = self.context.api.json(
+        try:
+            listing = self._ask(path, params)
+        except FetchError as error:
+            if error.status != 401:
+                raise
+            # Reddit may end a token early.
+            del self._token
+            listing = self._ask(path, params)
+        children = fields.records(listing["children"])
+        submissions = [child.get("data") for child in children if child.get("kind") == "t3"]
+        return fields.records(submissions), fields.line(listing.get("after"))
+
+    def _ask(self, path: str, params: dict[str, Any]) -> dict[str, Any]:
+        return self.context.api.json(
             f"{self.settings.api}/{path}",
             params={**params, "raw_json": 1},
             headers={"User-Agent": self._agent, "Authorization": f"bearer {self._token}"},
+            shape={"data": {"children": list}},
             rest=_REST_SECONDS,
-        )
-        listing = expect(expect(reply, dict, "listing").get("data"), dict, "listing")
-        children = fields.records(expect(listing.get("children"), list, "listing"))
-        submissions = [child.get("data") for child in children if child.get("kind") == "t3"]
-        return fields.records(submissions), fields.line(listing.get("after"))
+        )["data"]
 
     @property
     def _agent(self) -> str:
@@ -138,8 +147,11 @@ class Reddit(Source):
                 auth=(settings.client_id, settings.client_secret.get_secret_value()),
                 data={"grant_type": "client_credentials"},
                 headers={"User-Agent": self._agent},
+                shape=dict,
             )
-            return expect(expect(reply, dict, "token").get("access_token"), str, "token")
+            if token := fields.text(reply.get("access_token")):
+                return token
+            raise FetchError(Reason.REFUSED, "the reply holds no token")
         except FetchError as error:
             if error.may_pass:
                 raise

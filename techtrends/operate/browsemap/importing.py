@@ -8,8 +8,7 @@ from pathlib import Path
 from techtrends.analysis.browsemap import keys
 from techtrends.errors import InvalidInput
 from techtrends.formats import values
-from techtrends.formats.records import BadRow
-from techtrends.formats.records import Row as FileRow
+from techtrends.formats.records import BadRow, FileRow
 from techtrends.formats.rows import RowFile
 from techtrends.store.browsemap import activity
 from techtrends.store.browsemap.activity import Row
