@@ -29,7 +29,7 @@ _TRIES = 3
 _PATIENCE = 8
 
 
-def _prepare(stage: str, shared: Any) -> Callable[[Any], Any]:
+def work_of(stage: str, shared: Any) -> Callable[[Any], Any]:
     # A message names only a stage, so access to the broker is not a way to run other code.
     prepare = stage_named(stage).prepare
     assert prepare is not None
@@ -59,7 +59,7 @@ def make_app(broker: str) -> Celery:
 
     @lru_cache(maxsize=len(STAGES))
     def prepared(stage: str, shared_key: str) -> Callable[[Any], Any]:
-        return _prepare(stage, msgpack.unpackb(app.backend.client.get(shared_key)))
+        return work_of(stage, msgpack.unpackb(app.backend.client.get(shared_key)))
 
     own_release, name = release(), socket.gethostname()
 
@@ -104,7 +104,7 @@ class _Dispatch:
 
     def __init__(self, app: Celery, settings: Workers, stage: str, shared: Any) -> None:
         self._app, self._settings, self._stage = app, settings, stage
-        self._local = cache(lambda: _prepare(stage, shared))
+        self._local = cache(lambda: work_of(stage, shared))
         self._packed = msgpack.packb(shared)
         self._key = f"techtrends:shared:{hashlib.blake2b(self._packed, digest_size=16).hexdigest()}"
         self.owed: deque[Any] = deque()

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from techtrends.store import logs
 from techtrends.web.app import create_app
 from techtrends.workspace import Workspace
 
@@ -92,3 +93,17 @@ def test_all_of_it_is_still_in_use(upgraded, cli, command, tmp_path):
     assert "Tide tables" in get(f"/stories/{merged['story_id']}", follow_redirects=True).text
     file.write_text("visitor,entity,key,action,time\nreader-3,post,5,view,2024-03-16T10:00:00Z")
     assert "0 new" in cli("import-activity", file.rename(tmp_path / "log.csv")).stderr
+
+
+def test_each_stage_goes_on_from_where_the_release_had_come(data):
+    released = unpack("folder.tar.gz", data) / "techtrends.db"
+    old = {row["key"]: json.loads(row["value"]) for row in rows(released, "state")}
+    with Workspace.open().db.read() as connection:
+        for stage, version, log in (
+            ("extraction", "1001", logs.NEW_PAGES),
+            ("enrich", old["enrich.bookmark"][0], logs.POST_CONTENTS),
+            ("stories", "2 1", logs.POST_CONTENTS),
+        ):
+            cursor = logs.CURSOR.of(stage).get(connection)
+            assert cursor.version == version
+            assert log.count(connection, cursor.position) < log.count(connection, (0, 0)) / 2

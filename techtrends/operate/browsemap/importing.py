@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 
 from techtrends.analysis.browsemap import keys
+from techtrends.batches import batched
 from techtrends.errors import InvalidInput
 from techtrends.formats import values
 from techtrends.formats.records import BadRow, FileRow
@@ -46,7 +46,7 @@ def import_file(
                 yield row
 
     rows = rows_to_keep()
-    while batch := list(islice(rows, _ROWS_AT_ONCE)):
+    for batch in batched(rows, _ROWS_AT_ONCE):
         with workspace.activity_db.write() as connection:
             added = activity.add_imported(connection, batch)
         outcome.added += added

@@ -1,0 +1,74 @@
+"""What each versioned piece of code makes of a fixed sample, as a digest."""
+
+import hashlib
+import json
+from pathlib import Path
+from random import Random
+
+from techtrends.operate.browsemap.importing import import_file
+from techtrends.pipeline.run import Run
+from techtrends.pipeline.runner import run_stages
+from techtrends.preprocess.tokens import tokens
+from techtrends.preprocess.urls import canonical_key, site_of
+from techtrends.preprocess.words import base_forms, model_words
+from tests.pages.samples import PARAGRAPHS, page, prose
+from tests.support import at, post, store
+
+TITLES = (Path(__file__).parent / "titles.txt").read_text("utf-8").splitlines()
+URLS = (Path(__file__).parent / "urls.txt").read_text("utf-8").splitlines()
+PAGES = [
+    page(head='<meta property="og:image" content="/lock.jpg">'),
+    page(PARAGRAPHS[:1]),
+    page([prose(1), prose(2)]),
+    page([f"{title}." for title in TITLES[::4]]),
+    page(["Subscribe to continue reading. Already a subscriber? Sign in."]),
+    page([f"<pre>x = 1</pre><ul><li>{PARAGRAPHS[1]}</li></ul><table><td>{PARAGRAPHS[2]}</table>"]),
+    "<h1>403 Forbidden</h1>",
+    "<title>Just a moment...</title><p>Enable JavaScript and cookies to continue</p>",
+    '<div id="root"></div><script src="app.js"></script>',
+]
+STORED = {
+    "extraction": "SELECT failure, title, image, language, length, round(quality, 1), is_good,"
+    " text, hex(signature) FROM extractions LEFT JOIN fingerprints USING (page_id)",
+    "companies": "SELECT post_id, company_id, mention, in_title, start FROM found_mentions",
+    "events": "SELECT post_id, event, company_id, company_name, sentence FROM found_events",
+    "stories": "SELECT post_id, min(post_id) OVER (PARTITION BY story_id) FROM story_posts",
+}
+LISTS = "SELECT map, part, key, hex(keys) FROM lists WHERE map = 'posts'"
+
+
+def digests(workspace):
+    """The workspace must be empty, and have the default settings."""
+    _fill(workspace)
+    results = {name: _rows(workspace.db, query) for name, query in STORED.items()} | {
+        "browsemaps": _rows(workspace.activity_db, LISTS),
+        "links": [(canonical_key(url), site_of(url)) for url in URLS],
+        "topics": [sorted(workspace.topics.tag(title)) for title in TITLES],
+        "words": [(base_forms(tokens(title)), model_words(title)) for title in TITLES],
+    }
+    assert all(results.values())
+    return {
+        name: hashlib.sha256(json.dumps(found).encode()).hexdigest()[:16]
+        for name, found in results.items()
+    }
+
+
+def _fill(workspace):
+    store(workspace, *(post(title, id=f"t{n}") for n, title in enumerate(TITLES)))
+    for n, html in enumerate(PAGES):
+        store(workspace, post(f"Page {n}", id=f"p{n}", url=f"https://a.example/{n}", html=html))
+    draw, log = Random(0), workspace.settings.data / "activity.csv"
+    views = (
+        f"reader-{reader},post,{key},view,2024-03-15T{reader % 24:02}:{minute:02}:00Z\n"
+        for reader in range(60)
+        for minute, key in enumerate(draw.sample(range(1, 15), 4))
+    )
+    log.write_text("visitor,entity,key,action,time\n" + "".join(views))
+    run = Run(workspace, full=True, now=at("2024-03-16"))
+    import_file(workspace, log, run.now, print, lambda done: None)
+    run_stages(run, "extraction", "enrich", "stories", "browsemaps")
+
+
+def _rows(db, query):
+    with db.read() as connection:
+        return sorted(map(repr, connection.exec_driver_sql(query)))
