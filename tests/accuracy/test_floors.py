@@ -72,7 +72,13 @@ def test_ranking(name, budget, build, client, monkeypatch):
             posts.append(titled(title, text="".join(text) or None))
             gains[query][fingerprint(title)] = int(gain)
     build(posts)
-    check(name, ndcg=mean(ndcg_at_10(search(client, query, 10), gains[query]) for query in gains))
+    ranked = {query: search(client, query, 10) for query in gains}
+    # Most queries match under ten posts, so nDCG mainly tests what is found, and hardly its order.
+    check(
+        name,
+        ndcg=mean(ndcg_at_10(ranked[query], gains[query]) for query in gains),
+        answer_first=mean(gains[query].get(ranked[query][0]) == 2 for query in gains),
+    )
 
 
 def test_senses(build, client):
