@@ -19,15 +19,15 @@ from math import sqrt
 from pathlib import Path
 
 from techtrends.operate.browsemap.importing import import_file
-from techtrends.pipeline.browsemap import stage
 from techtrends.pipeline.run import Run
+from techtrends.pipeline.runner import run_stages
 from techtrends.web.app import create_app
 from techtrends.workspace import Workspace
 
 SETTINGS = """
 [activity]
 retention_days = 0
-[stage.pages]
+[browsemaps.pages]
 entity = "page"
 actions = { view = 1.0 }
 steps = [{ module = "count_cooccurrence", min_visitors = 1 }]
@@ -79,7 +79,7 @@ def ours(workspace: Workspace, new_rows: Rows) -> dict[str, Recommender]:
     path.write_text("\n".join(map(json.dumps, new_rows)))
     run = Run(workspace, full=False)
     import_file(workspace, path, run.now, print, lambda done: None)
-    stage.run(run)
+    run_stages(run, "browsemaps")
     client = create_app(workspace).test_client()
     replies: dict[str, Rows] = {}
 

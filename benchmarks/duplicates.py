@@ -16,8 +16,8 @@ from pathlib import Path
 
 from techtrends.formats.posts import read_posts
 from techtrends.model import Observation
-from techtrends.pipeline import extraction
 from techtrends.pipeline.run import Run
+from techtrends.pipeline.runner import run_stages
 from techtrends.store import documents, posts
 from techtrends.workspace import Workspace
 
@@ -45,7 +45,7 @@ def main() -> None:
         with workspace.db.write() as connection:
             posts.save(connection, articles + copies)
         started = time.monotonic()
-        extraction.run(Run(workspace, full=True))
+        run_stages(Run(workspace, full=True), "extraction")
         seconds = time.monotonic() - started
         with workspace.db.read() as connection:
             stored = documents.by_ids(connection, documents.all_ids(connection))
