@@ -2,9 +2,11 @@
 
 from sqlalchemy import Connection
 
-from techtrends.store import changes, coverage, crawl_sources, hiding, state
+from techtrends.store import changes, coverage, crawl_sources, hiding
+from techtrends.store.state import Key
 from techtrends.times import DAY
 
+_CLOCK = Key[int | None]("clock.{}", None)
 # A clock that is out by less does no harm that outlasts the difference.
 TOLERANCE_SECONDS = 3600
 _END_OF_TIME = 2**62
@@ -12,7 +14,7 @@ _END_OF_TIME = 2**62
 
 def latest(connection: Connection, source: str) -> int:
     """The latest time that the clock showed while this source was stored."""
-    noted = state.get(connection, f"clock.{source}")
+    noted = _CLOCK.of(source).get(connection)
     if noted is not None:
         return noted
     ends = [period.end for period in coverage.periods(connection, source)]
@@ -20,7 +22,7 @@ def latest(connection: Connection, source: str) -> int:
 
 
 def note(connection: Connection, source: str, now: int) -> None:
-    state.put(connection, f"clock.{source}", max(now, latest(connection, source)))
+    _CLOCK.of(source).put(connection, max(now, latest(connection, source)))
 
 
 def reopen_future(connection: Connection, source: str, now: int) -> None:
@@ -52,7 +54,7 @@ def rewind(connection: Connection, source: str, now: int) -> None:
     facts = crawl_sources.health(connection, source)
     times = [name for name in ("last_success", "last_error_time") if facts.get(name, 0) > now]
     crawl_sources.note_health(connection, source, **dict.fromkeys(times, now))
-    state.put(connection, f"clock.{source}", now)
+    _CLOCK.of(source).put(connection, now)
 
 
 def _newest_post(connection: Connection, source: str, until: int) -> int:

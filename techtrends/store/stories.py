@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection
 
-from techtrends.store import changes, state
+from techtrends.store import changes
 from techtrends.store.database import LISTED, as_json
+from techtrends.store.state import Key
 
-_LAST_ID = "stories.last_id"
+_LAST_ID = Key("stories.last_id", 0)
 # Takes the ids of some posts; gives their links, and the links that hold copies of the same pages.
 _LINKS_OF_SAME_PAGES = f"""
     WITH originals (id) AS MATERIALIZED (
@@ -81,8 +82,8 @@ def beginnings(connection: Connection, stories: Iterable[int], placed_too: bool)
 
 def new_ids(connection: Connection, count: int) -> range:
     """Ids that no story ever had."""
-    last = state.get(connection, _LAST_ID, 0)
-    state.put(connection, _LAST_ID, last + count)
+    last = _LAST_ID.get(connection)
+    _LAST_ID.put(connection, last + count)
     return range(last + 1, last + count + 1)
 
 

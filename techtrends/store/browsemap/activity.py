@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection
 
-from techtrends.store import state
 from techtrends.store.database import LISTED, Database, as_json
 from techtrends.store.schema import activity as tables
 from techtrends.store.schema import row_of
+from techtrends.store.state import Key
 from techtrends.times import DAY
 
+_COUNTER = Key("{}", 0)
 _EXPIRED_AT_ONCE = 50_000
 
 
@@ -34,7 +35,7 @@ class Extent(NamedTuple):
 
 
 def extent(connection: Connection) -> Extent:
-    counters = (state.get(connection, name, 0) for name in ("imports", "erasures"))
+    counters = (_COUNTER.of(name).get(connection) for name in ("imports", "erasures"))
     return Extent(_last_row(connection), *counters)
 
 
@@ -202,7 +203,7 @@ def _last_row(connection: Connection) -> int:
 
 
 def count_change(connection: Connection, name: str, by: int = 1) -> None:
-    state.put(connection, name, state.get(connection, name, 0) + by)
+    _COUNTER.of(name).put(connection, _COUNTER.of(name).get(connection) + by)
 
 
 def digest_of(visitor: str) -> bytes:

@@ -10,11 +10,13 @@ from typing import Any, NamedTuple
 import orjson
 from sqlalchemy import Connection
 
-from techtrends.store import state
 from techtrends.store.database import LISTED, as_json
 from techtrends.store.schema import activity as tables
 from techtrends.store.schema import names, row_of
+from techtrends.store.state import Key
 
+_FOLLOW_MODEL = Key[list[float] | None]("follow_model", None)
+_CLICK_THROUGH = Key[dict[str, Any]]("click_through/{}", {})
 # Published like a map, under a name that no block can take.
 SIMILAR_COMPANIES = "similar companies"
 # A key, the keys listed for it, and their scores as 32-bit floats.
@@ -95,17 +97,17 @@ def lists_of(
 
 
 def save_click_through(connection: Connection, name: str, report: dict[str, Any]) -> None:
-    state.put(connection, f"click_through/{name}", report)
+    _CLICK_THROUGH.of(name).put(connection, report)
 
 
 def click_through_of(connection: Connection, name: str) -> dict[str, Any]:
-    return state.get(connection, f"click_through/{name}", {})
+    return _CLICK_THROUGH.of(name).get(connection)
 
 
 def save_follow_model(connection: Connection, weights: list[float] | None) -> None:
-    state.put(connection, "follow_model", weights)
+    _FOLLOW_MODEL.put(connection, weights)
 
 
 def follow_model(connection: Connection) -> list[float] | None:
     """The trained weights, if there have been enough follows to train on."""
-    return state.get(connection, "follow_model")
+    return _FOLLOW_MODEL.get(connection)
