@@ -3,6 +3,7 @@
 A check yields whole sentences for the operator. They are public, so they name no path.
 """
 
+import shutil
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -22,6 +23,7 @@ from techtrends.workspace import Workspace
 
 _CLOCK_SLACK_SECONDS = 3600
 _NO_BUILD_DAYS = 3
+_ROOM_TO_WRITE = 10_000_000
 
 
 @dataclass
@@ -181,6 +183,11 @@ def _disk(facts: Facts) -> Iterator[str]:
         yield "The disk is nearly full, so no pages are being fetched."
 
 
+def _writing(facts: Facts) -> Iterator[str]:
+    if shutil.disk_usage(facts.workspace.settings.data).free < _ROOM_TO_WRITE:
+        yield "The disk is full, so nothing can be stored or published."
+
+
 def _topics(facts: Facts) -> Iterator[str]:
     if problem := facts.workspace.topic_list.problem():
         yield problem
@@ -226,6 +233,7 @@ CHECKS = (
     Check("embedding_model", _embedding_model),
     Check("backlogs", _backlogs),
     Check("disk", _disk),
+    Check("writing", _writing, _STALE),
     Check("topics", _topics),
     Check("retention", _retention),
     Check("activity_database", _activity_database),

@@ -3,7 +3,7 @@
 import logging
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import cache
 from itertools import count
 from pathlib import Path
@@ -45,7 +45,7 @@ def back_up(workspace: Workspace, target: Path) -> None:
 def back_up_into(workspace: Workspace, folder: Path, keep: int) -> None:
     """Add a dated backup to the folder, then delete all but the newest `keep`."""
     _check_source(workspace, replaces=any(folder.glob(_DATED)))
-    with suppress(FileNotFoundError):
+    if folder.parent.is_dir():
         folder.mkdir(0o700, exist_ok=True)
     with _scratch(workspace, folder) as scratch:
         numbers = {p: (backup_file.label_of(p) or Label()).number for p in folder.glob(_DATED)}

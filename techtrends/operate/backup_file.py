@@ -67,8 +67,8 @@ def label_of(path: Path) -> Label | None:
 
 def inventory_of(path: Path, scratch: Path) -> Inventory | None:
     """None if it can't be read. One with a blank label is unpacked and counted."""
-    if (label := label_of(path)) is None or label.inventory:
-        return label.inventory if label else None
+    if (label := label_of(path)) and label.inventory:
+        return label.inventory
     with tempfile.TemporaryDirectory(dir=scratch) as folder:
         try:
             unpack(path, Path(folder))

@@ -15,7 +15,7 @@ from techtrends.operate.backup import SMALL_FILES
 from techtrends.operate.backup_file import ACTIVITY, MAIN, TOPICS
 from techtrends.store import recovery, removals, retention, state
 from techtrends.store.browsemap import erasures as activity_erasures
-from techtrends.store.damage import Damage
+from techtrends.store.damage import Damage, find_damage
 from techtrends.store.database import Database
 from techtrends.store.files import flush
 from techtrends.store.inventory import FRESH_START
@@ -50,7 +50,8 @@ def restore(
             log.warning("The backup holds no readers' activity, so %s stays as it is.", ACTIVITY)
             wanted.remove(ACTIVITY)
         for name in wanted:
-            recovery.check_whole(scratch / name)
+            if finding := find_damage(scratch / name):
+                raise InvalidInput(f"The backup's {name} is damaged: {finding}")
         if ACTIVITY in wanted:
             _repeat_erasures(data, scratch)
         if MAIN in wanted:
@@ -67,13 +68,11 @@ def accept_loss(workspace: Workspace, name: str) -> None:
     path = workspace.settings.data / name
     with _undisturbed(workspace, [name]) as scratch:
         is_damaged = not recovery.is_blank(path) and Damage(path).look()
-        if not (is_damaged or (name == MAIN and _has_lost_posts(workspace, path))):
+        if not (is_damaged or (name == MAIN and _has_lost_posts(workspace))):
             raise InvalidInput(f"Nothing is wrong with {name}, so it was left alone.")
         if is_damaged or recovery.is_blank(path):
-            if name == MAIN:
-                _repeat_removals(path.parent, scratch, undo=False)
-            else:
-                _repeat_erasures(path.parent, scratch)
+            repeat = _repeat_removals if name == MAIN else _repeat_erasures
+            repeat(path.parent, scratch)
             _swap(workspace, scratch, [name])
         if name == MAIN:
             with closing(Database(path)) as db, db.write() as connection:
@@ -89,11 +88,9 @@ def accept_retention(workspace: Workspace) -> None:
         retention.stop_waiting(workspace.activity_db)
 
 
-def _has_lost_posts(workspace: Workspace, path: Path) -> bool:
+def _has_lost_posts(workspace: Workspace) -> bool:
     with suppress(Unavailable):
-        workspace.holdings.check_file()
-        with closing(Database(path)) as db:
-            workspace.holdings.check(db)
+        workspace.db.close()  # Opening it counts them.
     return workspace.holdings.known_loss() is not None
 
 
@@ -118,7 +115,7 @@ def _repeat_erasures(data: Path, scratch: Path) -> None:
         log.info("The history of %s readers who have erased it stays erased.", f"{readers:,}")
 
 
-def _repeat_removals(data: Path, scratch: Path, undo: bool) -> None:
+def _repeat_removals(data: Path, scratch: Path, undo: bool = False) -> None:
     record = recovery.removals_in(data / MAIN)
     if undo:
         record.sites = []

@@ -32,7 +32,7 @@ _GENERAL_RATE = 0.03
 Corrected = list[tuple[Correction, Document]]
 
 
-class Outcome(NamedTuple):
+class TrainingOutcome(NamedTuple):
     kind: Kind
     corrections: int
     # Those with a cue or a name to learn from; the others only override the model.
@@ -41,7 +41,7 @@ class Outcome(NamedTuple):
     agreed_after: int
 
 
-def train(db: Database) -> list[Outcome]:
+def train(db: Database) -> list[TrainingOutcome]:
     install_base(db)
     with db.read() as connection:
         said = corrections.every(connection)
@@ -133,7 +133,7 @@ def _scaled(examples: list[Example], fitted: dict[str, float]) -> dict[str, floa
 
 def _outcome(
     kind: Kind, total: int, results: list[tuple[Example, dict[str, float], float]]
-) -> Outcome:
+) -> TrainingOutcome:
     """Each result is an example, the fitted weights, and the threshold that applies."""
     before = after = 0
     for example, fitted, threshold in results:
@@ -141,4 +141,4 @@ def _outcome(
         change = sum(fitted[name] * rate for name, rate in example.features.items())
         before += (example.prior >= least) == example.is_true
         after += (example.prior + change >= least) == example.is_true
-    return Outcome(kind, total, len(results), before, after)
+    return TrainingOutcome(kind, total, len(results), before, after)

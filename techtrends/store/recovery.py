@@ -5,9 +5,8 @@ import sqlite3
 from contextlib import closing, suppress
 from pathlib import Path
 
-from techtrends.errors import InvalidInput, Unavailable
+from techtrends.errors import Unavailable
 from techtrends.store import removals
-from techtrends.store.damage import find_damage
 from techtrends.store.files import connect, read_note, write_note
 
 SCRATCH_PREFIX = "restoring-techtrends-"
@@ -33,11 +32,6 @@ def clear_unfinished_restores(data: Path) -> None:
         # The data folder may be shared with other things.
         if folder.name.startswith(SCRATCH_PREFIX) or (folder / "techtrends.db").exists():
             shutil.rmtree(folder, ignore_errors=True)
-
-
-def check_whole(path: Path) -> None:
-    if finding := find_damage(path):
-        raise InvalidInput(f"The backup's {path.name} is damaged: {finding}")
 
 
 def holds_data(path: Path) -> bool:

@@ -1,6 +1,7 @@
 """Mistyped settings and paths, and what must stay removed."""
 
 import time
+from types import SimpleNamespace
 
 import pytest
 
@@ -92,3 +93,9 @@ def test_builds_that_never_finish_are_a_problem_with_every_source_off(workspace,
     assert "has not finished" in cli("status", status=1).stdout
     publish(workspace)
     cli("status")
+
+
+def test_a_full_disk_is_told_to_readers_too(client, monkeypatch):
+    monkeypatch.setattr("shutil.disk_usage", lambda _: SimpleNamespace(free=0))
+    status = client.get("/status").json
+    assert not status["checks"]["writing"] and status["warnings"]
