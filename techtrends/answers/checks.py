@@ -17,6 +17,7 @@ from techtrends.index.snapshot import Snapshot
 from techtrends.pipeline import backlogs, runner
 from techtrends.pipeline import embeddings as embedding_stage
 from techtrends.pipeline.browsemap.health import activity_status
+from techtrends.settings.core import Embeddings
 from techtrends.store import attempts, changes, embeddings, freshness, posts, retention
 from techtrends.times import DAY, iso_time
 from techtrends.workspace import Workspace
@@ -64,12 +65,16 @@ class Facts:
 
     @cached_property
     def embeddings(self) -> EmbeddingStatus:
-        wanted = self.workspace.settings.embeddings.budget_seconds > 0
+        settings = self.workspace.settings.embeddings
+        wanted = settings.budget_seconds > 0
         with self.workspace.db.read() as connection:
             done, problem = embeddings.count(connection), embedding_stage.problem(connection)
         unsupported = embedding_stage.unsupported() if wanted else None
         if unsupported or not wanted:
             return EmbeddingStatus(False, done, 0, unsupported)
+        # A machine that has never reached the hub has lost nothing, and searches without it.
+        if problem and self.posts and not done and settings.model == Embeddings().model:
+            return EmbeddingStatus(False, done, 0, problem)
         return EmbeddingStatus(True, done, self.posts - done, problem)
 
 

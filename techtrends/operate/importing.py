@@ -6,12 +6,15 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from techtrends.batches import chunked
 from techtrends.formats.posts import read_posts
 from techtrends.formats.records import BadRow, Skip
 from techtrends.model import Absence, Observation, Period
-from techtrends.store import coverage, posts, state
+from techtrends.store import coverage, posts
 from techtrends.store.database import Database
+from techtrends.store.state import Key
 
+_IMPORTED = Key("imported.{}", False)
 # Other writers wait while a batch is saved, and the whole batch is in memory.
 _BATCH_POSTS = 5000
 _BATCH_CHARACTERS = 4_000_000
@@ -38,12 +41,13 @@ def import_file(
     A file that was imported before only fills blanks, so it never undoes what came after it.
     """
     with path.open("rb") as file:
-        marker = f"imported.{hashlib.file_digest(file, 'sha256').hexdigest()}.{encoding or ''}"
+        marker = f"{hashlib.file_digest(file, 'sha256').hexdigest()}.{encoding or ''}"
     with db.read() as connection:
-        is_repeat = state.get(connection, marker, False)
+        is_repeat = _IMPORTED.of(marker).get(connection)
 
     outcome = Outcome()
-    for batch in _batches(_posts_among(read_posts(path, encoding, advance), outcome, report)):
+    rows = _posts_among(read_posts(path, encoding, advance), outcome, report)
+    for batch in chunked(rows, _characters, _BATCH_CHARACTERS, _BATCH_POSTS):
         seen = [post for post in batch if isinstance(post, Observation)]
         absent = [post for post in batch if isinstance(post, Absence)]
         with db.write() as connection:
@@ -53,7 +57,7 @@ def import_file(
     with db.write() as connection:
         for source, (first, last) in outcome.spans.items():
             coverage.record(connection, Period(source, first, last + 1, "import"))
-        state.put(connection, marker, True)
+        _IMPORTED.of(marker).put(connection, True)
     return outcome
 
 
@@ -73,14 +77,7 @@ def _posts_among(
             report(row)
 
 
-def _batches(rows: Iterable[Observation | Absence]) -> Iterator[list[Observation | Absence]]:
-    batch, size = [], 0
-    for post in rows:
-        batch.append(post)
-        if isinstance(post, Observation):
-            size += sum(len(text or "") for text in (post.title, post.body, post.text, post.html))
-        if len(batch) == _BATCH_POSTS or size > _BATCH_CHARACTERS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+def _characters(row: Observation | Absence) -> int:
+    if isinstance(row, Absence):
+        return 0
+    return sum(len(text or "") for text in (row.title, row.body, row.text, row.html))

@@ -68,7 +68,7 @@ def erase(workspace: Workspace, planned: Plan) -> int:
 def publish_without(run: Run) -> None:
     """Publish, and clear what was erased out of older snapshots and the write-ahead log."""
     try:
-        runner.run(run, skip=("embeddings", "browsemap.stage"))
+        runner.run(run, skip=("embeddings", "browsemaps"))
         with exclusive(run.workspace):
             Snapshots(run.workspace.snapshots).prune(keep=1)
     finally:

@@ -13,7 +13,7 @@ from techtrends.locks import exclusive
 from techtrends.operate import backup_file, training
 from techtrends.operate.backup import SMALL_FILES
 from techtrends.operate.backup_file import ACTIVITY, MAIN, TOPICS
-from techtrends.store import recovery, removals, retention, state
+from techtrends.store import recovery, removals, retention
 from techtrends.store.browsemap import erasures as activity_erasures
 from techtrends.store.damage import Damage, find_damage
 from techtrends.store.database import Database
@@ -76,7 +76,7 @@ def accept_loss(workspace: Workspace, name: str) -> None:
             _swap(workspace, scratch, [name])
         if name == MAIN:
             with closing(Database(path)) as db, db.write() as connection:
-                state.put(connection, FRESH_START, secrets.randbits(31))
+                FRESH_START.put(connection, secrets.randbits(31))
             _withdraw_snapshots(workspace)
             workspace.holdings.forget()
 

@@ -2,16 +2,16 @@
 
 from sqlalchemy import Connection
 
-from techtrends.store import state
+from techtrends.store.state import Key
 
-_KEY = "schedule.first_attempt"
+_KEY = Key("schedule.first_attempt", 0)
 
 
 def unanswered_since(connection: Connection, now: int, last_build: int | None) -> int:
     """`now`, if a build has finished since every attempt."""
-    first = state.get(connection, _KEY, 0)
+    first = _KEY.get(connection)
     return first if (last_build or 0) < first < now else now
 
 
 def note(connection: Connection, now: int, last_build: int | None) -> None:
-    state.put(connection, _KEY, unanswered_since(connection, now, last_build))
+    _KEY.put(connection, unanswered_since(connection, now, last_build))

@@ -1,10 +1,10 @@
 """The time by which things may be deleted for their age, even if the machine's clock is wrong."""
 
-from techtrends.store import state
 from techtrends.store.database import Database
+from techtrends.store.state import Key
 from techtrends.times import DAY
 
-_KEY = "clock"
+_KEY = Key[tuple[int, int, int] | None]("clock", None, tuple)
 _LONGEST_ORDINARY_STEP = 3 * DAY
 _NOTED_EVERY = 3600
 
@@ -17,7 +17,7 @@ def trusted_time(db: Database, now: int) -> int:
     counts for as much as the one before.
     """
     with db.read() as connection:
-        noted = state.get(connection, _KEY)
+        noted = _KEY.get(connection)
     written = int(db.path.stat().st_mtime)
     seen, trusted, last_jump = noted or (written, written, 0)
     step = now - seen
@@ -30,5 +30,5 @@ def trusted_time(db: Database, now: int) -> int:
         last_jump = 0
     if noted is None or abs(step) >= _NOTED_EVERY:
         with db.write() as connection:
-            state.put(connection, _KEY, (now, trusted, last_jump))
+            _KEY.put(connection, (now, trusted, last_jump))
     return min(now, trusted)

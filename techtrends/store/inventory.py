@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from techtrends.store.files import connect
+from techtrends.store.state import Key
 
-# A key of the state, set anew when the operator goes on after a loss.
-FRESH_START = "fresh_start"
+# Set anew when the operator goes on after a loss.
+FRESH_START = Key("fresh_start", 0)
 
 # Each is a sum. What sources delete, readers erase or retention ends still counts as held.
 _HELD = {
@@ -23,7 +24,7 @@ _HELD = {
 }
 _ACTIVITY = ("SELECT count(*) FROM activity", "SELECT value FROM state WHERE key = 'forgotten'")
 _REMOVED = ("SELECT count(post_time) FROM tombstones WHERE cause IN ('operator', 'site')",)
-_FRESH_START = (f"SELECT value FROM state WHERE key = '{FRESH_START}'",)
+_FRESH_START = (f"SELECT value FROM state WHERE key = '{FRESH_START.name}'",)
 _MOST_UNREMARKABLE = 20
 
 

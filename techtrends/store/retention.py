@@ -2,11 +2,12 @@
 
 from typing import NamedTuple
 
-from techtrends.store import clock, state
+from techtrends.store import clock
 from techtrends.store.database import Database
+from techtrends.store.state import Key
 from techtrends.times import DAY, date_of
 
-_KEY = "retention"
+_KEY = Key[tuple[int, int, int | None] | None]("retention", None, tuple)
 _WAIT = 7 * DAY
 _FEW = 100
 
@@ -21,7 +22,7 @@ class Retention(NamedTuple):
         if days:
             now = clock.trusted_time(db, now)
         with db.read() as connection:
-            noted = state.get(connection, _KEY)
+            noted = _KEY.get(connection)
             in_force, asked, due = noted or (days, days, None)
             if asked != days:
                 due = now + _WAIT
@@ -33,15 +34,17 @@ class Retention(NamedTuple):
                 and connection.exec_driver_sql(many, (now - days * DAY,)).first()
             ):
                 in_force, due = days, None
-        if noted != [in_force, days, due]:
+        if noted != (in_force, days, due):
             with db.write() as connection:
-                state.put(connection, _KEY, [in_force, days, due])
+                _KEY.put(connection, (in_force, days, due))
         return now - in_force * DAY if in_force else None
 
     def waiting(self, db: Database) -> str | None:
         with db.read() as connection:
-            in_force, asked, due = state.get(connection, _KEY) or (0, 0, None)
-        return due and (
+            in_force, asked, due = _KEY.get(connection) or (0, 0, None)
+        if due is None:
+            return None
+        return (
             f"`{self.setting}` was changed from {in_force} to {asked}, so older data will be"
             f" deleted on {date_of(due // DAY)}. Change it back, or run `techtrends accept-loss"
             " retention` to go ahead now."
@@ -50,7 +53,7 @@ class Retention(NamedTuple):
 
 def stop_waiting(db: Database) -> None:
     with db.write() as connection:
-        state.put(connection, _KEY, None)
+        _KEY.put(connection, None)
 
 
 ACTIVITY = Retention(

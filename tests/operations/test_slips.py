@@ -1,5 +1,7 @@
 """Mistyped settings and paths, and what must stay removed."""
 
+import os
+import subprocess
 import time
 from types import SimpleNamespace
 
@@ -13,6 +15,7 @@ from techtrends.store.browsemap import activity
 from techtrends.store.browsemap.activity import Row
 from techtrends.times import DAY
 from tests.operations.folders import post_count
+from tests.programs import TECHTRENDS
 from tests.support import post, publish, store
 
 
@@ -72,14 +75,27 @@ def test_a_shortened_retention_waits_a_week_and_says_so(workspace, cli, before):
     assert [days_kept(workspace, 9, later) for later in range(0, 10, 2)] == [earlier] * 4 + [9]
 
 
-@pytest.mark.parametrize("rows", [100, 101])
-def test_a_shortened_retention_holds_at_once_if_little_goes_or_it_is_accepted(workspace, cli, rows):
-    add_old_rows(workspace, rows)
-    days_kept(workspace, 90)
-    if rows > 100:
-        assert days_kept(workspace, 9) == 90
-        cli("accept-loss", "retention")
-    assert days_kept(workspace, 9) == 9
+def test_a_shortened_retention_holds_at_once_if_little_goes(workspace):
+    add_old_rows(workspace, 100)
+    assert [days_kept(workspace, days) for days in (90, 9)] == [90, 9]
+
+
+def test_a_mistyped_retention_deletes_nothing_until_it_is_accepted(workspace, cli, monkeypatch):
+    def kept():
+        cli("update")
+        with workspace.activity_db.read() as readers, workspace.db.read() as main:
+            return activity.row_count(readers), main.exec_driver_sql(with_html).scalar()
+
+    with_html = "SELECT count(html) FROM pages"
+    add_old_rows(workspace, 101)
+    store(workspace, *(post("A", url=f"https://a.example/{n}", html="<p>A") for n in range(101)))
+    assert kept() == (101, 101)
+    monkeypatch.setenv("TECHTRENDS_ACTIVITY__RETENTION_DAYS", "9")
+    monkeypatch.setenv("TECHTRENDS_PAGES__HTML_RETENTION_DAYS", "9")
+    assert kept() == (101, 101)
+    assert cli("status", status=1).stdout.count("accept-loss retention") == 2
+    cli("accept-loss", "retention")
+    assert kept() == (0, 0)
 
 
 def test_builds_that_never_finish_are_a_problem_with_every_source_off(workspace, db, cli):
@@ -99,3 +115,14 @@ def test_a_full_disk_is_told_to_readers_too(client, monkeypatch):
     monkeypatch.setattr("shutil.disk_usage", lambda _: SimpleNamespace(free=0))
     status = client.get("/status").json
     assert not status["checks"]["writing"] and status["warnings"]
+
+
+@pytest.mark.parametrize(("model", "status"), [(None, 0), ("a/typo", 1)])
+def test_a_machine_without_the_hub_has_no_problem(workspace, data, tmp_path, model, status):
+    store(workspace, post("Chips"))
+    (data / "techtrends.toml").write_text(f'[embeddings]\nmodel = "{model}"' if model else "")
+    offline = os.environ | {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path / "hub")}
+    del offline["TECHTRENDS_EMBEDDINGS__BUDGET_SECONDS"]
+    subprocess.run([*TECHTRENDS, "embed"], env=offline, check=False)
+    told = subprocess.run([*TECHTRENDS, "status"], env=offline, capture_output=True, check=False)
+    assert (told.returncode, b"can't be loaded" in told.stdout) == (status, True)
