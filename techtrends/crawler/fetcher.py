@@ -79,8 +79,8 @@ class Fetcher:
 
     def advance(self, visit: Visit) -> FetchedPage | None:
         """Ask for the visit's address. None means it moved on; HostBusy, that it must wait."""
-        rules = self._rules(visit)
-        host = host_of(visit.url)
+        host, address = host_of(visit.url), robots.address_for(visit.url)
+        rules = self._robots.get(address, lambda: self._read_robots(visit, address))
         if not rules.allow(visit.url):
             raise FetchError(Reason.ROBOTS, f"robots.txt of {host} forbids fetching this page")
         reply = self._ask(visit, visit.url, rules.delay, self.settings.max_bytes, is_page=True)
@@ -106,20 +106,6 @@ class Fetcher:
         if parts.path.lower().endswith(self._skipped_endings):
             raise FetchError(Reason.SKIPPED, "this kind of file is listed in fetch.skip_extensions")
         return address
-
-    def _rules(self, visit: Visit) -> robots.Rules:
-        address = robots.address_for(visit.url)
-        if rules := self._robots.get(address, time.time()):
-            return rules
-        try:
-            rules = self._read_robots(visit, address)
-        except HostBusy:
-            raise
-        except FetchError as error:
-            self._robots.put(address, error, time.time())
-            raise
-        self._robots.put(address, rules, time.time())
-        return rules
 
     def _read_robots(self, visit: Visit, address: str) -> robots.Rules:
         patience = 0.0

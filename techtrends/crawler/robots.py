@@ -2,13 +2,15 @@
 
 import re
 import threading
-from collections import OrderedDict
+import time
+from collections.abc import Callable
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
+from cachetools import LRUCache
 from protego import Protego
 
-from techtrends.crawler.failures import FetchError, Reason
+from techtrends.crawler.failures import FetchError, HostBusy, Reason
 from techtrends.crawler.http import MAX_PAUSE_SECONDS, PRODUCT, Reply, host_of
 
 MAX_BYTES = 512 * 1024
@@ -86,29 +88,22 @@ class RobotsCache:
     """Failures are kept briefly too, so that a dead host is asked once and not for each link."""
 
     def __init__(self) -> None:
-        self._entries: OrderedDict[str, _Entry] = OrderedDict()
-        self._size = 0
+        self._entries: LRUCache[str, _Entry] = LRUCache(_MAX_CACHED, lambda entry: entry.size)
         self._lock = threading.Lock()
 
-    def get(self, address: str, now: float) -> Rules | None:
+    def get(self, address: str, read: Callable[[], Rules]) -> Rules:
         with self._lock:
             entry = self._entries.get(address)
-            if entry is None or abs(now - entry.read_at) >= entry.keep_seconds:
-                return None
-            self._entries.move_to_end(address)
+        if entry is None or abs(time.time() - entry.read_at) >= entry.keep_seconds:
+            try:
+                rules = read()
+                entry = _Entry(rules, time.time(), _KEEP_SECONDS, _HOST_CHARGE + rules.size)
+            except HostBusy:
+                raise
+            except FetchError as error:
+                entry = _Entry((error.reason, str(error)), time.time(), _KEEP_FAILURE_SECONDS)
+            with self._lock:
+                self._entries[address] = entry
         if isinstance(entry.outcome, Rules):
             return entry.outcome
         raise FetchError(*entry.outcome)
-
-    def put(self, address: str, outcome: Rules | FetchError, now: float) -> None:
-        if isinstance(outcome, Rules):
-            entry = _Entry(outcome, now, _KEEP_SECONDS, _HOST_CHARGE + outcome.size)
-        else:
-            entry = _Entry((outcome.reason, str(outcome)), now, _KEEP_FAILURE_SECONDS)
-        with self._lock:
-            if replaced := self._entries.pop(address, None):
-                self._size -= replaced.size
-            self._entries[address] = entry
-            self._size += entry.size
-            while self._size > _MAX_CACHED:
-                self._size -= self._entries.popitem(last=False)[1].size

@@ -70,8 +70,8 @@ def _bigquery(file: RowFile, row: FileRow) -> Observation | Skip:
     if not any(row.values.get(name) for name in ("title", "by", "url", "text")):
         # The newer table keeps deleted items as rows of nulls, without setting `deleted`. A file
         # of a few columns looks the same, so this erases nothing.
-        is_bare = values.is_blank(row.values.get("score")) and "id" in row.values
-        return Skip("deleted", Absence(hackernews.NAME, _item_id(row), False) if is_bare else None)
+        absence = Absence(hackernews.NAME, _item_id(row), False)
+        return Skip("deleted", absence if values.is_blank(row.values.get("score")) else None)
     seconds = file.time(row, "time") or file.time(row, "timestamp") or file.time(row, "time_ts")
     record = {
         "time": seconds or file.required_time(row, "time"),

@@ -198,6 +198,14 @@ def test_everything_recovers_when_the_clock_does(read, later, periods, error):
     assert len(read(rss(item("D"), item("A")))) == 4
 
 
+def test_a_date_from_a_clock_that_was_ahead_does_not_return_when_its_day_comes(read, later):
+    times = []
+    for step in (2 * DAY, -2 * DAY, 2 * HOUR, 3 * DAY):
+        later(step)
+        times += [post.time for post in read(rss(item()))]
+    assert times[0] > times[1] == times[2] == times[3]
+
+
 def test_the_first_release_s_memory_of_a_feed_is_used(read, blog, db):
     state = {"address": None, "conditions": {"If-None-Match": '"a"'}, "read": 9, "error": "down"}
     with db.write() as c:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from techtrends.crawler.feeds.entries import FeedEntry
 from techtrends.formats import fields
 from techtrends.model import Observation
+from techtrends.store.rewinding import TOLERANCE_SECONDS
 from techtrends.times import DAY
 
 # By post id, the times that a post dated by our clock might have. The latest that has come holds.
@@ -13,7 +14,6 @@ Guesses = dict[str, list[int]]
 
 # More undated entries than this in a new feed are its archive, not today's news.
 _MOST_UNDATED_NEWS = 10
-_SETTLED_AFTER = 7 * DAY
 
 
 def date_entries(
@@ -55,10 +55,13 @@ def _archive_times(entries: Mapping[str, FeedEntry], now: int) -> dict[str, int]
     return times
 
 
-def reconsider(guesses: list[int], now: int) -> tuple[int, list[int]]:
+def reconsider(guesses: list[int], now: int, clock_lead: float | None) -> tuple[int, list[int]]:
     """The best of a post's guesses by today's clock, and those that are worth keeping."""
     past = [guess for guess in guesses if guess <= now]
     if not past:
         return now, [*guesses, now]
     best = max(past)
-    return best, [best] if now - best > _SETTLED_AFTER else guesses
+    # Once the clock is trusted, a time that it gave while it was ahead must never come true.
+    is_confirmed = clock_lead is not None and abs(clock_lead) <= TOLERANCE_SECONDS
+    is_settled = now - best > (TOLERANCE_SECONDS if is_confirmed else 7 * DAY)
+    return best, [best] if is_settled else guesses

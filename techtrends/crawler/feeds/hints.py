@@ -4,6 +4,8 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from requests.utils import parse_dict_header
+
 from techtrends.crawler.feeds.schedule import Hints
 from techtrends.crawler.http import Reply
 from techtrends.formats import fields
@@ -17,8 +19,6 @@ _PERIODS = {
     "yearly": 365 * DAY,
 }
 _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
-_MAX_AGE = re.compile(r'(?:^|,)\s*max-age\s*=\s*"?(\d{1,12})')
-_NOT_TO_BE_KEPT = re.compile(r"(?:^|,)\s*no-(?:cache|store)\s*(?:,|$)")
 
 
 def hints_in(channel: Mapping[str, Any], document: bytes) -> Hints:
@@ -45,11 +45,11 @@ def _listed(document: bytes, element: bytes) -> list[str]:
 
 def lifetime_of(reply: Reply, now: int) -> int | None:
     """For how long the reply is fresh from its making (RFC 9111, 4.2.1), if it says so."""
-    directives = reply.headers.get("Cache-Control", "").lower()
-    if _NOT_TO_BE_KEPT.search(directives):
+    directives = parse_dict_header(reply.headers.get("Cache-Control", "").lower())
+    if {("no-cache", None), ("no-store", None)} & directives.items():
         return 0
-    if max_age := _MAX_AGE.search(directives):
-        return int(max_age[1])
+    if (max_age := fields.number(directives.get("max-age"))) is not None:
+        return max_age
     if "Expires" in reply.headers:
         return max(int(reply.seconds_until("Expires", now) or 0), 0)
     return None

@@ -158,8 +158,9 @@ class Feeds(Source):
     ) -> tuple[FeedState, list[Observation]]:
         """Adds the posts whose guessed date the clock has overturned, listed or not."""
         by_id, guesses = {post.source_id: post for post in posts}, dict(state.guesses)
+        now, lead = self.context.now, self.context.fetcher.http.clock_lead()
         for post_id, post in self.context.known(guesses).items():
-            best, guesses[post_id] = dating.reconsider(guesses[post_id], self.context.now)
+            best, guesses[post_id] = dating.reconsider(guesses[post_id], now, lead)
             if best != post.time:
                 # With its own `last_seen`, since an observation that seems older would be ignored.
                 by_id[post_id] = replace(

@@ -24,6 +24,8 @@ _LONGEST_SILENCE_SECONDS = 2 * DAY
 # A story that was deleted is not found, and a merged one redirects. Both can be undone.
 _NOT_SHOWN = (301, 302, 404, 410)
 
+_Story = dict[str, Any]
+
 
 class Lobsters(Source):
     Settings = LobstersSettings
@@ -31,8 +33,8 @@ class Lobsters(Source):
 
     def collect(self) -> Iterator[Batch]:
         setbacks = Setbacks(self.context)
-        newest: list[dict[str, Any]] = []
-        hottest: list[dict[str, Any]] = []
+        newest: list[_Story] = []
+        hottest: list[_Story] = []
         with setbacks.part("the list of newest stories could not be read"):
             yield from self._newest(newest)
         with setbacks.part("the list of hottest stories could not be read"):
@@ -41,14 +43,15 @@ class Lobsters(Source):
         listed = [post.source_id for post in self._posts(newest + hottest)]
         if setbacks.errors and not listed:
             raise next(iter(setbacks.errors.values()))
-        dropped = self._dropped(newest, hottest)
+        times = [post.time for post in self._posts(newest)]
+        dropped = self._dropped(newest, hottest, times)
         yield Batch(hidden=dropped)
         if listed:
             with setbacks.part("stored posts could not be checked for deletion"):
-                yield from self._recheck(listed, dropped, newest)
+                yield from self._recheck(listed, dropped, min(times, default=0))
         yield setbacks.report()
 
-    def _newest(self, stories: list[dict[str, Any]]) -> Iterator[Batch]:
+    def _newest(self, stories: list[_Story]) -> Iterator[Batch]:
         """Adds to `stories`, back to the newest post of the last round or as far as is polite."""
         reached = self.context.recall_time("newest")
         times: list[int] = []
@@ -62,7 +65,7 @@ class Lobsters(Source):
                 break
         yield covered(self.context, "the list of newest stories", times, _LONGEST_SILENCE_SECONDS)
 
-    def _front_page(self, stories: list[dict[str, Any]]) -> Batch:
+    def _front_page(self, stories: list[_Story]) -> Batch:
         batch = Batch(self._posts(stories))
         ids = [post.source_id for post in batch.posts]
         front_page = FrontPage(self.context, ids, self.settings.interval_minutes)
@@ -71,9 +74,8 @@ class Lobsters(Source):
             batch.problem = "the list of hottest stories is empty"
         return batch
 
-    def _dropped(self, newest: list[dict[str, Any]], hottest: list[dict[str, Any]]) -> list[str]:
+    def _dropped(self, newest: list[_Story], hottest: list[_Story], times: list[int]) -> list[str]:
         """The stored stories that the list of the newest reaches past, yet leaves out."""
-        times = [post.time for post in self._posts(newest)]
         listed = {fields.line(story.get("short_id")) for story in newest}
         # A record without an id could be any of them.
         if not times or None in listed:
@@ -84,11 +86,10 @@ class Lobsters(Source):
         return [key for key, time in stored.items() if time < max(times) and key not in listed]
 
     def _recheck(
-        self, listed: list[str], dropped: list[str], newest: list[dict[str, Any]]
+        self, listed: list[str], dropped: list[str], listed_back_to: int
     ) -> Iterator[Batch]:
         rechecks = Rechecks(self.context, self.settings, {*listed, *dropped}, _MOST_RECHECKS)
         yield rechecks.begun()
-        times = [post.time for post in self._posts(newest)]
         not_shown = []
         for story_id in filter(str.isalnum, rechecks.ids):
             try:
@@ -102,7 +103,7 @@ class Lobsters(Source):
                     yield Batch(warning=f"a story could not be read: {error}")
             else:
                 # The list decides for as long as it reaches a story.
-                yield Batch([post for post in posts if times and post.time <= min(times)])
+                yield Batch([post for post in posts if post.time <= listed_back_to])
         if not_shown:
             yield self._hidden_if_sure(not_shown, listed[0])
 
@@ -114,19 +115,19 @@ class Lobsters(Source):
             return Batch(warning=f"stories cannot be looked up by their ids: {error}")
         return Batch(hidden=not_shown)
 
-    def _story(self, story_id: str) -> dict[str, Any]:
+    def _story(self, story_id: str) -> _Story:
         return self._ask(f"s/{story_id}.json", dict)
 
-    def _list(self, path: str) -> list[dict[str, Any]]:
+    def _list(self, path: str) -> list[_Story]:
         return [story if isinstance(story, dict) else {} for story in self._ask(path, list)]
 
     def _ask(self, path: str, shape: type) -> Any:
         return self.context.api.json(f"{self.settings.api}/{path}", shape=shape, rest=_REST_SECONDS)
 
-    def _posts(self, stories: list[dict[str, Any]]) -> list[Observation]:
+    def _posts(self, stories: list[_Story]) -> list[Observation]:
         return [post for story in stories if (post := self._from_story(story))]
 
-    def _from_story(self, story: dict[str, Any]) -> Observation | None:
+    def _from_story(self, story: _Story) -> Observation | None:
         now = self.context.now
         try:
             time = fields.moment(datetime.fromisoformat(story["created_at"]).timestamp(), now)
