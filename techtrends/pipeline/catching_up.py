@@ -19,14 +19,15 @@ def catch_up(stage: Stage, log: ChangeLog) -> None:
     """Work through the log as far as it reaches now. What changes meanwhile moves behind that."""
     db, key = stage.run.db, CURSOR.of(stage.name)
     with db.read() as connection:
-        saved, version, end = key.get(connection), stage.version(connection), log.end(connection)
-        if version is None:
+        saved, inputs, end = key.get(connection), stage.inputs(connection), log.end(connection)
+        if inputs is None:
             return
-        if stage.redoes_only_in_builds and not stage.run.full:
-            version = saved.version
-        start = saved.position if version == saved.version else Cursor().position
-        if version == saved.version and start >= end:
-            return
+        cursor = Cursor(stage.version(), inputs)
+        if saved.inputs == inputs and (saved.version == cursor.version or not stage.run.full):
+            if saved.position >= end:
+                return
+            cursor = saved if any(saved.position) else cursor
+        start = cursor.position
         total = log.count(connection, start)
         shared = stage.shared(connection) if total else None
 
@@ -52,10 +53,10 @@ def catch_up(stage: Stage, log: ChangeLog) -> None:
             position, done = marks.popleft()
             with db.write() as connection:
                 stage.save(connection, result)
-                key.put(connection, Cursor(version, position))
+                key.put(connection, cursor._replace(position=position))
             advance(done)
     with db.write() as connection:
-        key.put(connection, Cursor(version, end))
+        key.put(connection, cursor._replace(position=end))
 
 
 def _batches(

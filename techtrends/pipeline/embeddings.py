@@ -58,7 +58,7 @@ class StaleEmbeddingsStage(Stage):
 
     reads = logs.POST_CONTENTS
 
-    def version(self, connection: Connection) -> str | None:
+    def inputs(self, connection: Connection) -> str | None:
         return "" if model_folder(connection) else None
 
     def read(self, connection: Connection, ids: list[int]) -> list[int]:

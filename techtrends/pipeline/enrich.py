@@ -53,14 +53,13 @@ class EnrichStage(Stage):
     def start(self) -> None:
         install_base(self.run.db)
 
-    def version(self, connection: Connection) -> str:
-        linking = (
-            linker_version(),
-            BASE_REVISION.get(connection),
-            self.run.settings.companies.threshold,
-            crc32(corrections.trained_weights(connection, "company") or b""),
-        )
-        return f"{linking} {detector_version(corrections.trained_weights(connection))}"
+    def version(self) -> str:
+        return f"{linker_version()} {detector_version()}"
+
+    def inputs(self, connection: Connection) -> str:
+        trained = (corrections.trained_weights(connection, kind) for kind in ("company", "event"))
+        digests = (crc32(weights or b"") for weights in trained)
+        return str((BASE_REVISION.get(connection), self.run.settings.companies.threshold, *digests))
 
     def shared(self, connection: Connection) -> dict[str, Any]:
         return {

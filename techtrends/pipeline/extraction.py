@@ -27,7 +27,7 @@ class ExtractionStage(Stage):
 
         return PageReader(seconds_per_page)
 
-    def version(self, connection: Connection) -> str:
+    def version(self) -> str:
         return str(_version())
 
     def shared(self, connection: Connection) -> float:

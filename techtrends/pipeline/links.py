@@ -11,7 +11,7 @@ class LinksStage(Stage):
     reads = logs.NEW_POSTS
     batch = 5000
 
-    def version(self, connection: Connection) -> str | None:
+    def inputs(self, connection: Connection) -> str | None:
         # A post gets its link when it is stored, so only a change of the rules makes work.
         return str(urls.RULES_VERSION) if rekeying.is_due(connection) else None
 

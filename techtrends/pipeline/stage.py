@@ -37,8 +37,6 @@ class Stage:
     batch = 2000
     # A chunk ends where the `cost` of its items reaches this, or with its batch.
     chunk_cost = inf
-    # Whether a new version has to wait for a build, as too much work for an update.
-    redoes_only_in_builds = False
     # A static method for work on other cores or machines: given `shared`, it returns the function
     # from a chunk to its result. All three hold only None, numbers, text, bytes, lists and dicts.
     prepare: Callable[..., Callable[[Any], Any]] | None = None
@@ -49,8 +47,18 @@ class Stage:
     def start(self) -> None:
         pass
 
-    def version(self, connection: Connection) -> str | None:
-        """When it changes, the whole log is read again. None leaves the log unread for now."""
+    def version(self) -> str:
+        """Of its code and shipped models. The first build with a new one reads the whole log again.
+
+        Updates go on meanwhile, so that an upgrade does not keep new posts waiting.
+        """
+        return ""
+
+    def inputs(self, connection: Connection) -> str | None:
+        """What else its results depend on. After a change, the next run reads the whole log again.
+
+        None leaves the log unread for now.
+        """
         return ""
 
     def shared(self, connection: Connection) -> Any:

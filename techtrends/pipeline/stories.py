@@ -31,9 +31,8 @@ class StoriesStage(Stage):
 
     reads = logs.POST_CONTENTS
     batch = 50_000
-    redoes_only_in_builds = True
 
-    def version(self, connection: Connection) -> str:
+    def version(self) -> str:
         return f"{VERSIONS['stories']} {VERSIONS['words']}"
 
     def save(self, connection: Connection, result: list[int]) -> None:

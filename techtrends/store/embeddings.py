@@ -1,11 +1,11 @@
 """Sentence embeddings, one per post, as signed bytes."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 import numpy as np
 from sqlalchemy import Connection
 
-from techtrends.store.database import as_json
+from techtrends.store.database import LISTED, as_json
 
 
 def save(connection: Connection, rows: list[tuple[int, int, bytes]]) -> None:
@@ -19,7 +19,7 @@ def save(connection: Connection, rows: list[tuple[int, int, bytes]]) -> None:
 
 def digests_of(connection: Connection, post_ids: Iterable[int]) -> dict[int, int]:
     rows = connection.exec_driver_sql(
-        "SELECT post_id, digest FROM embeddings WHERE post_id IN (SELECT value FROM json_each(?))",
+        f"SELECT post_id, digest FROM embeddings WHERE post_id IN {LISTED}",
         (as_json(post_ids),),
     )
     return {row.post_id: row.digest for row in rows}
@@ -28,7 +28,7 @@ def digests_of(connection: Connection, post_ids: Iterable[int]) -> dict[int, int
 def vectors_of(connection: Connection, post_ids: Iterable[int]) -> dict[int, np.ndarray]:
     """Unit vectors of those posts that have one."""
     rows = connection.exec_driver_sql(
-        "SELECT post_id, vector FROM embeddings WHERE post_id IN (SELECT value FROM json_each(?))",
+        f"SELECT post_id, vector FROM embeddings WHERE post_id IN {LISTED}",
         (as_json(post_ids),),
     )
     vectors = {post_id: np.frombuffer(row, np.int8).astype(np.float32) for post_id, row in rows}
@@ -37,7 +37,7 @@ def vectors_of(connection: Connection, post_ids: Iterable[int]) -> dict[int, np.
 
 def forget(connection: Connection, post_ids: Iterable[int]) -> None:
     connection.exec_driver_sql(
-        "DELETE FROM embeddings WHERE post_id IN (SELECT value FROM json_each(?))",
+        f"DELETE FROM embeddings WHERE post_id IN {LISTED}",
         (as_json(post_ids),),
     )
 
@@ -63,13 +63,3 @@ def count(connection: Connection) -> int:
 def cursor(connection: Connection) -> int:
     """Rises with every embedding stored."""
     return connection.exec_driver_sql("SELECT max(id) FROM embeddings").scalar() or 0
-
-
-def stored_since(connection: Connection, after: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """Blocks of post ids with their vectors."""
-    rows = connection.exec_driver_sql(
-        "SELECT post_id, vector FROM embeddings WHERE id > ?", (after,)
-    )
-    for block in rows.partitions(50_000):
-        vectors = np.frombuffer(b"".join(row[1] for row in block), np.int8)
-        yield np.array([row[0] for row in block], np.int32), vectors.reshape(len(block), -1)

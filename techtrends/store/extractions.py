@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import Connection
 
 from techtrends.store import changes, pages
-from techtrends.store.database import as_json
+from techtrends.store.database import LISTED, as_json
 from techtrends.store.logs import CURSOR, Cursor
 
 
@@ -24,11 +24,11 @@ def reopen(connection: Connection, only_failed: bool) -> int:
 def unread(connection: Connection, version: int, page_ids: Sequence[int]) -> list[dict[str, Any]]:
     """The `id`, `url`, and zipped `text` and `html` of those that this version has yet to read."""
     rows = connection.exec_driver_sql(
-        """
+        f"""
         SELECT id, pages.text, html,
             (SELECT url FROM posts WHERE posts.page_id = pages.id LIMIT 1) AS url
         FROM pages LEFT JOIN extractions ON extractions.page_id = id
-        WHERE id IN (SELECT value FROM json_each(?)) AND version IS NOT ?
+        WHERE id IN {LISTED} AND version IS NOT ?
             AND (pages.text IS NOT NULL OR html IS NOT NULL)
         ORDER BY id
         """,
@@ -69,7 +69,7 @@ def save(connection: Connection, version: int, results: Sequence[dict[str, Any]]
         if (before.text, bool(before.is_good), before.words) != now:
             changed.append(row["id"])
     holders = connection.exec_driver_sql(
-        "SELECT id FROM posts WHERE page_id IN (SELECT value FROM json_each(?))",
+        f"SELECT id FROM posts WHERE page_id IN {LISTED}",
         (as_json(changed),),
     )
     changes.mark_changed(connection, holders.scalars().all(), content=True)

@@ -1,5 +1,6 @@
 """The tables that stages read in order of change, and how far each stage has come."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from sqlalchemy import Connection
@@ -11,16 +12,18 @@ Position = tuple[int, int]
 
 
 class Cursor(NamedTuple):
-    """This version of a stage has done every entry of its log up to the position."""
+    """A stage has done every entry of its log up to the position."""
 
     version: str = ""
+    inputs: str = ""
     position: Position = (0, 0)
 
 
-CURSOR = Key("cursor.{}", Cursor(), lambda saved: Cursor(saved[0], tuple(saved[1])))
+CURSOR = Key("cursor.{}", Cursor(), lambda saved: Cursor(saved[0], saved[1], tuple(saved[2])))
 
 
-class ChangeLog(NamedTuple):
+@dataclass(frozen=True)
+class ChangeLog:
     """A table with one row for each item, and an indexed revision that rises when it changes."""
 
     table: str

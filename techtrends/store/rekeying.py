@@ -4,7 +4,7 @@ from sqlalchemy import Connection
 
 from techtrends.preprocess import urls
 from techtrends.store import changes, links, pages
-from techtrends.store.database import as_json
+from techtrends.store.database import LISTED, as_json
 from techtrends.store.state import Key
 
 _VERSION = Key("links.rules_version", 0)
@@ -18,7 +18,7 @@ def rekey(connection: Connection, post_ids: list[int]) -> None:
     """Going by each post's own address lets links split as well as merge."""
     rows = connection.exec_driver_sql(
         "SELECT id, url, link_id, page_id, page_is_borrowed FROM posts"
-        " WHERE id IN (SELECT value FROM json_each(?)) AND url IS NOT NULL ORDER BY id",
+        f" WHERE id IN {LISTED} AND url IS NOT NULL ORDER BY id",
         (as_json(post_ids),),
     ).all()
     link_ids = links.ensure(connection, [row.url for row in rows])
@@ -34,9 +34,9 @@ def rekey(connection: Connection, post_ids: list[int]) -> None:
         )
     # A post that stayed behind must not keep a page lent by one that left.
     stranded = connection.exec_driver_sql(
-        """
+        f"""
         UPDATE posts SET page_id = NULL, page_is_borrowed = 0
-        WHERE page_id IN (SELECT value FROM json_each(?)) AND page_is_borrowed
+        WHERE page_id IN {LISTED} AND page_is_borrowed
             AND link_id IS NOT (SELECT link_id FROM pages WHERE id = page_id)
         RETURNING id
         """,

@@ -9,9 +9,8 @@ from itertools import chain
 import numpy as np
 from sqlalchemy import Connection
 
-from techtrends.store.database import as_json
+from techtrends.store.database import LISTED, as_json
 
-_IDS = "(SELECT value FROM json_each(?))"
 # A post's time and id, which order all posts.
 Moment = tuple[int, int]
 
@@ -19,28 +18,28 @@ Moment = tuple[int, int]
 def add(connection: Connection, post_ids: Iterable[int]) -> None:
     ids = (as_json(post_ids),)
     connection.exec_driver_sql(
-        f"INSERT OR REPLACE INTO story_queue SELECT id, 0 FROM posts WHERE id IN {_IDS}", ids
+        f"INSERT OR REPLACE INTO story_queue SELECT id, 0 FROM posts WHERE id IN {LISTED}", ids
     )
-    connection.exec_driver_sql(f"DELETE FROM story_readings WHERE post_id IN {_IDS}", ids)
+    connection.exec_driver_sql(f"DELETE FROM story_readings WHERE post_id IN {LISTED}", ids)
 
 
 def reopen(connection: Connection, post_ids: Iterable[int]) -> None:
     """Have the next build cluster these posts again."""
     connection.exec_driver_sql(
-        f"INSERT OR IGNORE INTO story_queue SELECT id, 1 FROM posts WHERE id IN {_IDS}",
+        f"INSERT OR IGNORE INTO story_queue SELECT id, 1 FROM posts WHERE id IN {LISTED}",
         (as_json(post_ids),),
     )
 
 
 def mark_placed(connection: Connection, post_ids: Iterable[int]) -> None:
     connection.exec_driver_sql(
-        f"UPDATE story_queue SET is_placed = 1 WHERE post_id IN {_IDS}", (as_json(post_ids),)
+        f"UPDATE story_queue SET is_placed = 1 WHERE post_id IN {LISTED}", (as_json(post_ids),)
     )
 
 
 def settle(connection: Connection, post_ids: Iterable[int]) -> None:
     connection.exec_driver_sql(
-        f"DELETE FROM story_queue WHERE post_id IN {_IDS}", (as_json(post_ids),)
+        f"DELETE FROM story_queue WHERE post_id IN {LISTED}", (as_json(post_ids),)
     )
 
 
@@ -85,7 +84,8 @@ def ids_after(connection: Connection, moment: Moment, seconds: int, limit: int) 
 
 def readings_of(connection: Connection, post_ids: Iterable[int]) -> dict[int, bytes]:
     rows = connection.exec_driver_sql(
-        f"SELECT post_id, reading FROM story_readings WHERE post_id IN {_IDS}", (as_json(post_ids),)
+        f"SELECT post_id, reading FROM story_readings WHERE post_id IN {LISTED}",
+        (as_json(post_ids),),
     )
     return {row[0]: row[1] for row in rows}
 

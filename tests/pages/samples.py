@@ -44,9 +44,9 @@ def page(paragraphs=PARAGRAPHS, title="Tides on a chip", head=""):
         <footer><p>Copyright Harbour News. All rights reserved.</p></footer></body></html>"""
 
 
-def run_stage(workspace, **run):
+def run_stage(workspace, full=False, **run):
     """The documents afterwards, by title."""
-    run_stages(Run(workspace, full=False, **run), "links", "extraction")
+    run_stages(Run(workspace, full, **run), "links", "extraction")
     with workspace.db.read() as connection:
         found = documents.by_ids(connection, documents.all_ids(connection))
     return {document.title: document for document in found}

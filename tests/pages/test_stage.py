@@ -175,7 +175,7 @@ def test_text_outlives_expired_html(thirty_day_retention, workspace, monkeypatch
     before = run_stage(workspace, now=at("2024-03-02"))
     assert column(workspace, "SELECT html IS NOT NULL FROM pages") == [0, 0, 1]
     monkeypatch.setitem(VERSIONS, "extraction", VERSIONS["extraction"] + 1)
-    assert run_stage(workspace, now=at("2024-03-02")) == before
+    assert run_stage(workspace, full=True, now=at("2024-03-02")) == before
     assert before["old"].image == "https://a.example/lock.jpg"
     assert column(workspace, "SELECT failure FROM extractions") == [None, "blocked", None]
     exported = json.loads(cli("export").stdout.splitlines()[0])

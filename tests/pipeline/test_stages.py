@@ -25,7 +25,7 @@ class Shouting(Stage):
     prepare = staticmethod(shouter)
     mark = "!"
 
-    def version(self, connection):
+    def inputs(self, connection):
         return self.mark
 
     def shared(self, connection):
@@ -60,9 +60,9 @@ def write(db, texts):
         connection.exec_driver_sql("INSERT OR REPLACE INTO notes VALUES (?, ?, ?)", rows)
 
 
-def shout(workspace, column="text"):
+def shout(workspace, column="text", full=False):
     """Run the stage, and take what it has stored."""
-    runner.run_stages(Run(workspace, full=False), "shouting")
+    runner.run_stages(Run(workspace, full), "shouting")
     with workspace.db.write() as connection:
         return connection.exec_driver_sql(f"DELETE FROM shouts RETURNING {column}").scalars().all()
 
@@ -75,15 +75,22 @@ def test_update_runs_it_once_for_each_change(workspace, db, cli):
     assert shout(workspace) == []
 
 
-@pytest.mark.parametrize("waits", [False, True])
-def test_a_new_version_does_everything_again(workspace, db, monkeypatch, waits):
+def test_other_inputs_have_everything_done_again(workspace, db, monkeypatch):
     write(db, {1: "a", 2: "b"})
     shout(workspace)
     monkeypatch.setattr(Shouting, "mark", "?")
-    monkeypatch.setattr(Shouting, "redoes_only_in_builds", waits)
-    assert shout(workspace) == ([] if waits else ["A?", "B?"])
-    runner.run_stages(Run(workspace, full=True), "shouting")
-    assert shout(workspace) == (["A?", "B?"] if waits else [])
+    assert shout(workspace) == ["A?", "B?"]
+    assert shout(workspace) == []
+
+
+def test_a_new_version_does_everything_again_in_the_next_build(workspace, db, monkeypatch):
+    write(db, {1: "a", 2: "b"})
+    shout(workspace)
+    monkeypatch.setattr(Shouting, "version", lambda _: "2")
+    write(db, {3: "c"})
+    assert shout(workspace) == ["C!"]
+    assert shout(workspace, full=True) == ["A!", "B!", "C!"]
+    assert shout(workspace, full=True) == []
 
 
 @pytest.mark.parametrize("chunks_saved", range(6))

@@ -9,7 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from techtrends.store import logs
+from techtrends.pipeline.run import Run
+from techtrends.pipeline.runner import run_stages
+from techtrends.pipeline.stage import stage_named
 from techtrends.web.app import create_app
 from techtrends.workspace import Workspace
 
@@ -95,15 +97,11 @@ def test_all_of_it_is_still_in_use(upgraded, cli, command, tmp_path):
     assert "0 new" in cli("import-activity", file.rename(tmp_path / "log.csv")).stderr
 
 
-def test_each_stage_goes_on_from_where_the_release_had_come(data):
-    released = unpack("folder.tar.gz", data) / "techtrends.db"
-    old = {row["key"]: json.loads(row["value"]) for row in rows(released, "state")}
-    with Workspace.open().db.read() as connection:
-        for stage, version, log in (
-            ("extraction", "1001", logs.NEW_PAGES),
-            ("enrich", old["enrich.bookmark"][0], logs.POST_CONTENTS),
-            ("stories", "2 1", logs.POST_CONTENTS),
-        ):
-            cursor = logs.CURSOR.of(stage).get(connection)
-            assert cursor.version == version
-            assert log.count(connection, cursor.position) < log.count(connection, (0, 0)) / 2
+def test_the_first_update_does_not_do_the_releases_work_again(data, monkeypatch):
+    unpack("folder.tar.gz", data)
+    read = []
+    names = ("links", "extraction", "enrich", "stories")
+    for name in names:
+        monkeypatch.setattr(stage_named(name), "read", lambda *given: read.extend(given[-1]) or [])
+    run_stages(Run(Workspace.open(), full=False), *names)
+    assert read == []

@@ -7,6 +7,8 @@ from techtrends.errors import Unavailable
 from techtrends.store import state
 from techtrends.store.database import Database
 
+KEY, SUM = state.Key("key", None), state.Key("sum", 0)
+
 
 def test_a_database_from_a_newer_release_is_refused_untouched(data, cli):
     path = data / "techtrends.db"
@@ -28,26 +30,26 @@ def test_a_file_that_is_no_database_is_named(data):
 
 def test_a_failed_transaction_leaves_nothing(db):
     with pytest.raises(ZeroDivisionError), db.write() as connection:
-        state.put(connection, "key", 1)
+        KEY.put(connection, 1)
         raise ZeroDivisionError
     with db.read() as connection:
-        assert state.get(connection, "key") is None
+        assert KEY.get(connection) is None
 
 
 def test_writers_that_read_first_lose_no_update(data):
     def add(_):
         with Database(data / "shared.db").write() as connection:
-            state.put(connection, "sum", state.get(connection, "sum", 0) + 1)
+            SUM.put(connection, SUM.get(connection) + 1)
 
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(add, range(24)))
     with Database(data / "shared.db").read() as connection:
-        assert state.get(connection, "sum") == 24
+        assert SUM.get(connection) == 24
 
 
 def test_a_reader_sees_one_moment(db):
     with db.read() as reader:
-        assert state.get(reader, "key") is None
+        assert KEY.get(reader) is None
         with db.write() as writer:
-            state.put(writer, "key", 1)
-        assert state.get(reader, "key") is None
+            KEY.put(writer, 1)
+        assert KEY.get(reader) is None

@@ -1,6 +1,6 @@
 """Raise the version of whatever gives other results than versions.json records.
 
-Every installation then does that work again. After a change to the sample itself, pass --same,
+The next build everywhere then redoes that work. After a change to the sample itself, pass --same,
 which records the results and raises nothing.
 """
 

@@ -34,7 +34,6 @@ links = Table(
     *optional(Integer, "duplicate_of"),
     UniqueConstraint("key"),
     sparse_index("duplicate_links", "duplicate_of"),
-    sparse_index("links_by_original", "duplicate_of"),
     **NUMBERED,
 )
 pages = Table(
