@@ -26,13 +26,9 @@ class Retention(NamedTuple):
             in_force, asked, due = noted or (days, days, None)
             if asked != days:
                 due = now + _WAIT
-            is_shorter = days and not 0 < in_force <= days
+            may_wait = days and not 0 < in_force <= days and due and now < due
             many = f"SELECT 1 FROM {self.older} LIMIT 1 OFFSET {_FEW}"
-            if not (
-                is_shorter
-                and now < due
-                and connection.exec_driver_sql(many, (now - days * DAY,)).first()
-            ):
+            if not (may_wait and connection.exec_driver_sql(many, (now - days * DAY,)).first()):
                 in_force, due = days, None
         if noted != (in_force, days, due):
             with db.write() as connection:

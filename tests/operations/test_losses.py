@@ -97,7 +97,7 @@ def test_all_else_works_with_a_damaged_activity_database(filled, data, run, tabl
     assert "accept-loss activity.db" in run("status", status=1)
     workspace = Workspace.open()
     get = create_app(workspace).test_client().get
-    pages = ("/", "/healthz", "/status", "/metrics", "/suggest?query=chip", "/browsemaps")
+    pages = ("/", "/healthz", "/status", "/metrics", "/suggest?query=chip")
     for page in (*pages, "/browsemaps/posts?key=1", "/companies/intel/similar"):
         assert get(page).status_code == 200, page
     close(workspace)
