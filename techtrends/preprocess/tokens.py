@@ -1,4 +1,4 @@
-"""The one tokenizer, for documents and queries alike.
+"""The one tokenizer, for documents, queries and the analyses alike.
 
 Hyphens, slashes and most dots separate words, so `rust` finds "Rust-based". A query word that
 falls into several tokens (GPT-4, fly.io, 東京) is searched as a phrase.
@@ -15,9 +15,11 @@ _UNSPACED = "\u0e01-\u0e4e\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3\uf900-\u
 _MARKS = "\u0300-\u036f\u05b0-\u05bd\u064b-\u065f\u0900-\u0963\u0981-\u0df3"
 _LETTER = rf"[^\W_{_UNSPACED}]"
 _ENDS = rf"(?!{_LETTER})"
-_PATTERN = rf"""
-    (
-        (?:asp|vb|ado|ml)(?=\.net{_ENDS})        # ASP.NET is about .NET; battle.net is not
+# A verbose pattern, for readers that need more than words to build on.
+WORD = rf"""
+    (?:
+        (?-i:[A-Za-z]++(?![^ ,:)-]))             # Most words; only a short cut
+      | (?:asp|vb|ado|ml)(?=\.net{_ENDS})        # ASP.NET is about .NET; battle.net is not
       | (?<!\.)\.net(?![a-z])
       | [a-z](?:\.[a-z])+{_ENDS}                 # U.S. and D.C. hold no language called C
       | [a-z]{{1,2}}&[a-z]{{1,2}}{_ENDS}         # R&D, AT&T
@@ -32,10 +34,12 @@ _PATTERN = rf"""
         (?:\.(?:js|net){_ENDS}|\+\+)?            # Node.js, C++
       | [{_UNSPACED}]
     )
-    (?:['’]s{_ENDS})?                            # Rust's is Rust
 """
+POSSESSIVE = rf"['’]s{_ENDS}"
+_PATTERN = f"({WORD})(?:{POSSESSIVE})?"  # Rust's is Rust
 _FOLDED_TOKEN = re.compile(_PATTERN, re.VERBOSE)
 _TOKEN = re.compile(_PATTERN, re.VERBOSE | re.IGNORECASE)
+_PIECE = re.compile(rf"{WORD}|{POSSESSIVE}|\S", re.VERBOSE | re.IGNORECASE)
 _UNSPACED_CHARACTER = re.compile(f"[{_UNSPACED}]")
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _PLAIN_FORMS = _FULL_WIDTH | {ord("’"): ord("'"), ord("İ"): ord("i"), 0xAD: None}
@@ -59,6 +63,17 @@ def fold(text: str) -> str:
 
 def tokens(text: str) -> list[str]:
     return _FOLDED_TOKEN.findall(fold(text))
+
+
+def pieces(text: str) -> list[str]:
+    """The tokens as written, with each possessive and mark of punctuation as one more."""
+    found = []
+    for chunk in text.split():
+        if chunk.isalpha() and chunk.isascii():
+            found.append(chunk)
+        else:
+            found += _PIECE.findall(chunk)
+    return found
 
 
 def spans(text: str) -> Iterator[Span]:

@@ -7,6 +7,8 @@ An article that quotes those words has prose of its own.
 import re
 from itertools import islice
 
+from techtrends.preprocess.sentences import sentences
+
 _OPENINGS = {
     "blocked": r"""
         just\ a\ moment$ | attention\ required\b | one\ more\ step$ | client\ challenge$
@@ -102,7 +104,7 @@ _WALL_TERMS = re.compile(
     r"|to (?:allow|accept) cookies|cookies help us|to the eu market"
 )
 _STATUS = re.compile(r"\b[45]\d\d\b")
-_SENTENCE_BREAK = re.compile(r"(?<=[.!?…])\s+|\n|\s[|·]\s")
+_SEPARATOR = re.compile(r"\s[|·]\s")
 _LONGEST_WALL = 4000
 _SAID_WITHIN_SENTENCES = 40
 _SENTENCE_WORDS = 7
@@ -111,7 +113,7 @@ _PROSE_OF_A_JOKE = 100
 
 
 def _sentences(text: str) -> list[str]:
-    parts = (part.strip(" \t#*_") for part in _SENTENCE_BREAK.split(text))
+    parts = (part.strip(" \t#*_") for part, _ in sentences(_SEPARATOR.sub("\n", text)))
     return [part for part in parts if part]
 
 
@@ -145,14 +147,14 @@ def wall_cause(text: str, title: str = "") -> str | None:
         return known.lastgroup
     if len(text) > _LONGEST_WALL:
         return None
-    sentences = _sentences(start)
+    body = _sentences(start)
     headings = _sentences(title.replace("’", "'"))
-    said = islice(headings + sentences, _SAID_WITHIN_SENTENCES)
+    said = islice(headings + body, _SAID_WITHIN_SENTENCES)
     causes = set(filter(None, (_cause(sentence.lower()) for sentence in said)))
     if not causes:
         return None
-    prose = [len(sentence) for sentence in sentences if len(sentence.split()) >= _SENTENCE_WORDS]
-    own = sum(len(sentence) for sentence in sentences if _is_own_prose(sentence))
+    prose = [len(sentence) for sentence in body if len(sentence.split()) >= _SENTENCE_WORDS]
+    own = sum(len(sentence) for sentence in body if _is_own_prose(sentence))
     # Under a title such as "404 Not Found", a line or two of wit is no article.
     is_status = any(_STATUS.search(part) and _cause(part.lower()) for part in headings)
     enough = min(_PROSE_OF_AN_ARTICLE, max(0.4 * sum(prose), _PROSE_OF_A_JOKE * is_status))

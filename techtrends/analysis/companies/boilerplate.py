@@ -82,4 +82,4 @@ def _is_in_address(line: Line, first: int, last: int) -> bool:
         return True
     if line.written[first].islower():
         return before in ("/", "-", ".") or after in ("/", "-", ".")
-    return after == "." and line.word(last + 1) in ("js", "py", "rs", "el", "nvim")
+    return after == "." and line.word(last + 1) in ("py", "rs", "el", "nvim")

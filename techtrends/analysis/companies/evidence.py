@@ -104,11 +104,10 @@ class Evidence:
 
     def _writing_facts(self, line: Line, first: int, last: int, name: Name) -> list[str]:
         before, after = line.word(first - 1), line.word(last)
-        capital_tells = line.is_sentence_case and not line.starts_sentence(first)
         is_common = line.words[first] in self._lexicon.common_words
         own_words = [word for word in line.written[first:last] if word.isalpha()]
         checks = {
-            "capital in a sentence": capital_tells and is_common,
+            "capital in a sentence": is_common and line.capital_marks_name(first),
             "partly lower case": any(w.islower() and w not in STOP_WORDS for w in own_words[1:]),
             "follows a name": self._is_name(line, first - 1),
             "precedes a name": self._is_name(line, last),
@@ -142,11 +141,7 @@ class Evidence:
         return [fact for fact, holds in checks.items() if holds]
 
     def _is_name(self, line: Line, position: int) -> bool:
-        if not line.is_capitalised(position) or line.words[position] == "ceo":
-            return False
-        if line.words[position] not in self._lexicon.common_words:
-            return True
-        return line.is_sentence_case and not line.starts_sentence(position)
+        return line.word(position) != "ceo" and self._recogniser.is_name(line, position)
 
 
 def _limited(score: float) -> float:

@@ -58,10 +58,10 @@ def slug(name: str) -> str:
 
 def identity(name: str) -> str:
     """What all spellings of one company's name have in common."""
-    words = [word for word in words_of(short_name(name)) if word[-1].isalnum() and word != "and"]
+    words = [word for word in words_of(short_name(name)) if word != "and"]
     if len(words) > 1 and words[0] == "the":
         del words[0]
-    return "".join(words).replace("'", "")
+    return _NOT_IN_ID.sub("", "".join(words))
 
 
 def identity_without_trade(name: str) -> str:

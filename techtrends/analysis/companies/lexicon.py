@@ -1,7 +1,6 @@
 """Which words and word pairs were already in use in titles, and how they were written."""
 
 import gzip
-from collections.abc import Iterable
 from functools import cached_property
 
 from techtrends.analysis.companies.base import DATA
@@ -34,10 +33,6 @@ class Lexicon:
     def phrases(self) -> frozenset[str]:
         """Pairs such as "machine learning" and "new york"."""
         return self._read("phrases")
-
-    def write(self, name: str, entries: Iterable[str]) -> None:
-        packed = gzip.compress("\n".join(sorted(entries)).encode(), mtime=0)
-        (DATA / f"{name}.txt.gz").write_bytes(packed)
 
     def _read(self, name: str) -> frozenset[str]:
         packed = (DATA / f"{name}.txt.gz").read_bytes()

@@ -1,6 +1,5 @@
 """Candidates: the places where a line spells a name from the base."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
@@ -12,7 +11,7 @@ from techtrends.analysis.companies.lexicon import Lexicon
 from techtrends.analysis.companies.senses import senses
 from techtrends.analysis.companies.words import Line, words_of
 from techtrends.model import Company
-from techtrends.preprocess.tokens import fold
+from techtrends.preprocess.tokens import fold, pieces
 from techtrends.preprocess.words import STOP_WORDS
 
 # How likely a name is to mean its company before any context is read. Shipped names have one of
@@ -30,7 +29,6 @@ Grade = Literal[
 ]
 
 PLAIN_GRADES = ("seldom", "known word", "frequent word")
-_FIRST_WORD = re.compile(r"\w+|\S")
 _SHORTEST_NAME = 3
 # Up to this many unlisted companies are a watch list, chosen because posts are likely to name
 # them. Each of their names is trusted one step more than a name in a register.
@@ -123,7 +121,7 @@ class NameIndex:
                     break
 
     def _add(self, company: Company | None, spelling: str) -> None:
-        if first := _FIRST_WORD.search(spelling):
+        if first := pieces(spelling.lstrip().partition(" ")[0]):
             word = fold(first[0])
             self._by_first_word[word].append((company, spelling))
             if company is None or company.id in self._shipped or first[0].islower():
@@ -161,7 +159,7 @@ class NameIndex:
         return spelling in self._shipped.get(company.id, ())
 
     def _guessed_grade(self, spelling: str) -> Grade:
-        words = [word for word in words_of(spelling) if word.isalnum()]
+        words = [word for word in words_of(spelling) if word[0].isalnum()]
         if len(words) > 1 and words[-1] in LEGAL_FORMS:
             return "distinct"
         if len("".join(words)) < _SHORTEST_NAME or "".join(words).isdigit():
@@ -193,7 +191,7 @@ def _listed_grade(spelling: str) -> Grade:
 
 def _keys(spelling: str) -> set[tuple[str, ...]]:
     """A name's words as listed, without hyphens and commas, and with "and" for "&"."""
-    if spelling.replace(" ", "").isalnum():
+    if spelling.isascii() and spelling.replace(" ", "").isalnum():
         return {tuple(fold(spelling).split())}
     words = words_of(spelling.rstrip("."))
     return {

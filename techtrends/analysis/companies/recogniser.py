@@ -121,11 +121,13 @@ class Recogniser:
         return first
 
     def _is_name_word(self, line: Line, position: int) -> bool:
-        if not line.is_capitalised(position) or line.words[position] in STOP_WORDS:
+        return line.word(position) not in STOP_WORDS and self.is_name(line, position)
+
+    def is_name(self, line: Line, position: int) -> bool:
+        if not line.is_capitalised(position):
             return False
-        if line.words[position] not in self._lexicon.common_words:
-            return True
-        return line.is_sentence_case and not line.starts_sentence(position)
+        is_common = line.words[position] in self._lexicon.common_words
+        return not is_common or line.capital_marks_name(position)
 
     def _shape(self, line: Line, position: int) -> str:
         word = line.word(position)

@@ -1,23 +1,19 @@
 """Text as the linker reads it.
 
-Punctuation is kept as words of its own, unlike in the search tokenizer: it is part of names
-(AT&T, Fly.io, McDonald's) and much of the evidence around them.
+Punctuation counts as words here: it is part of names (Fly.io, McDonald's) and much of the
+evidence around them.
 """
 
-import re
+from functools import cached_property
 
-from techtrends.preprocess.tokens import fold
+from techtrends.preprocess.capitals import is_title_case
+from techtrends.preprocess.tokens import fold, pieces
 
-_WORD = re.compile(r"\w+|['’][sS]\b|\S")
 _SENTENCE_BREAKS = frozenset('.:!?"“‘([|–—•')
-# Title Case leaves these in lower case, so they say nothing about a line's style.
-_MINOR_WORDS = frozenset(
-    {"with", "from", "into", "over", "than", "that", "about", "after", "your", "video", "without"}
-)
 
 
 def words_of(text: str) -> list[str]:
-    return _WORD.findall(fold(text))
+    return pieces(fold(text))
 
 
 class Line:
@@ -26,9 +22,7 @@ class Line:
     def __init__(self, text: str, offset: int = 0) -> None:
         self.text = text
         self.offset = offset
-        self._places: list[tuple[int, int]] = []
-        self._is_sentence_case: bool | None = None
-        self.written: list[str] = _WORD.findall(text)
+        self.written: list[str] = pieces(text)
         # Folding the whole line is quicker, but outside ASCII it can move word boundaries.
         self.words = (
             " ".join(self.written).lower().split()
@@ -36,20 +30,22 @@ class Line:
             else [fold(word) for word in self.written]
         )
 
-    @property
+    @cached_property
     def places(self) -> list[tuple[int, int]]:
-        self._places = self._places or [match.span() for match in _WORD.finditer(self.text)]
-        return self._places
+        """Only space lies between the words, so finding each is quicker than splitting again."""
+        places, end = [], 0
+        for word in self.written:
+            start = self.text.index(word, end)
+            end = start + len(word)
+            places.append((start, end))
+        return places
 
-    @property
+    @cached_property
     def is_sentence_case(self) -> bool:
-        """Whether a capital letter marks a name here, which it does not in Title Case."""
-        if self._is_sentence_case is None:
-            self._is_sentence_case = any(
-                len(word) > 3 and word.islower() and word.isalpha() and word not in _MINOR_WORDS
-                for word in self.written
-            )
-        return self._is_sentence_case
+        return not is_title_case(self.written)
+
+    def capital_marks_name(self, position: int) -> bool:
+        return self.is_sentence_case and not self.starts_sentence(position)
 
     def word(self, position: int) -> str:
         return self.words[position] if 0 <= position < len(self.words) else ""

@@ -5,6 +5,7 @@ from functools import cached_property
 from techtrends.analysis.companies.legal_names import TRADE_WORDS
 from techtrends.analysis.companies.lexicon import Lexicon
 from techtrends.analysis.events.sentences import FIRM, Sentence, read_lines, word_classes, word_set
+from techtrends.preprocess.capitals import is_title_case
 from techtrends.preprocess.words import STOP_WORDS
 
 _LONGEST = 4
@@ -95,6 +96,4 @@ class Names:
             return False
         if not self._lexicon.common_words.issuperset(sentence.words[run.start : run.stop]):
             return True
-        return run.stop > 1 and any(
-            len(word) > 4 and word.islower() for word in sentence.text.split()
-        )
+        return run.stop > 1 and not is_title_case(sentence.text.split())

@@ -3,9 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import islice
 from pathlib import Path
 
 from techtrends.analysis.companies.records import Mention
+from techtrends.preprocess.sentences import ABBREVIATIONS, sentences
+from techtrends.preprocess.tokens import POSSESSIVE, WORD
 
 DATA = Path(__file__).parent / "data"
 WORD_CLASSES_FILE = DATA / "word_classes.txt"
@@ -13,21 +16,22 @@ FIRM = "FIRM"
 LEAD_LENGTH = 600
 _LEAD_SENTENCES = 3
 
-_WORD = re.compile(
-    r"""
+# What an amount or a date is exactly says nothing about an event, so each kind is one word.
+_KINDS = r"""
       (?P<MONEY>[$€£¥]\d[\d.,]*\w*(?:\ [mbt]r?illion)?)
     | (?P<PERCENT>\d{1,3}(?:\.\d+)?(?:%|\ per\ ?cent))
     | (?P<VERSION>v?\d+(?:\.\d+)+\b|v\d+\b)
     | (?P<YEAR>(?:19|20)\d\d\b)
     | (?P<NUMBER>\d+(?:,\d{3})*[km]?\b)
     | (?P<not>\w+n['’]t\b)
-    | (?:[a-z]\.){2,} | \b(?:inc|corp|co|ltd|dept|vs|mt|mr|dr|st)\.
-    | \w+(?:[.&]\w+)* | ['’]s\b | [,:;?!.()|–—] | (?<=\s)-+(?=\s)
+"""
+_WORD = re.compile(
+    rf"""{_KINDS}
+    | (?:[a-z]\.){{2,}} | (?:{"|".join(ABBREVIATIONS)})\.
+    | {WORD}(?:[.&]{WORD})* | {POSSESSIVE} | [,:;?!.()|–—] | (?<=\s)-+(?=\s)
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-_SENTENCE_END = re.compile(r"""(?<=[a-z\d)]{2}[.!?])(?<!Inc\.)(?<!Corp\.)\s+(?=[A-Z“"])|\n""")
-_ABBREVIATIONS = ("Inc", "Corp", "Co", "Ltd")
 _SPELLINGS = {"’s": "'s", "-": "–", "--": "–", "—": "–", "cannot": "not"}
 
 
@@ -75,7 +79,8 @@ class Sentence:
                 self.words.append(FIRM)
                 self.spans.append((mention.start - offset, start))
                 # The stop of "Acme Inc." ends no clause.
-                start += text[:start].endswith(_ABBREVIATIONS) and text.startswith(".", start)
+                last_word = text[:start].rpartition(" ")[2].lower()
+                start += last_word in ABBREVIATIONS and text.startswith(".", start)
         self._read(start, len(text))
 
     def _read(self, start: int, end: int) -> None:
@@ -109,12 +114,9 @@ class Sentence:
 
 def lead_sentences(text: str) -> Iterator[tuple[str, int]]:
     """An article's opening sentences and their offsets; menus and bylines are not sentences."""
-    start, found = 0, 0
-    for end in _SENTENCE_END.finditer(text[:LEAD_LENGTH] + "\n"):
-        sentence = text[start : end.start()].rstrip()
-        if sentence.rstrip('"”').endswith((".", "!", "?")) and sentence.count(" ") >= 5:
-            yield sentence, start
-            found += 1
-            if found == _LEAD_SENTENCES:
-                return
-        start = end.end()
+    whole = (
+        (sentence, offset)
+        for sentence, offset in sentences(text[:LEAD_LENGTH])
+        if sentence.rstrip('"”').endswith((".", "!", "?")) and sentence.count(" ") >= 5
+    )
+    return islice(whole, _LEAD_SENTENCES)

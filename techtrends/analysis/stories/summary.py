@@ -7,11 +7,13 @@ from dataclasses import dataclass
 
 from techtrends.analysis.stories import phrases, reading
 from techtrends.model import Document
+from techtrends.preprocess.sentences import sentences
 from techtrends.preprocess.tokens import spans
 from techtrends.preprocess.words import BLACKLIST, STOP_WORDS, base_form, model_words
 
 _MOST_PHRASES = 10
-_SENTENCES = re.compile(r"\n|(?<=[.!?:|–—])\s")
+# No phrase runs across these, any more than across the end of a sentence.
+_PAUSE = re.compile(r"[:|–—]\s")
 _Phrase = tuple[str, ...]
 
 
@@ -66,7 +68,7 @@ def shared_phrases(posts: Sequence[Document]) -> list[SharedPhrase]:
 
 def _runs(passage: str, is_title: bool) -> Iterator[tuple[_Phrase, str]]:
     """Every run of a title's words; of a text's, the phrases and the names."""
-    for sentence in _SENTENCES.split(passage):
+    for sentence, _ in sentences(_PAUSE.sub("\n", passage)):
         words = [
             word
             for word in spans(sentence)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from techtrends.analysis.stories import background, reading
+from techtrends.preprocess.capitals import capitals_prevail
 
 
 @dataclass(slots=True)
@@ -68,7 +69,8 @@ def _name_shares(
     """
     lower = shape == reading.LOWER
     capital = shape == reading.CAPITAL
-    in_prose = (2 * np.bincount(sentence, lower) >= np.bincount(sentence, capital))[sentence]
+    is_title_case = capitals_prevail(np.bincount(sentence, lower), np.bincount(sentence, capital))
+    in_prose = ~is_title_case[sentence]
     as_name = (capital & in_prose & ~opens) | (shape == reading.MIXED) | (shape == reading.VERSION)
     votes_for = np.bincount(term, as_name, len(usual))
     votes_against = np.bincount(term, lower | (shape == reading.NUMBER), len(usual))

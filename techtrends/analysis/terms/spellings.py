@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from techtrends.analysis.terms.corpus import Corpus, spread
 from techtrends.analysis.terms.titles import Titles, Words
 from techtrends.analysis.terms.vocabulary import common_words
-from techtrends.analysis.topics.senses import Use, is_title_case
+from techtrends.analysis.topics.senses import Use
 from techtrends.preprocess.tokens import spans
 from techtrends.preprocess.words import STOP_WORDS
 
@@ -140,7 +140,7 @@ def _vote_weight(use: Use) -> float:
     if use.text.isupper() or use.text.islower():
         return 0.02
     if use.written[0].isupper() and use.written[1:2].islower():
-        if is_title_case(use):
+        if use.is_in_title_case:
             return 0.03
         if use.opens_clause(use.first):
             return 0.1

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from techtrends.analysis.topics.topic_file import Phrase, Topic
+from techtrends.preprocess.capitals import is_title_case
 from techtrends.preprocess.tokens import Span
 from techtrends.preprocess.words import STOP_WORDS
 
@@ -44,6 +45,12 @@ class Use(NamedTuple):
     def written(self) -> str:
         return self.text[self.spans[self.first].start : self.spans[self.end - 1].end]
 
+    @property
+    def is_in_title_case(self) -> bool:
+        """Judged by the other words, since the name's own capital is what is in question."""
+        others = (span for place, span in enumerate(self.spans) if not place or place != self.first)
+        return is_title_case(self.text[start:end] for _, start, end in others)
+
     def gap_before(self, place: int) -> str:
         """What separates the token at `place` from the one before it."""
         start = self.spans[place - 1].end if place else 0
@@ -64,18 +71,9 @@ def letter_case(use: Use, usual: str) -> str:
         return "other"
     if not written.istitle():
         return "usual"
-    if use.opens_clause(use.first) or is_title_case(use):
+    if use.opens_clause(use.first) or use.is_in_title_case:
         return "silent"
     return "usual" if written == usual else "other"
-
-
-def is_title_case(use: Use) -> bool:
-    initials = [
-        use.text[span.start]
-        for place, span in enumerate(use.spans)
-        if place and place != use.first and len(span.token) > 3 and span.token not in STOP_WORDS
-    ]
-    return sum(map(str.islower, initials)) * 3 <= sum(map(str.isupper, initials))
 
 
 def is_mere_letter(use: Use) -> bool:

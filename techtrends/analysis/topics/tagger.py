@@ -17,11 +17,11 @@ from techtrends.analysis.topics.topic_file import (
     phrase,
     read_topic_file,
 )
+from techtrends.preprocess.sentences import sentences
 from techtrends.preprocess.tokens import fold, spans, tokens
 from techtrends.versions import VERSIONS
 
 _LONGEST_TITLE = 300
-_SENTENCE_BREAK = re.compile(r"\n|(?<=\w\w[.!?])\s")
 _SENTENCE_REACH = 100
 _SENTENCES_JUDGED = 6
 # A page has many chances to be misread, so one sentence decides only when it is this clear.
@@ -97,8 +97,9 @@ class TopicName:
         for match in self._as_usually_written.finditer(text):
             start, end = match.span()
             if not text[start - 1 : start].isalnum():
-                before = _SENTENCE_BREAK.split(text[max(0, start - _SENTENCE_REACH) : start])[-1]
-                yield before + _SENTENCE_BREAK.split(text[start : end + _SENTENCE_REACH])[0]
+                first = max(0, start - _SENTENCE_REACH)
+                around = sentences(text[first : end + _SENTENCE_REACH])
+                yield [sentence for sentence, offset in around if first + offset <= start][-1]
 
 
 class Topics:
