@@ -3,19 +3,14 @@
     python -m benchmarks.extraction DATA
 
 The block model was trained on these pages, so its F1 here is too kind. For pages it has not seen,
-run `training/extraction.py DATA --folds 4`.
+run `python -m training.extraction DATA --folds 4`, though its settings were chosen on those folds.
 """
 
-import gzip
-import json
-import re
 import sys
 import time
-from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 from statistics import mean
-from typing import NamedTuple
 
 import readability
 import trafilatura
@@ -23,38 +18,7 @@ import trafilatura
 from techtrends.preprocess.extraction import extract
 from techtrends.preprocess.language import language_of
 from techtrends.preprocess.markup import fragment_text
-from techtrends.preprocess.urls import site_of
-
-WORD = re.compile(r"\w+")
-
-
-class GoldPage(NamedTuple):
-    kind: str
-    site: str
-    url: str
-    html: str
-    text: str
-
-
-def gold_pages(data: Path) -> list[GoldPage]:
-    pages = []
-    for name in ("scrapinghub", "wcxb"):
-        with gzip.open(data / "gold" / "extraction" / f"{name}.jsonl.gz") as lines:
-            for row in map(json.loads, lines):
-                kind, url = f"{name} {row.get('page_type', '')}".strip(), row["url"] or ""
-                pages.append(GoldPage(kind, site_of(url) or "", url, row["html"], row["text"]))
-    return pages
-
-
-def four_grams(text: str) -> Counter[tuple[str, ...]]:
-    words = WORD.findall(text)
-    return Counter(zip(words, words[1:], words[2:], words[3:], strict=False))
-
-
-def f1(text: str, gold: str) -> float:
-    found, wanted = four_grams(text), four_grams(gold)
-    return 2 * (found & wanted).total() / max(1, found.total() + wanted.total())
-
+from training.gold_pages import GoldPage, f1, gold_pages
 
 EXTRACTORS: dict[str, Callable[[GoldPage], str]] = {
     "readability-lxml": lambda page: fragment_text(readability.Document(page.html).summary()),

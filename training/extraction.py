@@ -1,29 +1,24 @@
 """Train the block model that refines extraction.
 
-    python -m training.extraction DATA             write techtrends/preprocess/data/blocks.npz
-    python -m training.extraction DATA --folds 4   score pages that each model has not seen
-
-DATA holds gold/extraction. Raise EXTRACTION_VERSION after writing a new model.
+python -m training.extraction DATA             write techtrends/preprocess/data/blocks.npz
+python -m training.extraction DATA --folds 4   score pages that each model has not seen
 """
 
 import argparse
 import html
 import random
-import sys
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn.ensemble import HistGradientBoostingClassifier
 
-sys.path.insert(0, str(Path(__file__).parents[1]))
-
-from benchmarks.extraction import WORD, GoldPage, f1, four_grams, gold_pages
 from techtrends.preprocess import article, metadata
 from techtrends.preprocess.block_features import features
 from techtrends.preprocess.block_model import MODEL_FILE, BlockModel
 from techtrends.preprocess.blocks import Block, Layout, layout_of
 from techtrends.preprocess.markup import parse
+from training.gold_pages import WORD, GoldPage, f1, four_grams, gold_pages
 
 DEPTH = 6
 # In a forum the replies are the content, which would teach the model to keep comments.

@@ -1,19 +1,14 @@
 """The labelled sets. Titles stay in the data folder; the labels here name posts by id."""
 
-import csv
-import gzip
 import zlib
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import orjson
-
 from techtrends.analysis.events.records import EVENT_NAMES
+from training.data import Titles, read_labels, read_rows
 
 FOLDER = Path(__file__).parent
 GOLD_CLASSES = ("acquisition", "legal", "management")
-Titles = dict[tuple[str, str], str]
 
 
 class Labelled(NamedTuple):
@@ -22,30 +17,10 @@ class Labelled(NamedTuple):
     verdicts: dict[str, bool]
 
 
-def read_rows(path: Path) -> Iterator[dict[str, Any]]:
-    with gzip.open(path) as lines:
-        yield from map(orjson.loads, lines)
-
-
-def read_labels(name: str) -> list[dict[str, str]]:
-    with (FOLDER / name).open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file))
-
-
-def titles_of(data: Path, early: bool) -> Titles:
-    """The titles before 2025, which models may be fitted on, or the later ones."""
-    return {
-        (row["source"], row["id"]): row["title"]
-        for path in sorted((data / "posts").glob("*.jsonl.gz"))
-        for row in read_rows(path)
-        if (row["time"] < "2025") == early
-    }
-
-
 def labelled_posts(titles: Titles) -> list[Labelled]:
     return [
-        Labelled(titles[row["source"], row["id"]], {row["event"]: row["present"] == "1"})
-        for row in read_labels("labels.csv")
+        Labelled(titles[row["source"], row["id"]].text, {row["event"]: row["present"] == "1"})
+        for row in read_labels(FOLDER / "labels.csv")
     ]
 
 

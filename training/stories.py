@@ -1,10 +1,8 @@
 """Makes the stories' background.tsv: how common title words are, and which are names.
 
-Usage: python -m training.stories_background DATA_FOLDER
+Usage: python -m training.stories DATA
 """
 
-import gzip
-import json
 import sys
 from pathlib import Path
 
@@ -13,17 +11,13 @@ import numpy as np
 from techtrends.analysis.stories import background, reading
 from techtrends.analysis.stories.words import lay_out
 from techtrends.preprocess.tokens import tokens
+from training.data import training_titles
 
 WORDS = 5000
-EVALUATION_BEGINS = "2025"
 
 
 def main(data: Path) -> None:
-    titles = set()
-    for path in (data / "posts").glob("*.jsonl.gz"):
-        with gzip.open(path) as lines:
-            posts = map(json.loads, lines)
-            titles |= {post["title"] for post in posts if post["time"] < EVALUATION_BEGINS}
+    titles = {title.text for title in training_titles(data).values()}
     vocabulary = sorted({token for title in titles for token in tokens(title)})
     spelling = {reading.word_key(token): reading.plain_base(token) for token in vocabulary}
     words = lay_out([reading.read(title) for title in titles])

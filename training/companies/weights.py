@@ -1,26 +1,24 @@
-"""Fits the linker's weights and threshold: `python -m training.companies.fit_weights DATA`.
+"""Fits the linker's weights and threshold.
 
 `model_labels.csv` holds model-labelled candidates from titles before 2025. Doubtful kinds were
 drawn more often; `stands_for` is how many candidates of its kind each row represents. The SEC's
 names supply the candidates of imported companies and are not part of what is written.
 """
 
-import csv
-import sys
 from pathlib import Path
 from typing import get_args
 
 import numpy as np
-import orjson
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import precision_recall_curve
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 
 from techtrends.analysis.companies.evidence import OWN_FEATURE
-from techtrends.analysis.companies.linker import MODEL_FILE, Linker
+from techtrends.analysis.companies.linker import Linker
 from techtrends.analysis.companies.names import Grade
-from training.companies.posts import training_titles, with_sec_companies
+from training.companies.register import with_sec_companies
+from training.data import Titles, read_labels
 
 LABELS = Path(__file__).parent / "model_labels.csv"
 # Scaling a feature up weakens its penalty. These are rare in the labels but known to be strong.
@@ -28,24 +26,24 @@ TRUSTED = {*get_args(Grade), "word for", "word against", "own site", "legal form
 TRUST = 3.0
 
 
-def labelled_features(data: Path) -> tuple[list[dict[str, float]], list[int], list[float]]:
-    titles = training_titles(data)
+def labelled_features(
+    data: Path, titles: Titles
+) -> tuple[list[dict[str, float]], list[int], list[float]]:
     linker = Linker(with_sec_companies(data))
     rows, labels, shares = [], [], []
-    with LABELS.open(encoding="utf-8", newline="") as file:
-        for label in csv.DictReader(file):
-            title = titles[label["source"], label["id"]]
-            for reading in linker.readings(title.text, "", title.site):
-                if (reading.start, reading.end) == (int(label["start"]), int(label["end"])):
-                    features = reading.features.items()
-                    rows.append({k: x for k, x in features if not k.startswith(OWN_FEATURE)})
-                    labels.append(int(label["is_company"]))
-                    shares.append(float(label["stands_for"]))
+    for label in read_labels(LABELS):
+        title = titles[label["source"], label["id"]]
+        for reading in linker.readings(title.text, "", title.site):
+            if (reading.start, reading.end) == (int(label["start"]), int(label["end"])):
+                features = reading.features.items()
+                rows.append({k: x for k, x in features if not k.startswith(OWN_FEATURE)})
+                labels.append(int(label["is_company"]))
+                shares.append(float(label["stands_for"]))
     return rows, labels, shares
 
 
-def fit(data: Path) -> dict[str, object]:
-    rows, labels, shares = labelled_features(data)
+def fit(data: Path, titles: Titles) -> dict[str, object]:
+    rows, labels, shares = labelled_features(data, titles)
     vectorizer = DictVectorizer(sparse=False)
     features = vectorizer.fit_transform(rows)
     scale = np.array([TRUST if name in TRUSTED else 1.0 for name in vectorizer.feature_names_])
@@ -66,8 +64,3 @@ def fit(data: Path) -> dict[str, object]:
         "weights": dict(zip(vectorizer.feature_names_, weights.round(2).tolist(), strict=True)),
         "threshold": round(float(thresholds[best]), 2),
     }
-
-
-if __name__ == "__main__":
-    fitted = orjson.loads(MODEL_FILE.read_bytes()) | fit(Path(sys.argv[1]))
-    MODEL_FILE.write_bytes(orjson.dumps(fitted, option=orjson.OPT_SORT_KEYS))

@@ -1,4 +1,4 @@
-"""Fits the sense model of the shipped topics: python training/senses/fit.py DATA_FOLDER
+"""Fits the sense model of the shipped topics: `python -m training.senses DATA`.
 
 Three models learn from unlabelled titles before 2025, and labels.tsv says how to combine them:
 
@@ -9,7 +9,6 @@ Three models learn from unlabelled titles before 2025, and labels.tsv says how t
 All are linear, so they are shipped as one table of weights.
 """
 
-import csv
 import gzip
 import json
 import random
@@ -25,8 +24,8 @@ from sklearn.linear_model import LogisticRegression
 from techtrends.analysis.topics import senses
 from techtrends.analysis.topics.tagger import TopicName, load_topics
 from techtrends.preprocess.tokens import spans, tokens
-from techtrends.preprocess.urls import site_of
 from techtrends.preprocess.words import STOP_WORDS
+from training.data import read_labels, training_titles
 
 LABELS = Path(__file__).with_name("labels.tsv")
 USES_PER_TOPIC = 700
@@ -57,12 +56,10 @@ class Example(NamedTuple):
 
 def read_titles(data: Path) -> Iterator[tuple[tuple[str, str], str, str | None]]:
     seen = set()
-    for path in sorted(data.glob("posts/*.jsonl.gz")):
-        with gzip.open(path) as lines:
-            for post in map(json.loads, lines):
-                if post["time"] < "2025" and post["title"] not in seen:
-                    seen.add(post["title"])
-                    yield (post["source"], post["id"]), post["title"], post.get("url")
+    for post, title in training_titles(data).items():
+        if title.text not in seen:
+            seen.add(title.text)
+            yield post, title.text, title.site
 
 
 def collect(data: Path) -> tuple[list[Example], list[Example], list[Example]]:
@@ -70,30 +67,30 @@ def collect(data: Path) -> tuple[list[Example], list[Example], list[Example]]:
     topics, chance = load_topics(None), random.Random(0)
     doubtful, plain = [], []
     clear: dict[str, list[tuple[TopicName, str, str | None]]] = defaultdict(list)
-    for post, title, url in read_titles(data):
+    for post, title, site in read_titles(data):
         names = sorted(topics.names_in(tuple(tokens(title))), key=lambda name: name.topic.id)
         if not names:
-            plain.append((title, url))
+            plain.append((title, site))
         for name in names:
             if not name.is_ambiguous:
-                clear[name.topic.id].append((name, title, url))
+                clear[name.topic.id].append((name, title, site))
                 continue
             key = senses.model_key(name.topic, name.spelling)
-            for use in name.uses(title, site_of(url or "")):
+            for use in name.uses(title, site):
                 rules = senses.rule_features(name.topic, name.spelling, use)
                 doubtful.append(_example(use)._replace(post=post, key=key, rules=rules))
     named = [
         _example(use)
         for found in clear.values()
-        for name, title, url in chance.sample(found, min(len(found), USES_PER_TOPIC))
-        for use in name.uses(title, site_of(url or ""))
+        for name, title, site in chance.sample(found, min(len(found), USES_PER_TOPIC))
+        for use in name.uses(title, site)
     ]
     other = []
-    for title, url in chance.sample(plain, min(len(plain), OTHER_WORDS)):
+    for title, site in chance.sample(plain, min(len(plain), OTHER_WORDS)):
         located = list(spans(title))
         if places := [at for at, span in enumerate(located) if span.token not in STOP_WORDS]:
             at = chance.choice(places)
-            other.append(_example(senses.Use(title, located, at, at + 1, site_of(url or ""))))
+            other.append(_example(senses.Use(title, located, at, at + 1, site)))
     return doubtful, named, other
 
 
@@ -138,12 +135,6 @@ def fit_own(examples: list[Example], scores: list[float]) -> Weights:
     return fit_words(positive, negative, 0.5)
 
 
-def read_labels() -> dict[tuple[tuple[str, str], str], bool]:
-    with LABELS.open(encoding="utf-8") as lines:
-        rows = csv.DictReader((line for line in lines if line[0] != "#"), delimiter="\t")
-        return {((row["source"], row["id"]), row["name"]): row["meant"] == "1" for row in rows}
-
-
 def combine(examples: list[Example], labels: list[bool], parts: dict[str, Weights]) -> Weights:
     rows = []
     for example in examples:
@@ -181,7 +172,8 @@ def save(weights: Weights) -> None:
 
 
 def fit_all(examples: list[Example], slot: Weights, subject: Weights) -> Weights:
-    labels = read_labels()
+    rows = read_labels(LABELS)
+    labels = {((row["source"], row["id"]), row["name"]): row["meant"] == "1" for row in rows}
     # A label is for a title, so it can be given to a use only where there is just one.
     uses = Counter((e.post, e.key) for e in examples)
     known = [e for e in examples if (e.post, e.key) in labels and uses[e.post, e.key] == 1]

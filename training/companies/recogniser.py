@@ -1,28 +1,24 @@
-"""Writes the lexicon and fits the recogniser: `python -m training.companies.fit_recogniser DATA`.
+"""Counts the word lists and fits the recogniser.
 
 It needs no labels. Names that can only be companies are the positive examples, and other
-capitalised words are the negative ones. Run `fit_weights` afterwards.
+capitalised words are the negative ones.
 """
 
+import gzip
 import math
 import random
-import sys
 from collections import Counter, defaultdict
 from itertools import pairwise
-from pathlib import Path
 
-import orjson
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from techtrends.analysis.companies.base import shipped_companies
+from techtrends.analysis.companies.base import DATA, shipped_companies
 from techtrends.analysis.companies.lexicon import Lexicon
-from techtrends.analysis.companies.linker import MODEL_FILE
 from techtrends.analysis.companies.names import NameIndex
 from techtrends.analysis.companies.recogniser import Recogniser, nearby_words
 from techtrends.analysis.companies.words import Line
 from techtrends.preprocess.words import STOP_WORDS
-from training.companies.posts import training_titles
 
 # Without a cap, the recogniser would learn what follows "Google".
 MOST_PER_COMPANY = 600
@@ -30,7 +26,12 @@ NEGATIVE_SHARE = 0.12
 WORDS_PER_SECTOR = 120
 
 
-def write_lexicon(texts: list[str]) -> None:
+def _write(name: str, entries: set[str]) -> None:
+    packed = gzip.compress("\n".join(sorted(entries)).encode(), mtime=0)
+    (DATA / f"{name}.txt.gz").write_bytes(packed)
+
+
+def write_word_lists(texts: list[str]) -> None:
     lower: Counter[str] = Counter()
     named: Counter[str] = Counter()
     anywhere: Counter[str] = Counter()
@@ -45,12 +46,11 @@ def write_lexicon(texts: list[str]) -> None:
                     (lower if line.written[position].islower() else named)[word] += 1
     common = {w for w, count in lower.items() if count >= 2 and count >= named[w] / 3}
     common = {word for word in common if word.isalpha()} | STOP_WORDS
-    lexicon = Lexicon()
-    lexicon.write("common_words", common)
-    lexicon.write("famous_names", {w for w, n in anywhere.items() if n >= 6} - common)
-    lexicon.write("frequent_words", {w for w, n in anywhere.items() if n >= 150} | STOP_WORDS)
-    lexicon.write("rare_words", {w for w, n in anywhere.items() if 2 <= n < 6} - common)
-    lexicon.write("phrases", {pair for pair, count in pairs.items() if count >= 4})
+    _write("common_words", common)
+    _write("famous_names", {w for w, n in anywhere.items() if n >= 6} - common)
+    _write("frequent_words", {w for w, n in anywhere.items() if n >= 150} | STOP_WORDS)
+    _write("rare_words", {w for w, n in anywhere.items() if 2 <= n < 6} - common)
+    _write("phrases", {pair for pair, count in pairs.items() if count >= 4})
 
 
 def linear_weights(rows: list[list[str]], labels: list[bool], strength: float) -> dict[str, float]:
@@ -114,10 +114,3 @@ def fit(texts: list[str]) -> dict[str, object]:
         "subject": linear_weights(subjects, labels, 0.1),
         "sectors": sector_words(by_sector, everywhere),
     }
-
-
-if __name__ == "__main__":
-    distinct = sorted({title.text for title in training_titles(Path(sys.argv[1])).values()})
-    write_lexicon(distinct)
-    model = orjson.loads(MODEL_FILE.read_bytes()) | fit(distinct)
-    MODEL_FILE.write_bytes(orjson.dumps(model, option=orjson.OPT_SORT_KEYS))

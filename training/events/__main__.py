@@ -1,7 +1,4 @@
-"""Fits the shipped weights of the event classes.
-
-python -m training.events.fit DATA
-"""
+"""Fits the shipped weights of the event classes: `python -m training.events DATA`."""
 
 import sys
 from collections import Counter
@@ -15,6 +12,7 @@ from techtrends.analysis.events.features import RARE
 from techtrends.analysis.events.fitting import Example, fit
 from techtrends.analysis.events.records import EVENT_NAMES
 from techtrends.analysis.events.weights import WEIGHTS_FILE, Weights, pack
+from training.data import training_titles
 from training.events import data as sets
 from training.events.data import Labelled
 
@@ -81,7 +79,7 @@ def fit_classes(examples: list[Example]) -> Weights:
 
 if __name__ == "__main__":
     folder = Path(sys.argv[1])
-    posts = sets.labelled_posts(sets.titles_of(folder, early=True))
+    posts = sets.labelled_posts(training_titles(folder))
     training = examples_of(posts) + examples_of(sets.written_examples(), WRITTEN_IMPORTANCE)
     training += examples_of(tweets(folder), TWEET_IMPORTANCE)
     WEIGHTS_FILE.write_bytes(pack(fit_classes(training)))

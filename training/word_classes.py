@@ -1,6 +1,6 @@
 """Word2Vec on titles before 2025: widens the seed terms and writes the shipped word classes.
 
-    python -m training.events.words DATA
+    python -m training.word_classes DATA
 
 The neighbours it prints were read and chosen from to make analysis/events/data/cues.txt.
 """
@@ -14,7 +14,8 @@ from sklearn.cluster import KMeans
 
 from techtrends.analysis.events.sentences import WORD_CLASSES_FILE
 from techtrends.preprocess.tokens import tokens
-from training.events.data import FOLDER, titles_of
+from training.data import training_titles
+from training.events.data import FOLDER
 
 VOCABULARY = 20_000
 CLASSES = 250
@@ -36,7 +37,7 @@ def write_classes(vectors: KeyedVectors) -> None:
 
 
 if __name__ == "__main__":
-    distinct = {title.lower() for title in titles_of(Path(sys.argv[1]), early=True).values()}
+    distinct = {title.text.lower() for title in training_titles(Path(sys.argv[1])).values()}
     titles = [tokens(title) for title in sorted(distinct, key=lambda title: title[::-1])]
     model = Word2Vec(titles, vector_size=64, window=4, min_count=8, sg=1, epochs=4, workers=1)
     print_neighbours(model.wv)

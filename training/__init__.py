@@ -1,0 +1,27 @@
+"""One command for each fitted file of the package: `python -m training.NAME DATA`.
+
+NAME          Writes, under techtrends/                  Reads in DATA
+companies     analysis/companies/data/*.txt.gz           posts, tickers
+              analysis/companies/data/model.json
+word_classes  analysis/events/data/word_classes.txt      posts
+events        analysis/events/data/weights.json.gz       posts, tweets
+senses        analysis/topics/data/senses.json.gz        posts
+stories       analysis/stories/background.tsv            posts
+extraction    preprocess/data/blocks.npz                 pages
+
+`events` builds on `companies` and `word_classes`, so run it after either. The package's other data
+files are lists that are edited as they stand. The model-made labels lie beside their trainers.
+
+DATA is a folder of gzipped JSON Lines, which are not in this repository:
+
+posts    posts/*.jsonl.gz: `source`, `id`, `time`, `title` and `url`, as `techtrends export` writes
+         them. Only posts from before 2025 are read. Ours are Hacker News, Reddit and Lobsters
+         titles from the collections that techtrends/CREDITS.md names. Labels refer to them by id.
+tickers  companies/sec_tickers.jsonl.gz: the US Securities and Exchange Commission's list of
+         company tickers, in the form that `techtrends companies import` reads.
+tweets   gold/events/financial_tweets.jsonl.gz: zeroshot/twitter-financial-news-topic on Hugging
+         Face, as `title`, its topic in `source_labels`, and our event classes in `labels`.
+pages    gold/extraction/scrapinghub.jsonl.gz and wcxb.jsonl.gz: `url`, `html`, `text` and
+         `page_type` of half the pages of scrapinghub/article-extraction-benchmark and
+         Murrough-Foley/web-content-extraction-benchmark on GitHub.
+"""

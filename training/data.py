@@ -1,0 +1,53 @@
+"""What the trainers and the benchmarks read from a data folder: see the package's docstring."""
+
+import csv
+import gzip
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import orjson
+
+from techtrends.preprocess.urls import site_of
+
+FIRST_EVALUATION_YEAR = "2025"
+
+
+class Title(NamedTuple):
+    text: str
+    site: str | None
+    time: str
+
+
+Titles = dict[tuple[str, str], Title]
+
+
+def read_rows(path: Path) -> Iterator[dict[str, Any]]:
+    with gzip.open(path) as lines:
+        yield from map(orjson.loads, lines)
+
+
+def read_labels(path: Path) -> list[dict[str, str]]:
+    """The rows of a CSV or TSV file. Labels name posts by id; the titles stay in the folder."""
+    with path.open(encoding="utf-8", newline="") as file:
+        lines = (line for line in file if not line.startswith("#"))
+        return list(csv.DictReader(lines, delimiter="\t" if path.suffix == ".tsv" else ","))
+
+
+def titles(data: Path) -> Titles:
+    """Every title in the folder's `posts/`, by source and id."""
+    return {
+        (row["source"], row["id"]): Title(row["title"], site_of(row.get("url") or ""), row["time"])
+        for path in sorted(data.glob("posts/*.jsonl.gz"))
+        for row in read_rows(path)
+    }
+
+
+def training_titles(data: Path) -> Titles:
+    """The titles that models may be fitted on. Later ones are kept for measuring them."""
+    found = {
+        key: title for key, title in titles(data).items() if title.time < FIRST_EVALUATION_YEAR
+    }
+    if not found:
+        raise SystemExit(f"{data / 'posts'} has no posts from before {FIRST_EVALUATION_YEAR}")
+    return found
