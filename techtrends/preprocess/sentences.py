@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 # Their full stop ends no sentence, and nor does that of an initial.
 ABBREVIATIONS = ("inc", "corp", "co", "ltd", "dept", "vs", "mt", "mr", "mrs", "ms", "dr", "st")
-_NOT_ABBREVIATED = "".join(rf"(?<!\b{word}\.)" for word in (*ABBREVIATIONS, "[a-z]"))
+_NOT_ABBREVIATED = "".join(rf"(?<!(?<![\w'’]){word}\.)" for word in (*ABBREVIATIONS, "[a-z]"))
 _END = re.compile(rf"""[.!?…\n](?:(?<=\n)|["'”’)]*(?=\s){_NOT_ABBREVIATED})|\Z""", re.IGNORECASE)
 
 

@@ -14,7 +14,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from techtrends.analysis.companies.base import DATA, shipped_companies
-from techtrends.analysis.companies.lexicon import Lexicon
+from techtrends.analysis.companies import lexicon
 from techtrends.analysis.companies.names import NameIndex
 from techtrends.analysis.companies.recogniser import Recogniser, nearby_words
 from techtrends.analysis.companies.words import Line
@@ -74,9 +74,8 @@ def sector_words(by_sector: dict[str, Counter[str]], everywhere: Counter[str]) -
 
 
 def fit(texts: list[str]) -> dict[str, object]:
-    lexicon = Lexicon()
-    index = NameIndex(shipped_companies(), lexicon)
-    recogniser = Recogniser({}, {}, lexicon)
+    index = NameIndex(shipped_companies())
+    recogniser = Recogniser({}, {})
     chance = random.Random(0)
     chance.shuffle(texts)
     slots, subjects, labels = [], [], []
@@ -98,7 +97,7 @@ def fit(texts: list[str]) -> dict[str, object]:
             if line.is_capitalised(position) and position not in taken and word not in STOP_WORDS
         ]
         if others and chance.random() < NEGATIVE_SHARE:
-            names = [at for at in others if line.words[at] not in lexicon.common_words]
+            names = [at for at in others if line.words[at] not in lexicon.common_words()]
             position = chance.choice(names if names and chance.random() < 0.7 else others)
             examples.append((position, position + 1, None))
         plain = {word for at, word in enumerate(line.words) if at not in taken}

@@ -1,14 +1,12 @@
 """How often a variant's lists were clicked, and how sure that figure is."""
 
-from math import sqrt
 from typing import NamedTuple
 
 import numpy as np
 
 from techtrends.analysis.browsemap.log import Array, Log
 from techtrends.analysis.browsemap.votes import Voters
-
-_Z = 1.96
+from techtrends.analysis.trends.statistics import wilson
 
 
 class ClickThrough(NamedTuple):
@@ -40,7 +38,5 @@ def click_through(log: Log, is_click: Array, floor: int) -> ClickThrough | None:
     rate = float(clicks.sum()) / total
     variance = float(np.square(clicks - rate * views).sum()) / total**2
     size = min(total, rate * (1 - rate) / variance) if variance else visitors
-    middle = rate + _Z**2 / (2 * size)
-    margin = _Z * sqrt(rate * (1 - rate) / size + (_Z / (2 * size)) ** 2)
-    low, high = ((middle + side * margin) / (1 + _Z**2 / size) for side in (-1, 1))
-    return ClickThrough(visitors, int(total), int(clicks.sum()), rate, max(low, 0), min(high, 1))
+    _, low, high = wilson(np.array(rate * size), np.array(size))
+    return ClickThrough(visitors, int(total), int(clicks.sum()), rate, float(low), float(high))

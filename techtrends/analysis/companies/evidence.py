@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from techtrends.analysis.companies.legal_names import LEGAL_FORMS, TRADE_WORDS
-from techtrends.analysis.companies.lexicon import Lexicon
+from techtrends.analysis.companies import lexicon
 from techtrends.analysis.companies.names import Candidate, Name
-from techtrends.analysis.companies.recogniser import Recogniser, nearby_words
+from techtrends.analysis.companies.recogniser import Recogniser, is_name, nearby_words
 from techtrends.analysis.companies.senses import senses
 from techtrends.analysis.companies.words import Line
 from techtrends.model import Company
@@ -55,10 +55,9 @@ def _own_features(company: Company, line: Line, first: int, last: int) -> dict[s
 
 class Evidence:
     def __init__(
-        self, recogniser: Recogniser, lexicon: Lexicon, sector_words: Mapping[str, str]
+        self, recogniser: Recogniser, sector_words: Mapping[str, str]
     ) -> None:
         self._recogniser = recogniser
-        self._lexicon = lexicon
         self._senses = senses()
         self._sector_words = {name: frozenset(text.split()) for name, text in sector_words.items()}
 
@@ -104,13 +103,13 @@ class Evidence:
 
     def _writing_facts(self, line: Line, first: int, last: int, name: Name) -> list[str]:
         before, after = line.word(first - 1), line.word(last)
-        is_common = line.words[first] in self._lexicon.common_words
+        is_common = line.words[first] in lexicon.common_words()
         own_words = [word for word in line.written[first:last] if word.isalpha()]
         checks = {
             "capital in a sentence": is_common and line.capital_marks_name(first),
             "partly lower case": any(w.islower() and w not in STOP_WORDS for w in own_words[1:]),
-            "follows a name": self._is_name(line, first - 1),
-            "precedes a name": self._is_name(line, last),
+            "follows a name": before != "ceo" and is_name(line, first - 1),
+            "precedes a name": after != "ceo" and is_name(line, last),
             "hyphenated": (before == "-" and line.touches_next(first - 1))
             or (after == "-" and line.touches_next(last - 1)),
             "follows an article": before in ("a", "an", "the"),
@@ -126,22 +125,20 @@ class Evidence:
             "ends a phrase": f"{line.word(first - 1)} {line.words[first]}",
             "starts a phrase": f"{line.words[last - 1]} {line.word(last)}",
         }
-        return [fact for fact, pair in pairs.items() if pair in self._lexicon.phrases]
+        return [fact for fact, pair in pairs.items() if pair in lexicon.phrases()]
 
     def _outside_facts(self, line: Line, first: int, last: int) -> list[str]:
         words = line.words[first:last]
         checks = {
-            "famous name": words[0] in self._lexicon.famous_names,
-            "common words only": self._lexicon.common_words.issuperset(words),
-            "forms a phrase": " ".join(words[-2:]) in self._lexicon.phrases,
+            "famous name": words[0] in lexicon.famous_names(),
+            "common words only": lexicon.common_words().issuperset(words),
+            "forms a phrase": " ".join(words[-2:]) in lexicon.phrases(),
             "firm in a sentence": line.is_sentence_case,
             "legal form": words[-1] in LEGAL_FORMS,
             f"ends in {words[-1]}": words[-1] in TRADE_WORDS,
         }
         return [fact for fact, holds in checks.items() if holds]
 
-    def _is_name(self, line: Line, position: int) -> bool:
-        return line.word(position) != "ceo" and self._recogniser.is_name(line, position)
 
 
 def _limited(score: float) -> float:

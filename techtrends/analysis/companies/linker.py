@@ -10,7 +10,7 @@ from techtrends.analysis.companies import boilerplate
 from techtrends.analysis.companies.base import DATA
 from techtrends.analysis.companies.evidence import Evidence, Setting
 from techtrends.analysis.companies.legal_names import LEGAL_FORMS
-from techtrends.analysis.companies.lexicon import Lexicon
+from techtrends.analysis.companies import lexicon
 from techtrends.analysis.companies.names import PLAIN_GRADES, Candidate, Name, NameIndex
 from techtrends.analysis.companies.recogniser import Recogniser, batch_firm
 from techtrends.analysis.companies.records import Mention
@@ -45,10 +45,9 @@ class Linker:
         `adjustments` is JSON of what training on the operator's corrections adds to the weights.
         """
         model = orjson.loads(MODEL_FILE.read_bytes())
-        lexicon = Lexicon()
-        self._names = NameIndex(companies, lexicon)
-        self._recogniser = Recogniser(model["slot"], model["subject"], lexicon)
-        self._evidence = Evidence(self._recogniser, lexicon, model["sectors"])
+        self._names = NameIndex(companies)
+        self._recogniser = Recogniser(model["slot"], model["subject"])
+        self._evidence = Evidence(self._recogniser, model["sectors"])
         self._weights: dict[str, float] = model["weights"]
         for feature, change in orjson.loads(adjustments or b"{}").items():
             self._weights[feature] = self._weights.get(feature, 0.0) + change

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from techtrends.analysis.companies.base import shipped_companies
 from techtrends.analysis.companies.legal_names import LEGAL_FORMS, TRADE_WORDS, short_name
-from techtrends.analysis.companies.lexicon import Lexicon
+from techtrends.analysis.companies import lexicon
 from techtrends.analysis.companies.senses import senses
 from techtrends.analysis.companies.words import Line, words_of
 from techtrends.model import Company
@@ -77,8 +77,7 @@ class NameIndex:
     one, and graded only when it has them all.
     """
 
-    def __init__(self, companies: Iterable[Company], lexicon: Lexicon) -> None:
-        self._lexicon = lexicon
+    def __init__(self, companies: Iterable[Company]) -> None:
         self._shipped = {company.id: company.names for company in shipped_companies()}
         self._by_first_word: dict[str, list[_Spelling]] = defaultdict(list)
         # The first words that count in lower case too; those of most imported names do not.
@@ -167,19 +166,19 @@ class NameIndex:
         if len(words) == 1:
             return self._grade_of_word(words[0])
         content = [word for word in words if word not in STOP_WORDS]
-        if all(f"{left} {right}" in self._lexicon.phrases for left, right in pairwise(content)):
-            return "frequent word" if self._lexicon.frequent_words >= {*content} else "known word"
+        if all(f"{left} {right}" in lexicon.phrases() for left, right in pairwise(content)):
+            return "frequent word" if lexicon.frequent_words() >= {*content} else "known word"
         is_plain = all(self._grade_of_word(word) in PLAIN_GRADES for word in content)
         if is_plain and len(content) == 2 and content[-1] not in TRADE_WORDS:
             return "composed"
         return "usually"
 
     def _grade_of_word(self, word: str) -> Grade:
-        if word in self._lexicon.frequent_words:
+        if word in lexicon.frequent_words():
             return "frequent word"
-        if word in self._lexicon.common_words or word in self._lexicon.famous_names:
+        if word in lexicon.common_words() or word in lexicon.famous_names():
             return "known word"
-        is_rare = word in self._lexicon.rare_words or len(word) == _SHORTEST_NAME
+        is_rare = word in lexicon.rare_words() or len(word) == _SHORTEST_NAME
         return "rare word" if is_rare else "usually"
 
 

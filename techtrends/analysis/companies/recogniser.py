@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from techtrends.analysis.companies.legal_names import TRADE_WORDS, slug
-from techtrends.analysis.companies.lexicon import Lexicon
+from techtrends.analysis.companies import lexicon
 from techtrends.analysis.companies.names import Candidate, Name
 from techtrends.analysis.companies.words import Line
 from techtrends.model import Company
@@ -47,11 +47,10 @@ class Recogniser:
     """Two linear models: one of the slot that a span fills, one of the subject around it."""
 
     def __init__(
-        self, slot: Mapping[str, float], subject: Mapping[str, float], lexicon: Lexicon
+        self, slot: Mapping[str, float], subject: Mapping[str, float]
     ) -> None:
         self._slot = slot
         self._subject = subject
-        self._lexicon = lexicon
 
     def slot_score(self, line: Line, first: int, last: int) -> float:
         weight = self._slot.get
@@ -62,8 +61,8 @@ class Recogniser:
         return sum(sorted([self._subject.get(word, 0.0) for word in nearby]))
 
     def slot_features(self, line: Line, first: int, last: int) -> list[str]:
-        far_left, left = self._shape(line, first - 2), self._shape(line, first - 1)
-        right, far_right = self._shape(line, last), self._shape(line, last + 1)
+        far_left, left = _shape(line, first - 2), _shape(line, first - 1)
+        right, far_right = _shape(line, last), _shape(line, last + 1)
         return [
             f"{left} _",
             f"{far_left} {left} _",
@@ -92,7 +91,7 @@ class Recogniser:
             if word == "giant" and line.is_capitalised(cue):
                 return cue, cue
             last = cue + 1
-            while last <= cue + _LONGEST_NAME and self._is_name_word(line, last):
+            while last <= cue + _LONGEST_NAME and _is_name_word(line, last):
                 last += 1
             return cue + 1, last
         if word in _AFTER_FIRM:
@@ -110,7 +109,7 @@ class Recogniser:
                 if line.word(first - 2) != "&" and not line.touches_next(first - 2):
                     break
                 first -= 3  # Kapa.ai, Rolls-Royce, Smith & Sons
-            elif self._is_name_word(line, first - 1) or (
+            elif _is_name_word(line, first - 1) or (
                 any_capital
                 and line.is_capitalised(first - 1)
                 and (first == last or line.starts_sentence(first - 1))
@@ -120,24 +119,26 @@ class Recogniser:
                 break
         return first
 
-    def _is_name_word(self, line: Line, position: int) -> bool:
-        return line.word(position) not in STOP_WORDS and self.is_name(line, position)
 
-    def is_name(self, line: Line, position: int) -> bool:
-        if not line.is_capitalised(position):
-            return False
-        is_common = line.words[position] in self._lexicon.common_words
-        return not is_common or line.capital_marks_name(position)
+def _is_name_word(line: Line, position: int) -> bool:
+    return line.word(position) not in STOP_WORDS and is_name(line, position)
 
-    def _shape(self, line: Line, position: int) -> str:
-        word = line.word(position)
-        if not word:
-            return "EDGE"
-        if word[0].isdigit():
-            return "NUMBER"
-        if word in self._lexicon.common_words or len(word) <= 3 or word in TRADE_WORDS:
-            return word
-        return "NAME"
+
+def is_name(line: Line, position: int) -> bool:
+    if not line.is_capitalised(position):
+        return False
+    return line.words[position] not in lexicon.common_words() or line.capital_marks_name(position)
+
+
+def _shape(line: Line, position: int) -> str:
+    word = line.word(position)
+    if not word:
+        return "EDGE"
+    if word[0].isdigit():
+        return "NUMBER"
+    if word in lexicon.common_words() or len(word) <= 3 or word in TRADE_WORDS:
+        return word
+    return "NAME"
 
 
 def nearby_words(line: Line, first: int, last: int) -> set[str]:

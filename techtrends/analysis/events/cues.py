@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from itertools import pairwise
 from typing import NamedTuple
 
 from techtrends.analysis.events.sentences import Sentence, read_lines
@@ -32,10 +33,7 @@ class Cues:
     def may_occur(self, text: str) -> bool:
         """A quick test that spares most titles from being parsed."""
         words = _PLAIN_WORD.findall(text.lower())
-        return not (
-            self._words.isdisjoint(words)
-            and self._pairs.isdisjoint(zip(words, words[1:], strict=False))  # noqa: RUF007
-        )
+        return not (self._words.isdisjoint(words) and self._pairs.isdisjoint(pairwise(words)))
 
     def find(self, sentence: Sentence) -> dict[str, list[Cue]]:
         """By class, in order. A phrase hides the cues inside it: "steps down" is no outage."""

@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from techtrends.analysis.companies.legal_names import TRADE_WORDS
-from techtrends.analysis.companies.lexicon import Lexicon
+from techtrends.analysis.companies import lexicon
 from techtrends.analysis.events.sentences import FIRM, Sentence, read_lines, word_classes, word_set
 from techtrends.preprocess.capitals import is_title_case
 from techtrends.preprocess.words import STOP_WORDS
@@ -22,9 +22,6 @@ _ENDS_PHRASE = STOP_WORDS | word_set("MONEY PERCENT VERSION YEAR NUMBER ( 's")
 
 
 class Names:
-    def __init__(self) -> None:
-        self._lexicon = Lexicon()
-
     @cached_property
     def _makers(self) -> dict[str, str]:
         return {word: maker for maker, *words in read_lines("products.txt") for word in words}
@@ -50,7 +47,7 @@ class Names:
         *start, last = name.lower().split()
         if start:
             return last.rstrip(".") in TRADE_WORDS
-        is_known = last in self._lexicon.common_words or last in self._lexicon.famous_names
+        is_known = last in lexicon.common_words() or last in lexicon.famous_names()
         return not (is_known or name.isupper())
 
     def ending_at(self, sentence: Sentence, last: int, start: int) -> range | None:
@@ -67,7 +64,7 @@ class Names:
         if not 0 < len(words) <= _LONGEST or FIRM in words or not self._others.isdisjoint(words):
             return None
         # In Title Case a verb runs on from its subject: "Acme Ordered".
-        if len(words) > 1 and words[-1].endswith("ed") and words[-1] in self._lexicon.common_words:
+        if len(words) > 1 and words[-1].endswith("ed") and words[-1] in lexicon.common_words():
             return None
         if sentence.word(first - 1) in DESCRIPTIONS or self._stands_out(sentence, run):
             return run
@@ -94,6 +91,6 @@ class Names:
         opening = sentence.written(run[0], run[0])
         if opening.isalpha() and opening.islower():
             return False
-        if not self._lexicon.common_words.issuperset(sentence.words[run.start : run.stop]):
+        if not lexicon.common_words().issuperset(sentence.words[run.start : run.stop]):
             return True
         return run.stop > 1 and not is_title_case(sentence.text.split())
