@@ -9,7 +9,9 @@ ROOT = Path(__file__).parents[1]
 
 
 def sources(folder):
-    return {path.relative_to(ROOT): path.read_text("utf-8") for path in ROOT.glob(f"{folder}/**/*.py")}
+    return {
+        path.relative_to(ROOT): path.read_text("utf-8") for path in ROOT.glob(f"{folder}/**/*.py")
+    }
 
 
 def test_imports_lead_from_benchmarks_to_training_to_the_package():
@@ -23,7 +25,7 @@ def test_every_fitted_file_has_a_command():
     table = (ROOT / "training/__init__.py").read_text("utf-8")
     written = re.findall(r"\b(?:analysis|preprocess)/\S+", table)
     made = {path for pattern in written for path in (ROOT / "techtrends").glob(pattern)}
-    assert made == {ROOT / "techtrends" / name for name in re.findall(r"`(\S+/\S+)`", credits)}
+    assert made == {ROOT / "techtrends" / name for name in re.findall(r"`(\S+/\S+\w)`", credits)}
     for name in re.findall(r"^(\w+) +(?:analysis|preprocess)/", table, re.MULTILINE):
         assert any((ROOT / "training" / f"{name}{end}").exists() for end in (".py", "/__main__.py"))
 

@@ -13,8 +13,8 @@ from itertools import pairwise
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from techtrends.analysis.companies.base import DATA, shipped_companies
 from techtrends.analysis.companies import lexicon
+from techtrends.analysis.companies.base import DATA, shipped_companies
 from techtrends.analysis.companies.names import NameIndex
 from techtrends.analysis.companies.recogniser import Recogniser, nearby_words
 from techtrends.analysis.companies.words import Line

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from techtrends.analysis.companies.legal_names import LEGAL_FORMS, TRADE_WORDS
 from techtrends.analysis.companies import lexicon
+from techtrends.analysis.companies.legal_names import LEGAL_FORMS, TRADE_WORDS
 from techtrends.analysis.companies.names import Candidate, Name
 from techtrends.analysis.companies.recogniser import Recogniser, is_name, nearby_words
 from techtrends.analysis.companies.senses import senses
@@ -54,9 +54,7 @@ def _own_features(company: Company, line: Line, first: int, last: int) -> dict[s
 
 
 class Evidence:
-    def __init__(
-        self, recogniser: Recogniser, sector_words: Mapping[str, str]
-    ) -> None:
+    def __init__(self, recogniser: Recogniser, sector_words: Mapping[str, str]) -> None:
         self._recogniser = recogniser
         self._senses = senses()
         self._sector_words = {name: frozenset(text.split()) for name, text in sector_words.items()}
@@ -138,7 +136,6 @@ class Evidence:
             f"ends in {words[-1]}": words[-1] in TRADE_WORDS,
         }
         return [fact for fact, holds in checks.items() if holds]
-
 
 
 def _limited(score: float) -> float:

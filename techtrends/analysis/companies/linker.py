@@ -10,7 +10,6 @@ from techtrends.analysis.companies import boilerplate
 from techtrends.analysis.companies.base import DATA
 from techtrends.analysis.companies.evidence import Evidence, Setting
 from techtrends.analysis.companies.legal_names import LEGAL_FORMS
-from techtrends.analysis.companies import lexicon
 from techtrends.analysis.companies.names import PLAIN_GRADES, Candidate, Name, NameIndex
 from techtrends.analysis.companies.recogniser import Recogniser, batch_firm
 from techtrends.analysis.companies.records import Mention

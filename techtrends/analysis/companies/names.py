@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
+from techtrends.analysis.companies import lexicon
 from techtrends.analysis.companies.base import shipped_companies
 from techtrends.analysis.companies.legal_names import LEGAL_FORMS, TRADE_WORDS, short_name
-from techtrends.analysis.companies import lexicon
 from techtrends.analysis.companies.senses import senses
 from techtrends.analysis.companies.words import Line, words_of
 from techtrends.model import Company

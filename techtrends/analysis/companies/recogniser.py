@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from techtrends.analysis.companies.legal_names import TRADE_WORDS, slug
 from techtrends.analysis.companies import lexicon
+from techtrends.analysis.companies.legal_names import TRADE_WORDS, slug
 from techtrends.analysis.companies.names import Candidate, Name
 from techtrends.analysis.companies.words import Line
 from techtrends.model import Company
@@ -46,9 +46,7 @@ def batch_firm(title: Line) -> Candidate | None:
 class Recogniser:
     """Two linear models: one of the slot that a span fills, one of the subject around it."""
 
-    def __init__(
-        self, slot: Mapping[str, float], subject: Mapping[str, float]
-    ) -> None:
+    def __init__(self, slot: Mapping[str, float], subject: Mapping[str, float]) -> None:
         self._slot = slot
         self._subject = subject
 

@@ -2,8 +2,8 @@
 
 from functools import cached_property
 
-from techtrends.analysis.companies.legal_names import TRADE_WORDS
 from techtrends.analysis.companies import lexicon
+from techtrends.analysis.companies.legal_names import TRADE_WORDS
 from techtrends.analysis.events.sentences import FIRM, Sentence, read_lines, word_classes, word_set
 from techtrends.preprocess.capitals import is_title_case
 from techtrends.preprocess.words import STOP_WORDS
