@@ -16,13 +16,14 @@ from pathlib import Path
 
 import orjson
 
+from techtrends.analysis.companies import lexicon
 from techtrends.analysis.companies.base import shipped_companies
-from techtrends.analysis.companies.lexicon import Lexicon
 from techtrends.analysis.companies.linker import Linker
 from techtrends.analysis.companies.merging import Base
 from techtrends.analysis.companies.recogniser import BATCH_ID
 from techtrends.model import Company
-from training.companies.posts import Title, titles, with_sec_companies
+from training.companies.register import with_sec_companies
+from training.data import Title, titles
 
 LABELS = Path(__file__).with_name("companies_model_labels.csv")
 _REUTERS_CODE = re.compile(r" ?<[^<>\s]{1,20}>")
@@ -32,8 +33,8 @@ _FORMS = ("Inc", "Corp", "LLC", "Ltd", "Group", "Holdings")
 
 def invented_entries(count: int) -> list[Company]:
     """A hard register: every name is made of one or two words that tech titles use."""
-    lexicon, chance = Lexicon(), random.Random(0)
-    words = sorted(filter(str.isalpha, lexicon.common_words | lexicon.famous_names))
+    chance = random.Random(0)
+    words = sorted(filter(str.isalpha, lexicon.common_words() | lexicon.famous_names()))
     names: dict[str, str] = {}
     while len(names) < count:
         stem = " ".join(chance.sample(words, chance.choice((1, 2, 2)))).title()

@@ -24,6 +24,8 @@ from techtrends.analysis.companies.linker import Linker
 from techtrends.analysis.events.detector import EventDetector
 from techtrends.analysis.events.records import EVENT_NAMES
 from techtrends.preprocess.tokens import tokens
+from training.data import FIRST_EVALUATION_YEAR, read_labels
+from training.data import titles as all_titles
 from training.events import data as sets
 
 DRAWN = 50
@@ -58,14 +60,16 @@ def _weight(rows: Iterable[Judged]) -> float:
     return sum(row.weight for row in rows)
 
 
-def report_precision(titles: sets.Titles, linker: Linker, detector: EventDetector) -> None:
+def report_precision(
+    titles: dict[tuple[str, str], str], linker: Linker, detector: EventDetector
+) -> None:
     """Precision again, on an even draw from all the labels that the detector gives."""
     given: dict[str, list[str]] = defaultdict(list)
     distinct = {title: key for key, title in titles.items() if key[0] == "hackernews"}
     for title, (_, post_id) in distinct.items():
         for name in {event.name for event in detector.detect(title, "", linker.link(title)[0], [])}:
             given[name].append(post_id)
-    verdicts = {(row["id"], row["event"]): row for row in sets.read_labels("verdicts.csv")}
+    verdicts = {(row["id"], row["event"]): row for row in read_labels(sets.FOLDER / "verdicts.csv")}
     print(f"\nUp to {DRAWN} labels a class, drawn from {len(distinct):,} HN titles from 2025 on")
     print(f"{'class':12}    given    drawn unjudged precision  also the right firm")
     scores = []
@@ -108,7 +112,7 @@ def main(data: Path) -> None:
             for row in rows
         ]
 
-    titles = sets.titles_of(data, early=False)
+    titles = {key: t.text for key, t in all_titles(data).items() if t.time >= FIRST_EVALUATION_YEAR}
     sample = [
         Judged(
             titles["hackernews", row["id"]],
@@ -116,7 +120,7 @@ def main(data: Path) -> None:
             row["unclear"].split(),
             float(row["stands_for"]),
         )
-        for row in sets.read_labels("evaluation.csv")
+        for row in read_labels(sets.FOLDER / "evaluation.csv")
     ]
     report("HN from 2025 on, model-labelled, tuned on", sample, detect(sample), EVENT_NAMES)
     report_precision(titles, linker, detector)

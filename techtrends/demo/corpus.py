@@ -27,7 +27,7 @@ def periods(now: int) -> list[Period]:
     ]
 
 
-class Corpus:
+class MadeUpPosts:
     """The same posts on every run, apart from their dates."""
 
     def __init__(self, now: int) -> None:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from techtrends.demo import readers, words
-from techtrends.demo.corpus import Corpus, periods
+from techtrends.demo.corpus import MadeUpPosts, periods
 from techtrends.pipeline import runner
 from techtrends.pipeline.company_base import import_companies
 from techtrends.pipeline.run import Run
@@ -38,7 +38,7 @@ def install(folder: Path, now: int, progress: Progress = no_progress) -> Workspa
     (folder / DEMO_MARKER).write_text("Everything in this folder is made up.\n")
     workspace = demo_workspace(folder)
     import_companies(workspace.db, words.FIRMS)
-    made_up = list(Corpus(now).posts())
+    made_up = list(MadeUpPosts(now).posts())
     with workspace.db.write() as connection:
         posts.save(connection, made_up)
         for period in periods(now):

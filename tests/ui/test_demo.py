@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 import requests
 
-from techtrends.demo.corpus import Corpus
+from techtrends.demo.corpus import MadeUpPosts
 from techtrends.demo.words import FIRMS
 from techtrends.times import DAY
 from techtrends.web.app import create_app
@@ -40,7 +40,7 @@ def test_the_command_serves_from_a_folder_of_its_own_and_removes_it(data, tmp_pa
 
 def test_the_corpus_ends_today_and_links_nowhere_real():
     now = int(time.time())
-    posts = list(Corpus(now).posts())
+    posts = list(MadeUpPosts(now).posts())
     assert now // DAY * DAY <= max(post.time for post in posts) <= now
     addresses = [address for post in posts for address in (post.url, post.discussion) if address]
     assert all(urlsplit(address).hostname.endswith(".example") for address in addresses)

@@ -28,6 +28,7 @@ _KINDS = r"""
 _WORD = re.compile(
     rf"""{_KINDS}
     | (?:[a-z]\.){{2,}} | (?:{"|".join(ABBREVIATIONS)})\.
+    | [a-z]++(?=['’][a-z])  # The subject of "they're suing" is a word of its own
     | {WORD}(?:[.&]{WORD})* | {POSSESSIVE} | [,:;?!.()|–—] | (?<=\s)-+(?=\s)
     """,
     re.VERBOSE | re.IGNORECASE,
