@@ -21,7 +21,7 @@ from techtrends.pipeline.run import Run
 from techtrends.pipeline.runner import run_stages
 from techtrends.store import posts
 from techtrends.workspace import Workspace
-from training.companies.posts import Title, titles
+from training.data import Title, titles
 
 TITLES = 150_000
 NEW_TITLES = 200
