@@ -8,11 +8,11 @@ from pathlib import Path
 
 from techtrends.errors import Unavailable
 from techtrends.settings.root import Settings
-from techtrends.store import state
+from techtrends.store.state import Key
 from techtrends.times import DAY
 from techtrends.workspace import Workspace
 
-_SAMPLES = "disk.samples"
+_SAMPLES = Key[list[list[int]]]("disk.samples", [])
 _SAMPLE_EVERY_SECONDS = 3600
 _GROWTH_WINDOW_SECONDS = 7 * DAY
 
@@ -45,20 +45,20 @@ def _size_of(data: Path) -> int:
 
 def sample(workspace: Workspace, now: int) -> None:
     with workspace.db.read() as connection:
-        samples = state.get(connection, _SAMPLES, [])
+        samples = _SAMPLES.get(connection)
     if samples and 0 <= now - samples[-1][0] < _SAMPLE_EVERY_SECONDS:
         return
     recent = [earlier for earlier in samples if 0 <= now - earlier[0] <= _GROWTH_WINDOW_SECONDS]
     recent.append([now, _size_of(workspace.settings.data)])
     with workspace.db.write() as connection:
-        state.put(connection, _SAMPLES, recent)
+        _SAMPLES.put(connection, recent)
 
 
 def disk(workspace: Workspace, now: int) -> Disk:
     settings, samples = workspace.settings, []
     # A full disk may be the very reason that the database can't be read.
     with suppress(Unavailable), workspace.db.read() as connection:
-        samples = state.get(connection, _SAMPLES, [])
+        samples = _SAMPLES.get(connection)
     used, growth = _size_of(settings.data), None
     if samples and now - samples[0][0] >= _SAMPLE_EVERY_SECONDS:
         growth = (used - samples[0][1]) * DAY // (now - samples[0][0])

@@ -11,8 +11,9 @@ from techtrends.crawler.fetcher import FetchedPage, Fetcher
 from techtrends.crawler.frontier import fetch_many
 from techtrends.crawler.http import host_of
 from techtrends.preprocess.markup import slim_html
-from techtrends.store import crawl_queue, crawl_sources, state
+from techtrends.store import crawl_queue, crawl_sources
 from techtrends.store.crawl_queue import Wanted
+from techtrends.store.state import Key
 from techtrends.times import DAY
 from techtrends.workspace import Workspace
 
@@ -22,7 +23,7 @@ log = logging.getLogger(__name__)
 RETRY_SECONDS = (0, 1800, 4 * 3600, 24 * 3600)
 _LINKS_AT_ONCE = 10_000
 _SAVE_EVERY_SECONDS = 0.5
-_RULES_KEY = "fetch.rules"
+_RULES_KEY = Key[object]("fetch.rules", None)
 
 
 class PageRound:
@@ -62,8 +63,8 @@ class PageRound:
         with self._db.write() as connection:
             # Links held by a run that was killed.
             crawl_queue.release(connection, self._holder)
-            if state.get(connection, _RULES_KEY) != rules:
-                state.put(connection, _RULES_KEY, rules)
+            if _RULES_KEY.get(connection) != rules:
+                _RULES_KEY.put(connection, rules)
                 crawl_queue.forget_failures(
                     connection, (Reason.SKIPPED, Reason.PRIVATE_ADDRESS, Reason.TOO_LARGE)
                 )

@@ -6,16 +6,19 @@ from typing import Any
 import orjson
 from sqlalchemy import Connection
 
-from techtrends.store import state
+from techtrends.store.state import Key
+
+_UPDATES_ASKED = Key("crawl.updates_asked", 0)
+_HEALTH = Key[dict[str, Any]]("health.{}", {})
 
 
 def recall(connection: Connection, source: str, key: str, default: Any = None) -> Any:
-    return state.get(connection, f"source.{source}.{key}", default)
+    return Key(f"source.{source}.{key}", default).get(connection)
 
 
 def remember(connection: Connection, source: str, values: Mapping[str, Any]) -> None:
     for key, value in values.items():
-        state.put(connection, f"source.{source}.{key}", value)
+        Key[Any](f"source.{source}.{key}", None).put(connection, value)
 
 
 def ids_after(connection: Connection, source: str, source_id: str, limit: int) -> list[str]:
@@ -61,15 +64,15 @@ def reopen(connection: Connection, source: str, spans: Iterable[tuple[int, int]]
                     left.append((start, first))
                     start = last
             left.append((start, end))
-        state.put(connection, key, [(start, end) for start, end in left if start < end])
+        Key[Any](key, None).put(connection, [(start, end) for start, end in left if start < end])
 
 
 def health(connection: Connection, source: str) -> dict[str, Any]:
-    return state.get(connection, f"health.{source}", {})
+    return _HEALTH.of(source).get(connection)
 
 
 def note_health(connection: Connection, source: str, **facts: Any) -> None:
-    state.put(connection, f"health.{source}", health(connection, source) | facts)
+    _HEALTH.of(source).put(connection, health(connection, source) | facts)
 
 
 def note_error(
@@ -89,8 +92,8 @@ def note_success(connection: Connection, source: str, now: int, task: str = "rou
 
 def ask_for_update(connection: Connection) -> None:
     """Tell a running `up` that there is something to publish."""
-    state.put(connection, "crawl.updates_asked", updates_asked(connection) + 1)
+    _UPDATES_ASKED.put(connection, updates_asked(connection) + 1)
 
 
 def updates_asked(connection: Connection) -> int:
-    return state.get(connection, "crawl.updates_asked", 0)
+    return _UPDATES_ASKED.get(connection)

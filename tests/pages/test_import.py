@@ -212,6 +212,10 @@ def test_bigquery_dump(load, stored, content):
     ]
 
 
+def test_a_row_of_totals_is_no_deleted_item(load):
+    assert "line 6: id is missing" in load(BIGQUERY_CSV + ",,,,,6,,,,,,1,\n", status=1)
+
+
 def test_kaggle_dump_has_the_month_first(load, stored):
     load("id,title,url,num_points,num_comments,author,created_at\n7,Tides,,5,2,ann,1/2/2016 9:05\n")
     (post,) = stored()

@@ -4,6 +4,7 @@ from collections.abc import Generator, Iterator
 from functools import cached_property
 from typing import Any
 
+from techtrends.batches import batched
 from techtrends.crawler.failures import FetchError, Reason
 from techtrends.crawler.http import VERSION
 from techtrends.crawler.sources import arctic_shift
@@ -95,8 +96,8 @@ class Reddit(Source):
     def _recheck(self, rechecks: Rechecks) -> Iterator[Batch]:
         yield rechecks.begun()
         names = [f"t3_{post_id}" for post_id in rechecks.ids if post_id.isalnum()]
-        for first in range(0, len(names), _PAGE_SIZE):
-            records, _ = self._listing("api/info", id=",".join(names[first : first + _PAGE_SIZE]))
+        for some in batched(names, _PAGE_SIZE):
+            records, _ = self._listing("api/info", id=",".join(some))
             yield self._batch(records)
 
     def _batch(self, records: list[dict[str, Any]]) -> Batch:
