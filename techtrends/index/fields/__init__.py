@@ -4,13 +4,13 @@ from techtrends.analysis.topics.tagger import Topics
 from techtrends.index.fields import author, channel, company, event, site, source, topic
 
 _ALL = (
-    source.Source(),
-    site.Site(),
-    channel.Channel(),
-    author.Author(),
-    topic.Topic(),
-    company.Company(),
-    event.Event(),
+    source.SourceField(),
+    site.SiteField(),
+    channel.ChannelField(),
+    author.AuthorField(),
+    topic.TopicField(),
+    company.CompanyField(),
+    event.EventField(),
 )
 FIELDS = {field.name: field for field in _ALL}
 

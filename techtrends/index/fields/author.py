@@ -4,7 +4,7 @@ from techtrends.model import Indexable
 from techtrends.preprocess.tokens import fold
 
 
-class Author(QueryField):
+class AuthorField(QueryField):
     name = "author"
     example = "author:pg"
     meaning = "Posts by one person, in any letter case."

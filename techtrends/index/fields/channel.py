@@ -3,7 +3,7 @@ from techtrends.index.fields.base import QueryField
 from techtrends.model import Indexable
 
 
-class Channel(QueryField):
+class ChannelField(QueryField):
     name = "channel"
     example = "channel:programming"
     meaning = "Posts of one subreddit or feed."

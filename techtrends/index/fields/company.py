@@ -3,7 +3,7 @@ from techtrends.index.fields.base import Known, QueryField
 from techtrends.model import Indexable
 
 
-class Company(QueryField):
+class CompanyField(QueryField):
     name = "company"
     example = "company:apple"
     meaning = "Posts that mention the company."

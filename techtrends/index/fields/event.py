@@ -7,7 +7,7 @@ from techtrends.index.fields.base import Known, QueryField
 from techtrends.model import Indexable
 
 
-class Event(QueryField):
+class EventField(QueryField):
     """A value is a kind of event, or `kind@company` for one about that company."""
 
     name = "event"

@@ -7,7 +7,7 @@ from techtrends.preprocess.urls import site_of
 _MOST_LABELS = 6
 
 
-class Site(QueryField):
+class SiteField(QueryField):
     name = "site"
     example = "database site:github.com"
     meaning = "Links to one site and its subdomains."

@@ -3,7 +3,7 @@ from techtrends.index.fields.base import Known, QueryField
 from techtrends.model import Indexable, source_name
 
 
-class Source(QueryField):
+class SourceField(QueryField):
     name = "source"
     example = "source:hackernews"
     meaning = "Posts of one source."

@@ -5,7 +5,7 @@ from techtrends.model import Indexable
 from techtrends.preprocess.tokens import fold
 
 
-class Topic(QueryField):
+class TopicField(QueryField):
     name = "topic"
     example = "topic:go"
     meaning = "The technology, under any of its names and in that sense only."
