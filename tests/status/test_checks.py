@@ -105,7 +105,7 @@ def test_a_check_that_breaks_hides_no_other(data, failing, monkeypatch):
     monkeypatch.delenv("TECHTRENDS_EMBEDDINGS__BUDGET_SECONDS")
     workspace = with_sources(data)
     with workspace.db.write() as connection:
-        state.put(connection, "embeddings.problem", "The embedding model can't be loaded.")
+        state.Key("embeddings.problem", "").put(connection, "The embedding model can't be loaded.")
     monkeypatch.setattr(checks.runner, "last_failure", lambda connection: open(data / "gone"))  # noqa: SIM115
     names, status = failing(workspace)
     assert names == ["jobs", "embedding_model"]
