@@ -12,7 +12,7 @@ from techtrends.errors import Unavailable
 from techtrends.pipeline.pool import map_locally
 from techtrends.pipeline.stage import Stage
 from techtrends.progress import no_progress
-from techtrends.store.logs import CURSOR, ChangeLog, Cursor, Position
+from techtrends.store.logs import CURSOR, ChangeLog, Position, StageCursor
 
 
 def catch_up(stage: Stage, log: ChangeLog) -> None:
@@ -22,7 +22,7 @@ def catch_up(stage: Stage, log: ChangeLog) -> None:
         saved, inputs, end = key.get(connection), stage.inputs(connection), log.end(connection)
         if inputs is None:
             return
-        cursor = Cursor(stage.version(), inputs)
+        cursor = StageCursor(stage.version(), inputs)
         if saved.inputs == inputs and (saved.version == cursor.version or not stage.run.full):
             if saved.position >= end:
                 return

@@ -7,12 +7,12 @@ from sqlalchemy import Connection
 
 from techtrends.store import changes, pages
 from techtrends.store.database import LISTED, as_json
-from techtrends.store.logs import CURSOR, Cursor
+from techtrends.store.logs import CURSOR, StageCursor
 
 
 def reopen(connection: Connection, only_failed: bool) -> int:
     """Make the pages whose HTML is still stored pending again. Returns how many."""
-    CURSOR.of("extraction").put(connection, Cursor())
+    CURSOR.of("extraction").put(connection, StageCursor())
     return connection.exec_driver_sql(
         "UPDATE extractions SET version = 0"
         " WHERE page_id IN (SELECT id FROM pages WHERE html IS NOT NULL)"

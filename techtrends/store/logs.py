@@ -11,7 +11,7 @@ from techtrends.store.state import Key
 Position = tuple[int, int]
 
 
-class Cursor(NamedTuple):
+class StageCursor(NamedTuple):
     """A stage has done every entry of its log up to the position."""
 
     version: str = ""
@@ -19,7 +19,9 @@ class Cursor(NamedTuple):
     position: Position = (0, 0)
 
 
-CURSOR = Key("cursor.{}", Cursor(), lambda saved: Cursor(saved[0], saved[1], tuple(saved[2])))
+CURSOR = Key(
+    "cursor.{}", StageCursor(), lambda saved: StageCursor(saved[0], saved[1], tuple(saved[2]))
+)
 
 
 @dataclass(frozen=True)

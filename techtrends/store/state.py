@@ -23,22 +23,14 @@ class Key(Generic[T]):
         return replace(self, name=self.name.format(*parts))
 
     def get(self, connection: Connection) -> T:
-        value = get(connection, self.name)
+        query = "SELECT value FROM state WHERE key = ?"
+        value = orjson.loads(connection.exec_driver_sql(query, (self.name,)).scalar() or "null")
         return deepcopy(self.default) if value is None else self.parse(value)
 
     def put(self, connection: Connection, value: T) -> None:
-        put(connection, self.name, value)
-
-
-def get(connection: Connection, key: str, default: Any = None) -> Any:
-    value = connection.exec_driver_sql("SELECT value FROM state WHERE key = ?", (key,)).scalar()
-    return default if value is None else orjson.loads(value)
-
-
-def put(connection: Connection, key: str, value: Any) -> None:
-    """A value that is already there writes nothing to the disk."""
-    connection.exec_driver_sql(
-        "INSERT INTO state VALUES (?, ?)"
-        " ON CONFLICT (key) DO UPDATE SET value = excluded.value WHERE value != excluded.value",
-        (key, orjson.dumps(value, default=list).decode()),
-    )
+        """A value that is already there writes nothing to the disk."""
+        connection.exec_driver_sql(
+            "INSERT INTO state VALUES (?, ?) ON CONFLICT (key)"
+            " DO UPDATE SET value = excluded.value WHERE value != excluded.value",
+            (self.name, orjson.dumps(value, default=list).decode()),
+        )
