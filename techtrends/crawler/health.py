@@ -109,10 +109,9 @@ def being_collected(workspace: Workspace) -> frozenset[str]:
     """The enabled sources that have been crawled, and so are expected to reach today."""
     with workspace.db.read() as connection:
         healths = _healths(connection, workspace.settings)
+    names = registry.enabled(workspace.settings.sources)
     return frozenset(
-        name
-        for name in registry.enabled(workspace.settings.sources)
-        if _last_round(healths[name]) and "last_success" in healths[name]
+        name for name in names if {"collecting", "last_success"} <= healths[name].keys()
     )
 
 

@@ -49,6 +49,12 @@ def number(value: Any) -> int | None:
     return whole if abs(whole) < 2**40 else None
 
 
+def count(value: Any) -> int | None:
+    """Sites write -1 for a count that they do not have."""
+    whole = number(value)
+    return None if whole is None or whole < 0 else whole
+
+
 def moment(value: Any, now: int) -> int | None:
     """Seconds since 1970, no later than now. None where the value cannot be a post's time."""
     seconds = number(value)

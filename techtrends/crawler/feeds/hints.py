@@ -53,7 +53,3 @@ def lifetime_of(reply: Reply, now: int) -> int | None:
     if "Expires" in reply.headers:
         return max(int(reply.seconds_until("Expires", now) or 0), 0)
     return None
-
-
-def age_of(reply: Reply) -> int:
-    return max(fields.number(reply.headers.get("Age")) or 0, 0)

@@ -2,8 +2,8 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, field, fields, replace
-from typing import Any, NamedTuple, Self
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
 from techtrends.times import DAY
 
@@ -48,10 +48,6 @@ class FeedState:
     failures: int = 0
     failing_since: int = 0
     is_gone: bool = False
-
-    @classmethod
-    def of(cls, stored: dict[str, Any]) -> Self:
-        return cls(**{one.name: stored[one.name] for one in fields(cls) if one.name in stored})
 
 
 def next_time(state: FeedState, now: int) -> int:

@@ -48,7 +48,7 @@ def subscribed(connection: Connection, settings: FeedsSettings) -> dict[str, str
 def states(connection: Connection, settings: FeedsSettings) -> dict[str, FeedState]:
     """What is remembered of each subscribed feed, by its address."""
     return {
-        url: FeedState.of(crawl_sources.recall(connection, SOURCE, key_of(url), {}))
+        url: FeedState(**crawl_sources.recall(connection, SOURCE, key_of(url), {}))
         for url in subscribed(connection, settings)
     }
 

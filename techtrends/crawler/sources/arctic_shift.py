@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
 
 from techtrends.crawler.failures import FetchError, Reason
 from techtrends.crawler.sources.base import Batch, Context
@@ -62,22 +61,17 @@ def _page(
 ) -> Found:
     # A second wider than needed, so it does not matter whether the bounds are inclusive.
     query = {"subreddit": subreddit, "after": start - 1, "before": end, "sort": "desc"}
+    ask = partial(context.api.json, f"{settings.archive_api}/posts/search", rest=_REST_SECONDS)
     for limit in _LIMITS:
-        records = _ask(settings, context, {**query, "limit": limit})
-        if records is not None:
+        try:
+            reply = ask(params={**query, "limit": limit}, shape=dict)
+        except FetchError as error:
+            if error.status == _TIMED_OUT or error.reason == Reason.TIMEOUT:
+                continue
+            raise
+        # The archive also reports a failed query under the status 200.
+        if isinstance(records := reply.get("data"), list) and not reply.get("error"):
             rows = fields.records(records)
             timed = [(fields.number(row.get("created_utc")) or 0, row) for row in rows]
             return Found(timed, has_more=len(records) >= limit)
     raise FetchError(Reason.TIMEOUT, f"the archive timed out, even for {_LIMITS[-1]} posts")
-
-
-def _ask(settings: RedditSettings, context: Context, query: dict[str, Any]) -> list[Any] | None:
-    """None if the query failed in the archive, which may also say so under the status 200."""
-    address = f"{settings.archive_api}/posts/search"
-    try:
-        reply = context.api.json(address, params=query, shape=dict, rest=_REST_SECONDS)
-    except FetchError as error:
-        if error.status == _TIMED_OUT or error.reason == Reason.TIMEOUT:
-            return None
-        raise
-    return reply["data"] if isinstance(reply.get("data"), list) and not reply.get("error") else None

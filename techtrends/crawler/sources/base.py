@@ -87,10 +87,6 @@ class Context:
             found = posts.find(connection, [(self.name, source_id) for source_id in source_ids])
         return {source_id: stored.post for (_, source_id), stored in found.items()}
 
-    def ids_after(self, source_id: str, limit: int) -> list[str]:
-        with self.db.read() as connection:
-            return crawl_sources.ids_after(connection, self.name, source_id, limit)
-
 
 def covered(context: Context, what: str, times: Collection[int], longest_silence: int) -> Batch:
     """A list of new posts is complete from its oldest until now, or until it stalled."""

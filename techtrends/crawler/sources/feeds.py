@@ -112,9 +112,8 @@ class Feeds(Source):
         if document and document.entries:
             result = self._take(document.entries, site_name(url), state)
         pause = int(reply.retry_after(now) or 0)
-        return result._replace(
-            state=schedule.after_success(result.state, now, hints.age_of(reply), pause)
-        )
+        age = fields.count(reply.headers.get("Age")) or 0
+        return result._replace(state=schedule.after_success(result.state, now, age, pause))
 
     def _take(self, listed: list[FeedEntry], site: str, state: FeedState) -> _Result:
         now, earlier = self.context.now, [Trace(*trace) for trace in state.entries]

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 from math import ceil
-from typing import Any
 
 from techtrends.crawler.sources.base import Batch, Context
 from techtrends.settings.crawl import RecheckedSettings
@@ -28,7 +27,7 @@ class Rechecks:
         most: int = 10_000,
     ) -> None:
         now, name, budget = context.now, context.name, settings.recheck_per_day
-        last: dict[str, Any] = context.recall(_KEY, {})
+        last = context.recall(_KEY, {})
         spent = last["spent"] if last.get("day") == now // DAY else 0
         even_share = ceil(budget * settings.interval_minutes * 60 / DAY)
         share = max(0, min(even_share, budget - spent, most))

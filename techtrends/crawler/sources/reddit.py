@@ -16,6 +16,7 @@ from techtrends.formats import fields
 from techtrends.formats.sites.reddit import submission
 from techtrends.model import Period
 from techtrends.settings.crawl import RedditSettings
+from techtrends.store import crawl_sources
 from techtrends.times import DAY
 
 _PAGE_SIZE = 100
@@ -65,8 +66,9 @@ class Reddit(Source):
         context = self.context
         problem = stall("every subreddit's listing", times, context.now, _LONGEST_SILENCE_SECONDS)
         # Silence where there were posts before is no proof of quiet days.
-        if problem and context.ids_after("", 1):
-            return Batch(problem=problem)
+        with context.db.read() as connection:
+            if problem and crawl_sources.ids_after(connection, context.name, "", 1):
+                return Batch(problem=problem)
         period = Period(context.name, start, context.now + 1, "complete")
         return Batch(period=period, problem=problem)
 

@@ -24,7 +24,6 @@ def item(
         return Absence(NAME, item_id, False, seen)
     if not title or not time:
         return None
-    comments = fields.number(record.get("descendants"))
     return Observation(
         NAME,
         item_id,
@@ -32,7 +31,7 @@ def item(
         time,
         url=fields.address(record.get("url")),
         votes=fields.number(record.get("score")),
-        comments=None if comments is None or comments < 0 else comments,
+        comments=fields.count(record.get("descendants")),
         body=fields.html_text(record.get("text")),
         author=fields.line(record.get("by")),
         discussion=DISCUSSIONS[NAME].format(item_id),

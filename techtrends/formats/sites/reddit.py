@@ -45,7 +45,7 @@ def submission(
         time,
         url=None if record.get("is_self") else fields.address(written("url"), _SITE),
         votes=fields.number(record.get("score")),
-        comments=_unless_negative(fields.number(record.get("num_comments"))),
+        comments=fields.count(record.get("num_comments")),
         channel=fields.line(record.get("subreddit")),
         body=None if body in _REMOVED else body,
         # A live "[deleted]" must overwrite the name of a closed account.
@@ -72,7 +72,3 @@ def _removal(record: Mapping[str, Any], meta: Mapping[str, Any], is_live: bool) 
     if remover in _SUBREDDITS_REMOVALS and not (is_live or meta.get("retrieved_2nd_on")):
         return marked
     return remover or marked
-
-
-def _unless_negative(count: int | None) -> int | None:
-    return None if count is None or count < 0 else count
