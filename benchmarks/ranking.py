@@ -95,7 +95,7 @@ def install(documents: list[dict[str, Any]], data: Path) -> Workspace:
 
 def rankers(collection: Collection, data: Path) -> dict[str, Ranker]:
     app = create_app(install(collection.documents, data))
-    client, lsi = app.test_client(), app.extensions["shelf"].current().lsi
+    client, lsi = app.test_client(), app.extensions["library"].snapshots.current().lsi
 
     def by_lsi(query: str) -> list[str]:
         vector = lsi.model.vector(model_words(query))

@@ -6,34 +6,33 @@ Usage: python -m benchmarks.topic_cost BUILT_FOLDER
 import sys
 import time
 import tracemalloc
+from datetime import date, timedelta
+from functools import partial
 from pathlib import Path
 from typing import get_args
 
-from techtrends.answers.terms import Kind, list_terms
-from techtrends.index.scope import Scope
-from techtrends.index.snapshots import Snapshots
-from techtrends.times import DAY
-from techtrends.workspace import Workspace
+import techtrends
+from techtrends.answers.topics import Kind
 
 WINDOWS = {"a month": 30, "a year": 365, "3 years": 1095, "10 years": 3652, "all dates": 20_000}
 
 
 def main(data: Path) -> None:
-    workspace = Workspace.open(data)
-    snapshot = Snapshots(workspace.snapshots).current()
-    last = int(snapshot.columns.time.max()) // DAY
+    tt = techtrends.open(data)
+    last = tt.topics().to
     print("target: under 100 MB for any window")
     for kind in get_args(Kind):
-        list_terms(workspace, snapshot, kind, Scope(), 20)
+        tt.topics(kind=kind)
         for limit in (20, 200):
             seconds = []
             for name, days in WINDOWS.items():
-                request = workspace, snapshot, kind, Scope(max(0, last - days + 1), last), limit
+                first = max(last - timedelta(days - 1), date(1970, 1, 1))
+                ask = partial(tt.topics, kind=kind, from_=first, to=last, limit=limit)
                 started = time.process_time()
-                total = list_terms(*request)["total"]
+                total = ask().total
                 seconds.append(time.process_time() - started)
                 tracemalloc.start()
-                list_terms(*request)
+                ask()
                 peak = tracemalloc.get_traced_memory()[1]
                 tracemalloc.stop()
                 print(

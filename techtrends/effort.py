@@ -1,28 +1,39 @@
 """Places where long work lets whoever runs it pause it or stop it.
 
-Nothing happens at them unless a supervisor is set, as the web server does for each request.
+Nothing happens at them unless an overseer is set, as the web server does for each request.
 None may stand inside a lock or a `cached_property`, which other threads would wait on.
 """
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
+from typing import Protocol
 
-# Told whether the work ahead is known to be costly. It may block, or raise.
-Supervisor = Callable[[bool], None]
 
-_supervisor: ContextVar[Supervisor | None] = ContextVar("supervisor", default=None)
+class Overseer(Protocol):
+    def check(self, costly: bool) -> None:
+        """Told whether the work ahead is known to be costly. It may block, or raise."""
+
+    def waiting(self) -> AbstractContextManager[None]: ...
+
+
+_overseer: ContextVar[Overseer | None] = ContextVar("overseer", default=None)
 
 
 def checkpoint(costly: bool = False) -> None:
-    if supervisor := _supervisor.get():
-        supervisor(costly)
+    if overseer := _overseer.get():
+        overseer.check(costly)
+
+
+def waiting() -> AbstractContextManager[None]:
+    """Around a wait for another site, during which other work may have this one's turn."""
+    return overseer.waiting() if (overseer := _overseer.get()) else nullcontext()
 
 
 @contextmanager
-def supervised(supervisor: Supervisor) -> Iterator[None]:
-    token = _supervisor.set(supervisor)
+def overseen(overseer: Overseer) -> Iterator[None]:
+    token = _overseer.set(overseer)
     try:
         yield
     finally:
-        _supervisor.reset(token)
+        _overseer.reset(token)

@@ -9,6 +9,21 @@ class InvalidInput(TechTrendsError):
     """A parameter, setting or file is wrong."""
 
 
+class BadParameter(InvalidInput):
+    """One parameter of a question is wrong."""
+
+    def __init__(self, name: str, cause: str) -> None:
+        super().__init__(name, cause)
+        self.name, self.cause = name, cause
+
+    def __str__(self) -> str:
+        return f"Bad parameter '{self.name}': {self.cause}"
+
+
+class Unprocessable(InvalidInput):
+    """The request is well formed, but what it names or asks for can't be worked through."""
+
+
 class NotFound(TechTrendsError):
     """The thing asked for does not exist."""
 
@@ -19,3 +34,7 @@ class Expired(TechTrendsError):
 
 class Unavailable(TechTrendsError):
     """The request is fine but cannot be served now."""
+
+
+class Busy(Unavailable):
+    """Others come first; the same request can succeed in a few seconds."""

@@ -2,13 +2,17 @@
 
 from datetime import date, timedelta
 from time import gmtime, strftime
+from typing import NewType
+
+# A moment as the API writes it: 2024-01-31T12:00:00Z.
+IsoTime = NewType("IsoTime", str)
 
 DAY = 86400
 _EPOCH = date(1970, 1, 1)
 
 
-def iso_time(seconds: int) -> str:
-    return strftime("%Y-%m-%dT%H:%M:%SZ", gmtime(seconds))
+def iso_time(seconds: int) -> IsoTime:
+    return IsoTime(strftime("%Y-%m-%dT%H:%M:%SZ", gmtime(seconds)))
 
 
 def day_of(when: date) -> int:

@@ -15,13 +15,13 @@ from techtrends.model import DISCUSSIONS, Labels
 from techtrends.store import documents
 from techtrends.store.documents import Listing
 from techtrends.store.enrichment import labels_of
-from techtrends.times import iso_time
+from techtrends.times import IsoTime, iso_time
 
 _MOST_OTHERS = 8
 
 
 @dataclass
-class CompanyMention:
+class NamedCompany:
     id: str
     name: str
     mention: str
@@ -35,7 +35,7 @@ class Discussion:
     title: str
     url: str | None
     discussion: str | None
-    time: str
+    time: IsoTime
     votes: int | None
     comments: int | None
 
@@ -54,7 +54,7 @@ class Result(Discussion):
     highlights: Highlights
     title_highlights: Highlights
     story: int | None
-    companies: list[CompanyMention]
+    companies: list[NamedCompany]
     events: list[str]
     # With group=story: how many posts the story has, and its most popular other ones.
     story_size: int | None = None
@@ -114,7 +114,7 @@ def results_of(
             highlights=highlights,
             title_highlights=in_title,
             story=None,
-            companies=[CompanyMention(*company[:3]) for company in found.companies],
+            companies=[NamedCompany(*company[:3]) for company in found.companies],
             events=list(dict.fromkeys(event.name for event in found.events)),
         )
         # The snapshot's numbers, since those are what filters and sorts went by.

@@ -1,6 +1,7 @@
 """The health of an installation. It is public, so it names no path and no credential."""
 
 import logging
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
@@ -11,11 +12,14 @@ from typing import Any, TypeVar
 from techtrends.analysis.trends.coverage import runs
 from techtrends.answers.checks import CHECKS, EmbeddingStatus, Facts
 from techtrends.answers.reading import NOT_BUILT
+from techtrends.answers.reply import Reply
+from techtrends.answers.request import Desk, Request
 from techtrends.crawler import disk as crawl_disk
 from techtrends.crawler.disk import Disk
 from techtrends.crawler.health import SourceHealth
 from techtrends.errors import TechTrendsError
 from techtrends.index.snapshot import Snapshot
+from techtrends.index.snapshots import Snapshots
 from techtrends.times import DAY, date_of, iso_time
 from techtrends.workspace import Workspace
 
@@ -53,7 +57,7 @@ class Published:
 
 
 @dataclass
-class Status:
+class Status(Reply):
     """A part that can't be read is null or empty, and `problems` says why."""
 
     ok: bool
@@ -74,6 +78,22 @@ class Status:
     embeddings: EmbeddingStatus | None
     disk: Disk | None
     activity: dict[str, Any] | None
+
+
+@dataclass(frozen=True)
+class StatusRequest(Request[Status]):
+    """What is published, the health of each source, and any problems."""
+
+    path = "/status"
+    is_live = True
+
+    def snapshot_in(self, snapshots: Snapshots) -> Snapshot:
+        """This is what tells of a lost snapshot, so it must work without one."""
+        return snapshots.current()
+
+    def answer(self, desk: Desk) -> Status:
+        damaged = desk.snapshots.has_newer_than(desk.snapshot)
+        return status(desk.workspace, desk.snapshot, damaged, int(time.time()))
 
 
 class _Reader:

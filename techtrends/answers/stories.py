@@ -1,27 +1,29 @@
-"""The stories of a window, and one story in full."""
+"""The stories of a window."""
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from datetime import date
+from typing import Annotated
 
 import numpy as np
-from sqlalchemy import Connection
 
 from techtrends.analysis.stories.ranking import combined_popularity
-from techtrends.analysis.stories.summary import SharedPhrase, best_headline, shared_phrases
-from techtrends.answers.results import Result, results_of
+from techtrends.analysis.stories.summary import best_headline
+from techtrends.answers.narrowing import Narrowing
+from techtrends.answers.outages import outage_notices
+from techtrends.answers.parameters import LARGEST_ID, MOST_RESULTS, Paged
+from techtrends.answers.reply import Reply
+from techtrends.answers.request import Desk, about
+from techtrends.effort import checkpoint
 from techtrends.index import paging
-from techtrends.index.scope import Scope
 from techtrends.index.snapshot import Snapshot
-from techtrends.model import Document
-from techtrends.store import documents, stories
+from techtrends.store import documents
 from techtrends.store.documents import Listing
-from techtrends.times import DAY, iso_time
+from techtrends.times import IsoTime, date_of, iso_time
 
-_WEEK_DAYS = 7
 # A story's most popular posts speak for it.
-_MOST_SUMMARISED = 30
-_MOST_EARLIER = 100
+MOST_SUMMARISED = 30
 
 
 @dataclass
@@ -33,41 +35,66 @@ class Story:
     post: int
     size: int
     sources: list[str]
-    first_time: str
-    last_time: str
+    first_time: IsoTime
+    last_time: IsoTime
     popularity: float | None
     comments: int | None
 
 
 @dataclass
-class StoryDetails(Story):
-    # In order of time.
-    posts: list[Result]
-    phrases: list[SharedPhrase]
-    # Any of link, near_copy, image and words.
-    joined_by: list[str]
-    # Posts of the same pages in earlier stories, newest first.
-    earlier: list[Result]
+class StoryList(Reply):
+    from_: date | None
+    to: date | None
+    total: int
+    results: list[Story]
+    next: str | None
+    notices: list[str]
 
 
-def with_window(snapshot: Snapshot, scope: Scope) -> Scope:
-    """A window without an end runs to the newest post, and one without a start is a week long."""
-    times = snapshot.columns.time[snapshot.mask(scope.undated())]
-    first, last = scope.first_day, scope.last_day
-    if last is None and len(times):
-        last = max(int(times.max()) // DAY, first or 0)
-    if first is None and last is not None:
-        first = max(last - _WEEK_DAYS + 1, 0)
-    return replace(scope, first_day=first, last_day=last)
+@dataclass(frozen=True, kw_only=True)
+class StoriesRequest(Narrowing[StoryList], Paged[StoryList]):
+    """The stories of a window by combined popularity; by default, of the newest week of data."""
+
+    path = "/stories"
+
+    min_size: Annotated[
+        int, about("Only stories with at least this many posts.", ge=1, le=LARGEST_ID)
+    ] = 1
+
+    def answer(self, desk: Desk) -> StoryList:
+        snapshot, size = desk.snapshot, self.page_size()
+        checkpoint(costly=size > MOST_RESULTS)
+        asked = self.scope(snapshot)
+        window = snapshot.newest_week(asked)
+        narrowed = self.narrowed(desk, window, "all")
+        page = _ranked(snapshot, narrowed.post_ids, self.min_size, self.place, size)
+        results = []
+        for story in page.ids:
+            checkpoint()
+            with desk.workspace.db.read() as connection:
+                # All of a story's posts may have been removed since the snapshot.
+                if posts := documents.listings(connection, snapshot.story_posts(story).tolist()):
+                    results.append(summed_up(snapshot, story, posts))
+        first, last = (
+            None if day is None else date_of(day) for day in (window.first_day, window.last_day)
+        )
+        # The window is written out, so that it stays put when newer posts are published.
+        following = self.next(page.next, from_=first, to=last)
+        notices = narrowed.notices + outage_notices(desk.workspace, snapshot, asked)
+        return StoryList(first, last, page.total, results, following, notices)
 
 
-def ranked(
-    snapshot: Snapshot, scope: Scope, least_size: int, cursor: paging.Cursor | None, limit: int
+def _ranked(
+    snapshot: Snapshot,
+    post_ids: np.ndarray,
+    least_size: int,
+    cursor: paging.Cursor | None,
+    limit: int,
 ) -> paging.Page:
-    """The stories that have a post in `scope`, ranked by all their posts, then newest first."""
+    """The stories that have one of these posts, ranked by all their posts, then newest first."""
     columns = snapshot.columns
     is_chosen = np.zeros(columns.story.max(initial=0) + 1, bool)
-    is_chosen[columns.story[snapshot.mask(scope)]] = True
+    is_chosen[columns.story[post_ids]] = True
     is_chosen[0] = False
     members = np.flatnonzero(is_chosen[columns.story] & (columns.source >= 0))
     story_of = columns.story[members]
@@ -79,35 +106,9 @@ def ranked(
     return paging.Page(found, len(order), following)
 
 
-def story_of(connection: Connection, snapshot: Snapshot, story: int) -> Story | None:
-    """None if the snapshot has no such story, or all its posts were removed since."""
-    posts = documents.listings(connection, snapshot.story_posts(story).tolist())
-    return _summed_up(snapshot, story, posts) if posts else None
-
-
-def details_of(connection: Connection, snapshot: Snapshot, story: int) -> StoryDetails | None:
-    posts = documents.listings(connection, snapshot.story_posts(story).tolist())
-    if not posts:
-        return None
-    in_order = [post.id for post in sorted(posts, key=lambda post: (post.time, post.id))]
-    leading = documents.by_ids(connection, [post.id for post in posts[:_MOST_SUMMARISED]])
-    end = max(post.time for post in posts)
-    own = set(in_order)
-    earlier = [
-        post for post in stories.posts_of_same_pages(connection, own, 0, end) if post not in own
-    ]
-    return StoryDetails(
-        **vars(_summed_up(snapshot, story, posts)),
-        posts=results_of(connection, snapshot, in_order),
-        phrases=shared_phrases(leading),
-        joined_by=_bonds(leading),
-        earlier=results_of(connection, snapshot, earlier[:_MOST_EARLIER]),
-    )
-
-
-def _summed_up(snapshot: Snapshot, story: int, posts: Sequence[Listing]) -> Story:
+def summed_up(snapshot: Snapshot, story: int, posts: Sequence[Listing]) -> Story:
     """`posts` come most popular first."""
-    best = posts[best_headline([post.title for post in posts[:_MOST_SUMMARISED]])]
+    best = posts[best_headline([post.title for post in posts[:MOST_SUMMARISED]])]
     popularities = snapshot.columns.popularity[[post.id for post in posts]]
     popularity = float(combined_popularity(np.zeros(len(posts), int), popularities)[0])
     comments = [post.comments for post in posts if post.comments is not None]
@@ -123,16 +124,3 @@ def _summed_up(snapshot: Snapshot, story: int, posts: Sequence[Listing]) -> Stor
         popularity=None if all(map(math.isnan, popularities)) else round(popularity, 4),
         comments=sum(comments) if comments else None,
     )
-
-
-def _bonds(posts: Sequence[Document]) -> list[str]:
-    links = {post.link or -post.id for post in posts}
-    pages = {post.duplicate_of or post.link or -post.id for post in posts}
-    images = {(post.image, post.site) for post in posts if post.image}
-    found = {
-        "link": len(links) < len(posts),
-        "near_copy": len(pages) < len(links),
-        "image": len({image for image, _ in images}) < len(images),
-        "words": len(pages) > 1,
-    }
-    return [bond for bond, holds in found.items() if holds]

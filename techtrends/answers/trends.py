@@ -1,23 +1,27 @@
 """Trend charts."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import KW_ONLY, dataclass, field, replace
 from datetime import date
+from typing import Annotated, Literal
 
-from tantivy import Query
+import tantivy
 
 from techtrends.analysis.terms.hints import TopicPointer
 from techtrends.analysis.trends.buckets import Interval
 from techtrends.answers.outages import Gap, gaps_in, notices_of, present_of
+from techtrends.answers.parameters import ONE_OR_MORE, QUERY_HELP, Matching, Query
 from techtrends.answers.reading import scope_notices, understand
+from techtrends.answers.reply import Reply
+from techtrends.answers.request import Desk, about
 from techtrends.answers.results import Discussion, as_discussion
-from techtrends.errors import InvalidInput
+from techtrends.errors import BadParameter
+from techtrends.formats.tables import Table
 from techtrends.index.charts import Chart, Growth, Point, with_dates
 from techtrends.index.scope import Scope
 from techtrends.index.search import Reading, to_count
-from techtrends.index.snapshot import Snapshot
 from techtrends.store import documents
-from techtrends.times import date_of, iso_time
+from techtrends.times import IsoTime, date_of, iso_time
 from techtrends.workspace import Workspace
 
 # The default `min` of a chart by meaning; docs/trends.md has its measured precision.
@@ -55,7 +59,7 @@ class BreakCause:
 
 
 @dataclass
-class TrendsReply:
+class TrendsReply(Reply):
     series: list[Series]
     breaks: list[date]
     break_causes: list[BreakCause]
@@ -63,21 +67,59 @@ class TrendsReply:
     interval: Interval
     match: str
     min: float | None
-    as_of: str | None
+    as_of: IsoTime | None
     notices: list[str]
 
+    def table(self) -> Table:
+        """A row for each series and bucket."""
+        pairs = [(series, point) for series in self.series for point in series.points]
+        before = [(series.query, series.source) for series, _ in pairs]
+        after = [(self._breaks(*pair), self.min, self.as_of) for pair in pairs]
+        return (
+            Table({"query": str, "source": str}, before)
+            .beside(Table.of(Point, (point for _, point in pairs)))
+            .beside(Table({"break": str, "min": float | None, "as_of": IsoTime | None}, after))
+        )
 
-def trends(
-    workspace: Workspace,
-    snapshot: Snapshot,
+    def _breaks(self, series: Series, point: Point) -> str:
+        return "; ".join(
+            f"{change.source}: {change.cause}"
+            for change in self.break_causes
+            if point.start <= change.date <= point.end and series.source in (None, change.source)
+        )
+
+
+@dataclass(frozen=True)
+class TrendsRequest(Matching[TrendsReply]):
+    """Chart how often queries match, as a share of all posts."""
+
+    path = "/trends"
+
+    query: Annotated[
+        Sequence[Query],
+        about(f"Give several to compare. {QUERY_HELP}", min_length=1, max_length=MOST_QUERIES),
+        ONE_OR_MORE,
+    ]
+    _: KW_ONLY
+    interval: Annotated[Interval, about("Calendar buckets in UTC; weeks begin on Monday.")] = (
+        "month"
+    )
+    split: Annotated[Literal["source"] | None, about("One series per query and source.")] = None
+
+    def answer(self, desk: Desk) -> TrendsReply:
+        reading, scope = self.reading("exact", "title"), self.scope(desk.snapshot)
+        return _chart(desk, self.query, self.interval, reading, scope, bool(self.split))
+
+
+def _chart(
+    desk: Desk,
     queries: Sequence[str],
     interval: Interval,
     reading: Reading,
     scope: Scope,
-    split: bool = False,
+    split: bool,
 ) -> TrendsReply:
-    if len(queries) > MOST_QUERIES:
-        raise InvalidInput(f"Bad parameter 'query': at most {MOST_QUERIES} can be compared.")
+    workspace, snapshot = desk.workspace, desk.snapshot
     # Counting nearest neighbours would chart a top-k list, so meaning always has a threshold.
     if reading.match == "meaning" and reading.least_similarity is None:
         reading = replace(reading, least_similarity=DEFAULT_MIN)
@@ -107,7 +149,7 @@ def trends(
     reply.breaks = sorted({change.date for change in reply.break_causes})
     names = (dated.sources or snapshot.census.source_names) if split else ()
     if len(whole.total) * len(queries) * max(len(names), 1) > _MOST_POINTS:
-        raise InvalidInput(f"Bad parameter 'interval': over {_MOST_POINTS:,} points in all.")
+        raise BadParameter("interval", f"over {_MOST_POINTS:,} points in all.")
     scopes = {name: replace(dated, sources=(name,)) for name in names}
     charts = {name: Chart(snapshot, interval, within, present) for name, within in scopes.items()}
     for query, meant in zip(queries, understood, strict=True):
@@ -135,7 +177,7 @@ def _doubts(query: str, by_meaning: int, exact: int, both: int) -> list[str]:
     ]
 
 
-def _fill(series: Series, workspace: Workspace, chart: Chart, query: Query) -> None:
+def _fill(series: Series, workspace: Workspace, chart: Chart, query: tantivy.Query) -> None:
     tally = chart.tally(query)
     series.points, series.growth = chart.points(tally), chart.growth(query)
     if found := chart.spikes(tally):

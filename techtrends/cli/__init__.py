@@ -11,7 +11,7 @@ from techtrends.cli.terminal import set_up_logging
 from techtrends.errors import TechTrendsError
 from techtrends.pipeline.pool import collect_garbage_rarely
 
-# Command, and the module in this package whose attribute of that name (or `name_`) defines it.
+# Besides the questions: each command, and the module here that defines it as `name` or `name_`.
 COMMANDS = {
     "up": "up",
     "serve": "serve",
@@ -26,12 +26,9 @@ COMMANDS = {
     "update": "build",
     "embed": "build",
     "extract": "extract",
-    "search": "search",
-    "trends": "trends",
     "topics": "topics",
     "status": "status",
     "companies": "companies",
-    "browsemaps": "activity",
     "label": "label",
     "train": "train",
     "remove": "remove",
@@ -42,13 +39,17 @@ COMMANDS = {
 }
 
 
+def _questions() -> Any:
+    return import_module(f"{__name__}.questions")
+
+
 class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
+        return list(dict.fromkeys([*_questions().COMMANDS, *COMMANDS]))
 
     def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
         if name not in COMMANDS:
-            return None
+            return _questions().command_for(name) if name in _questions().COMMANDS else None
         module = import_module(f"{__name__}.{COMMANDS[name]}")
         attribute = name.replace("-", "_")
         return getattr(module, f"{attribute}_", None) or getattr(module, attribute)

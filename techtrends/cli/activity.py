@@ -1,18 +1,16 @@
-"""`techtrends import-activity` and `techtrends browsemaps`."""
+"""`techtrends import-activity`."""
 
 import logging
 import sys
 import time
 from pathlib import Path
-from typing import Any
 
 import click
 
 from techtrends.cli.importing import BadRowReport, input_files, on_disk
-from techtrends.cli.terminal import print_json, printable, progress
+from techtrends.cli.terminal import printable, progress
 from techtrends.errors import InvalidInput
 from techtrends.operate.browsemap.importing import import_file
-from techtrends.pipeline.browsemap.health import activity_status
 from techtrends.workspace import Workspace
 
 log = logging.getLogger(__name__)
@@ -54,32 +52,3 @@ def _import_one(workspace: Workspace, path: Path) -> bool:
             err=True,
         )
     return not report.count
-
-
-@click.command()
-@click.option("--json", "as_json", is_flag=True, help="Print JSON, with each day's volume.")
-def browsemaps(as_json: bool) -> None:
-    """Show the browsemaps, their variants' click-through and the audit of activity."""
-    status = activity_status(Workspace.open(), int(time.time()))
-    if as_json:
-        print_json(status)
-        return
-    click.echo(f"Activity is {'on' if status['enabled'] else 'off'}: {status['rows']:,} rows.")
-    for found in status["maps"]:
-        built = (
-            f"{found['lists']:,} lists, built {found['built']}" if found["built"] else "not built"
-        )
-        click.echo(f"{found['name']}: {built}{' (held)' if found['held'] else ''}")
-        for variant in found["variants"]:
-            click.echo(f"  {variant['name']} ({variant['percent']}%): {_rate(variant)}")
-    for problem in status["problems"]:
-        click.echo(problem)
-
-
-def _rate(variant: dict[str, Any]) -> str:
-    if variant["click_through"] is None:
-        return "too few visitors to report"
-    return (
-        "click-through {rate:.1%} (95% interval {low:.1%} to {high:.1%}),"
-        " {clicks:,} of {views:,} views by {visitors:,} visitors"
-    ).format(**variant["click_through"])

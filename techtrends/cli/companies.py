@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 from techtrends.cli.importing import BadRowReport
+from techtrends.cli.questions import command_for
 from techtrends.cli.terminal import printable
 from techtrends.errors import InvalidInput
 from techtrends.formats.companies import read_companies
@@ -22,9 +23,18 @@ log = logging.getLogger(__name__)
 _NEXT_STEP = "The next `techtrends update` or `build` links stored posts to the base as it is now."
 
 
-@click.group()
+class _FindsByDefault(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        is_named = args and args[0] in (*self.commands, *ctx.help_option_names)
+        return super().parse_args(ctx, args if is_named else ["find", *args])
+
+
+@click.group(cls=_FindsByDefault)
 def companies() -> None:
-    """Change the base of companies that posts are linked to."""
+    """Find companies, which is the default, or change the base that posts are linked to."""
+
+
+companies.add_command(command_for("companies"), "find")
 
 
 @companies.command("import")

@@ -1,75 +1,16 @@
-import time
+"""`techtrends status`, which unlike the API takes the time to read the databases through."""
+
 from typing import Any
 
-import click
-from rich.filesize import decimal
-
-from techtrends.answers import status as answers
-from techtrends.answers.status import Status
-from techtrends.cli.terminal import print_json, printable
-from techtrends.index.snapshots import Snapshots
+from techtrends.cli.questions import ask, command_for
 from techtrends.workspace import Workspace
 
 
-@click.command()
-@click.option("--json", "as_json", is_flag=True, help="Print what /status would return.")
-def status(as_json: bool) -> None:
-    """Show what is published and how the sources are doing. Exits with 1 if there is a problem."""
-    workspace = Workspace.open()
-    workspace.look_for_damage()
-    shelf = Snapshots(workspace.snapshots)
-    snapshot = shelf.current()
-    found = answers.status(workspace, snapshot, shelf.has_newer_than(snapshot), int(time.time()))
-    if as_json:
-        print_json(found)
-    else:
-        for name, value in [("Data", str(workspace.settings.data)), *_lines(found)]:
-            click.echo(printable(f"{name:<12} {value}"))
-    if not found.ok:
-        raise SystemExit(1)
+def _look_and_ask(**options: Any) -> None:
+    Workspace.open().look_for_damage()
+    ask("status", **options)
 
 
-def _lines(found: Status) -> list[tuple[str, str]]:
-    stored = "can't be counted" if found.posts is None else f"{found.posts:,} stored"
-    lines = [("Posts", stored + " (made up for the demo)" * found.demo)]
-    if published := found.snapshot:
-        waiting = "; changes are waiting for the next update" * published.is_behind
-        lines.append(("Published", f"{published.posts:,} at {published.published}{waiting}"))
-    for held in found.holdings:
-        span = f", {held.collected[0].start} to {held.collected[-1].end}" if held.collected else ""
-        gaps = f", in {len(held.collected)} stretches" * (len(held.collected) > 1)
-        lines.append(("", f"{held.source}: {held.posts:,}{span}{gaps}"))
-    for source in found.sources:
-        facts = [source.state]
-        if source.enabled:
-            facts += [f"last success {source.last_success or 'never'}"]
-            facts += [f"{source.backlog:,} pages to fetch"]
-        if source.history:
-            facts.append(f"{source.history.done:.0%} of history since {source.history.target}")
-        if source.last_error:
-            facts.append(f"last error {source.last_error_time}: {source.last_error}")
-        lines.append((source.name, "; ".join(facts)))
-    if embeddings := found.embeddings:
-        counted = f"{embeddings.posts:,} done, {embeddings.backlog:,} to go"
-        state = counted if embeddings.enabled else "off"
-        lines.append(("Embeddings", embeddings.problem or state))
-    if disk := found.disk:
-        growth = disk.growth_bytes_per_day
-        growing = f", growing by {decimal(int(growth))} a day" if growth and growth > 0 else ""
-        used, free = decimal(disk.used_bytes), decimal(disk.free_bytes)
-        lines.append(("Disk", f"{used} used{growing}; {free} free"))
-    if found.activity:
-        lines += _activity_lines(found.activity)
-    lines += [("Note", found.notice)] if found.notice else []
-    return lines + [("Problem", problem) for problem in found.problems]
-
-
-def _activity_lines(activity: dict[str, Any]) -> list[tuple[str, str]]:
-    empty: dict[str, list[str]] = {}
-    for browsemap in activity["maps"] if activity["rows"] else []:
-        if browsemap["missing"]:
-            empty.setdefault(browsemap["missing"], []).append(browsemap["name"])
-    return [
-        ("Activity", f"{activity['rows']:,} rows" if activity["enabled"] else "off"),
-        *(("", f'No "also viewed" for {", ".join(names)}. {why}') for why, names in empty.items()),
-    ]
+status = command_for("status")
+status.callback = _look_and_ask
+status.help = f"{status.help} Exits with 1 if there is a problem."

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from techtrends.errors import Expired, InvalidInput
+from techtrends.errors import BadParameter, Expired
 from techtrends.index.matches import Matches, Sort
 
-CURSOR_PATTERN = r"^[0-9a-z-]{1,40}(\.[0-9]{1,10}){3}\.[0-9]{1,19}$"
+_CURSOR = r"^[0-9a-z-]{1,40}(\.[0-9]{1,10}){3}\.[0-9]{1,19}$"
 _ALL = 2**31
 
 
@@ -33,9 +33,17 @@ class Cursor(NamedTuple):
     @classmethod
     def parse(cls, text: str) -> "Cursor":
         name, *numbers = text.split(".")
-        if not re.match(CURSOR_PATTERN, text) or int(numbers[-1]) >= 2**63:
-            raise InvalidInput("Bad parameter 'cursor': take it from a reply's 'next'.")
+        if not re.match(_CURSOR, text) or int(numbers[-1]) >= 2**63:
+            raise BadParameter("cursor", "take it from a reply's 'next'.")
         return cls(name, *map(int, numbers))
+
+    def check(self, listed: list[int]) -> None:
+        """Make sure that these, which now stand before the cursor, are what was listed."""
+        if _checksum(listed) != self.seen:
+            raise Expired(
+                "The order of this list has changed since its first page was read, so going on"
+                " would skip or repeat results. Start again from the first page."
+            )
 
     def after(self, ids: list[int], key: int = 0) -> "Cursor":
         seen = _checksum(ids, self.seen)
@@ -74,13 +82,17 @@ def cut(
     else:
         order = first(_ALL)
         order = order[order <= cursor.newest]
-        if _checksum(order[: cursor.offset].tolist()) != cursor.seen:
-            raise Expired(
-                "The order of this list has changed since its first page was read, so going on"
-                " would skip or repeat results. Start again from the first page."
-            )
+        cursor.check(order[: cursor.offset].tolist())
     ids = order[cursor.offset : end].tolist()
     return ids, cursor.after(ids) if len(order) > end else None
+
+
+def cut_named(names: list[str], limit: int, cursor: Cursor) -> tuple[slice, Cursor | None]:
+    """The same for a list that is read from the store, and so can change between snapshots."""
+    start, end = cursor.offset, cursor.offset + limit
+    ids = [zlib.crc32(name.encode()) for name in names[:end]]
+    cursor.check(ids[:start])
+    return slice(start, end), cursor.after(ids[start:]) if len(names) > end else None
 
 
 def _checksum(ids: Iterable[int], start: int = 0) -> int:

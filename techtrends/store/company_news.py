@@ -1,7 +1,7 @@
 """What posts say about companies: events grouped by story, and the newest mentions."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Container
 from typing import NamedTuple
 
 from sqlalchemy import Connection
@@ -19,9 +19,11 @@ class EventFilter(NamedTuple):
     company_id: str | None = None
     # For a firm outside the base.
     company_name: str | None = None
+    # Only what these posts report.
+    posts: Container[int] | None = None
 
 
-class Report(NamedTuple):
+class EventReport(NamedTuple):
     """One post's word that an event happened to a company."""
 
     time: int
@@ -41,8 +43,8 @@ class Report(NamedTuple):
 class CompanyEvent(NamedTuple):
     """All reports of one company, event and story."""
 
-    first: Report
-    clearest: Report
+    first: EventReport
+    clearest: EventReport
     story: int | None
     posts: int
 
@@ -67,7 +69,7 @@ def company_events(connection: Connection, wanted: EventFilter) -> list[CompanyE
     """Newest first. An event that names no firm is left out."""
     reports = _reports(connection, wanted)
     stories = story_ids(connection, list({report.post for report in reports}))
-    groups: dict[tuple[str, str, int], list[Report]] = defaultdict(list)
+    groups: dict[tuple[str, str, int], list[EventReport]] = defaultdict(list)
     for report in reports:
         groups[report.subject, report.event, stories.get(report.post, -report.post)].append(report)
     events = [
@@ -101,7 +103,7 @@ def post_count(connection: Connection, company_id: str) -> int:
     return connection.exec_driver_sql(query, (company_id,)).scalar_one()
 
 
-def _reports(connection: Connection, wanted: EventFilter) -> list[Report]:
+def _reports(connection: Connection, wanted: EventFilter) -> list[EventReport]:
     """Oldest first."""
     rows = connection.exec_driver_sql(
         f"""
@@ -116,7 +118,7 @@ def _reports(connection: Connection, wanted: EventFilter) -> list[Report]:
         """,
         wanted._asdict() | {"events": as_json(wanted.events)},
     )
-    reports = list(map(Report._make, rows))
-    if wanted.company_name is None:
-        return reports
-    return [r for r in reports if r.subject == f" {fold(wanted.company_name.strip())}"]
+    reports = list(map(EventReport._make, rows))
+    if wanted.company_name is not None:
+        reports = [r for r in reports if r.subject == f" {fold(wanted.company_name.strip())}"]
+    return reports if wanted.posts is None else [r for r in reports if r.post in wanted.posts]

@@ -8,13 +8,12 @@ import select
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from werkzeug.exceptions import ClientDisconnected, UnprocessableEntity
-
-from techtrends.effort import supervised
-from techtrends.web.lanes import Lane
+from techtrends.effort import overseen
+from techtrends.errors import Busy, Unprocessable
+from techtrends.web.lanes import HUNG_UP, Lane
 from techtrends.web.memory import Trimmer
 
 # A waiting request holds a thread. The lanes hold 56, which leaves some for what needs no turn.
@@ -29,7 +28,7 @@ Environ = dict[str, Any]
 
 class Admission:
     def __init__(self, trimmer: Trimmer) -> None:
-        self._ordinary = Lane(
+        self.ordinary = Lane(
             "The server is busy; try again shortly.",
             places=3,
             places_per_kind=2,
@@ -37,14 +36,14 @@ class Admission:
             wait_seconds=30,
             burst_seconds=1,
         )
-        self._costly = Lane(
+        self.costly = Lane(
             "The server is busy with other costly requests; try again shortly, or ask for less.",
             places=1,
             places_per_kind=1,
             most_waiting=11,
             wait_seconds=60,
         )
-        self._fetching = Lane(
+        self.fetching = Lane(
             "Other pages are being fetched; try again shortly.",
             places=2,
             places_per_kind=2,
@@ -53,37 +52,52 @@ class Admission:
         )
         self._trimmer = trimmer
 
-    def fetching(self, environ: Environ) -> AbstractContextManager[None]:
-        """A turn to wait on another site, which keeps no question waiting."""
-        return self._fetching.place("", _hang_up_test(environ))
-
     @contextmanager
     def working(self, kind: str, environ: Environ) -> Iterator[None]:
         """A turn to work out an answer."""
-        has_hung_up, started, has_moved = _hang_up_test(environ), time.thread_time(), False
-
-        def supervise(costly: bool) -> None:
-            nonlocal has_moved
-            spent = time.thread_time() - started
-            if not has_moved and (costly or spent > ORDINARY_SECONDS):
-                has_moved = True
-                place.close()
-                place.enter_context(self._costly.place(kind, has_hung_up))
-            if has_moved and has_hung_up():
-                raise ClientDisconnected
-            if spent > MOST_SECONDS:
-                raise UnprocessableEntity(
-                    f"This request needs more than {MOST_SECONDS} seconds of work. Ask for less at"
-                    " once: fewer or shorter queries, fewer rows, or a shorter period."
-                )
-
-        with ExitStack() as place, supervised(supervise):
-            place.enter_context(self._ordinary.place(kind, has_hung_up))
+        turn = _Turn(self, kind, _hang_up_test(environ))
+        with turn.place, overseen(turn):
+            turn.move_to(self.ordinary)
             try:
                 yield
             finally:
-                if time.thread_time() - started > ORDINARY_SECONDS:
+                if turn.spent > ORDINARY_SECONDS:
                     self._trimmer.trim_soon()
+
+
+class _Turn:
+    """One request's place, in one lane at a time."""
+
+    def __init__(self, lanes: Admission, kind: str, has_hung_up: Callable[[], bool]) -> None:
+        self._lanes, self._kind, self._has_hung_up = lanes, kind, has_hung_up
+        self._started, self._is_costly = time.thread_time(), False
+        self.place = ExitStack()
+
+    @property
+    def spent(self) -> float:
+        return time.thread_time() - self._started
+
+    def move_to(self, lane: Lane) -> None:
+        self._is_costly = lane is self._lanes.costly
+        self.place.close()
+        self.place.enter_context(lane.place(self._kind, self._has_hung_up))
+
+    def check(self, costly: bool) -> None:
+        if not self._is_costly and (costly or self.spent > ORDINARY_SECONDS):
+            self.move_to(self._lanes.costly)
+        if self._is_costly and self._has_hung_up():
+            raise Busy(HUNG_UP)
+        if self.spent > MOST_SECONDS:
+            raise Unprocessable(
+                f"This request needs more than {MOST_SECONDS} seconds of work. Ask for less at"
+                " once: fewer or shorter queries, fewer rows, or a shorter period."
+            )
+
+    @contextmanager
+    def waiting(self) -> Iterator[None]:
+        self.move_to(self._lanes.fetching)
+        yield
+        self.move_to(self._lanes.ordinary)
 
 
 def _hang_up_test(environ: Environ) -> Callable[[], bool]:

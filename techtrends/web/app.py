@@ -1,27 +1,28 @@
 """The WSGI application."""
 
-import pkgutil
+import functools
 from contextlib import suppress
-from functools import partial
 from importlib import import_module
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from apiflask import APIFlask
+from flask import Flask
 from werkzeug.middleware.proxy_fix import ProxyFix
 
-from techtrends.index.snapshots import Snapshots
-from techtrends.pipeline.link_reader import LinkReader
-from techtrends.web import routes, ui
+from techtrends.answers.freshness import Freshness
+from techtrends.library import TechTrends
+from techtrends.operate.browsemap.recorder import Recorder
+from techtrends.web import openapi, ui
+from techtrends.web.activity import add_activity
 from techtrends.web.admission import Admission
+from techtrends.web.api import json_response
 from techtrends.web.cache import CachingMiddleware
 from techtrends.web.cache_stores import LocalCache, Memcached
 from techtrends.web.failures import FORESEEN, AlwaysAnswering, add_safety_headers, error_response
-from techtrends.web.freshness import Freshness
+from techtrends.web.health import add_health
 from techtrends.web.memory import Trimmer, share_one_heap
-from techtrends.web.openapi import add_replies
 from techtrends.web.origins import OriginGuard
+from techtrends.web.questions import add_questions
 from techtrends.web.request_counts import RequestCounts
 from techtrends.workspace import Workspace
 
@@ -31,44 +32,30 @@ LARGEST_BODY = 64 * 1024
 _IMPORTED_LATE = ("nltk", "onnxruntime", "tokenizers")
 
 
-def create_app(workspace: Workspace | None = None) -> APIFlask:
+def create_app(workspace: Workspace | None = None) -> Flask:
     workspace = workspace or Workspace.open()
-    settings = workspace.settings
-    app = APIFlask(
-        "techtrends",
-        title="TechTrends",
-        version=version("techtrends"),
-        docs_path=None,
-        root_path=str(Path(__file__).parents[1]),
-    )
-    app.config.update(
-        OPENAPI_VERSION="3.1.0",
-        VALIDATION_ERROR_STATUS_CODE=400,
-        AUTO_VALIDATION_ERROR_RESPONSE=False,
-        AUTO_404_RESPONSE=False,
-        AUTO_SERVERS=False,
-        # AlwaysAnswering deals with them.
-        PROPAGATE_EXCEPTIONS=True,
-        MAX_CONTENT_LENGTH=LARGEST_BODY,
-    )
+    settings, library = workspace.settings, TechTrends(workspace)
+    app = Flask("techtrends", root_path=str(Path(__file__).parents[1]))
+    # AlwaysAnswering deals with exceptions.
+    app.config.update(PROPAGATE_EXCEPTIONS=True, MAX_CONTENT_LENGTH=LARGEST_BODY)
     cache = Memcached(settings.cache.memcached) if settings.cache.memcached else LocalCache()
-    shelf = Snapshots(workspace.snapshots)
-    # Opened now, so that a database from a newer release stops the start and not each request.
-    app.extensions.update(workspace=workspace, db=workspace.db, cache=cache, shelf=shelf)
-    # Each idle connection would keep up to 32 MB of the pages that it read.
+    # Each idle connection would keep up to 32 MB of the pages that it read. The database is
+    # opened here, so that one from a newer release stops the start and not each request.
     admission = Admission(Trimmer(drop_caches=workspace.db.close))
-    app.extensions.update(admission=admission, link_reader=LinkReader(settings))
+    app.extensions.update(library=library, cache=cache, admission=admission)
 
-    for module in pkgutil.iter_modules(routes.__path__):
-        app.register_blueprint(import_module(f"{routes.__name__}.{module.name}").blueprint)
+    add_questions(app)
+    add_activity(app, Recorder(workspace))
+    add_health(app)
     app.register_blueprint(ui.blueprint)
-    app.spec_processor(partial(add_replies, app))
+    described = functools.cache(lambda: openapi.document(app.extensions["operations"]))
+    app.add_url_rule("/openapi.json", "openapi", lambda: json_response(described()))
     for kind in FORESEEN:
         app.register_error_handler(kind, error_response)
     app.after_request(add_safety_headers)
 
-    wsgi: Any = CachingMiddleware(app.wsgi_app, cache, shelf.current, Freshness(workspace))
-    wsgi = AlwaysAnswering(OriginGuard(wsgi, settings.server.hosts), shelf)
+    wsgi: Any = CachingMiddleware(app.wsgi_app, cache, Freshness(workspace, library.snapshots))
+    wsgi = AlwaysAnswering(OriginGuard(wsgi, settings.server.hosts))
     wsgi = app.extensions["request_counts"] = RequestCounts(wsgi, settings.data / "requests.bin")
     if proxies := settings.server.trusted_proxies:
         wsgi = ProxyFix(wsgi, x_for=proxies, x_proto=1)
@@ -76,7 +63,7 @@ def create_app(workspace: Workspace | None = None) -> APIFlask:
     return app
 
 
-def warm_up(app: APIFlask) -> None:
+def warm_up(app: Flask) -> None:
     """Before serving, load what first requests would otherwise wait for, or race to load."""
     share_one_heap()
     for name in _IMPORTED_LATE:

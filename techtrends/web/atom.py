@@ -1,14 +1,15 @@
 """Search results as an Atom feed (RFC 4287)."""
 
 import re
+from typing import Any
 from urllib.parse import quote, urljoin
 from uuid import NAMESPACE_URL, uuid5
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from flask import Response, request
 
+from techtrends.answers.listing import Listing
 from techtrends.answers.results import Result
-from techtrends.answers.search import SearchReply
 from techtrends.times import iso_time
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -42,18 +43,20 @@ def _entry_id(result: Result, by_story: bool) -> str:
     return f"urn:techtrends:post:{quote(result.source, '')}:{quote(result.source_id, '')}"
 
 
-def atom_response(title: str, reply: SearchReply, by_story: bool, published: int) -> Response:
+def atom_response(
+    asked: Listing[Any], results: list[Result], following: str | None, published: int
+) -> Response:
     feed = Element("feed", xmlns="http://www.w3.org/2005/Atom")
     _add(feed, "id", uuid5(NAMESPACE_URL, request.url).urn)
-    _add(feed, "title", f"TechTrends: {title}")
+    _add(feed, "title", f"TechTrends: {asked.subject}")
     _add(feed, "updated", iso_time(published))
     _add(_add(feed, "author"), "name", "TechTrends")
     _add_link(feed, "self", request.url)
-    if reply.next:
-        _add_link(feed, "next", reply.next)
-    for result in reply.results:
+    if following:
+        _add_link(feed, "next", following)
+    for result in results:
         entry = _add(feed, "entry")
-        _add(entry, "id", _entry_id(result, by_story))
+        _add(entry, "id", _entry_id(result, asked.group == "story"))
         _add(entry, "title", result.title)
         _add(entry, "published", result.time)
         _add(entry, "updated", result.time)

@@ -10,10 +10,8 @@ import orjson
 from werkzeug.http import parse_etags
 from werkzeug.wrappers import Response
 
-from techtrends.index.snapshot import Snapshot
 from techtrends.web.cache_stores import LocalCache
 
-SNAPSHOT_KEY = "techtrends.snapshot"
 # Browsers may keep a reply but must ask again, since a snapshot can be published at any time.
 CACHEABLE = "public, no-cache"
 _LIFETIME_SECONDS = 24 * 3600
@@ -25,20 +23,13 @@ Headers = list[tuple[str, str]]
 
 
 class CachingMiddleware:
-    def __init__(
-        self,
-        app: Any,
-        store: LocalCache,
-        current: Callable[[], Snapshot],
-        freshness: Callable[[], object | None],
-    ) -> None:
-        self._app, self._store, self._current, self._freshness = app, store, current, freshness
+    def __init__(self, app: Any, store: LocalCache, freshness: Callable[[], object | None]) -> None:
+        self._app, self._store, self._freshness = app, store, freshness
 
     def __call__(self, environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
-        snapshot = environ[SNAPSHOT_KEY] = self._current()
         if environ["REQUEST_METHOD"] != "GET" or (state := self._freshness()) is None:
             return self._app(environ, start_response)
-        key = self._key(environ, (snapshot.edition, state))
+        key = self._key(environ, state)
         entry = self._store.get(key)
         if entry:
             (headers, body), outcome = _unpack(entry), "hit"

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from werkzeug.exceptions import ClientDisconnected, TooManyRequests
+from techtrends.errors import Busy
 
 _LOOK_SECONDS = 0.25
-_RETRY_SECONDS = 5
+HUNG_UP = "The client has hung up."
 
 
 @dataclass(eq=False)
@@ -43,15 +43,12 @@ class Lane:
         try:
             while not waiter.admitted.wait(_LOOK_SECONDS) and not has_hung_up():
                 if time.monotonic() - waiter.since > self.wait_seconds:
-                    raise self._busy()
+                    raise Busy(self.busy_message)
             if has_hung_up():
-                raise ClientDisconnected
+                raise Busy(HUNG_UP)
             yield
         finally:
             self._leave(waiter)
-
-    def _busy(self) -> TooManyRequests:
-        return TooManyRequests(self.busy_message, retry_after=_RETRY_SECONDS)
 
     def _join(self, kind: str) -> _Waiter:
         with self._lock:
@@ -64,7 +61,7 @@ class Lane:
                 and waiter.since - self._waiting[0].since >= self.burst_seconds
             ):
                 self._waiting.remove(waiter)
-                raise self._busy()
+                raise Busy(self.busy_message)
             return waiter
 
     def _leave(self, waiter: _Waiter) -> None:

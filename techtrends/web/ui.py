@@ -3,14 +3,13 @@
 import mimetypes
 from functools import partial
 
-from apiflask import APIBlueprint
-from flask import Response, abort, render_template, request, url_for
+from flask import Blueprint, Response, abort, render_template, request, url_for
 
 from techtrends.analysis.events.records import DEFINITIONS
-from techtrends.web.api import workspace
-from techtrends.web.assets import assets
+from techtrends.web.api import library
+from techtrends.web.assets import assets, modules_of
 
-blueprint = APIBlueprint("pages", __name__, enable_openapi=False)
+blueprint = Blueprint("pages", __name__)
 
 # Each page has a template and a script of the same name.
 PAGES = {
@@ -42,13 +41,14 @@ def _asset_url(name: str) -> str:
 
 
 def _page(name: str, key: int | str = "", status: int = 200) -> Response:
-    settings = workspace().settings
+    settings = library().workspace.settings
     html = render_template(
         f"{name}.html",
         page=name,
         key=key,
         asset=_asset_url,
-        is_demo=workspace().is_demo,
+        modules_of=modules_of,
+        is_demo=library().workspace.is_demo,
         remote_images=settings.ui.remote_images,
         activity=settings.activity,
         event_kinds=DEFINITIONS,
@@ -71,7 +71,7 @@ def missing(key: str) -> Response:
     return _page("missing", status=404)
 
 
-@blueprint.get("/assets/<file_name>")
+@blueprint.get("/assets/<path:file_name>")
 def asset(file_name: str) -> Response:
     found = next((each for each in assets().values() if each.file_name == file_name), None)
     if found is None:

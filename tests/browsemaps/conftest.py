@@ -4,14 +4,14 @@ from functools import cached_property
 
 import pytest
 
-from techtrends.pipeline.browsemap import stage
 from techtrends.pipeline.run import Run
+from techtrends.pipeline.runner import run_stages
 from techtrends.times import DAY, iso_time
 from techtrends.web.app import create_app
 from techtrends.workspace import Workspace
 
 PAGES = """
-[stage.pages]
+[browsemaps.pages]
 entity = "page"
 actions = { view = 1.0 }
 refresh = "6h"
@@ -61,7 +61,7 @@ class Site:
         self.app.extensions["recorder"].wait()
 
     def refresh(self, full=True, later=0):
-        stage.run(Run(self.workspace, full, self.now + later))
+        run_stages(Run(self.workspace, full, self.now + later), "browsemaps")
 
     def get(self, path, **parameters):
         reply = self.app.test_client().get(path, query_string=parameters)

@@ -7,8 +7,8 @@ import pytest
 from techtrends.analysis.browsemap.click_through import click_through
 from techtrends.analysis.browsemap.propensity import FEATURES, STARTING_WEIGHTS
 from techtrends.analysis.browsemap.variants import variant_for
+from techtrends.answers.browsemap.lists import related_searches
 from techtrends.store.browsemap import maps
-from techtrends.web.activity import related_searches
 from tests.browsemaps.logs import log_of, visit
 from tests.support import post, publish
 
@@ -20,8 +20,7 @@ actions = { click = 1.0 }
 
 
 def related(site, query):
-    with site.app.test_request_context():
-        return related_searches(query, 10)
+    return related_searches(site.app.extensions["library"].workspace, query, 10)
 
 
 def test_related_searches_come_from_four_signals_in_order(site):

@@ -6,10 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import requests
+from flask import current_app, request
 
 from techtrends.effort import checkpoint
 from techtrends.web import admission
-from techtrends.web.api import turn
 from techtrends.web.app import create_app
 from techtrends.web.server import create_server
 from tests.programs import wait_for
@@ -25,7 +25,7 @@ class Held:
 
     def __call__(self, name):
         try:
-            with turn():
+            with current_app.extensions["admission"].working("held", request.environ):
                 self.arrived.append(name)
                 checkpoint(costly=True)
                 self.started.append(name)

@@ -2,7 +2,7 @@ import pytest
 from tantivy import Query
 
 from techtrends.index.matches import Matches
-from techtrends.index.snapshot import Snapshot
+from techtrends.index.shelf import Shelf
 from tests.support import post, publish
 
 
@@ -20,7 +20,7 @@ def test_a_panic_of_the_index_is_answered_at_once(workspace, client, monkeypatch
 
 
 def test_an_unforeseen_failure_tells_the_log_and_not_the_client(client, monkeypatch, caplog):
-    monkeypatch.setattr(Snapshot, "count", lambda *_: {}["secret"])
+    monkeypatch.setattr(Shelf, "count", lambda *_: {}["secret"])
     reply = client.get("/documents")
     assert reply.status_code == 500 and "secret" not in reply.text and "secret" in caplog.text
 

@@ -152,7 +152,7 @@ def test_paging_reaches_every_match_once_across_publishes(varied, workspace, cli
 
     Snapshots(workspace.snapshots).prune(keep=1)
     restarted = type(client)(client.application)
-    restarted.application.extensions["shelf"] = Snapshots(workspace.snapshots)
+    restarted.application.extensions["library"].snapshots = Snapshots(workspace.snapshots)
     begun[1]["next"] += "&uncached"
     assert follow(restarted, begun[1]) == before[1]
 

@@ -5,27 +5,53 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import groupby
 from threading import Lock
+from typing import Any
 
-from techtrends.errors import Unavailable
+from techtrends.analysis.browsemap import keys
+from techtrends.analysis.browsemap.addresses import address_hash
+from techtrends.analysis.browsemap.variants import trial_key, variant_for
+from techtrends.errors import InvalidInput, Unavailable
 from techtrends.store.browsemap import activity, erasures
 from techtrends.store.browsemap.activity import Row
-from techtrends.store.database import Database
+from techtrends.store.browsemap.daily_key import DailyKey
+from techtrends.times import DAY
+from techtrends.workspace import Workspace
 
 log = logging.getLogger(__name__)
 
 UNFOLLOW = "unfollow"
+ACTIONS = (*keys.ACTIONS, UNFOLLOW)
 _MOST_WAITING = 50_000
 
 
 class Recorder:
-    def __init__(self, db: Database) -> None:
-        self._db = db
+    def __init__(self, workspace: Workspace) -> None:
+        self._db, self._settings = workspace.activity_db, workspace.settings
         self._waiting: list[Row] = []
         self._lock = Lock()
         # Its thread starts on first use, after any fork, and finishes its work at a normal exit.
         self._writer = ThreadPoolExecutor(1, thread_name_prefix="activity")
 
-    def record(self, rows: Sequence[Row]) -> None:
+    def row_of(self, given: Any, visitor: str, now: int) -> Row:
+        """Check one reported row. `visitor` stands in where it names none."""
+        if not isinstance(given, dict):
+            raise InvalidInput("A row of activity is an object with entity, key and action.")
+        if given.get("visitor") not in (None, ""):
+            visitor = keys.checked_visitor(_text(given, "visitor"))
+        entity = keys.checked_entity(_text(given, "entity"))
+        key = keys.checked_key(entity, _text(given, "key"))
+        action = keys.checked_action(_text(given, "action"), ACTIONS)
+        if entity == keys.BROWSEMAP:
+            browsemap = self._settings.browsemaps.get(key)
+            if browsemap is None:
+                raise InvalidInput(f"key: there is no browsemap {key[:60]!r}")
+            key = trial_key(key, browsemap, variant_for(key, browsemap, visitor))
+        return Row(visitor, entity, key, action, now)
+
+    def record(self, rows: Sequence[Row], network: str, now: int) -> None:
+        """Only a hash of the client's `network` is kept."""
+        address = address_hash(network, *DailyKey(self._settings.data).on(now // DAY))
+        rows = [row._replace(address=address) for row in rows]
         with self._lock:
             if len(self._waiting) + len(rows) > _MOST_WAITING:
                 raise Unavailable("Activity cannot be recorded at the moment.")
@@ -57,3 +83,10 @@ class Recorder:
             # The message of a failed statement would put what readers did into the log.
             cause = error if isinstance(error, Unavailable) else type(error).__name__
             log.error("%d rows of activity could not be stored: %s", len(rows), cause)
+
+
+def _text(given: dict[str, Any], field: str) -> str:
+    value = given.get(field)
+    if type(value) not in (str, int):
+        raise InvalidInput(f"{field} is {'missing' if value is None else 'not text'}")
+    return str(value)

@@ -1,17 +1,19 @@
-"""What a reply depends on, besides its request and its snapshot."""
+"""What a reply depends on, besides its request."""
 
 import hashlib
 import os
 import time
 from importlib.metadata import version
 
+from techtrends.index.snapshots import Snapshots
 from techtrends.store.stamp import StampReader
 from techtrends.times import DAY
 from techtrends.workspace import Workspace
 
 
 class Freshness:
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, snapshots: Snapshots) -> None:
+        self._snapshots = snapshots
         # memcached outlives a restart with another release or other settings.
         setup = f"{version('techtrends')} {workspace.settings.model_dump_json()}"
         self._setup = hashlib.blake2b(setup.encode(), digest_size=8).hexdigest()
@@ -23,7 +25,8 @@ class Freshness:
         stamp = self._database.read()
         # The ranges of a source that is being collected end today.
         today = int(time.time()) // DAY
-        return None if stamp is None else (self._setup, today, stamp, self._topics_stamp())
+        edition = self._snapshots.current().edition
+        return None if stamp is None else (self._setup, edition, today, stamp, self._topics_stamp())
 
     def _topics_stamp(self) -> tuple[int, ...]:
         try:

@@ -1,33 +1,19 @@
+"""Charts and terms as text."""
+
 import shutil
-from typing import Any
 
 import click
 
-from techtrends.analysis.trends.buckets import INTERVALS, Interval
-from techtrends.answers import trends as answers
-from techtrends.answers.trends import Series
-from techtrends.cli.asking import print_hints, published, query_options, reading_of, scope_of
-from techtrends.cli.terminal import print_json, printable
-from techtrends.workspace import Workspace
+from techtrends.answers.topic_list import ListedTopics
+from techtrends.answers.topics import TermList
+from techtrends.answers.trends import Series, TrendsReply
+from techtrends.cli.terminal import printable
 
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 _TEXT_COLUMNS = 56
 
 
-@click.command()
-@click.argument("queries", nargs=-1, required=True)
-@click.option("--interval", type=click.Choice(INTERVALS), default="month", show_default=True)
-@click.option("--split", type=click.Choice(["source"]), help="One series per source.")
-@query_options
-def trends(queries: tuple[str, ...], interval: Interval, split: str | None, **options: Any) -> None:
-    """Chart each query's share of all posts."""
-    workspace = Workspace.open()
-    snapshot = published(workspace)
-    reading, scope = reading_of(options, for_chart=True), scope_of(snapshot, options)
-    reply = answers.trends(workspace, snapshot, queries, interval, reading, scope, bool(split))
-    if options["as_json"]:
-        print_json(reply)
-        return
+def trends(reply: TrendsReply) -> None:
     # One scale for all series, so that their bars compare.
     highest = max((p.share or 0 for series in reply.series for p in series.points), default=0)
     width = max(10, shutil.get_terminal_size().columns - _TEXT_COLUMNS)
@@ -40,7 +26,6 @@ def trends(queries: tuple[str, ...], interval: Interval, split: str | None, **op
     for gap in reply.gaps:
         fill = f" Fill it with `{gap.backfill}`." if gap.backfill else ""
         click.echo(printable(f"Gap in {gap.source}: {gap.start} to {gap.end}.{fill}"))
-    print_hints(reply.notices, [series.topic for series in reply.series])
 
 
 def _print_series(series: Series, scale: float) -> None:
@@ -70,3 +55,21 @@ def _print_series(series: Series, scale: float) -> None:
             f"{growth.before.end} to {growth.after.start}..{growth.after.end}."
         )
     click.echo()
+
+
+def topics(reply: ListedTopics) -> None:
+    for topic in reply.results:
+        click.echo(printable(f"{topic.query:30} {', '.join((topic.name, *topic.aliases))}"))
+
+
+def terms(found: TermList) -> None:
+    heading = f"{found.kind.capitalize()} terms, {found.from_} to {found.to}"
+    click.echo(f"{heading} ({found.total:,} posts)")
+    if baseline := found.baseline:
+        click.echo(f"Compared with {baseline['from']} to {baseline['to']}")
+    if found.note:
+        click.echo(printable(found.note))
+    for term in found.results:
+        rise = f"{term.expected:7.1f} expected  {term.pattern:9}  " if term.pattern else ""
+        also = f"  (also {', '.join(term.variants)})" if term.variants else ""
+        click.echo(printable(f"{term.count:7,} posts  {rise}{term.term}{also}"))

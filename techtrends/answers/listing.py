@@ -1,0 +1,106 @@
+"""What the questions that list posts have in common."""
+
+from dataclasses import dataclass, field
+from typing import Annotated, Literal
+
+from techtrends.analysis.terms.hints import TopicPointer
+from techtrends.answers.parameters import MOST_RESULTS, Filters, Paged
+from techtrends.answers.reading import scope_notices
+from techtrends.answers.reply import Reply
+from techtrends.answers.request import Desk, R, about
+from techtrends.answers.results import Result, add_stories, results_of
+from techtrends.effort import checkpoint
+from techtrends.formats.tables import Table
+from techtrends.index import paging
+from techtrends.index.matches import Matches, Sort
+from techtrends.index.snippets import Highlighter
+from techtrends.store import companies
+
+# Counting by site takes as long as the rest of a search.
+_USUAL_FACETS = ("source", "company", "event")
+_FACETS = {None: _USUAL_FACETS, True: (*_USUAL_FACETS, "site"), False: ()}
+_COLUMNS = (
+    *("id", "source", "source_id", "title", "url", "discussion", "time", "votes", "comments"),
+    *("popularity", "similarity", "snippet", "story", "story_size", "companies", "events"),
+    *("site", "channel", "author"),
+)
+# Posts are read with their pages' whole text, so only this many are held at once.
+_READ_AT_ONCE = 100
+
+
+@dataclass
+class FacetValue:
+    value: str
+    label: str
+    count: int
+
+
+@dataclass
+class PostList(Reply):
+    total: int
+    results: list[Result]
+    next: str | None
+    facets: dict[str, list[FacetValue]] | None = None
+    # A better spelling to offer. It is never what was counted.
+    correction: str | None = None
+    topic: TopicPointer | None = None
+    notices: list[str] = field(default_factory=list)
+
+    def table(self) -> Table:
+        return table_of(self.results)
+
+
+def table_of(posts: list[Result]) -> Table:
+    names = [["; ".join(company.name for company in post.companies)] for post in posts]
+    return Table.of(Result, posts).beside(Table({"companies": str}, names)).only(_COLUMNS)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Listing(Filters[R], Paged[R]):
+    sort: Annotated[Sort | None, about("The order of the results.")] = None
+    group: Annotated[Literal["story"] | None, about("One result per story.")] = None
+    facets: Annotated[
+        bool | None,
+        about("Matches are counted by source, company and event; true adds site, false drops all."),
+    ] = None
+    format: Annotated[
+        Literal["json", "csv", "atom"], about("Atom defaults to exact matches, by date.")
+    ] = "json"  # type: ignore[assignment]
+
+    @property
+    def subject(self) -> str:
+        """What a feed of this list is called."""
+        return "all posts"
+
+    def list_of(
+        self, desk: Desk, matches: Matches, highlighter: Highlighter | None = None
+    ) -> PostList:
+        snapshot, by_story, size = desk.snapshot, self.group == "story", self.page_size()
+        checkpoint(costly=size > MOST_RESULTS)
+        sort = self.sort or ("date" if self.format == "atom" else "relevance")
+        page = paging.page(matches, sort, by_story, size, self.place)
+        reply = PostList(page.total, [], self.next(page.next))
+        reply.notices = scope_notices(snapshot, self.scope(snapshot))
+        for start in range(0, len(page.ids), _READ_AT_ONCE):
+            checkpoint()
+            ids = page.ids[start : start + _READ_AT_ONCE]
+            with desk.workspace.db.read() as connection:
+                results = results_of(connection, snapshot, ids, highlighter, matches.probe.lsi)
+                if by_story:
+                    add_stories(connection, snapshot, results)
+            reply.results += results
+        if self.format == "json" and (names := _FACETS[self.facets]):
+            reply.facets = _facets(desk, matches, names)
+        return reply
+
+
+def _facets(desk: Desk, matches: Matches, names: tuple[str, ...]) -> dict[str, list[FacetValue]]:
+    facets = {
+        name: [FacetValue(value, value, count) for value, count in values]
+        for name, values in matches.facets(names).items()
+    }
+    with desk.workspace.db.read() as connection:
+        named = companies.by_ids(connection, [facet.value for facet in facets["company"]])
+    for facet in facets["company"]:
+        facet.label = named[facet.value].name if facet.value in named else facet.value
+    return facets

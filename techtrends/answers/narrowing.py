@@ -1,0 +1,42 @@
+"""Narrowing a list to the posts that a query matches."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal, NamedTuple
+
+import numpy as np
+
+from techtrends.answers.parameters import QUERY_HELP, Matching, Query
+from techtrends.answers.reading import scope_notices, understand
+from techtrends.answers.request import Desk, R, about
+from techtrends.errors import BadParameter
+from techtrends.index.query import EVERYTHING, Node
+from techtrends.index.scope import Scope
+from techtrends.index.search import to_count
+
+
+class Narrowed(NamedTuple):
+    # In rising order.
+    post_ids: np.ndarray
+    node: Node
+    notices: list[str]
+
+
+@dataclass(frozen=True)
+class Narrowing(Matching[R]):
+    query: Annotated[Query | None, about(f"Only posts that match. {QUERY_HELP}")] = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.query is None and self.min is not None:
+            raise BadParameter("min", "it needs a query to be similar to.")
+
+    def narrowed(self, desk: Desk, scope: Scope, in_: Literal["title", "all"]) -> Narrowed:
+        """These lists are not ranked by relevance, so by default a query is matched exactly."""
+        snapshot = desk.snapshot
+        notices = scope_notices(snapshot, scope)
+        if self.query is None:
+            return Narrowed(np.flatnonzero(snapshot.mask(scope)), EVERYTHING, notices)
+        reading = self.reading("exact", in_)
+        understood = understand(desk.workspace, snapshot, self.query, reading)
+        matches = to_count(snapshot, understood.node, reading, scope)
+        return Narrowed(np.sort(matches.ids), understood.node, notices + understood.notices)

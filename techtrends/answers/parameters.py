@@ -1,0 +1,148 @@
+"""The parameters that several questions share."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, date, datetime
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, WithJsonSchema
+
+from techtrends.answers.reply import Next
+from techtrends.answers.request import R, Request, about
+from techtrends.errors import BadParameter
+from techtrends.index.paging import Cursor
+from techtrends.index.query import FIELDS, LONGEST_QUERY
+from techtrends.index.scope import Scope
+from techtrends.index.search import Reading
+from techtrends.index.snapshot import Snapshot
+from techtrends.index.snapshots import Snapshots
+from techtrends.model import source_name
+from techtrends.times import DAY, day_of
+
+# SQLite and the index hold ids in 32 bits.
+LARGEST_ID = 2**31 - 1
+MOST_RESULTS = 200
+QUERY_HELP = (
+    f'Words, "phrases", OR, -word, parentheses, {", ".join(f"{name}:" for name in FIELDS)}.'
+)
+
+
+def _date(value: Any) -> date:
+    if isinstance(value, datetime):
+        value = (value.astimezone(UTC) if value.tzinfo else value).date()
+    try:
+        day = value if isinstance(value, date) else date.fromisoformat(value.strip())
+    except (ValueError, AttributeError):
+        raise ValueError("it is not a date; write it as 2024-01-31") from None
+    if not 1970 <= day.year <= 2099:
+        raise ValueError("dates lie between 1970 and 2099")
+    return day
+
+
+def _several(value: Any) -> list[Any]:
+    return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+
+
+Day = Annotated[
+    date | str, PlainValidator(_date), WithJsonSchema({"type": "string", "format": "date"})
+]
+Id = Annotated[int, Field(ge=0, le=LARGEST_ID)]
+Name = Annotated[str, Field(max_length=200)]
+Address = Annotated[str, Field(min_length=1, max_length=4000)]
+Query = Annotated[str, Field(min_length=1, max_length=LONGEST_QUERY, examples=["rust"])]
+Limit = Annotated[int, about("How many results to return.", ge=1, le=MOST_RESULTS)]
+# After a list's limits: one value alone is a list of one.
+ONE_OR_MORE = BeforeValidator(_several)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Dated(Request[R]):
+    from_: Annotated[Day | None, about("First day, in UTC.")] = None
+    to: Annotated[Day | None, about("Last day, in UTC, inclusive.")] = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.from_ and self.to and _date(self.from_) > _date(self.to):
+            raise BadParameter("from", "it is later than 'to'.")
+
+    def scope(self, snapshot: Snapshot) -> Scope:
+        first, last = (day_of(_date(day)) if day else None for day in (self.from_, self.to))
+        return Scope(first, last)
+
+    def seconds(self) -> tuple[int, int]:
+        """The window's start, and its end, which is excluded."""
+        first, last = _date(self.from_ or "1970-01-01"), _date(self.to or "2099-12-31")
+        return day_of(first) * DAY, (day_of(last) + 1) * DAY
+
+
+@dataclass(frozen=True, kw_only=True)
+class Filters(Dated[R]):
+    source: Annotated[
+        Sequence[Name],
+        about("Only these sources; repeat it or separate them with commas.", max_length=50),
+        ONE_OR_MORE,
+    ] = ()
+    min_votes: Annotated[
+        int | None,
+        about("Only posts known to have this many votes.", ge=-LARGEST_ID, le=LARGEST_ID),
+    ] = None
+    has_text: Annotated[bool, about("Only posts with a body or a page's text.")] = False
+
+    def scope(self, snapshot: Snapshot) -> Scope:
+        typed = ",".join(self.source).split(",")
+        names = {source_name(snapshot.manifest.sources, name) for name in typed} - {""}
+        return replace(
+            super().scope(snapshot),
+            sources=tuple(sorted(names)),
+            min_votes=self.min_votes,
+            with_text=self.has_text,
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Matching(Filters[R]):
+    match: Annotated[
+        Literal["exact", "meaning"] | None,
+        about("Whole words as typed, or base forms and neighbours."),
+    ] = None
+    in_: Annotated[Literal["title", "all"] | None, about("Where to look.")] = None
+    min: Annotated[
+        float | None,
+        about("Least similarity (the LSI cosine). Implies match=meaning.", ge=-1, le=1),
+    ] = None
+    preprocess: Annotated[bool, about("false: no base forms and no stop words.")] = True
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.min is not None and self.match == "exact":
+            raise BadParameter("min", "it implies match=meaning, not match=exact.")
+
+    def reading(self, match: Literal["exact", "meaning"], in_: Literal["title", "all"]) -> Reading:
+        """How to match, given the question's own defaults."""
+        match = self.match or (match if self.min is None else "meaning")
+        return Reading(match, (self.in_ or in_) == "title", self.min, raw=not self.preprocess)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Paged(Request[R]):
+    limit: Annotated[Limit | None, about("How many results to return.")] = None
+    cursor: Annotated[
+        Annotated[str, AfterValidator(lambda text: str(Cursor.parse(text)))] | None,
+        about("Where to go on; take it from a reply's 'next'."),
+    ] = None
+
+    @property
+    def place(self) -> Cursor | None:
+        return Cursor.parse(self.cursor) if self.cursor else None
+
+    def snapshot_in(self, snapshots: Snapshots) -> Snapshot:
+        """Paging goes on in the snapshot where it began, for as long as that is kept."""
+        begun_in = self.place and snapshots.get(self.place.snapshot)
+        return begun_in or super().snapshot_in(snapshots)
+
+    def page_size(self, usual: int = 20) -> int:
+        """A spreadsheet is wanted whole, so without `limit` it is one long page."""
+        return self.limit or {"json": usual, "atom": 50, "csv": 10_000}[self.format]
+
+    def next(self, cursor: Cursor | None, **pinned: Any) -> Next | None:
+        return cursor and Next.of(replace(self, cursor=str(cursor), **pinned))

@@ -1,0 +1,125 @@
+"""The rising or popular terms of a window."""
+
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import partial
+from typing import Annotated, Literal
+
+import numpy as np
+from typing_extensions import TypedDict
+
+from techtrends.analysis.terms.corpus import Corpus
+from techtrends.analysis.terms.popular import popular_terms
+from techtrends.analysis.terms.report import Report, Term, Window
+from techtrends.analysis.terms.rising import rising_terms
+from techtrends.answers.narrowing import Narrowing
+from techtrends.answers.outages import outage_notices
+from techtrends.answers.parameters import Limit
+from techtrends.answers.reply import Reply
+from techtrends.answers.request import Desk, about
+from techtrends.effort import checkpoint
+from techtrends.index.query import Field, Node, wanted, wanted_tokens
+from techtrends.preprocess.tokens import tokens
+from techtrends.store import titles
+from techtrends.times import DAY, date_of
+
+Kind = Literal["rising", "popular"]
+_LONG_WINDOW_DAYS = 366
+
+DateRange = TypedDict("DateRange", {"from": date, "to": date})
+
+
+@dataclass
+class Bucket:
+    start: date
+    total: int
+
+
+@dataclass
+class TermList(Reply):
+    kind: Kind
+    from_: date
+    to: date
+    total: int
+    baseline: DateRange | None
+    note: str | None
+    buckets: list[Bucket]
+    results: list[Term]
+
+
+@dataclass(frozen=True, kw_only=True)
+class TopicsRequest(Narrowing[TermList]):
+    """The words and phrases of a window's titles; by default, of the newest week of data.
+
+    With a query, they are what is said with it: the terms of the posts that match it.
+    """
+
+    path = "/topics"
+
+    kind: Annotated[Kind, about("Terms that rose, or those in the most posts.")] = "rising"
+    limit: Limit = 20
+
+    def answer(self, desk: Desk) -> TermList:
+        snapshot = desk.snapshot
+        asked = self.scope(snapshot)
+        scope = snapshot.newest_week(asked)
+        if scope.last_day is None:
+            scope = snapshot.newest_week(
+                replace(asked, sources=(), min_votes=None, with_text=False)
+            )
+        first, last = scope.first_day or 0, scope.last_day or scope.first_day or 0
+        checkpoint(costly=last - first > _LONG_WINDOW_DAYS)
+        ids, node, notices = self.narrowed(desk, asked.undated(), "title")
+        own = len(list(wanted(node)))
+        report = _report(desk, self.kind, ids, first, last, self.limit + own)
+        terms = [term for term in report.terms if not _repeats(term, node)][: self.limit]
+        for term in terms if self.query else ():
+            term.query = f"{self.query} {term.query}"
+        notes = notices or [*outage_notices(desk.workspace, snapshot, asked), report.note or ""]
+        return TermList(
+            self.kind,
+            date_of(first),
+            date_of(last),
+            report.total,
+            _dates(report.baseline) if report.baseline else None,
+            " ".join(filter(None, notes)) or None,
+            [Bucket(date_of(start // DAY), total) for start, total in report.buckets],
+            terms,
+        )
+
+
+def _report(desk: Desk, kind: Kind, ids: np.ndarray, first: int, last: int, limit: int) -> Report:
+    snapshot, settings = desk.snapshot, desk.workspace.settings.topics
+    columns, census = snapshot.columns, snapshot.census
+    among = np.zeros(len(columns), bool)
+    among[ids] = True
+    days = columns.time[ids] // DAY
+    if not ((first <= days) & (days <= last)).any():
+        return Report(0, [], [], note="There are no posts in this window.")
+    # Days before the first post or after the last would only stretch the baseline.
+    window = Window(max(first, int(days.min())) * DAY, (min(last, int(days.max())) + 1) * DAY)
+    breaks = [cut for name in census.source_names for cut in census.source(name).changes]
+    with desk.workspace.db.read() as connection:
+        corpus = Corpus(
+            snapshot.titles.vocabulary,
+            desk.workspace.topics,
+            among=among,
+            time=columns.time,
+            link=columns.link,
+            titles=partial(snapshot.titles.of, breaks=breaks),
+            read=partial(titles.by_ids, connection),
+        )
+        if kind == "popular":
+            return popular_terms(corpus, window, limit=limit)
+        rate, links = settings.false_discovery_rate, settings.min_links
+        return rising_terms(corpus, window, limit=limit, min_links=links, false_discovery_rate=rate)
+
+
+def _repeats(term: Term, query: Node) -> bool:
+    """Whether a term only says again what was asked for."""
+    topics = {part.value for part in wanted(query) if isinstance(part, Field)}
+    return term.topic in topics or set(tokens(term.term)) <= set(wanted_tokens(query))
+
+
+def _dates(window: Window) -> DateRange:
+    return {"from": date_of(window.start // DAY), "to": date_of((window.end - 1) // DAY)}

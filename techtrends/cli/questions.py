@@ -1,0 +1,96 @@
+"""Each question of the library as a command, with its parameters as options."""
+
+import inspect
+from functools import partial
+from typing import Any
+
+import click
+
+from techtrends.answers.parameters import Filters
+from techtrends.answers.reading import NOT_BUILT
+from techtrends.answers.request import Parameter, Request
+from techtrends.cli.views import print_remarks, show
+from techtrends.errors import BadParameter, Unavailable
+from techtrends.library import TechTrends, questions
+from techtrends.workspace import Workspace
+
+COMMANDS = {name.replace("_", "-"): question for name, question in questions().items()}
+_METAVARS = {"integer": "N", "number": "X", "boolean": "[true|false]", "date": "DATE"}
+
+
+def command_for(name: str) -> click.Command:
+    question = COMMANDS[name]
+    parameters = [each for each in question.parameters() if each.name != "format"]
+    leading = [each for each in parameters if each.is_positional]
+    return click.Command(
+        name,
+        help=inspect.getdoc(question),
+        callback=partial(ask, name),
+        params=[
+            *(click.Argument(["words"], nargs=-1, metavar=_metavar(each)) for each in leading),
+            *map(_option, parameters),
+            click.Option(["--json", "as_json"], is_flag=True, help="Print the API's JSON."),
+            click.Option(["--csv", "as_csv"], is_flag=True, help="Print the API's CSV."),
+        ],
+    )
+
+
+def ask(name: str, /, as_json: bool, as_csv: bool, **options: Any) -> None:
+    if as_json and as_csv:
+        raise click.UsageError("Choose one of --json and --csv.")
+    request = _request(COMMANDS[name], format="csv" if as_csv else None, **options)
+    with TechTrends(Workspace.open()) as library:
+        if isinstance(request, Filters) and not library.published():
+            raise Unavailable(NOT_BUILT)
+        reply = library.ask(request)
+    if as_json:
+        click.echo(reply.to_json(indent=True))
+    elif as_csv:
+        click.echo(reply.to_csv().encode(), nl=False)
+    else:
+        show(reply)
+    if not as_json:
+        print_remarks(reply)
+    if not getattr(reply, "ok", True):
+        raise SystemExit(1)
+
+
+def _request(question: type[Request[Any]], words: tuple[str, ...] = (), **options: Any) -> Any:
+    given = {}
+    for parameter in question.parameters():
+        values = options.get(parameter.attribute) or ()
+        values = (values,) if isinstance(values, str) else values
+        if parameter.is_positional and words:
+            values += words if parameter.is_list else (" ".join(words),)
+        if values:
+            given[parameter.name] = values
+    try:
+        return question.parse(given)
+    except BadParameter as error:
+        raise click.BadParameter(error.cause, param_hint=f"'{_flag(error.name)}'") from None
+
+
+def _flag(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
+
+
+def _metavar(parameter: Parameter) -> str:
+    name = parameter.name.upper() + "..." * parameter.is_list
+    return name if parameter.is_required else f"[{name}]"
+
+
+def _option(parameter: Parameter) -> click.Option:
+    """The request checks the values, so that every edge refuses the same ones."""
+    schema = parameter.schema
+    kind = schema.get("items", schema)
+    choices = f"[{'|'.join(kind['enum'])}]" if "enum" in kind else None
+    default = f"  [default: {str(schema['default']).lower()}]" if "default" in schema else ""
+    alone: dict[str, Any] = {"is_flag": False, "flag_value": "true"}
+    return click.Option(
+        [_flag(parameter.name), parameter.attribute],
+        multiple=True,
+        metavar=choices or _METAVARS.get(kind.get("format", kind["type"]), "TEXT"),
+        help=schema["description"] + default,
+        hidden=parameter.is_positional,
+        **(alone if kind["type"] == "boolean" else {}),
+    )

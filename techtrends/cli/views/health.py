@@ -1,0 +1,84 @@
+"""The status and the browsemaps as text."""
+
+from typing import Any
+
+import click
+from rich.filesize import decimal
+
+from techtrends.answers.browsemap.overview import BrowsemapList
+from techtrends.answers.status import Status
+from techtrends.cli.terminal import printable
+from techtrends.settings.root import data_folder
+
+
+def status(found: Status) -> None:
+    for name, value in [("Data", str(data_folder())), *_lines(found)]:
+        click.echo(printable(f"{name:<12} {value}"))
+
+
+def _lines(found: Status) -> list[tuple[str, str]]:
+    stored = "can't be counted" if found.posts is None else f"{found.posts:,} stored"
+    lines = [("Posts", stored + " (made up for the demo)" * found.demo)]
+    if published := found.snapshot:
+        waiting = "; changes are waiting for the next update" * published.is_behind
+        lines.append(("Published", f"{published.posts:,} at {published.published}{waiting}"))
+    for held in found.holdings:
+        span = f", {held.collected[0].start} to {held.collected[-1].end}" if held.collected else ""
+        gaps = f", in {len(held.collected)} stretches" * (len(held.collected) > 1)
+        lines.append(("", f"{held.source}: {held.posts:,}{span}{gaps}"))
+    for source in found.sources:
+        facts = [source.state]
+        if source.enabled:
+            facts += [f"last success {source.last_success or 'never'}"]
+            facts += [f"{source.backlog:,} pages to fetch"]
+        if source.history:
+            facts.append(f"{source.history.done:.0%} of history since {source.history.target}")
+        if source.last_error:
+            facts.append(f"last error {source.last_error_time}: {source.last_error}")
+        lines.append((source.name, "; ".join(facts)))
+    if embeddings := found.embeddings:
+        counted = f"{embeddings.posts:,} done, {embeddings.backlog:,} to go"
+        state = counted if embeddings.enabled else "off"
+        lines.append(("Embeddings", embeddings.problem or state))
+    if disk := found.disk:
+        growth = disk.growth_bytes_per_day
+        growing = f", growing by {decimal(int(growth))} a day" if growth and growth > 0 else ""
+        used, free = decimal(disk.used_bytes), decimal(disk.free_bytes)
+        lines.append(("Disk", f"{used} used{growing}; {free} free"))
+    if found.activity:
+        lines += _activity_lines(found.activity)
+    lines += [("Note", found.notice)] if found.notice else []
+    return lines + [("Problem", problem) for problem in found.problems]
+
+
+def _activity_lines(activity: dict[str, Any]) -> list[tuple[str, str]]:
+    empty: dict[str, list[str]] = {}
+    for browsemap in activity["maps"] if activity["rows"] else []:
+        if browsemap["missing"]:
+            empty.setdefault(browsemap["missing"], []).append(browsemap["name"])
+    return [
+        ("Activity", f"{activity['rows']:,} rows" if activity["enabled"] else "off"),
+        *(("", f'No "also viewed" for {", ".join(names)}. {why}') for why, names in empty.items()),
+    ]
+
+
+def browsemaps(reply: BrowsemapList) -> None:
+    click.echo(f"Activity is {'on' if reply.enabled else 'off'}: {reply.rows:,} rows.")
+    for found in reply.maps:
+        built = (
+            f"{found['lists']:,} lists, built {found['built']}" if found["built"] else "not built"
+        )
+        click.echo(f"{found['name']}: {built}{' (held)' if found['held'] else ''}")
+        for variant in found["variants"]:
+            click.echo(f"  {variant['name']} ({variant['percent']}%): {_rate(variant)}")
+    for problem in reply.problems:
+        click.echo(problem)
+
+
+def _rate(variant: dict[str, Any]) -> str:
+    if variant["click_through"] is None:
+        return "too few visitors to report"
+    return (
+        "click-through {rate:.1%} (95% interval {low:.1%} to {high:.1%}),"
+        " {clicks:,} of {views:,} views by {visitors:,} visitors"
+    ).format(**variant["click_through"])

@@ -1,0 +1,98 @@
+"""Posts, stories, events and companies as text."""
+
+from collections.abc import Sequence
+
+import click
+
+from techtrends.answers.companies import CompanyList, CompanySummary
+from techtrends.answers.company import CompanyDetails
+from techtrends.answers.document import PostDetails
+from techtrends.answers.events import EventList, EventRow
+from techtrends.answers.listing import PostList
+from techtrends.answers.results import Result
+from techtrends.answers.stories import Story, StoryList
+from techtrends.answers.story import StoryDetails
+from techtrends.cli.terminal import printable
+
+
+def posts(reply: PostList) -> None:
+    for result in reply.results:
+        _post(result)
+    unit = "stories" if any(result.story_size for result in reply.results) else "posts"
+    click.echo(f"{len(reply.results)} of {reply.total:,} {unit}")
+
+
+def post(reply: PostDetails) -> None:
+    _post(reply)
+    for event in reply.event_details:
+        click.echo(printable(f"{event.event}, {event.company_name or 'no firm'}: {event.sentence}"))
+    for other in reply.same_link:
+        click.echo(printable(f"Also posted on {other.time[:10]} to {other.source}: id {other.id}"))
+
+
+def stories(reply: StoryList) -> None:
+    for found in reply.results:
+        _story(found)
+    click.echo(f"{len(reply.results)} of {reply.total:,} stories, {reply.from_} to {reply.to}")
+
+
+def story(reply: StoryDetails) -> None:
+    _story(reply)
+    for result in reply.posts:
+        _post(result)
+
+
+def events(reply: EventList) -> None:
+    for row in reply.results:
+        _event(row)
+    click.echo(f"{len(reply.results)} of {reply.total:,} events")
+
+
+def companies(reply: CompanyList) -> None:
+    for found in reply.results:
+        _company(found)
+    click.echo(f"{len(reply.results)} of {reply.total:,} companies")
+
+
+def company(reply: CompanyDetails) -> None:
+    _company(reply)
+    for row in reply.events:
+        _event(row)
+    click.echo(f"{len(reply.events)} of {reply.events_total:,} events")
+    if reply.similar:
+        click.echo(printable(f"Similar: {', '.join(str(each.title) for each in reply.similar)}"))
+
+
+def _post(result: Result) -> None:
+    facts = [f"id {result.id}", result.time[:10], result.source]
+    facts += _counted(votes=result.votes, comments=result.comments, posts=result.story_size)
+    snippet = None if result.snippet == result.title else result.snippet
+    _entry(result.title, facts, snippet, result.url or result.discussion)
+
+
+def _story(found: Story) -> None:
+    facts = [f"story {found.id}", found.first_time[:10], ", ".join(found.sources)]
+    _entry(found.title, facts + _counted(posts=found.size, comments=found.comments), found.url)
+
+
+def _event(row: EventRow) -> None:
+    facts = [f"id {row.post}", row.time[:10], *_counted(posts=row.posts)]
+    _entry(f"{row.company_name}: {row.event}", facts, row.sentence, row.url or row.discussion)
+
+
+def _company(found: CompanySummary) -> None:
+    _entry(found.name, [found.query, found.sector, found.domain, *_counted(posts=found.posts)])
+
+
+def _counted(**counts: int | None) -> list[str]:
+    return [
+        f"{count:,} {name.removesuffix('s') if count == 1 else name}"
+        for name, count in counts.items()
+        if count is not None
+    ]
+
+
+def _entry(heading: str, facts: Sequence[str | None], *lines: str | None) -> None:
+    click.secho(printable(heading), bold=True)
+    click.secho(f"  {printable(' · '.join(filter(None, facts)))}", dim=True)
+    click.echo("".join(f"  {printable(line)}\n" for line in lines if line))

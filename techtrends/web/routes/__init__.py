@@ -1,1 +1,0 @@
-"""Every module here has a `blueprint`, which the app registers."""
