@@ -18,7 +18,7 @@ from techtrends.pipeline import backlogs, runner
 from techtrends.pipeline import embeddings as embedding_stage
 from techtrends.pipeline.browsemap.health import activity_status
 from techtrends.settings.core import Embeddings
-from techtrends.store import attempts, changes, embeddings, freshness, posts, retention
+from techtrends.store import attempts, changes, documents, embeddings, posts, retention
 from techtrends.times import DAY, iso_time
 from techtrends.workspace import Workspace
 
@@ -123,7 +123,7 @@ def _silent_sources(facts: Facts) -> Iterator[str]:
         if now - max(newest, facts.crawling.first_rounds[source.name]) <= patience:
             continue
         with facts.workspace.db.read() as connection:
-            is_unpublished = freshness.has_post_between(connection, source.name, newest, now)
+            is_unpublished = documents.has_post_between(connection, source.name, newest, now)
         if not is_unpublished:
             yield (
                 f"{source.name} has brought no new post since {iso_time(newest)[:10]}, which is"

@@ -6,7 +6,7 @@ from techtrends.analysis.companies.linker import Linker
 from techtrends.analysis.events.detector import UNNAMED_THRESHOLD, EventDetector, title_threshold
 from techtrends.analysis.events.records import EVENT_NAMES
 from techtrends.errors import InvalidInput, NotFound
-from techtrends.store import companies, corrections
+from techtrends.store import companies, corrections, documents
 from techtrends.store.corrections import Correction, Finding, Kind
 
 # Events that fell just short are not stored, so the newest titles are scored again for them.
@@ -55,7 +55,7 @@ def _near_misses(connection: Connection) -> list[Finding]:
     judged = {correction[:3] for correction in corrections.every(connection)}
     missed = [
         Finding(post_id, "event", case.name, round(confidence, 3), title)
-        for post_id, title in corrections.newest_titles(connection, _RESCORED_TITLES)
+        for post_id, title in documents.newest_titles(connection, _RESCORED_TITLES)
         for case in detector.reader.title_cases(title, linker.link(title)[0])
         if _NEAR_MISS
         <= (confidence := detector.confidence(case))

@@ -92,11 +92,6 @@ def least_certain(connection: Connection, kind: Kind, limit: int) -> list[Findin
     return list(map(Finding._make, rows))
 
 
-def newest_titles(connection: Connection, limit: int) -> list[tuple[int, str]]:
-    query = "SELECT id, title FROM posts ORDER BY time DESC LIMIT ?"
-    return list(map(tuple, connection.exec_driver_sql(query, (limit,))))
-
-
 def trained_weights(connection: Connection, kind: Kind = "event") -> bytes | None:
     query = "SELECT weights FROM trained_weights WHERE kind = ?"
     return connection.exec_driver_sql(query, (kind,)).scalar()

@@ -92,3 +92,17 @@ def events_of(
         "SELECT event, company_id, company_name, sentence FROM events WHERE post_id = ?", (post_id,)
     )
     return [(event, company, name, sentence) for event, company, name, sentence in rows]
+
+
+def newest_titles(connection: Connection, limit: int) -> list[tuple[int, str]]:
+    query = "SELECT id, title FROM posts ORDER BY time DESC LIMIT ?"
+    return list(map(tuple, connection.exec_driver_sql(query, (limit,))))
+
+
+def has_post_between(connection: Connection, source: str, after: int, until: int) -> bool:
+    rows = connection.exec_driver_sql(
+        "SELECT 1 FROM posts INDEXED BY posts_by_time"
+        " WHERE time > ? AND time <= ? AND source = ? LIMIT 1",
+        (after, until, source),
+    )
+    return rows.first() is not None
