@@ -54,10 +54,16 @@ def test_replies_are_compressed_cached_for_all_workers_and_revalidated(site):
 
 
 def test_assets_come_from_nginx_and_may_be_kept(site):
-    script = re.search(r"/assets/app\.\w+\.js", requests.get(site[0]).text)[0]
+    script = re.search(r"/assets/js\.\w+/main\.js", requests.get(site[0]).text)[0]
     requests.get(site[0] + script)
     headers = requests.get(site[0] + script).headers
     assert headers["X-Asset-Cache"] == "HIT" and "immutable" in headers["Cache-Control"]
+
+
+def test_first_visits_from_one_address_fit_the_rate_limit(site):
+    assets = set(re.findall(r'"(/assets/[^"]+)"', requests.get(f"{site[0]}/explore").text))
+    paths = [*assets, "/healthz"] * 10
+    assert {status_from("127.0.0.5", site[0], path)[0] for path in paths} == {200}
 
 
 def test_the_longest_query_fits_and_more_is_refused_in_json(site):

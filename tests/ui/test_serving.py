@@ -1,5 +1,6 @@
 import gzip
 import re
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -10,9 +11,9 @@ from techtrends.web.ui import PAGES
 def test_assets_are_fingerprinted_compressed_and_written_nowhere(client, data):
     before = set(STATIC.rglob("*"))
     addresses = set(re.findall(r'"(/assets/[^"]+)"', client.get("/").text))
-    assert len(addresses) == 5
+    assert len(addresses) > 5
     for address in addresses:
-        assert re.fullmatch(r"/assets/\w+\.[0-9a-f]{12}\.\w+", address)
+        assert re.fullmatch(r"/assets/\w+\.[0-9a-f]{12}[./][\w/.-]+", address)
         plain, packed = (
             client.get(address),
             client.get(address, headers={"Accept-Encoding": "gzip"}),
@@ -20,7 +21,7 @@ def test_assets_are_fingerprinted_compressed_and_written_nowhere(client, data):
         assert gzip.decompress(packed.data) == plain.data
         assert "immutable" in plain.headers["Cache-Control"]
     assert set(STATIC.rglob("*")) == before
-    assert client.get("/assets/app.000000000000.js").status_code == 404
+    assert client.get("/assets/js.000000000000/main.js").status_code == 404
 
 
 @pytest.mark.parametrize("path", PAGES.values())
@@ -43,6 +44,14 @@ def test_pages_work_under_a_prefix_and_stay_out_of_openapi(client):
     html = client.get("/", base_url="http://localhost/trends").text
     assert all(link.startswith("/trends/") for link in re.findall(r'(?:href|src)="(/[^"]*)', html))
     assert not set(PAGES.values()) & set(client.get("/openapi.json").json["paths"])
+
+
+def test_a_page_names_all_the_scripts_that_it_needs_and_no_other_pages(new_page):
+    page, fetched = new_page(), set()
+    page.on("request", lambda request: fetched.add(urlsplit(request.url).path))
+    named = set(re.findall(r'"(/assets/[^"]+\.js)"', page.goto("/explore").text()))
+    assert {path for path in fetched if path.endswith(".js")} == named
+    assert not [path for path in named if path.endswith("/pages/status.js")]
 
 
 def test_no_script_nests_template_literals():
