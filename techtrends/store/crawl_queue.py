@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 
 from techtrends.store import pages
-from techtrends.store.database import as_json
+from techtrends.store.database import LISTED, as_json
 
 # No hold lasts two hours, and no try lies ahead: such times are from a clock that was wrong.
 _IS_FREE = "coalesce(held_until, 0) NOT BETWEEN :now + 1 AND :now + 7200"
@@ -109,9 +109,7 @@ def save_failure(connection: Connection, link_id: int, failure: Failure) -> None
 
 
 def forget_failures(connection: Connection, reasons: Collection[str]) -> None:
-    connection.exec_driver_sql(
-        "DELETE FROM fetches WHERE reason IN (SELECT value FROM json_each(?))", (as_json(reasons),)
-    )
+    connection.exec_driver_sql(f"DELETE FROM fetches WHERE reason IN {LISTED}", (as_json(reasons),))
 
 
 def failure_counts(connection: Connection) -> dict[str, int]:

@@ -12,7 +12,8 @@ from sqlalchemy import Connection
 
 from techtrends.model import Key
 from techtrends.store import changes, corrections, links, pages
-from techtrends.store.database import as_json
+from techtrends.store.database import LISTED, as_json
+from techtrends.store.schema import collected, names
 from techtrends.times import DAY
 
 LONGEST_WAIT = 30 * DAY
@@ -38,8 +39,8 @@ def take_out(connection: Connection, keys: Iterable[Key]) -> int:
     changes.mark_changed(connection, [row.id for row in rows], content=True)
     pages.drop_unowned(connection, {row.page_id for row in rows if row.page_id})
     connection.exec_driver_sql(
-        """
-        DELETE FROM links WHERE id IN (SELECT value FROM json_each(?))
+        f"""
+        DELETE FROM links WHERE id IN {LISTED}
             AND NOT EXISTS (SELECT 1 FROM posts WHERE link_id = links.id)
             AND NOT EXISTS (SELECT 1 FROM pages WHERE link_id = links.id)
         """,
@@ -74,7 +75,8 @@ def _keep(connection: Connection, post: dict[str, object]) -> None:
         "SELECT time, text, html FROM pages WHERE id = ? AND NOT ?",
         (page_id, post.pop("page_is_borrowed")),
     ).first()
-    said = connection.exec_driver_sql("SELECT * FROM corrections WHERE post_id = ?", (post["id"],))
+    query = f"SELECT {names(collected.corrections)} FROM corrections WHERE post_id = ?"
+    said = connection.exec_driver_sql(query, (post["id"],))
     kept = {
         "post": post,
         "page": own_page and (own_page.time, *map(pages.unpack, own_page[1:])),

@@ -12,11 +12,14 @@ from sqlalchemy import Connection
 from techtrends.model import Key, Observation
 from techtrends.preprocess.urls import site_of
 from techtrends.store import hiding
-from techtrends.store.database import as_json
+from techtrends.store.database import LISTED, as_json
 from techtrends.store.hiding import AMONG_KEYS, Hidden
+from techtrends.store.schema import collected, names
 
 # The operator named the post or its site, or its source deleted it. Schema 0006 recorded no cause.
 Cause = Literal["operator", "site", "source", "unexplained"]
+
+_TOMBSTONES = f"SELECT {names(collected.tombstones)} FROM tombstones"
 
 
 class Tombstone(NamedTuple):
@@ -111,20 +114,20 @@ def source_names(connection: Connection) -> list[str]:
 
 
 def tombstones_of(connection: Connection, keys: Iterable[Key]) -> list[Tombstone]:
-    query = f"SELECT * FROM tombstones WHERE {AMONG_KEYS}"
+    query = f"{_TOMBSTONES} WHERE {AMONG_KEYS}"
     return list(map(Tombstone._make, connection.exec_driver_sql(query, (as_json(keys),))))
 
 
 def liftable(connection: Connection) -> list[Tombstone]:
     """Every tombstone but those of posts that their source deleted."""
-    rows = connection.exec_driver_sql("SELECT * FROM tombstones WHERE cause != 'source'")
+    rows = connection.exec_driver_sql(f"{_TOMBSTONES} WHERE cause != 'source'")
     return list(map(Tombstone._make, rows))
 
 
 def lift(connection: Connection, keys: Sequence[Key], lifted_sites: Sequence[str]) -> None:
     connection.exec_driver_sql(f"DELETE FROM tombstones WHERE {AMONG_KEYS}", (as_json(keys),))
     connection.exec_driver_sql(
-        "DELETE FROM removed_sites WHERE site IN (SELECT value FROM json_each(?))",
+        f"DELETE FROM removed_sites WHERE site IN {LISTED}",
         (as_json(lifted_sites),),
     )
     hiding.await_posts(connection, keys)
