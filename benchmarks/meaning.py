@@ -15,6 +15,7 @@ import numpy as np
 
 from techtrends.index.compile import tagged
 from techtrends.index.matches import Matches
+from techtrends.index.scope import Scope
 from techtrends.index.snapshots import Snapshots
 from techtrends.preprocess.words import model_words
 from techtrends.workspace import Workspace
@@ -28,11 +29,11 @@ def main(data: Path) -> None:
     snapshot = Snapshots(workspace.snapshots).current()
     scores: dict[float, list[tuple[float, float]]] = {least: [] for least in THRESHOLDS}
     for topic in workspace.topics.by_id.values():
-        right = Matches(snapshot, tagged(f"topic:{topic.id}")).ids
-        vector = snapshot.lsi.model.vector(model_words(topic.name))
+        right = Matches(snapshot.posts, tagged(f"topic:{topic.id}")).ids
+        vector = snapshot.meaning.lsi.model.vector(model_words(topic.name))
         if len(right) < LEAST_POSTS or vector is None:
             continue
-        cosines = snapshot.lsi.similarities(vector)
+        cosines = snapshot.meaning.lsi.similarities(vector, snapshot.posts.mask(Scope()))
         for least, rows in scores.items():
             found = np.count_nonzero(cosines[right] >= least)
             rows.append((found / max(np.count_nonzero(cosines >= least), 1), found / len(right)))

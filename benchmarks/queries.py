@@ -56,13 +56,13 @@ def main(folder: Path) -> None:
     common = peer.execute("SELECT term FROM terms WHERE doc > ?", (LEAST_HITS,))
     terms = [t for (t,) in common if t.isalpha() and len(t) > 1 and t not in STOP_WORDS | BLACKLIST]
     imported = Present(snapshot.manifest.as_of // DAY, frozenset())
-    scope, requests = with_dates(snapshot, Scope(), imported), count()
+    scope, requests = with_dates(snapshot.posts, Scope(), imported), count()
     assert scope is not None
 
     def series(term: str, popularity: bool) -> object:
-        chart = Chart(snapshot, "month", scope, imported)
+        chart = Chart(snapshot.posts, "month", scope, imported)
         query = to_count(snapshot, parse(term), Reading("exact", titles_only=True), Scope()).query
-        return wilson(chart.tally(query, popularity).counts, chart.total)
+        return wilson(chart.histogram(query, popularity).counts, chart.total)
 
     def over_http(term: str) -> None:
         server.request("GET", f"/search?query={term}&uncached={next(requests)}")
@@ -78,9 +78,8 @@ def main(folder: Path) -> None:
         "the first, against FTS5 tuned": (MONTHLY_TUNED, lambda t: series(t, False)),
         "top 20 by meaning over HTTP": (RANKED, over_http),
     }
-    print(
-        f"{len(terms)} terms with over {LEAST_HITS:,} hits; embeddings: {bool(snapshot.embeddings)}"
-    )
+    embedded = bool(snapshot.meaning.embeddings)
+    print(f"{len(terms)} terms with over {LEAST_HITS:,} hits; embeddings: {embedded}")
     port = free_port()
     with running(*command("-q", "serve", "--port", port), port=port, env=environment(folder)):
         server = HTTPConnection("127.0.0.1", port)

@@ -95,11 +95,12 @@ def install(documents: list[dict[str, Any]], data: Path) -> Workspace:
 
 def rankers(collection: Collection, data: Path) -> dict[str, Ranker]:
     app = create_app(install(collection.documents, data))
-    client, lsi = app.test_client(), app.extensions["library"].snapshots.current().lsi
+    client, lsi = app.test_client(), app.extensions["library"].snapshots.current().meaning.lsi
+    every_id = np.ones(len(collection.documents) + 1, bool)
 
     def by_lsi(query: str) -> list[str]:
         vector = lsi.model.vector(model_words(query))
-        best = [] if vector is None else np.argsort(-lsi.similarities(vector)[1:])[:10]
+        best = [] if vector is None else np.argsort(-lsi.similarities(vector, every_id)[1:])[:10]
         return [collection.documents[place]["id"] for place in best]
 
     def fused(query: str) -> list[str]:

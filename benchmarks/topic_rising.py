@@ -100,7 +100,7 @@ def finders(texts: list[str], vocabulary: Vocabulary) -> dict[str, Finder]:
         corpus = Corpus(
             vocabulary,
             topics,
-            among=np.ones(len(titles), bool),
+            among=np.arange(len(titles)),
             time=titles.time,
             link=titles.link,
             titles=at,

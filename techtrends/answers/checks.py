@@ -115,7 +115,7 @@ def _stopped_sources(facts: Facts) -> Iterator[str]:
 
 
 def _silent_sources(facts: Facts) -> Iterator[str]:
-    census, now = facts.snapshot.census, facts.now
+    census, now = facts.snapshot.posts.census, facts.now
     for source in facts.crawling.sources:
         if source.state != "ok" or source.name not in census.source_sizes:
             continue

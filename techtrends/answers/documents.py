@@ -30,4 +30,4 @@ class DocumentsRequest(Listing[PostList]):
                 link = links.find(connection, self.url)
                 ids = documents.ids_of_link(connection, link) if link else []
             conditions.append(among(np.array(ids)))
-        return self.list_of(desk, Matches(desk.snapshot, all_of(conditions)))
+        return self.list_of(desk, Matches(desk.snapshot.posts, all_of(conditions)))

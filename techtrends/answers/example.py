@@ -90,7 +90,7 @@ def _topics_of(snapshot: Snapshot, title: str, text: str, count: int) -> list[st
     def telling(word: str) -> float:
         # A word that is used once is seldom the subject, however rare it is.
         uses = math.log(0.2 + spellings[word].total() + (word in in_title))
-        return uses * snapshot.rarity(word) * (1 + (word in in_title))
+        return uses * snapshot.posts.rarity(word) * (1 + (word in in_title))
 
     best = sorted(spellings, key=telling, reverse=True)
     return [spellings[word].most_common(1)[0][0] for word in best[:count]]

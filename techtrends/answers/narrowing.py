@@ -35,7 +35,7 @@ class Narrowing(Matching[R]):
         snapshot = desk.snapshot
         notices = scope_notices(snapshot, scope)
         if self.query is None:
-            return Narrowed(np.flatnonzero(snapshot.mask(scope)), EVERYTHING, notices)
+            return Narrowed(snapshot.posts.ids(scope), EVERYTHING, notices)
         reading = self.reading("exact", in_)
         understood = understand(desk.workspace, snapshot, self.query, reading)
         matches = to_count(snapshot, understood.node, reading, scope)

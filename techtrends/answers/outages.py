@@ -32,9 +32,9 @@ def present_of(workspace: Workspace) -> Present:
 def gaps_in(snapshot: Snapshot, scope: Scope, present: Present) -> list[Gap]:
     return [
         _gap(name, first, last, ongoing=name in present.sources and last == present.day)
-        for name in snapshot.census.source_names
+        for name in snapshot.posts.census.source_names
         if not scope.sources or name in scope.sources
-        for first, last in snapshot.census.source(name).outages(present)
+        for first, last in snapshot.posts.census.source(name).outages(present)
         if last >= (scope.first_day or 0) and (scope.last_day is None or first <= scope.last_day)
     ]
 

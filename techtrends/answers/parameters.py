@@ -90,7 +90,7 @@ class Filters(Dated[R]):
 
     def scope(self, snapshot: Snapshot) -> Scope:
         typed = ",".join(self.source).split(",")
-        names = {source_name(snapshot.manifest.sources, name) for name in typed} - {""}
+        names = {source_name(snapshot.posts.sources, name) for name in typed} - {""}
         return replace(
             super().scope(snapshot),
             sources=tuple(sorted(names)),

@@ -35,9 +35,7 @@ def make_scope(
     if first and last and first > last:
         raise InvalidInput("Bad parameter 'from': it is later than 'to'.")
     names = {
-        source_name(snapshot.manifest.sources, name)
-        for given in sources
-        for name in given.split(",")
+        source_name(snapshot.posts.sources, name) for given in sources for name in given.split(",")
     }
     first_day, last_day = (None if day is None else day_of(day) for day in (first, last))
     return Scope(first_day, last_day, tuple(sorted(names - {""})), min_votes, with_text)
@@ -46,7 +44,7 @@ def make_scope(
 def scope_notices(snapshot: Snapshot, scope: Scope) -> list[str]:
     if not snapshot.is_published:
         return [NOT_BUILT]
-    known = snapshot.manifest.sources
+    known = snapshot.posts.sources
     return [
         f"There is no source '{name}'; there are: {', '.join(known) or 'none'}."
         for name in scope.sources
@@ -72,7 +70,7 @@ def known_in(workspace: Workspace, snapshot: Snapshot) -> Known:
         with workspace.db.read() as connection:
             return [found[:2] for found in companies.starting_with(connection, prefix, limit)]
 
-    sources, titles = snapshot.manifest.sources, snapshot.titles
+    sources, titles = snapshot.posts.sources, snapshot.posts.titles
     return Known(workspace.topics, sources, lambda: titles.lexicon, company, starting_with)
 
 
@@ -84,7 +82,7 @@ def understand(
     known = known_in(workspace, snapshot)
 
     def value_of(term: Field) -> str:
-        is_behind = snapshot.is_published and known.topics.digest not in snapshot.manifest.recipe
+        is_behind = snapshot.is_published and known.topics.digest not in snapshot.posts.recipe
         if term.name == "topic" and is_behind and _TOPICS_CHANGED not in known.notices:
             known.notices.append(_TOPICS_CHANGED)
         return FIELDS[term.name].resolve(term.value, known)
@@ -95,7 +93,7 @@ def understand(
     if (
         typed
         and reading.least_similarity is not None
-        and snapshot.lsi.model.vector(typed if reading.raw else base_forms(typed)) is None
+        and snapshot.meaning.lsi.model.vector(typed if reading.raw else base_forms(typed)) is None
     ):
         understood.notices.append(
             "The LSI model knows none of these words, so no post has a similarity to them."

@@ -92,10 +92,10 @@ def results_of(
     highlighter = highlighter or Highlighter([], exact=True)
     similarities = {}
     if lsi_query is not None and post_ids:
-        cosines = (snapshot.lsi.vectors(np.array(post_ids)) @ lsi_query).astype(np.float64)
+        cosines = (snapshot.meaning.lsi.vectors(np.array(post_ids)) @ lsi_query).astype(np.float64)
         rounded = cosines.clip(-1, 1).round(SIMILARITY_PLACES).tolist()
         similarities = dict(zip(post_ids, rounded, strict=True))
-    labels, columns = labels_of(connection, post_ids), snapshot.columns
+    labels, columns = labels_of(connection, post_ids), snapshot.posts.columns
     results = []
     for post in documents.listings(connection, post_ids):
         text = " ".join(filter(None, (post.body, post.text)))
@@ -130,7 +130,7 @@ def results_of(
 def add_stories(connection: Connection, snapshot: Snapshot, results: list[Result]) -> None:
     others = {}
     for result in results:
-        members = snapshot.story_posts(result.story).tolist() if result.story else [result.id]
+        members = snapshot.stories.posts(result.story).tolist() if result.story else [result.id]
         result.story_size = len(members)
         others[result.id] = [post for post in members if post != result.id][:_MOST_OTHERS]
     wanted = [post for members in others.values() for post in members]

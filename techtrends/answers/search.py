@@ -63,7 +63,7 @@ class SearchRequest(Listing[PostList], Matching[PostList]):
         reply.notices += understood.notices
         reply.correction = corrected(
             query,
-            snapshot.titles.lexicon,
-            lambda word: snapshot.searcher.doc_freq(inverted.TEXT, word) >= _KNOWN_FROM_PAGES,
+            snapshot.posts.titles.lexicon,
+            lambda word: snapshot.posts.searcher.doc_freq(inverted.TEXT, word) >= _KNOWN_FROM_PAGES,
         )
         return reply

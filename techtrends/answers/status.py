@@ -154,7 +154,7 @@ def status(workspace: Workspace, snapshot: Snapshot, damaged: bool, now: int) ->
 def _published(snapshot: Snapshot, is_behind: bool) -> Published | None:
     if not snapshot.is_published:
         return None
-    manifest, columns = snapshot.manifest, snapshot.columns
+    manifest, columns = snapshot.manifest, snapshot.posts.columns
     newest = int(columns.time.max(initial=0, where=columns.source >= 0))
     return Published(
         snapshot.name,
@@ -168,13 +168,13 @@ def _published(snapshot: Snapshot, is_behind: bool) -> Published | None:
 
 def _holdings(snapshot: Snapshot, live: frozenset[str], today: int) -> list[SourceHoldings]:
     holdings = []
-    for source in map(snapshot.census.source, snapshot.census.source_names):
+    for source in map(snapshot.posts.census.source, snapshot.posts.census.source_names):
         collected = [Stretch(*map(date_of, days)) for days in runs(source.collected > 0)]
         last = collected[-1].end if collected else None
         holdings.append(
             SourceHoldings(
                 source.name,
-                snapshot.census.source_sizes[source.name],
+                snapshot.posts.census.source_sizes[source.name],
                 collected,
                 breaks=sorted(date_of(change.day) for change in source.changes),
                 until=date_of(today) if source.name in live else last,

@@ -65,51 +65,31 @@ class StoriesRequest(Narrowing[StoryList], Paged[StoryList]):
         snapshot, size = desk.snapshot, self.page_size()
         checkpoint(costly=size > MOST_RESULTS)
         asked = self.scope(snapshot)
-        window = snapshot.newest_week(asked)
+        window = snapshot.posts.newest_week(asked)
         narrowed = self.narrowed(desk, window, "all")
-        page = _ranked(snapshot, narrowed.post_ids, self.min_size, self.place, size)
+        order = snapshot.stories.ranked(narrowed.post_ids, self.min_size)
+        start = self.place or paging.Cursor(snapshot.name, snapshot.stories.newest)
+        stories, cursor = paging.cut(lambda count: order[:count], snapshot.name, size, start)
         results = []
-        for story in page.ids:
+        for story in stories:
             checkpoint()
             with desk.workspace.db.read() as connection:
                 # All of a story's posts may have been removed since the snapshot.
-                if posts := documents.listings(connection, snapshot.story_posts(story).tolist()):
+                if posts := documents.listings(connection, snapshot.stories.posts(story).tolist()):
                     results.append(summed_up(snapshot, story, posts))
         first, last = (
             None if day is None else date_of(day) for day in (window.first_day, window.last_day)
         )
         # The window is written out, so that it stays put when newer posts are published.
-        following = self.next(page.next, from_=first, to=last)
+        following = self.next(cursor, from_=first, to=last)
         notices = narrowed.notices + outage_notices(desk.workspace, snapshot, asked)
-        return StoryList(first, last, page.total, results, following, notices)
-
-
-def _ranked(
-    snapshot: Snapshot,
-    post_ids: np.ndarray,
-    least_size: int,
-    cursor: paging.Cursor | None,
-    limit: int,
-) -> paging.Page:
-    """The stories that have one of these posts, ranked by all their posts, then newest first."""
-    columns = snapshot.columns
-    is_chosen = np.zeros(columns.story.max(initial=0) + 1, bool)
-    is_chosen[columns.story[post_ids]] = True
-    is_chosen[0] = False
-    members = np.flatnonzero(is_chosen[columns.story] & (columns.source >= 0))
-    story_of = columns.story[members]
-    ids = np.flatnonzero(np.bincount(story_of) >= least_size)
-    scores = (combined_popularity(story_of, columns.popularity[members])[ids] * 1e9).astype(int)
-    order = ids[np.lexsort((ids, scores))[::-1]]
-    start = cursor or paging.Cursor(snapshot.name, len(is_chosen) - 1)
-    found, following = paging.cut(lambda count: order[:count], snapshot.name, limit, start)
-    return paging.Page(found, len(order), following)
+        return StoryList(first, last, len(order), results, following, notices)
 
 
 def summed_up(snapshot: Snapshot, story: int, posts: Sequence[Listing]) -> Story:
     """`posts` come most popular first."""
     best = posts[best_headline([post.title for post in posts[:MOST_SUMMARISED]])]
-    popularities = snapshot.columns.popularity[[post.id for post in posts]]
+    popularities = snapshot.posts.columns.popularity[[post.id for post in posts]]
     popularity = float(combined_popularity(np.zeros(len(posts), int), popularities)[0])
     comments = [post.comments for post in posts if post.comments is not None]
     return Story(

@@ -52,7 +52,7 @@ class StoryRequest(Request[StoryDetails]):
         with desk.workspace.db.read() as connection:
             # Posts that are in no story yet have the story 0.
             for story in filter(None, (self.id, stories.current_id(connection, self.id))):
-                if posts := documents.listings(connection, snapshot.story_posts(story).tolist()):
+                if posts := documents.listings(connection, snapshot.stories.posts(story).tolist()):
                     break
             else:
                 raise NotFound(f"There is no story with the id {self.id}.")

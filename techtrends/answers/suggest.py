@@ -43,7 +43,7 @@ class SuggestRequest(Request[Suggestions]):
     limit: Limit = 10
 
     def answer(self, desk: Desk) -> Suggestions:
-        topics, lexicon = desk.workspace.topics, desk.snapshot.titles.lexicon
+        topics, lexicon = desk.workspace.topics, desk.snapshot.posts.titles.lexicon
         with desk.workspace.db.read() as connection:
             firms = partial(companies.starting_with, connection)
             results = complete(self.query, lexicon, topics, firms, self.limit)
@@ -55,6 +55,6 @@ class SuggestRequest(Request[Suggestions]):
         related = {found.query: found.basis for found in searched}
         words = [word for word in wanted_tokens(parse(self.query)) if word not in STOP_WORDS]
         if len(related) < self.limit:
-            for word in desk.snapshot.titles.lexicon.occurring_with(words, self.limit):
+            for word in desk.snapshot.posts.titles.lexicon.occurring_with(words, self.limit):
                 related.setdefault(word, "same_titles")
         return [RelatedSearch(*pair) for pair in related.items()][: self.limit]

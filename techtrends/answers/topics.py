@@ -12,6 +12,7 @@ from techtrends.analysis.terms.corpus import Corpus
 from techtrends.analysis.terms.popular import popular_terms
 from techtrends.analysis.terms.report import Report, Term, Window
 from techtrends.analysis.terms.rising import rising_terms
+from techtrends.analysis.terms.study import reach
 from techtrends.answers.narrowing import Narrowing
 from techtrends.answers.outages import outage_notices
 from techtrends.answers.parameters import Limit
@@ -62,16 +63,21 @@ class TopicsRequest(Narrowing[TermList]):
     def answer(self, desk: Desk) -> TermList:
         snapshot = desk.snapshot
         asked = self.scope(snapshot)
-        scope = snapshot.newest_week(asked)
+        scope = snapshot.posts.newest_week(asked)
         if scope.last_day is None:
-            scope = snapshot.newest_week(
+            scope = snapshot.posts.newest_week(
                 replace(asked, sources=(), min_votes=None, with_text=False)
             )
         first, last = scope.first_day or 0, scope.last_day or scope.first_day or 0
         checkpoint(costly=last - first > _LONG_WINDOW_DAYS)
-        ids, node, notices = self.narrowed(desk, asked.undated(), "title")
+        # Days before the first post or after the last would only stretch the baseline.
+        oldest, newest = snapshot.posts.census.span(asked.undated()) or (first, last)
+        start = max(first, oldest)
+        window = Window(start * DAY, (max(start, min(last, newest)) + 1) * DAY)
+        studied = replace(asked, first_day=max(reach(window) // DAY, 0), last_day=last)
+        ids, node, notices = self.narrowed(desk, studied, "title")
         own = len(list(wanted(node)))
-        report = _report(desk, self.kind, ids, first, last, self.limit + own)
+        report = _report(desk, self.kind, ids.astype(np.int32), window, self.limit + own)
         terms = [term for term in report.terms if not _repeats(term, node)][: self.limit]
         for term in terms if self.query else ():
             term.query = f"{self.query} {term.query}"
@@ -88,27 +94,22 @@ class TopicsRequest(Narrowing[TermList]):
         )
 
 
-def _report(desk: Desk, kind: Kind, ids: np.ndarray, first: int, last: int, limit: int) -> Report:
+def _report(desk: Desk, kind: Kind, ids: np.ndarray, window: Window, limit: int) -> Report:
     snapshot, settings = desk.snapshot, desk.workspace.settings.topics
-    columns, census = snapshot.columns, snapshot.census
-    among = np.zeros(len(columns), bool)
-    among[ids] = True
-    days = columns.time[ids] // DAY
-    if not ((first <= days) & (days <= last)).any():
-        return Report(0, [], [], note="There are no posts in this window.")
-    # Days before the first post or after the last would only stretch the baseline.
-    window = Window(max(first, int(days.min())) * DAY, (min(last, int(days.max())) + 1) * DAY)
+    columns, census = snapshot.posts.columns, snapshot.posts.census
     breaks = [cut for name in census.source_names for cut in census.source(name).changes]
     with desk.workspace.db.read() as connection:
         corpus = Corpus(
-            snapshot.titles.vocabulary,
+            snapshot.posts.titles.vocabulary,
             desk.workspace.topics,
-            among=among,
+            among=ids,
             time=columns.time,
             link=columns.link,
-            titles=partial(snapshot.titles.of, breaks=breaks),
+            titles=partial(snapshot.posts.titles.of, breaks=breaks),
             read=partial(titles.by_ids, connection),
         )
+        if not corpus.between(*window).any():
+            return Report(0, [], [], note="There are no posts in this window.")
         if kind == "popular":
             return popular_terms(corpus, window, limit=limit)
         rate, links = settings.false_discovery_rate, settings.min_links

@@ -139,19 +139,21 @@ def _chart(
         as_of=iso_time(snapshot.manifest.as_of) if snapshot.is_published else None,
         notices=list(dict.fromkeys(notices + notices_of(gaps))),
     )
-    dated = with_dates(snapshot, scope, present)
+    dated = with_dates(snapshot.posts, scope, present)
     if dated is None:
         reply.series = [Series(q, topic=u.topic) for q, u in zip(queries, understood, strict=True)]
         return reply
 
-    whole = Chart(snapshot, interval, dated, present)
+    whole = Chart(snapshot.posts, interval, dated, present)
     reply.break_causes = [BreakCause(date_of(day), *rest) for day, *rest in whole.breaks]
     reply.breaks = sorted({change.date for change in reply.break_causes})
-    names = (dated.sources or snapshot.census.source_names) if split else ()
+    names = (dated.sources or snapshot.posts.census.source_names) if split else ()
     if len(whole.total) * len(queries) * max(len(names), 1) > _MOST_POINTS:
         raise BadParameter("interval", f"over {_MOST_POINTS:,} points in all.")
     scopes = {name: replace(dated, sources=(name,)) for name in names}
-    charts = {name: Chart(snapshot, interval, within, present) for name, within in scopes.items()}
+    charts = {
+        name: Chart(snapshot.posts, interval, within, present) for name, within in scopes.items()
+    }
     for query, meant in zip(queries, understood, strict=True):
         for name in names or [""]:
             series = Series(query, name or None, topic=meant.topic)
@@ -161,7 +163,7 @@ def _chart(
             if not split and matches.leading is not None:
                 as_typed = replace(reading, match="exact")
                 exact = to_count(snapshot, meant.node, as_typed, within.undated()).total
-                both = snapshot.count(matches.leading)
+                both = snapshot.posts.count(matches.leading)
                 reply.notices += _doubts(query, matches.total, exact, both)
             reply.series.append(series)
     return reply
@@ -178,10 +180,10 @@ def _doubts(query: str, by_meaning: int, exact: int, both: int) -> list[str]:
 
 
 def _fill(series: Series, workspace: Workspace, chart: Chart, query: tantivy.Query) -> None:
-    tally = chart.tally(query)
-    series.points, series.growth = chart.points(tally), chart.growth(query)
-    if found := chart.spikes(tally):
-        tops = [int(tally.top_posts[place]) for place, _ in found]
+    histogram = chart.histogram(query)
+    series.points, series.growth = chart.points(histogram), chart.growth(query)
+    if found := chart.spikes(histogram):
+        tops = [int(histogram.top_posts[place]) for place, _ in found]
         with workspace.db.read() as connection:
             posts = {post.id: as_discussion(post) for post in documents.listings(connection, tops)}
         series.spikes = [

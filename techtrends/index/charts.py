@@ -14,7 +14,7 @@ from techtrends.analysis.trends.buckets import Buckets, Interval
 from techtrends.analysis.trends.coverage import Present
 from techtrends.index.inverted import ID_MASK
 from techtrends.index.scope import Scope
-from techtrends.index.snapshot import Snapshot
+from techtrends.index.shelf import Shelf
 from techtrends.times import DAY, date_of
 
 # tantivy's limit on the buckets of one aggregation is 65,000, and growth's has five ranges.
@@ -57,7 +57,7 @@ class Growth:
     after: GrowthWindow
 
 
-class Tally(NamedTuple):
+class Histogram(NamedTuple):
     """For each bucket: the matches, the sum of their popularity, and the most popular one's id."""
 
     counts: np.ndarray
@@ -68,17 +68,15 @@ class Tally(NamedTuple):
 class Chart:
     """The buckets and denominators that the series of one scope share."""
 
-    def __init__(
-        self, snapshot: Snapshot, interval: Interval, scope: Scope, present: Present
-    ) -> None:
+    def __init__(self, shelf: Shelf, interval: Interval, scope: Scope, present: Present) -> None:
         """`scope` must name its first and last day; see `with_dates`."""
         assert scope.first_day is not None and scope.last_day is not None
-        self._snapshot = snapshot
+        self._shelf = shelf
         self._range = first, last = scope.first_day, scope.last_day
         self._buckets = Buckets.covering(interval, first, last)
-        self._totals = snapshot.census.totals(scope)
+        self._totals = shelf.census.totals(scope)
         self._with_text = scope.with_text
-        self._coverage = snapshot.census.coverage(scope.sources, present)
+        self._coverage = shelf.census.coverage(scope.sources, present)
         self.total = self._buckets.sums(self._totals.by_day, first, last)
         # Whether the range leaves out posts of its first or last bucket.
         by_day, edges = self._totals.by_day, self._buckets.edges
@@ -108,7 +106,7 @@ class Chart:
             | (ends > last)
             | ((starts < data_first) & ((self.total > 0) | (data_first <= ends)))
             | ((data_last < ends) & ((self.total > 0) | (starts <= data_last)))
-            | (ends >= self._snapshot.manifest.as_of // DAY)
+            | (ends >= self._shelf.as_of // DAY)
         )
 
     def _whole_days(self) -> tuple[int, int]:
@@ -123,17 +121,17 @@ class Chart:
         is_cut = (usual >= _BUSY_DAY) & (ends < usual / 2)
         return int(first + is_cut[0]), int(last - is_cut[1])
 
-    def spikes(self, tally: Tally) -> list[tuple[int, float]]:
+    def spikes(self, histogram: Histogram) -> list[tuple[int, float]]:
         # Where one source is missing, the others' share would pass for a spike.
-        return statistics.spikes(tally.counts, self.total * (self.coverage >= _WELL_COVERED))
+        return statistics.spikes(histogram.counts, self.total * (self.coverage >= _WELL_COVERED))
 
-    def tally(self, query: Query, popularity: bool = True) -> Tally:
+    def histogram(self, query: Query, popularity: bool = True) -> Histogram:
         """`query` should hold no dates: tantivy scans every post for them, and this does not."""
         unit, width, origin, _ = self._buckets
         size = self._buckets.size
-        histogram = {"field": unit, "interval": width, "offset": origin % width, "min_doc_count": 1}
+        steps = {"field": unit, "interval": width, "offset": origin % width, "min_doc_count": 1}
         bounds = {"hard_bounds": {"min": origin, "max": origin + size * width - 1}}
-        request: dict[str, Any] = {"histogram": histogram | bounds}
+        request: dict[str, Any] = {"histogram": steps | bounds}
         if popularity:
             request["aggs"] = {
                 "sum": {"sum": {"field": "popularity"}},
@@ -142,17 +140,17 @@ class Chart:
         if self._is_cut:
             [found] = self._within([self._range], query, request)
         else:
-            found = self._snapshot.searcher.aggregate(query, {"all": request})["all"]["buckets"]
+            found = self._shelf.searcher.aggregate(query, {"all": request})["all"]["buckets"]
         places = (np.array([bucket["key"] for bucket in found], int) - origin) // width
-        tally = Tally(np.zeros(size, int), np.zeros(size), np.zeros(size, int))
-        tally.counts[places] = [bucket["doc_count"] for bucket in found]
+        counts, sums, top_posts = np.zeros(size, int), np.zeros(size), np.zeros(size, int)
+        counts[places] = [bucket["doc_count"] for bucket in found]
         if popularity:
-            tally.popularity[places] = [bucket["sum"]["value"] for bucket in found]
-            tally.top_posts[places] = [int(bucket["top"]["value"]) & ID_MASK for bucket in found]
-        return tally
+            sums[places] = [bucket["sum"]["value"] for bucket in found]
+            top_posts[places] = [int(bucket["top"]["value"]) & ID_MASK for bucket in found]
+        return Histogram(counts, sums, top_posts)
 
-    def points(self, tally: Tally) -> list[Point]:
-        counts, popularity, _ = tally
+    def points(self, histogram: Histogram) -> list[Point]:
+        counts, popularity, _ = histogram
         edges = self._buckets.edges.astype("datetime64[D]")
         shares = (
             np.where(self.total > 0, values, None)  # type: ignore[call-overload]
@@ -196,14 +194,14 @@ class Chart:
         """The buckets of an aggregation, for each window of first and last day."""
         ranges = [{"from": first, "to": last + 1} for first, last in windows]
         by_day = {"range": {"field": "day", "ranges": ranges}, "aggs": {"inner": request}}
-        found = self._snapshot.searcher.aggregate(query, {"days": by_day})["days"]["buckets"]
+        found = self._shelf.searcher.aggregate(query, {"days": by_day})["days"]["buckets"]
         by_start = {window.get("from"): window["inner"]["buckets"] for window in found}
         return [by_start[first] for first, _ in windows]
 
 
-def with_dates(snapshot: Snapshot, scope: Scope, present: Present) -> Scope | None:
+def with_dates(shelf: Shelf, scope: Scope, present: Present) -> Scope | None:
     """The scope with its open ends closed; None if that leaves no days."""
-    span = snapshot.census.coverage(scope.sources, present).default_range or (None, None)
+    span = shelf.census.coverage(scope.sources, present).default_range or (None, None)
     first = span[0] if scope.first_day is None else scope.first_day
     last = span[1] if scope.last_day is None else scope.last_day
     if first is None or last is None or first > last:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from techtrends.index.layers import Layers, Rows, inherit
+from techtrends.index.layers import Layers, RaggedRows, inherit
 
 UNKNOWN = np.iinfo(np.int32).min
 _PATCHES = "column_patches"
@@ -94,7 +94,7 @@ class ColumnWriter:
             values = vars(self.columns[ids])
             records = np.rec.fromarrays([*values.values()], names=[*values])  # type: ignore[call-overload]
             inherit(folder, self._previous, "column.*")
-            rows = Rows.of(ids, np.ones(len(ids), int), np.asarray(records))
+            rows = RaggedRows.of(ids, np.ones(len(ids), int), np.asarray(records))
             Layers.write(folder, _PATCHES, [rows], self._previous)
         else:
             for name, column in vars(self._room).items():

@@ -9,7 +9,7 @@ import orjson
 from techtrends.analysis.topics.tagger import Topics
 from techtrends.index import inverted
 from techtrends.index.fields import FIELDS
-from techtrends.index.layers import Rows
+from techtrends.index.layers import RaggedRows
 from techtrends.model import Indexable
 from techtrends.preprocess.tokens import tokens
 from techtrends.preprocess.words import base_forms
@@ -33,7 +33,7 @@ class Entries(NamedTuple):
     documents: list[str]
     # Each post's count of each term, as positions in `terms`.
     terms: list[str]
-    term_counts: Rows
+    term_counts: RaggedRows
     # Each title's tokens, joined by spaces.
     titles: list[str]
 
@@ -61,7 +61,7 @@ class EntryMaker:
             for term, count in counted:
                 positions.append(terms.setdefault(term, len(terms)))
                 counts.append(min(count, 255))
-        rows = Rows.of(
+        rows = RaggedRows.of(
             np.array([post.id for post, _ in batch]),
             np.array(lengths),
             np.array(positions, np.int32),

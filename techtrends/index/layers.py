@@ -12,12 +12,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.lib import format as npy
 
+from techtrends.analysis.terms.titles import distinct
+
 _MERGED_AT_ONCE = 50_000
 # Picking rows out costs about this many times as much as going through them in place.
 _COST_OF_PICKING = 16
 
 
-class Rows(NamedTuple):
+class RaggedRows(NamedTuple):
     """Row `i` belongs to post `ids[i]` and is `array[offsets[i]:offsets[i + 1]]` of each array."""
 
     ids: np.ndarray
@@ -25,7 +27,7 @@ class Rows(NamedTuple):
     arrays: tuple[np.ndarray, ...]
 
     @classmethod
-    def of(cls, ids: np.ndarray, lengths: np.ndarray, *arrays: np.ndarray) -> "Rows":
+    def of(cls, ids: np.ndarray, lengths: np.ndarray, *arrays: np.ndarray) -> "RaggedRows":
         offsets = np.concatenate(([0], np.cumsum(lengths, dtype=np.int64)))
         # SciPy would copy 32-bit indices to match 64-bit offsets.
         fitting = np.int32 if offsets[-1] < 2**31 else np.int64
@@ -35,21 +37,17 @@ class Rows(NamedTuple):
     def lengths(self) -> np.ndarray:
         return np.diff(self.offsets)
 
-    def select(self, positions: np.ndarray) -> "Rows":
+    def select(self, positions: np.ndarray) -> "RaggedRows":
         starts = self.offsets[positions]
         lengths = self.offsets[positions + 1] - starts
-        cells = ranges(starts, lengths)
-        return Rows.of(self.ids[positions], lengths, *(array[cells] for array in self.arrays))
+        ends = np.cumsum(lengths)
+        cells = np.repeat(starts - (ends - lengths), lengths) + np.arange(lengths.sum())
+        return RaggedRows.of(self.ids[positions], lengths, *(array[cells] for array in self.arrays))
 
 
-def ranges(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-    """The numbers of each range in turn."""
-    return np.repeat(starts - (np.cumsum(lengths) - lengths), lengths) + np.arange(lengths.sum())
-
-
-def join(parts: Sequence[Rows]) -> Rows:
+def join(parts: Sequence[RaggedRows]) -> RaggedRows:
     """One or more parts as one, in order of id. A later part's row replaces an earlier one's."""
-    rows = Rows.of(
+    rows = RaggedRows.of(
         np.concatenate([part.ids for part in parts]),
         np.concatenate([part.lengths for part in parts]),
         *(np.concatenate(arrays) for arrays in zip(*(part.arrays for part in parts), strict=True)),
@@ -77,21 +75,24 @@ class Layers:
     """The layers called `name` in a folder, oldest first."""
 
     def __init__(self, folder: Path, name: str) -> None:
-        self.layers: list[Rows] = []
+        self.layers: list[RaggedRows] = []
         while layer := _load(folder, f"{name}.{len(self.layers)}"):
             self.layers.append(layer)
 
-    def take(self, ids: np.ndarray) -> Rows:
+    def take(self, ids: np.ndarray) -> RaggedRows:
         """The rows of those posts that have one, in order of id. There must be a layer."""
-        return _take(self.layers, _distinct(ids))
+        return _take(self.layers, distinct(ids).astype(np.int32))
 
-    def covering(self, ids: np.ndarray) -> list[Rows]:
-        """Layers that hold these posts' rows, and no others if the posts are few."""
-        is_few = len(ids) * _COST_OF_PICKING < sum(len(layer.ids) for layer in self.layers)
-        return [self.take(ids)] if is_few else self.layers
+    def covering(self, wanted: np.ndarray) -> list[RaggedRows]:
+        """Layers that hold the rows in this mask by id, and no others if those are few."""
+        size = sum(len(layer.ids) for layer in self.layers)
+        is_few = np.count_nonzero(wanted) * _COST_OF_PICKING < size
+        return [self.take(np.flatnonzero(wanted))] if is_few else self.layers
 
     @classmethod
-    def write(cls, folder: Path, name: str, blocks: Iterable[Rows], previous: Path | None) -> None:
+    def write(
+        cls, folder: Path, name: str, blocks: Iterable[RaggedRows], previous: Path | None
+    ) -> None:
         """Lay rows, which come in order of id, over the previous layers, a block at a time."""
         kept = cls(previous, name).layers if previous else []
         stem = f"{name}.{len(kept)}"
@@ -102,19 +103,14 @@ class Layers:
         if len(merging) > 1:
             for file in folder.glob(f"{stem}.*"):
                 file.unlink()
-            ids = _distinct(np.concatenate([layer.ids for layer in merging]))
+            ids = distinct(np.concatenate([layer.ids for layer in merging]))
             parts = np.array_split(ids, len(ids) // _MERGED_AT_ONCE + 1)
             _save(folder, f"{name}.{len(kept)}", (_take(merging, part) for part in parts))
         for number in range(len(kept)):
             inherit(folder, previous or folder, f"{name}.{number}.*")
 
 
-def _distinct(ids: np.ndarray) -> np.ndarray:
-    # Asking for counts makes NumPy sort, which is many times faster than its hashing.
-    return np.unique(ids, return_counts=True)[0].astype(np.int32)
-
-
-def _take(layers: Sequence[Rows], ids: np.ndarray) -> Rows:
+def _take(layers: Sequence[RaggedRows], ids: np.ndarray) -> RaggedRows:
     parts = []
     for layer in layers:
         positions = np.searchsorted(layer.ids, ids)
@@ -124,13 +120,13 @@ def _take(layers: Sequence[Rows], ids: np.ndarray) -> Rows:
     return join(parts)
 
 
-def _load(folder: Path, stem: str) -> Rows | None:
+def _load(folder: Path, stem: str) -> RaggedRows | None:
     count = len(list(folder.glob(f"{stem}.*.npy")))
     arrays = [load_array(folder / f"{stem}.{number}.npy") for number in range(count)]
-    return Rows(arrays[0], arrays[1], tuple(arrays[2:])) if arrays else None
+    return RaggedRows(arrays[0], arrays[1], tuple(arrays[2:])) if arrays else None
 
 
-def _save(folder: Path, stem: str, blocks: Iterable[Rows]) -> None:
+def _save(folder: Path, stem: str, blocks: Iterable[RaggedRows]) -> None:
     ids, lengths = [], []
     for block in blocks:
         ids.append(block.ids)
@@ -138,7 +134,9 @@ def _save(folder: Path, stem: str, blocks: Iterable[Rows]) -> None:
         for number, array in enumerate(block.arrays, 2):
             _append(folder / f"{stem}.{number}.npy", array)
     if ids:
-        for number, array in enumerate(Rows.of(np.concatenate(ids), np.concatenate(lengths))[:2]):
+        for number, array in enumerate(
+            RaggedRows.of(np.concatenate(ids), np.concatenate(lengths))[:2]
+        ):
             np.save(folder / f"{stem}.{number}.npy", array)
 
 

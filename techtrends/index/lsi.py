@@ -12,7 +12,7 @@ import numpy as np
 from scipy import sparse
 
 from techtrends.index.entries import term_counts
-from techtrends.index.layers import Layers, Rows, inherit, load_array
+from techtrends.index.layers import Layers, RaggedRows, inherit, load_array
 
 _LAYERS = "lsi"
 _FILES = ("lsi-terms.txt", "lsi-idf.npy", "lsi-projection.npy")
@@ -29,10 +29,10 @@ class Counted(NamedTuple):
     """Term counts whose first array holds positions in `terms`."""
 
     terms: list[str]
-    rows: Rows
+    rows: RaggedRows
 
 
-def _matrix(rows: Rows, width: int) -> sparse.csr_matrix:
+def _matrix(rows: RaggedRows, width: int) -> sparse.csr_matrix:
     columns, values = rows.arrays
     return sparse.csr_matrix((values, columns, rows.offsets), shape=(len(rows.ids), width))
 
@@ -92,7 +92,7 @@ class LsiModel:
         np.save(idf, self.idf)
         np.save(projection, self.projection)
 
-    def rows(self, counted: Counted) -> Iterator[Rows]:
+    def rows(self, counted: Counted) -> Iterator[RaggedRows]:
         """The rows to store for these posts, in blocks."""
         translation = self._translate(counted.terms)
         for positions in np.array_split(
@@ -104,7 +104,7 @@ class LsiModel:
             sizes = np.diff(matrix.indptr)
             values = matrix.data / np.repeat(np.where(lengths > 1e-6, lengths, np.inf), sizes)
             indices = matrix.indices.astype(np.int32)
-            yield Rows.of(block.ids, sizes, indices, values.astype(np.float32))
+            yield RaggedRows.of(block.ids, sizes, indices, values.astype(np.float32))
 
     def weights(self, words: list[str]) -> dict[str, float]:
         """The TF-IDF weight of each base form that the model knows."""
@@ -124,7 +124,7 @@ class LsiModel:
     def _translate(self, terms: list[str]) -> np.ndarray:
         return np.array([self._positions.get(term, -1) for term in terms], np.int32)
 
-    def _weigh(self, rows: Rows, translation: np.ndarray) -> sparse.csr_matrix:
+    def _weigh(self, rows: RaggedRows, translation: np.ndarray) -> sparse.csr_matrix:
         columns = translation[rows.arrays[0]]
         known = columns >= 0
         posts = np.repeat(np.arange(len(rows.ids)), rows.lengths)[known]
@@ -144,19 +144,16 @@ def write(folder: Path, counted: Counted, previous: Path | None) -> None:
 
 
 class LsiIndex:
-    def __init__(self, folder: Path, size: int) -> None:
+    def __init__(self, folder: Path) -> None:
         self.model = LsiModel.load(folder)
-        self._size = size
         self._layers = Layers(folder, _LAYERS)
-        width = len(self.model.terms)
-        self._matrices = [(layer.ids, _matrix(layer, width)) for layer in self._layers.layers]
 
-    def similarities(self, query: np.ndarray) -> np.ndarray:
-        """The cosine with every post, indexed by post id."""
+    def similarities(self, query: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+        """By post id, the cosine with at least the posts in the mask `wanted`."""
         per_term = self.model.projection @ query
-        cosines = np.zeros(self._size, np.float32)
-        for ids, matrix in self._matrices:
-            cosines[ids] = matrix @ per_term
+        cosines = np.zeros(len(wanted), np.float32)
+        for layer in self._layers.covering(wanted):
+            cosines[layer.ids] = _matrix(layer, len(per_term)) @ per_term
         return cosines
 
     def vectors(self, ids: np.ndarray) -> np.ndarray:

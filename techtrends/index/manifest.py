@@ -57,14 +57,6 @@ class Manifest:
         return max(self.published, self.confirmed)
 
     @property
-    def sources(self) -> list[str]:
-        return self.shelves[POSTS].sources
-
-    @property
-    def recipe(self) -> str:
-        return self.shelves[POSTS].recipe
-
-    @property
     def digest(self) -> int:
         shelves = {name: vars(record) for name, record in self.shelves.items()}
         return _checksum_of(vars(self) | {"shelves": shelves})
@@ -98,8 +90,8 @@ class Manifest:
                 raise DamagedSnapshot("another release made it")
             if fields.pop("checksum") != _checksum_of(fields):
                 raise DamagedSnapshot(f"{FILE} has changed")
-            shelves = {name: ShelfRecord(**record) for name, record in fields["shelves"].items()}
-            return cls(**fields | {"shelves": shelves})
+            shelves = {name: ShelfRecord(**entry) for name, entry in fields.pop("shelves").items()}
+            return cls(**fields, shelves=shelves)
         except (FileNotFoundError, KeyError, ValueError, TypeError) as error:
             raise DamagedSnapshot(f"{FILE} can't be read") from error
 

@@ -1,4 +1,4 @@
-"""The posts that match a request: counted, ordered and grouped."""
+"""The items of a shelf that match a request: counted, ordered and grouped."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -10,8 +10,9 @@ from tantivy import Query
 from techtrends.effort import checkpoint
 from techtrends.index import inverted
 from techtrends.index.compile import all_of, among, between, scored
-from techtrends.index.ranking import Probe, fuse
-from techtrends.index.snapshot import Snapshot
+from techtrends.index.meaning import Meaning, Probe
+from techtrends.index.ranking import fuse
+from techtrends.index.shelf import Shelf
 
 Sort = Literal["relevance", "date", "popularity"]
 
@@ -23,7 +24,7 @@ _FACET_SIZES = {"size": 10, "segment_size": 2000}
 
 @dataclass
 class Matches:
-    snapshot: Snapshot
+    shelf: Shelf
     query: Query
     scoring: Query | None = None
     # Those of the matches that come first by relevance.
@@ -31,8 +32,8 @@ class Matches:
     probe: Probe = field(default_factory=Probe)
     # Posts near the probe, which are ranked by every signal wherever BM25 puts them.
     near: np.ndarray = field(default_factory=lambda: np.zeros(0, np.int32))
-    # Whether the vectors have a say in the order.
-    fused: bool = True
+    # The vectors, where they have a say in the order.
+    meaning: Meaning | None = None
     # Not a cached_property, whose one lock in Python 3.11 has every search wait for the slowest.
     _total: int | None = field(default=None, init=False)
 
@@ -40,7 +41,7 @@ class Matches:
     def total(self) -> int:
         if self._total is None:
             checkpoint()
-            self._total = self.snapshot.count(self.query)
+            self._total = self.shelf.count(self.query)
         return self._total
 
     @property
@@ -70,13 +71,13 @@ class Matches:
         depth = 2 * count
         while True:
             ids = self.first(sort, depth)
-            _, firsts = np.unique(self.snapshot.story_keys(ids), return_index=True)
+            _, firsts = np.unique(self.shelf.columns.story_keys(ids), return_index=True)
             if len(firsts) >= count or len(ids) < depth:
                 return ids[np.sort(firsts)[:count]]
             depth *= 4
 
     def story_total(self) -> int:
-        return len(np.unique(self.snapshot.story_keys(self.ids)))
+        return len(np.unique(self.shelf.columns.story_keys(self.ids)))
 
     def facets(self, names: Sequence[str]) -> dict[str, list[tuple[str, int]]]:
         """The commonest values of each facet, with how many matches have them."""
@@ -84,7 +85,7 @@ class Matches:
             name: {"terms": {"field": inverted.FACETS[name], **_FACET_SIZES}} for name in names
         }
         checkpoint()
-        found = self.snapshot.searcher.aggregate(self.query, request)
+        found = self.shelf.searcher.aggregate(self.query, request)
         return {
             name: sorted(
                 ((str(bucket["key"]), bucket["doc_count"]) for bucket in found[name]["buckets"]),
@@ -103,19 +104,19 @@ class Matches:
     def _keys(self, query: Query, sort: Sort, count: int) -> np.ndarray:
         checkpoint()
         # tantivy allocates for the limit, and refuses a limit of 0.
-        limit = max(1, min(count, self.snapshot.manifest.posts))
-        hits = self.snapshot.searcher.search(query, limit, False, f"by_{sort}").hits
+        limit = max(1, min(count, self.shelf.size))
+        hits = self.shelf.searcher.search(query, limit, False, f"by_{sort}").hits
         return np.array([key for key, _ in hits], np.int64)
 
     def _best(self, query: Query, count: int) -> tuple[np.ndarray, np.ndarray]:
         """Ids by BM25 tilted towards popular posts, and their BM25 without the tilt."""
         checkpoint()
-        searcher = self.snapshot.searcher
-        limit = max(1, min(count, self.snapshot.manifest.posts))
+        searcher = self.shelf.searcher
+        limit = max(1, min(count, self.shelf.size))
         hits = searcher.search(query, limit, False, weight_by_field="prior").hits
         addresses = [address for _, address in hits]
         ids = np.array(searcher.fast_field_values("id", addresses), np.int64)
-        prior = np.nan_to_num(self.snapshot.columns.popularity[ids], nan=0.5)
+        prior = np.nan_to_num(self.shelf.columns.popularity[ids], nan=0.5)
         return ids, np.array([score for score, _ in hits]) / np.log2(2 + prior)
 
     def _ranked(self, tier: Query, scoring: Query, count: int) -> np.ndarray:
@@ -126,5 +127,5 @@ class Matches:
             extra_ids, extra_bm25 = self._best(extra, len(others))
             head, head_bm25 = np.append(head, extra_ids), np.append(head_bm25, extra_bm25)
             tail = tail[~np.isin(tail, extra_ids)]
-        probe = self.probe if self.fused else Probe()
-        return np.append(fuse(self.snapshot, head, head_bm25, probe), tail)[:count]
+        popularity = self.shelf.columns.popularity[head]
+        return np.append(fuse(head, head_bm25, popularity, self.meaning, self.probe), tail)[:count]

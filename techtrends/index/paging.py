@@ -50,17 +50,17 @@ class Cursor(NamedTuple):
         return self._replace(offset=self.offset + len(ids), seen=seen, key=key)
 
 
-class Page(NamedTuple):
+class IdPage(NamedTuple):
     ids: list[int]
     total: int
     next: Cursor | None
 
 
-def page(matches: Matches, sort: Sort, grouped: bool, limit: int, cursor: Cursor | None) -> Page:
+def page(matches: Matches, sort: Sort, grouped: bool, limit: int, cursor: Cursor | None) -> IdPage:
     if sort == "relevance" and matches.scoring is None:
         sort = "date"
-    name = matches.snapshot.name
-    start = cursor or Cursor(name, len(matches.snapshot.columns) - 1)
+    name = matches.shelf.snapshot_name
+    start = cursor or Cursor(name, len(matches.shelf.columns) - 1)
     # A post's date holds in every snapshot; its popularity does not.
     if not grouped and (sort == "date" or (sort == "popularity" and start.snapshot == name)):
         found = matches.after(sort, cursor.key if cursor else None, limit + 1)
@@ -69,7 +69,7 @@ def page(matches: Matches, sort: Sort, grouped: bool, limit: int, cursor: Cursor
     else:
         first = matches.first_of_each_story if grouped else matches.first
         ids, following = cut(partial(first, sort), name, limit, start)
-    return Page(ids, matches.story_total() if grouped else matches.total, following)
+    return IdPage(ids, matches.story_total() if grouped else matches.total, following)
 
 
 def cut(

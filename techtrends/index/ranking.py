@@ -1,11 +1,9 @@
 """Fusing BM25, LSI and sentence embeddings into one order."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from techtrends.index.lsi import unit
-from techtrends.index.snapshot import Snapshot
+from techtrends.index.meaning import Meaning, Probe
 
 _BM25, _LSI, _EMBEDDING = 0.37, 0.18, 0.45
 # Cosines closer together than this are noise, and standardising must not blow them up.
@@ -18,13 +16,6 @@ _SMOOTHED_POSTS, _NEIGHBOURS, _SMOOTHING = 100, 5, 0.35
 _ENOUGH_CANDIDATES = 30
 # Popularity's whole range is worth this many standard deviations of relevance.
 _POPULARITY = 1.0
-
-
-class Probe(NamedTuple):
-    """A query's unit vectors; None where a model is absent or knows none of the words."""
-
-    lsi: np.ndarray | None = None
-    embedding: np.ndarray | None = None
 
 
 def _standard(scores: np.ndarray) -> np.ndarray:
@@ -43,15 +34,17 @@ def _smoothed(scores: np.ndarray, vectors: np.ndarray) -> np.ndarray:
     return smoothed
 
 
-def fuse(snapshot: Snapshot, ids: np.ndarray, bm25: np.ndarray, probe: Probe) -> np.ndarray:
-    """The candidates, best first."""
+def fuse(
+    ids: np.ndarray, bm25: np.ndarray, popularity: np.ndarray, meaning: Meaning | None, probe: Probe
+) -> np.ndarray:
+    """The candidates, best first. Without `meaning`, the probe has no say."""
     if len(ids) < 2:
         return ids
     lexical = _standard(bm25 / max(bm25.max(), 1e-3))
-    topical = snapshot.lsi.vectors(ids) if probe.lsi is not None else None
+    topical = meaning.lsi.vectors(ids) if meaning and probe.lsi is not None else None
     present, embeddings = np.zeros(len(ids), np.bool_), np.zeros((0, 0))
-    if probe.embedding is not None:
-        present, embeddings = snapshot.embeddings.vectors(ids)
+    if meaning and probe.embedding is not None:
+        present, embeddings = meaning.embeddings.vectors(ids)
 
     def scores_for(lsi_query: np.ndarray | None) -> np.ndarray:
         scores = lexical.copy()
@@ -70,5 +63,5 @@ def fuse(snapshot: Snapshot, ids: np.ndarray, bm25: np.ndarray, probe: Probe) ->
         feedback = unit(topical[np.argsort(-scores)[:_FEEDBACK_POSTS]].mean(axis=0))
         scores = scores_for(unit(probe.lsi + _FEEDBACK_WEIGHT * feedback))
         scores = _smoothed(scores, np.hstack([topical, embeddings]) if present.all() else topical)
-    scores += _POPULARITY * np.nan_to_num(snapshot.columns.popularity[ids], nan=0.5)
+    scores += _POPULARITY * np.nan_to_num(popularity, nan=0.5)
     return ids[np.lexsort((-ids, -scores))]

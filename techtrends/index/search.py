@@ -12,16 +12,13 @@ from techtrends.index import query as language
 from techtrends.index.compile import Compiler, all_of, among, any_of, bind_events, holds_together
 from techtrends.index.embedder import lead
 from techtrends.index.matches import Matches
-from techtrends.index.ranking import Probe
+from techtrends.index.meaning import Probe, highest
 from techtrends.index.scope import Scope
 from techtrends.index.snapshot import Snapshot
 from techtrends.preprocess.words import base_forms, model_words
 
 # Neighbours would rank below this many exact matches, where nobody reads, so none are sought.
 _ENOUGH_EXACT = 1000
-_NEAREST = 100
-# The least cosine at which a post that shares no word with the query still counts as a match.
-_LEAST_LSI, _LEAST_EMBEDDING = 0.9, 0.45
 # One pass of a longer query can take seconds, and a pass can't be paused.
 _LONG_QUERY = 100
 _LIKE_WORDS = 25
@@ -58,37 +55,38 @@ def to_count(snapshot: Snapshot, node: language.Node, reading: Reading, scope: S
         return search(snapshot, node, reading, scope)
     checkpoint(costly=language.size(node) > _LONG_QUERY)
     exact = Compiler(reading.titles_only).exact(bind_events(node))
-    return Matches(snapshot, all_of([exact, *scope.queries()]))
+    return Matches(snapshot.posts, all_of([exact, *scope.queries()]))
 
 
 def search(snapshot: Snapshot, node: language.Node, reading: Reading, scope: Scope) -> Matches:
     checkpoint(costly=language.size(node) > _LONG_QUERY)
+    posts, meaning = snapshot.posts, snapshot.meaning
     compiler = Compiler(reading.titles_only, reading.raw)
     node = bind_events(node)
     typed = language.wanted_tokens(node)
     exact = all_of([compiler.exact(node), *scope.queries()])
     if not typed:
-        return Matches(snapshot, exact)
+        return Matches(posts, exact)
     scoring = compiler.scoring(node)
-    lsi = snapshot.lsi.model.vector(typed if reading.raw else base_forms(typed))
+    words = typed if reading.raw else base_forms(typed)
     if reading.match == "exact":
-        return Matches(snapshot, exact, scoring, probe=Probe(lsi), fused=False)
+        return Matches(posts, exact, scoring, probe=Probe(meaning.lsi.model.vector(words)))
 
-    probe = Probe(lsi, snapshot.embed(" ".join(typed)))
+    probe = meaning.probe(words, " ".join(typed))
     binding = compiler.binding(node)
     if reading.least_similarity is not None:
         reaching, near = _reaching(snapshot, probe, reading.least_similarity, scope)
         leading = all_of([reaching, exact])
-        return Matches(snapshot, all_of([reaching, binding]), scoring, leading, probe, near)
+        return Matches(posts, all_of([reaching, binding]), scoring, leading, probe, near, meaning)
     loose = all_of([compiler.loose(node), *scope.queries()])
-    if reading.raw or not _has_plain_word(node) or snapshot.count(exact) >= _ENOUGH_EXACT:
-        return Matches(snapshot, loose, scoring, exact, probe)
-    near, neighbours = _nearest(snapshot, probe, snapshot.mask(scope))
+    if reading.raw or not _has_plain_word(node) or posts.count(exact) >= _ENOUGH_EXACT:
+        return Matches(posts, loose, scoring, exact, probe, meaning=meaning)
+    near, neighbours = meaning.nearest(probe, posts.mask(scope))
     if reading.titles_only:
         # The vectors of these posts speak for their text too.
-        neighbours = neighbours[~snapshot.columns.has_text[neighbours]]
+        neighbours = neighbours[~posts.columns.has_text[neighbours]]
     query = any_of([loose, all_of([among(neighbours), binding])])
-    return Matches(snapshot, query, scoring, exact, probe, near)
+    return Matches(posts, query, scoring, exact, probe, near, meaning)
 
 
 def similar(
@@ -100,20 +98,21 @@ def similar(
     post_id: int | None = None,
 ) -> Matches:
     """Posts like this title and text, other than the post `post_id` that they came from."""
+    posts, meaning = snapshot.posts, snapshot.meaning
     title_words = model_words(title)
     words = title_words + model_words(text)
-    probe = Probe(snapshot.lsi.model.vector(words), snapshot.embed(lead(title, text)))
+    probe = meaning.probe(words, lead(title, text))
     scoring = Compiler(reading.titles_only).weighted(
-        snapshot.key_words(title_words, words, _LIKE_WORDS)
+        posts.key_words(title_words, words, _LIKE_WORDS)
     )
     itself = [among(np.array([post_id]))] if post_id else []
     if reading.least_similarity is not None:
         reaching, near = _reaching(snapshot, probe, reading.least_similarity, scope)
-        return Matches(snapshot, all_of([reaching], itself), scoring, None, probe, near)
-    near, neighbours = _nearest(snapshot, probe, snapshot.mask(scope))
-    sharing = Matches(snapshot, all_of([scoring, *scope.queries()]), scoring, fused=False)
+        return Matches(posts, all_of([reaching], itself), scoring, None, probe, near, meaning)
+    near, neighbours = meaning.nearest(probe, posts.mask(scope))
+    sharing = Matches(posts, all_of([scoring, *scope.queries()]), scoring)
     ids = np.union1d(sharing.first("relevance", _LIKE_POSTS), neighbours)
-    return Matches(snapshot, all_of([among(ids)], itself), scoring, None, probe, ids)
+    return Matches(posts, all_of([among(ids)], itself), scoring, None, probe, ids, meaning)
 
 
 def _has_plain_word(node: language.Node) -> bool:
@@ -126,38 +125,18 @@ def _has_plain_word(node: language.Node) -> bool:
     )
 
 
-def _top(scores: np.ndarray, candidates: np.ndarray) -> np.ndarray:
-    if len(candidates) <= _NEAREST:
-        return candidates
-    return candidates[np.argpartition(-scores[candidates], _NEAREST)[:_NEAREST]]
-
-
 def _reaching(
     snapshot: Snapshot, probe: Probe, least: float, scope: Scope
 ) -> tuple[Query, np.ndarray]:
     """Exactly the posts in scope whose LSI cosine reaches `least`, and the nearest of them."""
     if probe.lsi is None:
         return Query.empty_query(), np.zeros(0, np.int32)
-    cosines = snapshot.lsi.similarities(probe.lsi).astype(np.float64).round(SIMILARITY_PLACES)
-    allowed = snapshot.mask(scope)
-    ids, rest = (np.flatnonzero(allowed & side) for side in (cosines >= least, ~(cosines >= least)))
+    allowed = snapshot.posts.mask(scope)
+    cosines = snapshot.meaning.lsi.similarities(probe.lsi, allowed)
+    ids = np.flatnonzero(allowed & (cosines >= least - 10**-SIMILARITY_PLACES))
+    ids = ids[cosines[ids].astype(np.float64).round(SIMILARITY_PLACES) >= least]
     # Every pass pays for each id that is listed, so the shorter list is given.
-    query = among(ids) if len(ids) <= len(rest) else all_of(scope.queries(), [among(rest)])
-    return query, _top(cosines, ids)
-
-
-def _nearest(
-    snapshot: Snapshot, probe: Probe, allowed: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """The posts nearest by either vector, and those of them near enough to be matches."""
-    near, neighbours = [np.zeros(0, np.int64)], [np.zeros(0, np.int64)]
-    if probe.lsi is not None:
-        cosines = snapshot.lsi.similarities(probe.lsi)
-        ids = _top(cosines, np.flatnonzero((cosines > 0.1) & allowed))
-        near.append(ids)
-        neighbours.append(ids[cosines[ids] >= _LEAST_LSI])
-    if probe.embedding is not None:
-        ids, cosines = snapshot.embeddings.nearest(probe.embedding, allowed, _NEAREST)
-        near.append(ids)
-        neighbours.append(ids[cosines >= _LEAST_EMBEDDING])
-    return np.unique(np.concatenate(near)), np.unique(np.concatenate(neighbours))
+    if 2 * len(ids) <= np.count_nonzero(allowed):
+        return among(ids), highest(cosines, ids)
+    allowed[ids] = False
+    return all_of(scope.queries(), [among(np.flatnonzero(allowed))]), highest(cosines, ids)

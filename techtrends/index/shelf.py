@@ -1,6 +1,7 @@
 """The index and columns of one collection, in a folder of its own."""
 
 import math
+from collections import Counter
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -17,6 +18,7 @@ from techtrends.index.title_terms import TitleTerms
 from techtrends.times import DAY
 
 _WEEK_DAYS = 7
+_TITLE_WEIGHT = 2
 # Items arrive in runs of neighbouring times, so a window lies in few blocks of ids.
 _BLOCK = 1024
 
@@ -25,7 +27,7 @@ class Shelf:
     def __init__(self, snapshot: Path, name: str, manifest: Manifest) -> None:
         folder, record = snapshot / name, manifest.shelves[name]
         self.size, self.sources, self.recipe = record.size, record.sources, record.recipe
-        self.as_of = manifest.as_of
+        self.snapshot_name, self.as_of = snapshot.name, manifest.as_of
         self.searcher = inverted.open_searcher(folder)
         self.columns = Columns.load(folder, record.next_id)
         for column in vars(self.columns).values():
@@ -40,17 +42,30 @@ class Shelf:
         """A base form's inverse document frequency."""
         return math.log(2 + self.size / (self.searcher.doc_freq(inverted.WORDS, word) + 1))
 
+    def key_words(self, title_words: list[str], words: list[str], count: int) -> dict[str, float]:
+        """The base forms that best tell a text from the shelf's items, weighted by count."""
+        counts = Counter(words + title_words * _TITLE_WEIGHT)
+        weights = {
+            word: 1 + math.log(times)
+            for word, times in counts.most_common(10 * count)
+            if self.searcher.doc_freq(inverted.WORDS, word)
+        }
+        best = sorted(weights, key=lambda word: -weights[word] * self.rarity(word))[:count]
+        return {word: weights[word] for word in best}
+
     def ids(self, scope: Scope) -> np.ndarray:
-        """The ids in scope, ascending. Only the blocks that reach into its days are read."""
+        return np.flatnonzero(self.mask(scope))
+
+    def mask(self, scope: Scope) -> np.ndarray:
+        """By id, what is in scope. Only the blocks that reach into its days are read."""
         earliest, latest = self._block_days
         first, last = scope.first_day or 0, np.inf if scope.last_day is None else scope.last_day
         reaching = (latest >= first) & (earliest <= last)
         runs = np.flatnonzero(np.diff(reaching, prepend=False, append=False)).reshape(-1, 2)
-        found = [
-            start + np.flatnonzero(scope.mask(self.columns[start:end], self.sources))
-            for start, end in (runs * _BLOCK).tolist() or [(0, 0)]
-        ]
-        return found[0] if len(found) == 1 else np.concatenate(found)
+        mask = np.zeros(len(self.columns), bool)
+        for start, end in (runs * _BLOCK).tolist():
+            mask[start:end] = scope.mask(self.columns[start:end], self.sources)
+        return mask
 
     def newest_week(self, scope: Scope) -> Scope:
         """A window without an end runs to the newest item, and one without a start is a week."""

@@ -5,8 +5,9 @@ from functools import cached_property
 import numpy as np
 
 from techtrends.analysis.stories.ranking import combined_popularity
+from techtrends.analysis.terms.titles import distinct
 from techtrends.index.columns import Columns
-from techtrends.index.layers import ranges
+from techtrends.index.layers import RaggedRows
 
 
 class StoryIndex:
@@ -15,33 +16,26 @@ class StoryIndex:
 
     @property
     def newest(self) -> int:
-        return int(self._by_story[1][-1:].sum())
+        return len(self._posts.ids) - 1
 
     def posts(self, story: int) -> np.ndarray:
         """The ids of a story's posts, most popular first."""
-        ids, _ = self._members(np.array([story]))
+        ids = self._posts.select(self._posts.ids[story : story + 1]).arrays[0]
         return ids[np.argsort(-np.nan_to_num(self._columns.popularity[ids], nan=-1), kind="stable")]
 
     def ranked(self, post_ids: np.ndarray, least_size: int) -> np.ndarray:
         """The stories of these posts, by the popularity of all their posts, then newest first."""
-        stories = np.unique(self._columns.story[post_ids], return_counts=True)[0]
-        stories = stories[stories > 0]
-        members, sizes = self._members(stories)
-        groups = np.repeat(np.arange(len(stories)), sizes)
-        scores = (combined_popularity(groups, self._columns.popularity[members]) * 1e9).astype(int)
-        order = np.argsort(scores, kind="stable")[::-1]
-        return stories[order[sizes[order] >= least_size]]
-
-    def _members(self, stories: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The posts of each story in turn, and how many each has."""
-        order, known = self._by_story
-        wanted = stories.astype(known.dtype)
-        starts = known.searchsorted(wanted)
-        sizes = known.searchsorted(wanted, "right") - starts
-        return order[ranges(starts, sizes)], sizes
+        stories = distinct(self._columns.story[post_ids])
+        chosen = self._posts.select(stories[stories > 0])
+        groups = np.repeat(np.arange(len(chosen.ids)), chosen.lengths)
+        scores = combined_popularity(groups, self._columns.popularity[chosen.arrays[0]])
+        order = np.argsort((scores * 1e9).astype(int), kind="stable")[::-1]
+        return chosen.ids[order[chosen.lengths[order] >= least_size]]
 
     @cached_property
-    def _by_story(self) -> tuple[np.ndarray, np.ndarray]:
+    def _posts(self) -> RaggedRows:
+        """A row for every story id up to the newest."""
         ids = np.flatnonzero(self._columns.source >= 0).astype(np.int32)
-        order = ids[np.argsort(self._columns.story[ids], kind="stable")]
-        return order, self._columns.story[order]
+        stories = self._columns.story[ids]
+        sizes = np.bincount(stories, minlength=1)
+        return RaggedRows.of(np.arange(len(sizes)), sizes, ids[np.argsort(stories, kind="stable")])

@@ -12,7 +12,7 @@ from techtrends.analysis.terms.titles import Titles, Words
 from techtrends.analysis.terms.vocabulary import Vocabulary
 from techtrends.analysis.trends.coverage import Break
 from techtrends.index.columns import Columns
-from techtrends.index.layers import Layers, Rows, join
+from techtrends.index.layers import Layers, RaggedRows, join
 from techtrends.index.manifest import ShelfRecord
 from techtrends.times import DAY
 
@@ -34,7 +34,7 @@ class TitleWriter:
         self._inherited = len(known)
         self._numbers = dict(zip(known, range(len(known)), strict=True))
         nothing = np.zeros(0, np.int32)
-        self._rows = [Rows.of(nothing, nothing, nothing)]
+        self._rows = [RaggedRows.of(nothing, nothing, nothing)]
 
     def add(self, post_ids: np.ndarray, titles: Iterable[str]) -> None:
         """Each title is given as its tokens, joined by spaces."""
@@ -42,12 +42,14 @@ class TitleWriter:
         for title in map(str.split, titles):
             words += [numbers.setdefault(word, len(numbers)) for word in title]
             lengths.append(len(title))
-        self._rows.append(Rows.of(post_ids, np.array(lengths), np.array(words, np.int32)))
+        self._rows.append(RaggedRows.of(post_ids, np.array(lengths), np.array(words, np.int32)))
 
     def finish(self, folder: Path) -> None:
         new = [f"{word} ".encode() for word in list(self._numbers)[self._inherited :]]
         numbers = np.arange(self._inherited, len(self._numbers))
-        words = Rows.of(numbers, np.array([*map(len, new)]), np.frombuffer(b"".join(new), np.uint8))
+        words = RaggedRows.of(
+            numbers, np.array([*map(len, new)]), np.frombuffer(b"".join(new), np.uint8)
+        )
         Layers.write(folder, _WORDS, [words], self._previous)
         Layers.write(folder, _LAYERS, [join(self._rows)], self._previous)
 

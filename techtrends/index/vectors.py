@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from techtrends.index.layers import Layers, Rows
+from techtrends.index.layers import Layers, RaggedRows
 from techtrends.index.lsi import unit
 
 LAYERS = "embeddings"
@@ -24,9 +24,9 @@ def _signs(vectors: np.ndarray) -> np.ndarray:
     return np.pad(bits, ((0, 0), (0, -bits.shape[1] % 8))).view(np.uint64)
 
 
-def vector_rows(ids: np.ndarray, vectors: np.ndarray) -> Rows:
+def vector_rows(ids: np.ndarray, vectors: np.ndarray) -> RaggedRows:
     # Each word of the signs is an array of its own, which scans faster than rows of words.
-    return Rows.of(ids, np.ones(len(ids), np.int32), vectors, *_signs(vectors).T.copy())
+    return RaggedRows.of(ids, np.ones(len(ids), np.int32), vectors, *_signs(vectors).T.copy())
 
 
 class VectorIndex:
@@ -49,7 +49,7 @@ class VectorIndex:
         """Ids and cosines of about the nearest posts among those `allowed`, a mask by post id."""
         signs = _signs(query[None])[0]
         shortlist = []
-        for layer in self._layers.layers:
+        for layer in self._layers.covering(allowed):
             distance = np.zeros(len(layer.ids), np.uint16)
             for start in range(0, len(distance), _BLOCK):
                 block = slice(start, start + _BLOCK)

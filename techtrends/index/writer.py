@@ -14,7 +14,7 @@ from techtrends.analysis.trends.popularity import Norms
 from techtrends.index import lsi, vectors
 from techtrends.index.columns import UNKNOWN
 from techtrends.index.entries import Entries, Standing
-from techtrends.index.layers import Layers, Rows, join
+from techtrends.index.layers import Layers, RaggedRows, join
 from techtrends.index.manifest import POSTS, Manifest
 from techtrends.index.shelf_writer import ShelfWriter
 from techtrends.index.snapshot import Snapshot
@@ -35,7 +35,7 @@ class SnapshotWriter:
         self._settled = self._norms.settled_sources()
         self._terms: dict[str, int] = {}
         nothing = np.zeros(0, np.int32)
-        self._term_counts = [Rows.of(nothing, nothing, nothing, nothing.astype(np.uint8))]
+        self._term_counts = [RaggedRows.of(nothing, nothing, nothing, nothing.astype(np.uint8))]
 
     @classmethod
     def empty_snapshot(cls, name: str) -> Snapshot:

@@ -3,7 +3,7 @@ import random
 import numpy as np
 import pytest
 
-from techtrends.index.layers import Layers, Rows
+from techtrends.index.layers import Layers, RaggedRows
 from techtrends.index.lsi import unit
 from techtrends.index.vectors import LAYERS, VectorIndex, quantise, vector_rows
 
@@ -20,7 +20,7 @@ def test_layers_read_like_a_dictionary_and_stay_few(tmp_path):
         folder.mkdir()
         values = np.array([value for row in rows.values() for value in row], np.int32)
         lengths = np.array(list(map(len, rows.values())), int)
-        Layers.write(folder, "x", [Rows.of(np.array(list(rows)), lengths, values)], previous)
+        Layers.write(folder, "x", [RaggedRows.of(np.array(list(rows)), lengths, values)], previous)
         layers, previous = Layers(folder, "x"), folder
         found = layers.take(np.arange(500))
         split = np.split(found.arrays[0], found.offsets[1:-1])
@@ -36,3 +36,6 @@ def test_the_nearest_vector_is_found_at_any_width(tmp_path, dimensions):
     index = VectorIndex(tmp_path)
     for wanted in range(0, 5000, 250):
         assert index.nearest(vectors[wanted], np.ones(5000, bool), 1)[0].tolist() == [wanted]
+        few = np.arange(5000) // 50 == wanted // 50
+        assert index.nearest(vectors[wanted], few, 99)[0][0] == wanted
+        assert sorted(index.nearest(vectors[0], few, 99)[0]) == np.flatnonzero(few).tolist()

@@ -61,7 +61,10 @@ def test_an_update_of_embeddings_alone_only_links_the_shelf(built, cli):
         embeddings.save(connection, [(9, 0, bytes([0, 5])), (3, 0, bytes([5, 0]))])
     publish(built, full=False)
     assert written(built) and not [name for name in written(built) if name.startswith("posts/")]
-    assert current(built).embeddings.vectors(np.array([3, 9]))[1].tolist() == [[1, 0], [0, 1]]
+    assert current(built).meaning.embeddings.vectors(np.array([3, 9]))[1].tolist() == [
+        [1, 0],
+        [0, 1],
+    ]
     publish(built, post("Zorblat"), full=False)
     assert current(built).posts.size == 101 and "Zorblat" in cli("search", "zorblat").stdout
 

@@ -20,10 +20,10 @@ def newest(shelf):
     return shelf.folder / shelf.names()[0]
 
 
-def flip_a_bit(path):
+def flip_a_bit(path, place=-4):
     """The size and the time stay as they were."""
     before, content = path.stat(), bytearray(path.read_bytes())
-    content[-4] ^= 1
+    content[place] ^= 1
     with path.open("r+b") as file:
         file.write(content)
     os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
@@ -71,7 +71,8 @@ def test_what_is_too_large_for_a_glance_is_read_on_suspicion(shelf, monkeypatch)
 def test_an_update_copies_no_damage_that_its_patrol_missed(shelf, workspace, monkeypatch):
     monkeypatch.setattr(inspection, "_GLANCE_BYTES", 0)
     monkeypatch.setattr(inspection.Inspector, "patrol", lambda *_: None)
-    times = shelf.current().columns.time.tolist()
-    flip_a_bit(newest(shelf) / "posts/column.time.npy")
-    publish(workspace, post("New"), full=False)
-    assert shelf.current().columns.time.tolist()[:-1] == times
+    times = shelf.current().posts.columns.time.tolist()
+    flip_a_bit(newest(shelf) / "posts/column.time.npy", -20)
+    # More than the columns have room for, so that they are copied.
+    publish(workspace, post("New"), post("Newer"), full=False)
+    assert shelf.current().posts.columns.time.tolist()[:-2] == times

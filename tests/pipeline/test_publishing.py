@@ -57,12 +57,12 @@ def test_old_snapshots_are_pruned_and_an_open_one_goes_on_working(built, workspa
     for n in range(8):
         publish(workspace, post(f"New {n}"), full=False)
     assert len(built.names()) == 5 and first.name not in built.names()
-    assert first.searcher.doc_freq("title", "old") == 20
+    assert first.posts.searcher.doc_freq("title", "old") == 20
 
 
 def test_a_server_lets_go_of_old_snapshots(built, workspace, client):
     assert client.get("/trends?query=old").status_code == 200
-    census = weakref.ref(client.application.extensions["shelf"].current().census)
+    census = weakref.ref(client.application.extensions["shelf"].current().posts.census)
     for n in range(1, 5):
         publish(workspace, post(f"New {n}"), full=False)
         assert total(client, "new") == n
@@ -112,7 +112,7 @@ def test_an_idle_round_only_notes_the_time_collected(built, workspace):
     after = Snapshots(workspace.snapshots).current()
     changed = [p.name for p, held in contents(workspace.snapshots).items() if held != files.get(p)]
     assert changed == ["manifest.json"]
-    assert after.census.source("hackernews").recorded.sum() == 5
+    assert after.posts.census.source("hackernews").recorded.sum() == 5
     assert after.name == before.name and after.edition != before.edition
     wait_for(lambda: built.current().edition == after.edition)
 

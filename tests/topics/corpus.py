@@ -51,7 +51,7 @@ def corpus_of(posts):
     return Corpus(
         Vocabulary(list(numbers)),
         load_topics(None),
-        among=np.ones(len(posts), bool),
+        among=titles.ids,
         time=titles.time,
         link=np.maximum(titles.link, 0),
         titles=lambda ids: titles.where(np.isin(titles.ids, ids)),

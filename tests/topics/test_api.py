@@ -129,7 +129,7 @@ def test_a_retitled_post_leaves_no_word_behind(workspace, client):
 
 
 def test_misspelt_words_are_mended_and_the_rest_is_kept(library, workspace):
-    lexicon = Snapshots(workspace.snapshots).current().titles.lexicon
+    lexicon = Snapshots(workspace.snapshots).current().posts.titles.lexicon
 
     def mend(query):
         return corrected(query, lexicon, is_in_text=lambda word: word == "charms")

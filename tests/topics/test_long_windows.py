@@ -64,7 +64,7 @@ def test_a_term_whose_past_the_sample_missed_is_not_called_new(monkeypatch):
 
 
 def test_any_set_of_posts_can_be_studied():
-    among = np.array(["Harbor" not in post.title for post in POSTS])
+    among = np.flatnonzero(["Harbor" not in post.title for post in POSTS])
     report = rise(replace(CORPUS, among=among))
     assert (report.total, [(term.term, term.count) for term in report.terms]) == (
         3300,
@@ -75,12 +75,12 @@ def test_any_set_of_posts_can_be_studied():
 @pytest.mark.parametrize("link", range(1, 6))
 def test_a_sample_is_bounded_and_not_empty_though_all_posts_share_a_link(link):
     corpus = corpus_of([Post("spam", 0, link=link)] * 100)
-    assert len(corpus.sample(corpus.among, 30)) == 30
+    assert len(corpus.sample(np.ones(100, bool), 30)) == 30
 
 
 def test_drawing_a_sample_takes_less_memory_than_a_list_of_the_ids():
     size = 2_000_000
-    corpus = replace(CORPUS, link=np.zeros(size, np.int32))
+    corpus = replace(CORPUS, among=np.arange(size), link=np.zeros(size, np.int32))
     everything = np.ones(size, bool)
     tracemalloc.start()
     drawn = corpus.sample(everything, 10_000)
@@ -102,7 +102,7 @@ def test_holders_are_exactly_the_posts_with_one_of_the_phrases(titles, things):
     posts = [Post(" ".join(words), 0) for words in [WORDS, *titles]]
     corpus = corpus_of(posts)
     numbered = [[corpus.vocabulary.find(words) for words in thing] for thing in things]
-    assert [sorted(ids) for ids in corpus.holders(corpus.among, numbered)] == [
+    assert [sorted(ids) for ids in corpus.holders(corpus.among >= 0, numbered)] == [
         [at for at, post in enumerate(posts) if any(" ".join(one) in post.title for one in thing)]
         for thing in things
     ]

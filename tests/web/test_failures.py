@@ -10,9 +10,7 @@ def test_a_panic_of_the_index_is_answered_at_once(workspace, client, monkeypatch
     publish(workspace, post("Rust"))
     with monkeypatch.context() as patch:
         # tantivy panics on a limit of 0.
-        patch.setattr(
-            Matches, "_keys", lambda m, *_: m.snapshot.searcher.search(Query.all_query(), 0)
-        )
+        patch.setattr(Matches, "_keys", lambda m, *_: m.shelf.searcher.search(Query.all_query(), 0))
         for _ in range(5):
             reply = client.get("/documents")
             assert reply.status_code == 503 and "index" in reply.json["message"]

@@ -1,10 +1,11 @@
 """Any set of posts, read in samples and batches so that memory does not follow its size.
 
-A set is a mask by post id. Terms are chosen on a sample, and then counted in every title.
+A set is a mask over `among`. Terms are chosen on a sample, and then counted in every title.
 """
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -22,8 +23,9 @@ _SCATTER = np.uint32(0x9E3779B1)
 class Corpus:
     vocabulary: Vocabulary
     topics: Topics
-    # These three go by post id. Only the posts marked in `among` are looked at.
+    # The ids of the posts to look at, ascending.
     among: np.ndarray
+    # These two go by post id.
     time: np.ndarray
     # 0 where there is none.
     link: np.ndarray
@@ -33,7 +35,13 @@ class Corpus:
 
     def between(self, start: int, end: int) -> np.ndarray:
         """The posts from one time up to, not including, another."""
-        return self.among & (self.time >= start) & (self.time < end)
+        return (self._times >= start) & (self._times < end)
+
+    def batches(self, posts: np.ndarray) -> Iterator[np.ndarray]:
+        for first in range(0, len(posts), _IDS_PER_BATCH):
+            batch = slice(first, first + _IDS_PER_BATCH)
+            if len(ids := self.among[batch][posts[batch]]):
+                yield ids
 
     def links(self, ids: np.ndarray) -> np.ndarray:
         return link_keys(self.link, ids)
@@ -42,12 +50,12 @@ class Corpus:
         """At most so many ids, the same each time. Posts of one link are drawn together."""
         size = np.count_nonzero(posts)
         if size <= most:
-            return np.flatnonzero(posts)
+            return self.among[posts]
         bar = 2**32 * most // size
         drawn = np.concatenate(
-            [ids[self.links(ids).astype(np.uint32) * _SCATTER < bar] for ids in batches(posts)]
+            [ids[self.links(ids).astype(np.uint32) * _SCATTER < bar] for ids in self.batches(posts)]
         )
-        return spread(drawn, most) if len(drawn) else spread(np.flatnonzero(posts), most)
+        return spread(drawn, most) if len(drawn) else spread(self.among[posts], most)
 
     def holders(self, posts: np.ndarray, things: Sequence[Sequence[Words]]) -> list[np.ndarray]:
         """For each thing, the ids of the posts whose title holds any of its phrases."""
@@ -62,19 +70,17 @@ class Corpus:
     ) -> Iterator[list[np.ndarray]]:
         if things:
             finder = PhraseFinder(things)
-            yield from (finder.holders(self.titles(ids)) for ids in batches(posts))
+            yield from (finder.holders(self.titles(ids)) for ids in self.batches(posts))
+
+    @cached_property
+    def _times(self) -> np.ndarray:
+        return self.time[self.among]
 
 
 def link_keys(link: np.ndarray, ids: np.ndarray) -> np.ndarray:
     """Posts of one link share a number; a text post has one of its own."""
     links = link[ids]
     return np.where(links > 0, links, -ids).astype(np.int64)
-
-
-def batches(posts: np.ndarray) -> Iterator[np.ndarray]:
-    for first in range(0, len(posts), _IDS_PER_BATCH):
-        if len(ids := first + np.flatnonzero(posts[first : first + _IDS_PER_BATCH])):
-            yield ids
 
 
 def spread(ids: np.ndarray, most: int) -> np.ndarray:

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from techtrends.analysis.terms.corpus import Corpus, batches
+from techtrends.analysis.terms.corpus import Corpus
 from techtrends.analysis.terms.spellings import Spellings
 from techtrends.analysis.terms.titles import Titles, Words, distinct
 from techtrends.times import DAY
@@ -78,7 +78,7 @@ class Reporter:
         self.spellings = Spellings(corpus, sample)
         self._starts = range(lead_in(window), window.end, _bucket_length(window))
         recent = corpus.between(self._starts.start, window.end)
-        self._totals = np.sum([self._by_bucket(ids) for ids in batches(recent)], axis=0)
+        self._totals = np.sum([self._by_bucket(ids) for ids in corpus.batches(recent)], axis=0)
         self._total = int(self._totals[self._starts.index(window.start) :].sum())
         # Sparklines leave out the time before the first post.
         self._first = min(int(np.argmax(self._totals > 0)), self._starts.index(window.start))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from techtrends.analysis.terms.corpus import Corpus, batches
+from techtrends.analysis.terms.corpus import Corpus
 from techtrends.analysis.terms.count_test import Comparison
 from techtrends.analysis.terms.report import Window, lead_in
 from techtrends.analysis.terms.titles import Words
@@ -35,7 +35,7 @@ class Study:
         # Within a stretch of time, posts are drawn at one rate and are on one side of any trial.
         self._edges = sorted({window.start, *(trial.comparison.start for trial in self.trials)})
         self._stretch = np.searchsorted(self._edges, self.sample.time, side="right")
-        self._sizes = np.sum([self.by_stretch(ids) for ids in batches(self.posts)], axis=0)
+        self._sizes = np.sum([self.by_stretch(ids) for ids in corpus.batches(self.posts)], axis=0)
         self._rates = self.by_stretch(self.sample.ids) / np.maximum(self._sizes, 1)
         self.share_drawn = len(self.sample) / int(self._sizes.sum())
 
@@ -67,11 +67,15 @@ class Study:
         return float(seen), float(before)
 
 
-def _baseline_start(corpus: Corpus, window: Window) -> int:
+def reach(window: Window) -> int:
+    """The earliest time that a report on this window may look at."""
     periods = min(max(round(365 * DAY / window.length), _FEWEST_PERIODS), _MOST_PERIODS)
-    start = window.start
-    for _ in range(max(periods, _SHORTEST_BASELINE // window.length)):
-        start -= window.length
+    periods = max(periods, _SHORTEST_BASELINE // window.length)
+    return min(window.start - periods * window.length, lead_in(window))
+
+
+def _baseline_start(corpus: Corpus, window: Window) -> int:
+    for start in range(window.start - window.length, reach(window), -window.length):
         if np.count_nonzero(corpus.between(start, window.start)) >= _AMPLE_BASELINE:
-            break
-    return min(start, lead_in(window))
+            return min(start, lead_in(window))
+    return reach(window)

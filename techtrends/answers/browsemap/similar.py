@@ -36,7 +36,7 @@ class Recommendations(Reply):
 def posts_like(desk: Desk, key: str) -> list[tuple[str, float]]:
     """One post from each of the nearest other stories, scored by the inverse of its rank."""
     snapshot = desk.snapshot
-    if not (key.isascii() and key.isdigit() and snapshot.columns.holds(post_id := int(key))):
+    if not (key.isascii() and key.isdigit() and snapshot.posts.columns.holds(post_id := int(key))):
         return []
     with desk.workspace.db.read() as connection:
         found = documents.by_ids(connection, [post_id])
@@ -44,7 +44,8 @@ def posts_like(desk: Desk, key: str) -> list[tuple[str, float]]:
         return []
     matches = similar(snapshot, found[0].title, found[0].model_text, Reading(), Scope(), post_id)
     ids = matches.first_of_each_story("relevance", _SIMILAR_POSTS)
-    others = ids[snapshot.story_keys(ids) != snapshot.story_keys(np.array([post_id]))]
+    story_keys = snapshot.posts.columns.story_keys
+    others = ids[story_keys(ids) != story_keys(np.array([post_id]))]
     return [(str(other), 1 / rank) for rank, other in enumerate(others.tolist(), 1)]
 
 
