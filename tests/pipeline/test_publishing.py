@@ -62,7 +62,7 @@ def test_old_snapshots_are_pruned_and_an_open_one_goes_on_working(built, workspa
 
 def test_a_server_lets_go_of_old_snapshots(built, workspace, client):
     assert client.get("/trends?query=old").status_code == 200
-    census = weakref.ref(client.application.extensions["shelf"].current().posts.census)
+    census = weakref.ref(client.application.extensions["library"].snapshots.current().posts.census)
     for n in range(1, 5):
         publish(workspace, post(f"New {n}"), full=False)
         assert total(client, "new") == n
