@@ -45,11 +45,11 @@ def _questions() -> Any:
 
 class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(dict.fromkeys([*_questions().COMMANDS, *COMMANDS]))
+        return list(dict.fromkeys([*_questions().commands(), *COMMANDS]))
 
     def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
         if name not in COMMANDS:
-            return _questions().command_for(name) if name in _questions().COMMANDS else None
+            return _questions().command_for(name) if name in _questions().commands() else None
         module = import_module(f"{__name__}.{COMMANDS[name]}")
         attribute = name.replace("-", "_")
         return getattr(module, f"{attribute}_", None) or getattr(module, attribute)

@@ -14,12 +14,15 @@ from techtrends.errors import BadParameter, Unavailable
 from techtrends.library import TechTrends, questions
 from techtrends.workspace import Workspace
 
-COMMANDS = {name.replace("_", "-"): question for name, question in questions().items()}
 _METAVARS = {"integer": "N", "number": "X", "boolean": "[true|false]", "date": "DATE"}
 
 
+def commands() -> dict[str, type[Request[Any]]]:
+    return {name.replace("_", "-"): question for name, question in questions().items()}
+
+
 def command_for(name: str) -> click.Command:
-    question = COMMANDS[name]
+    question = commands()[name]
     parameters = [each for each in question.parameters() if each.name != "format"]
     leading = [each for each in parameters if each.is_positional]
     return click.Command(
@@ -38,7 +41,7 @@ def command_for(name: str) -> click.Command:
 def ask(name: str, /, as_json: bool, as_csv: bool, **options: Any) -> None:
     if as_json and as_csv:
         raise click.UsageError("Choose one of --json and --csv.")
-    request = _request(COMMANDS[name], format="csv" if as_csv else None, **options)
+    request = _request(commands()[name], format="csv" if as_csv else None, **options)
     with TechTrends(Workspace.open()) as library:
         if isinstance(request, Filters) and not library.published():
             raise Unavailable(NOT_BUILT)
