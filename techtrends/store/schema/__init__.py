@@ -21,9 +21,10 @@ def optional(kind: Any, *names: str, default: str | None = None) -> list[sa.Colu
     return [sa.Column(name, kind, server_default=default) for name in names]
 
 
-def part_of(owner: str, name: str, **options: bool) -> sa.Column:
+def part_of(owner: str, name: str, primary_key: bool = False) -> sa.Column:
     """A column whose row is deleted with the row that it names."""
-    return sa.Column(name, sa.ForeignKey(owner, ondelete="CASCADE"), nullable=False, **options)
+    reference = sa.ForeignKey(owner, ondelete="CASCADE")
+    return sa.Column(name, reference, nullable=False, primary_key=primary_key)
 
 
 def sparse_index(name: str, *columns: str, having: str | None = None) -> sa.Index:
