@@ -1,9 +1,13 @@
 """Rules about the source as a whole."""
 
+import ast
 import re
+from collections import defaultdict
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
+# Still to be renamed. Add none.
+DEFINED_TWICE = {"Listing", "Reply", "Standing"}
 
 
 def sources(folder):
@@ -26,3 +30,12 @@ def test_every_fitted_file_has_a_command():
     assert made == {ROOT / "techtrends" / name for name in re.findall(r"`(\S+/\S+\w)`", credits)}
     for name in re.findall(r"^(\w+) +(?:analysis|preprocess)/", table, re.MULTILINE):
         assert any((ROOT / "training" / f"{name}{end}").exists() for end in (".py", "/__main__.py"))
+
+
+def test_no_public_class_name_is_defined_twice():
+    places = defaultdict(list)
+    for path, text in sources("techtrends").items():
+        for node in ast.parse(text).body:
+            if isinstance(node, ast.ClassDef) and not node.name.startswith("_"):
+                places[node.name].append(str(path))
+    assert {name: paths for name, paths in places.items() if len(paths) > 1}.keys() <= DEFINED_TWICE
