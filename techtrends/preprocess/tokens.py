@@ -7,6 +7,7 @@ falls into several tokens (GPT-4, fly.io, 東京) is searched as a phrase.
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 # Scripts written without spaces between words: Thai, kana, Han and Hangul.
@@ -38,8 +39,7 @@ WORD = rf"""
 POSSESSIVE = rf"['’]s{_ENDS}"
 _PATTERN = f"({WORD})(?:{POSSESSIVE})?"  # Rust's is Rust
 _FOLDED_TOKEN = re.compile(_PATTERN, re.VERBOSE)
-_TOKEN = re.compile(_PATTERN, re.VERBOSE | re.IGNORECASE)
-_PIECE = re.compile(rf"{WORD}|{POSSESSIVE}|\S", re.VERBOSE | re.IGNORECASE)
+_PIECE = rf"{WORD}|{POSSESSIVE}|\S"
 _UNSPACED_CHARACTER = re.compile(f"[{_UNSPACED}]")
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _PLAIN_FORMS = _FULL_WIDTH | {ord("’"): ord("'"), ord("İ"): ord("i"), 0xAD: None}
@@ -51,6 +51,12 @@ class Span(NamedTuple):
     token: str
     start: int
     end: int
+
+
+@cache
+def verbose_pattern(pattern: str) -> re.Pattern[str]:
+    """Compiled when first used: with `WORD` in it, that would slow the start of every command."""
+    return re.compile(pattern, re.VERBOSE | re.IGNORECASE)
 
 
 def fold(text: str) -> str:
@@ -72,13 +78,13 @@ def pieces(text: str) -> list[str]:
         if chunk.isalpha() and chunk.isascii():
             found.append(chunk)
         else:
-            found += _PIECE.findall(chunk)
+            found += verbose_pattern(_PIECE).findall(chunk)
     return found
 
 
 def spans(text: str) -> Iterator[Span]:
     """The tokens with their places in `text`, for when the spelling or position matters."""
-    for match in _TOKEN.finditer(text):
+    for match in verbose_pattern(_PATTERN).finditer(text):
         yield Span(fold(match[1]), *match.span(1))
 
 

@@ -1,6 +1,5 @@
 """A title or a sentence of a lead, as words in clauses, with each company reduced to one word."""
 
-import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import islice
@@ -8,7 +7,7 @@ from pathlib import Path
 
 from techtrends.analysis.companies.records import Mention
 from techtrends.preprocess.sentences import ABBREVIATIONS, sentences
-from techtrends.preprocess.tokens import POSSESSIVE, WORD
+from techtrends.preprocess.tokens import POSSESSIVE, WORD, verbose_pattern
 
 DATA = Path(__file__).parent / "data"
 WORD_CLASSES_FILE = DATA / "word_classes.txt"
@@ -25,14 +24,11 @@ _KINDS = r"""
     | (?P<NUMBER>\d+(?:,\d{3})*[km]?\b)
     | (?P<not>\w+n['’]t\b)
 """
-_WORD = re.compile(
-    rf"""{_KINDS}
+_WORD = rf"""{_KINDS}
     | (?:[a-z]\.){{2,}} | (?:{"|".join(ABBREVIATIONS)})\.
     | [a-z]++(?=['’][a-z])  # The subject of "they're suing" is a word of its own
     | {WORD}(?:[.&]{WORD})* | {POSSESSIVE} | [,:;?!.()|–—] | (?<=\s)-+(?=\s)
-    """,
-    re.VERBOSE | re.IGNORECASE,
-)
+"""
 _SPELLINGS = {"’s": "'s", "-": "–", "--": "–", "—": "–", "cannot": "not"}
 
 
@@ -85,7 +81,7 @@ class Sentence:
         self._read(start, len(text))
 
     def _read(self, start: int, end: int) -> None:
-        for match in _WORD.finditer(self.text, start, end):
+        for match in verbose_pattern(_WORD).finditer(self.text, start, end):
             word = match.lastgroup or match[0].lower()
             self.words.append(_SPELLINGS.get(word, word))
             self.spans.append(match.span())
