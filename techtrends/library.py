@@ -18,6 +18,7 @@ from techtrends.answers.document import DocumentRequest
 from techtrends.answers.documents import DocumentsRequest
 from techtrends.answers.events import EventsRequest
 from techtrends.answers.example import ExampleRequest
+from techtrends.answers.interpret import InterpretRequest
 from techtrends.answers.reply import Reply
 from techtrends.answers.request import Desk, Request
 from techtrends.answers.search import SearchRequest
@@ -72,6 +73,7 @@ class TechTrends:
     trends = asking(TrendsRequest)
     topics = asking(TopicsRequest)
     topic_list = asking(TopicListRequest)
+    interpret = asking(InterpretRequest)
     suggest = asking(SuggestRequest)
     stories = asking(StoriesRequest)
     story = asking(StoryRequest)

@@ -10,6 +10,7 @@ from techtrends.answers.parameters import Address
 from techtrends.answers.request import Desk, about
 from techtrends.index.compile import all_of, among
 from techtrends.index.matches import Matches
+from techtrends.index.scope import Scope
 from techtrends.store import documents, links
 
 
@@ -24,10 +25,15 @@ class DocumentsRequest(Listing[PostList]):
     ] = None
 
     def answer(self, desk: Desk) -> PostList:
-        conditions = self.scope(desk.snapshot).queries()
-        if self.url:
-            with desk.workspace.db.read() as connection:
-                link = links.find(connection, self.url)
-                ids = documents.ids_of_link(connection, link) if link else []
-            conditions.append(among(np.array(ids)))
-        return self.list_of(desk, Matches(desk.snapshot.posts, all_of(conditions)))
+        return self.list_of(desk, posts_of_link(desk, self.url, self.scope(desk.snapshot)))
+
+
+def posts_of_link(desk: Desk, url: str | None, scope: Scope) -> Matches:
+    """Without a link, all posts in scope."""
+    conditions = scope.queries()
+    if url:
+        with desk.workspace.db.read() as connection:
+            link = links.find(connection, url)
+            ids = documents.ids_of_link(connection, link) if link else []
+        conditions.append(among(np.array(ids)))
+    return Matches(desk.snapshot.posts, all_of(conditions))

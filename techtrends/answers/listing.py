@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
-from techtrends.analysis.terms.hints import TopicPointer
 from techtrends.answers.parameters import MOST_RESULTS, Filters, Paged
 from techtrends.answers.reading import scope_notices
 from techtrends.answers.reply import Reply
@@ -12,13 +11,15 @@ from techtrends.answers.results import Result, add_stories, results_of
 from techtrends.effort import checkpoint
 from techtrends.formats.tables import Table
 from techtrends.index import paging
+from techtrends.index.interpreter import InterpretedQuery, TopicPointer
+from techtrends.index.inverted import FACETS
 from techtrends.index.matches import Matches, Sort
 from techtrends.index.snippets import Highlighter
 from techtrends.store import companies
 
 # Counting by site takes as long as the rest of a search.
-_USUAL_FACETS = ("source", "company", "event")
-_FACETS = {None: _USUAL_FACETS, True: (*_USUAL_FACETS, "site"), False: ()}
+_USUAL_FACETS = tuple(name for name in FACETS if name != "site")
+_FACETS = {None: _USUAL_FACETS, True: tuple(FACETS), False: ()}
 _COLUMNS = (
     *("id", "source", "source_id", "title", "url", "discussion", "time", "votes", "comments"),
     *("popularity", "similarity", "snippet", "story", "story_size", "companies", "events"),
@@ -45,6 +46,7 @@ class PostList(Reply):
     correction: str | None = None
     topic: TopicPointer | None = None
     notices: list[str] = field(default_factory=list)
+    interpreted: list[InterpretedQuery] | None = None
 
     def table(self) -> Table:
         return table_of(self.results)
@@ -61,7 +63,9 @@ class Listing(Filters[R], Paged[R]):
     group: Annotated[Literal["story"] | None, about("One result per story.")] = None
     facets: Annotated[
         bool | None,
-        about("Matches are counted by source, company and event; true adds site, false drops all."),
+        about(
+            f"Matches are counted by {', '.join(_USUAL_FACETS)}; true adds site, false drops all."
+        ),
     ] = None
     format: Annotated[
         Literal["json", "csv", "atom"], about("Atom defaults to exact matches, by date.")

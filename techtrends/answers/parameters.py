@@ -10,8 +10,9 @@ from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, Wit
 from techtrends.answers.reply import Next
 from techtrends.answers.request import R, Request, about
 from techtrends.errors import BadParameter
+from techtrends.index.fields import FIELDS
 from techtrends.index.paging import Cursor
-from techtrends.index.query import FIELDS, LONGEST_QUERY
+from techtrends.index.query import LONGEST_QUERY
 from techtrends.index.scope import Scope
 from techtrends.index.search import Reading
 from techtrends.index.snapshot import Snapshot
@@ -22,6 +23,8 @@ from techtrends.times import DAY, day_of
 # SQLite and the index hold ids in 32 bits.
 LARGEST_ID = 2**31 - 1
 MOST_RESULTS = 200
+# For the pages: an example of each field, and what it finds.
+FIELD_EXAMPLES = [(field.example, field.meaning) for field in FIELDS.values()]
 QUERY_HELP = (
     f'Words, "phrases", OR, -word, parentheses, {", ".join(f"{name}:" for name in FIELDS)}.'
 )
@@ -50,9 +53,16 @@ Id = Annotated[int, Field(ge=0, le=LARGEST_ID)]
 Name = Annotated[str, Field(max_length=200)]
 Address = Annotated[str, Field(min_length=1, max_length=4000)]
 Query = Annotated[str, Field(min_length=1, max_length=LONGEST_QUERY, examples=["rust"])]
+Queries = Annotated[Sequence[Query], Field(min_length=1, max_length=16)]
+Interpret = Annotated[bool, about("Read the query as the search box does; see /interpret.")]
 Limit = Annotated[int, about("How many results to return.", ge=1, le=MOST_RESULTS)]
 # After a list's limits: one value alone is a list of one.
 ONE_OR_MORE = BeforeValidator(_several)
+
+
+def source_names(snapshot: Snapshot, given: Sequence[str]) -> tuple[str, ...]:
+    names = {source_name(snapshot.posts.sources, name) for name in ",".join(given).split(",")}
+    return tuple(sorted(names - {""}))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -89,11 +99,9 @@ class Filters(Dated[R]):
     has_text: Annotated[bool, about("Only posts with a body or a page's text.")] = False
 
     def scope(self, snapshot: Snapshot) -> Scope:
-        typed = ",".join(self.source).split(",")
-        names = {source_name(snapshot.posts.sources, name) for name in typed} - {""}
         return replace(
             super().scope(snapshot),
-            sources=tuple(sorted(names)),
+            sources=source_names(snapshot, self.source),
             min_votes=self.min_votes,
             with_text=self.has_text,
         )

@@ -3,13 +3,15 @@
 from dataclasses import KW_ONLY, dataclass
 from typing import Annotated
 
-from techtrends.analysis.terms.hints import corrected
+from techtrends.answers.documents import posts_of_link
 from techtrends.answers.listing import Listing, PostList
-from techtrends.answers.parameters import QUERY_HELP, Id, Matching, Query
+from techtrends.answers.parameters import QUERY_HELP, Id, Interpret, Matching, Query
 from techtrends.answers.reading import understand
 from techtrends.answers.request import Desk, about
 from techtrends.errors import InvalidInput, NotFound
 from techtrends.index import inverted, search
+from techtrends.index.hints import corrected
+from techtrends.index.interpreter import interpret, link_in
 from techtrends.index.query import wanted_tokens
 from techtrends.index.scope import Scope
 from techtrends.index.search import Reading
@@ -29,6 +31,7 @@ class SearchRequest(Listing[PostList], Matching[PostList]):
     query: Annotated[Query | None, about(QUERY_HELP)] = None
     _: KW_ONLY
     id: Annotated[Id | None, about("Instead of a query: find posts like this one.")] = None
+    interpret: Interpret = False
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -55,11 +58,20 @@ class SearchRequest(Listing[PostList], Matching[PostList]):
 
     def _matching(self, desk: Desk, query: str, reading: Reading, scope: Scope) -> PostList:
         snapshot = desk.snapshot
-        understood = understand(desk.workspace, snapshot, query, reading)
+        asked, meant = query, None
+        if self.interpret:
+            topics = desk.workspace.topics
+            if link := link_in(query, topics):
+                return self.list_of(desk, posts_of_link(desk, link, scope))
+            meant = interpret([query], topics, by_meaning=reading.match == "meaning")
+            asked = (
+                " OR ".join(f"({each.query})" for each in meant) if meant[1:] else meant[0].query
+            )
+        understood = understand(desk.workspace, snapshot, asked, reading)
         matches = search.search(snapshot, understood.node, reading, scope)
         as_typed = reading.match == "exact" or reading.raw
         reply = self.list_of(desk, matches, Highlighter(wanted_tokens(understood.node), as_typed))
-        reply.topic = understood.topic
+        reply.topic, reply.interpreted = understood.topic, meant
         reply.notices += understood.notices
         reply.correction = corrected(
             query,

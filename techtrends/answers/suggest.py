@@ -1,18 +1,17 @@
 """Completions of a query, and other queries to try."""
 
 from dataclasses import KW_ONLY, dataclass
-from functools import partial
 from typing import Annotated
 
-from techtrends.analysis.terms.completion import Completion, complete
-from techtrends.analysis.terms.hints import TopicPointer, topic_pointer
 from techtrends.answers.browsemap.lists import related_searches
 from techtrends.answers.parameters import Limit
+from techtrends.answers.reading import known_in
 from techtrends.answers.reply import Reply
 from techtrends.answers.request import Desk, Request, about
+from techtrends.index.hints import Completion, complete
+from techtrends.index.interpreter import TopicPointer, topic_pointer
 from techtrends.index.query import LONGEST_QUERY, parse, wanted_tokens
 from techtrends.preprocess.words import STOP_WORDS
-from techtrends.store import companies
 
 
 @dataclass
@@ -43,11 +42,9 @@ class SuggestRequest(Request[Suggestions]):
     limit: Limit = 10
 
     def answer(self, desk: Desk) -> Suggestions:
-        topics, lexicon = desk.workspace.topics, desk.snapshot.posts.titles.lexicon
-        with desk.workspace.db.read() as connection:
-            firms = partial(companies.starting_with, connection)
-            results = complete(self.query, lexicon, topics, firms, self.limit)
-        return Suggestions(results, topic_pointer(self.query, topics), self._related(desk))
+        known = known_in(desk.workspace, desk.snapshot)
+        results = complete(self.query, known, self.limit)
+        return Suggestions(results, topic_pointer(self.query, known.topics), self._related(desk))
 
     def _related(self, desk: Desk) -> list[RelatedSearch]:
         """What readers also searched for, then terms that share titles with the query."""

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from datetime import date
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import tantivy
 
-from techtrends.analysis.terms.hints import TopicPointer
 from techtrends.analysis.trends.buckets import Interval
+from techtrends.answers.interpret import EVERY_SOURCE, InterpretRequest
 from techtrends.answers.outages import Gap, gaps_in, notices_of, present_of
-from techtrends.answers.parameters import ONE_OR_MORE, QUERY_HELP, Matching, Query
+from techtrends.answers.parameters import ONE_OR_MORE, QUERY_HELP, Interpret, Matching, Queries
 from techtrends.answers.reading import scope_notices, understand
 from techtrends.answers.reply import Reply
 from techtrends.answers.request import Desk, about
@@ -18,6 +18,7 @@ from techtrends.answers.results import Discussion, as_discussion
 from techtrends.errors import BadParameter
 from techtrends.formats.tables import Table
 from techtrends.index.charts import Chart, Growth, Point, with_dates
+from techtrends.index.interpreter import InterpretedQuery, TopicPointer
 from techtrends.index.scope import Scope
 from techtrends.index.search import Reading, to_count
 from techtrends.store import documents
@@ -26,7 +27,6 @@ from techtrends.workspace import Workspace
 
 # The default `min` of a chart by meaning; docs/trends.md has its measured precision.
 DEFAULT_MIN = 0.5
-MOST_QUERIES = 16
 _MOST_POINTS = 200_000
 _LEAST_OVERLAP = 0.2
 
@@ -69,6 +69,7 @@ class TrendsReply(Reply):
     min: float | None
     as_of: IsoTime | None
     notices: list[str]
+    interpreted: list[InterpretedQuery] | None = None
 
     def table(self) -> Table:
         """A row for each series and bucket."""
@@ -95,20 +96,35 @@ class TrendsRequest(Matching[TrendsReply]):
 
     path = "/trends"
 
-    query: Annotated[
-        Sequence[Query],
-        about(f"Give several to compare. {QUERY_HELP}", min_length=1, max_length=MOST_QUERIES),
-        ONE_OR_MORE,
-    ]
+    query: Annotated[Queries, about(f"Give several to compare. {QUERY_HELP}"), ONE_OR_MORE]
     _: KW_ONLY
-    interval: Annotated[Interval, about("Calendar buckets in UTC; weeks begin on Monday.")] = (
-        "month"
-    )
+    interval: Annotated[
+        Interval | None, about("Calendar buckets in UTC, by default months; weeks begin on Monday.")
+    ] = None
     split: Annotated[Literal["source"] | None, about("One series per query and source.")] = None
+    interpret: Interpret = False
 
     def answer(self, desk: Desk) -> TrendsReply:
         reading, scope = self.reading("exact", "title"), self.scope(desk.snapshot)
-        return _chart(desk, self.query, self.interval, reading, scope, bool(self.split))
+        if not self.interpret:
+            interval = self.interval or "month"
+            return _chart(desk, self.query, interval, reading, scope, bool(self.split))
+        source = self.source or ((EVERY_SOURCE,) if self.split else ())
+        given: dict[str, Any] = {"from_": self.from_, "to": self.to, "interval": self.interval}
+        meant = InterpretRequest(self.query, match=reading.match, source=source, **given).answer(
+            desk
+        )
+        if meant.link:
+            raise BadParameter("query", "a link can't be charted; search for it instead.")
+        chart = {name: getattr(meant, name) for name in (*given, "source")}
+        queries = [each.query for each in meant.queries]
+        reply = replace(self, query=queries, interpret=False, **chart).answer(desk)
+        reply.interpreted = meant.queries
+        if meant.source and not source and len(desk.snapshot.posts.sources) > 1:
+            reply.notices.insert(
+                0, f"Only {meant.source[0]} is counted; source 'all' adds the rest."
+            )
+        return reply
 
 
 def _chart(

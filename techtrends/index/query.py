@@ -4,10 +4,10 @@ OR binds tighter than the space between words. Stray punctuation is text, never 
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
-from techtrends.errors import InvalidInput
+from techtrends.errors import BadParameter
 from techtrends.index.fields import FIELDS
 from techtrends.preprocess.tokens import tokens
 from techtrends.preprocess.words import STOP_WORDS
@@ -125,7 +125,7 @@ def _leaf(piece: re.Match[str]) -> Node | None:
 
 def parse(text: str) -> Node:
     if len(text) > LONGEST_QUERY:
-        raise InvalidInput(f"Bad parameter 'query': longer than {LONGEST_QUERY:,} characters.")
+        raise BadParameter("query", f"longer than {LONGEST_QUERY:,} characters.")
     groups = [_Group()]
     for piece in _PIECE.finditer(text.encode(errors="replace").decode()):
         group = groups[-1]
@@ -148,7 +148,7 @@ def _close_innermost(groups: list[_Group]) -> None:
     # Parentheses around a single term add no depth.
     depth = inner.depth + (sum(map(len, inner.alternatives)) > 1)
     if depth > DEEPEST_NESTING:
-        raise InvalidInput(f"Bad parameter 'query': nested more than {DEEPEST_NESTING} deep.")
+        raise BadParameter("query", f"nested more than {DEEPEST_NESTING} deep.")
     if node := inner.close():
         groups[-1].add(node)
         groups[-1].depth = max(groups[-1].depth, depth)
@@ -194,3 +194,10 @@ def with_values(node: Node, value_of: Callable[[Field], str]) -> Node:
         case And(parts) | Or(parts):
             return type(node)(tuple(with_values(part, value_of) for part in parts))
     return node
+
+
+def replaced(text: str, changes: Iterable[tuple[int, int, str]]) -> str:
+    """With other text from each start to its end."""
+    for start, end, other in sorted(changes, reverse=True):
+        text = text[:start] + other + text[end:]
+    return text

@@ -6,6 +6,7 @@ from functools import partial
 from flask import Blueprint, Response, abort, render_template, request, url_for
 
 from techtrends.analysis.events.records import DEFINITIONS
+from techtrends.answers.parameters import FIELD_EXAMPLES
 from techtrends.web.api import library
 from techtrends.web.assets import assets, modules_of
 
@@ -52,6 +53,7 @@ def _page(name: str, key: int | str = "", status: int = 200) -> Response:
         remote_images=settings.ui.remote_images,
         activity=settings.activity,
         event_kinds=DEFINITIONS,
+        query_fields=FIELD_EXAMPLES,
     )
     headers = {
         "Content-Security-Policy": _POLICY + " https:" * settings.ui.remote_images,

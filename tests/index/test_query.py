@@ -3,7 +3,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from techtrends.errors import InvalidInput
-from techtrends.index.query import NOTHING, And, Field, Not, Or, Phrase, Word, parse
+from techtrends.index.query import (
+    NOTHING,
+    And,
+    Field,
+    Not,
+    Or,
+    Phrase,
+    Word,
+    parse,
+    subject_words,
+    terms,
+)
 
 A, B, C = Word(("a",)), Word(("b",)), Word(("c",))
 
@@ -47,3 +58,14 @@ def test_punctuation_is_never_an_error(pieces):
 def test_limits_are_named(query, cause):
     with pytest.raises(InvalidInput, match=cause):
         parse(query)
+
+
+def test_terms_know_their_places():
+    text = 'a-b -"c d" (Site:e OR -f) "g'
+    assert [text[term.start : term.end] for term in terms(parse(text))] == (
+        ["a-b", '"c d"', "Site:e", "f", "g"]
+    )
+
+
+def test_a_query_is_not_about_what_it_excludes():
+    assert subject_words('the postgres -"free trial" -(a OR b) topic:go') == ["postgres", "go"]

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from techtrends.analysis.terms.hints import corrected
+from techtrends.index.hints import corrected
 from techtrends.index.snapshots import Snapshots
 from techtrends.model import Period
 from techtrends.store import coverage

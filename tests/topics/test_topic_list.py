@@ -96,7 +96,7 @@ def test_terms_need_neither_nltk_nor_scipy_stats():
     """They take a second to import, and importing them in a request races between threads."""
     script = """if True:
         import sys
-        import techtrends.answers.topics, techtrends.analysis.terms.hints
+        import techtrends.answers.topics, techtrends.index.hints
         from tests.topics.corpus import corpus_of, stream
         from techtrends.analysis.terms import correction, lexicon, popular, report, rising
         sys.modules["nltk"] = None

@@ -7,8 +7,9 @@ from scipy.sparse import csr_array, diags_array
 
 from techtrends.analysis.browsemap.cooccurrence import Ranking
 from techtrends.analysis.browsemap.log import Array
-from techtrends.analysis.browsemap.lookup import query_words
 from techtrends.analysis.browsemap.propensity import FEATURES, STARTING_WEIGHTS, Candidates
+from techtrends.preprocess.tokens import tokens
+from techtrends.preprocess.words import STOP_WORDS
 
 CANDIDATES = 40
 _COMPANIES_AT_ONCE = 128
@@ -33,7 +34,8 @@ class Companies:
         named, worded = [], []
         for title, companies in posts:
             named.append([self._place[key] for key in companies])
-            worded.append([vocabulary.setdefault(w, len(vocabulary)) for w in query_words(title)])
+            told = dict.fromkeys(word for word in tokens(title) if word not in STOP_WORDS)
+            worded.append([vocabulary.setdefault(word, len(vocabulary)) for word in told])
         by_company = _incidence(named, len(self.keys)).T.tocsr()
         posts_of = by_company.sum(axis=1)
         self.prominence = np.log1p(posts_of) / np.log1p(posts_of.max(initial=1))

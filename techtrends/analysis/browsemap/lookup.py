@@ -4,9 +4,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
-from techtrends.preprocess.tokens import tokens
-from techtrends.preprocess.words import STOP_WORDS
-
 # The parts of a published map. The popular items are the one list of their part.
 MAIN, POPULAR = "main", "popular"
 SAME_CLICK, CHOSEN, SHARED_WORDS = "same_click", "chosen", "shared_words"
@@ -53,13 +50,13 @@ def tiers(
             yield tier
 
 
-def related_searches(fetch: Fetch, query: str, limit: int) -> list[Related]:
+def related_searches(fetch: Fetch, query: str, words: list[str], limit: int) -> list[Related]:
     """From four signals, the one that readers follow most often first."""
     found: dict[str, str] = {}
     for part, basis in ((MAIN, "searched_together"), (SAME_CLICK, SAME_CLICK), (CHOSEN, CHOSEN)):
         for other, _ in _scored(fetch(part, [query]), query):
             found.setdefault(other, basis)
-    lists = fetch(SHARED_WORDS, query_words(query))
+    lists = fetch(SHARED_WORDS, words)
     # Each shared word adds one, and the query's share of that word's searches breaks ties.
     shared = {
         word: (keys, [1 + s / len(lists) for s in scores]) for word, (keys, scores) in lists.items()
@@ -68,12 +65,6 @@ def related_searches(fetch: Fetch, query: str, limit: int) -> list[Related]:
         found.setdefault(other, SHARED_WORDS)
     found.pop(query, None)
     return [Related(*item) for item in found.items()][:limit]
-
-
-def query_words(query: str) -> list[str]:
-    """What a query is about: neither its excluded words nor the names of its fields."""
-    wanted = (word.rpartition(":")[2] for word in query.split() if not word.startswith("-"))
-    return [word for word in dict.fromkeys(tokens(" ".join(wanted))) if word not in STOP_WORDS]
 
 
 def _scored(lists: Lists, key: str) -> Scored:

@@ -4,14 +4,13 @@ Every link between two queries, or a query and a post, must itself pass the priv
 """
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from techtrends.analysis.browsemap.cooccurrence import LIST_LENGTH, Ranking, best
 from techtrends.analysis.browsemap.log import Array, Log, pack, unpack
-from techtrends.analysis.browsemap.lookup import query_words
 from techtrends.analysis.browsemap.votes import Voters
 
 # A click later than this is no longer put down to the query before it.
@@ -43,7 +42,9 @@ class SearchSignals:
     def chosen(self) -> Ranking:
         return best(*self._after_a_query(self._is_chosen))
 
-    def by_word(self, queries: Mapping[int, str]) -> dict[str, tuple[list[str], Array]]:
+    def by_word(
+        self, queries: Mapping[int, str], words_of: Callable[[str], list[str]]
+    ) -> dict[str, tuple[list[str], Array]]:
         """For each word, the most searched queries that have it, and their shares."""
         rows = np.flatnonzero(self._is_query)
         items, weights, _ = self._voters.tally(
@@ -51,7 +52,7 @@ class SearchSignals:
         )
         places: dict[str, list[int]] = defaultdict(list)
         for place in np.argsort(-weights, kind="stable").tolist():
-            for word in query_words(queries[items[place]]):
+            for word in words_of(queries[items[place]]):
                 if len(places[word]) < LIST_LENGTH:
                     places[word].append(place)
         return {

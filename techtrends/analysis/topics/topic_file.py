@@ -10,7 +10,7 @@ from techtrends.errors import InvalidInput
 from techtrends.preprocess.tokens import fold, tokens
 
 SHIPPED_TOPICS = Path(__file__).parent / "data" / "topics.toml"
-_LISTS = ("aliases", "ambiguous", "cues", "against", "except", "sites")
+_LISTS = ("aliases", "parts", "ambiguous", "cues", "against", "except", "sites")
 _LARGEST_FILE = 5_000_000
 
 Phrase = tuple[str, ...]
@@ -26,6 +26,8 @@ class Topic:
     against: tuple[Phrase, ...]
     exceptions: tuple[Phrase, ...]
     sites: tuple[str, ...]
+    # The aliases that name only a part of it, as pgvector does of PostgreSQL.
+    parts: tuple[str, ...]
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -101,12 +103,13 @@ def _topic(heading: str, table: Any) -> Topic:
     return Topic(
         id="-".join(fold(heading).split()),
         name=name.strip(),
-        aliases=lists["aliases"],
+        aliases=lists["aliases"] + lists["parts"],
         ambiguous=lists["ambiguous"],
         cues=tuple(map(phrase, lists["cues"])),
         against=tuple(map(phrase, lists["against"])),
         exceptions=tuple(map(phrase, lists["except"])),
         sites=tuple(_host(site) for site in lists["sites"]),
+        parts=lists["parts"],
     )
 
 

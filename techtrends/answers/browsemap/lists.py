@@ -6,6 +6,7 @@ from functools import partial
 
 from techtrends.analysis.browsemap import keys, lookup
 from techtrends.errors import Unavailable
+from techtrends.index.query import subject_words
 from techtrends.settings.browsemaps import QUERIES
 from techtrends.store.browsemap import maps
 from techtrends.workspace import Workspace
@@ -26,4 +27,6 @@ def is_published(workspace: Workspace, name: str) -> bool:
 
 def related_searches(workspace: Workspace, query: str, limit: int) -> list[lookup.Related]:
     fetch = partial(lists_of, workspace, QUERIES)
-    return lookup.related_searches(fetch, keys.canonical_key(keys.QUERY, query), limit)
+    return lookup.related_searches(
+        fetch, keys.canonical_key(keys.QUERY, query), subject_words(query), limit
+    )

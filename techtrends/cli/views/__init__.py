@@ -49,6 +49,9 @@ def print_remarks(reply: Reply) -> None:
     remarks = list(getattr(reply, "notices", []))
     if correction := getattr(reply, "correction", None):
         remarks.append(f"Did you mean: {correction}")
+    for meant in getattr(reply, "interpreted", None) or ():
+        if meant.topics:
+            remarks.append(f"Read as {meant.query}; for the words, ask for: {meant.literal}")
     for asked in getattr(reply, "series", [reply]):
         if topic := getattr(asked, "topic", None):
             hint = f"for {topic.name} alone, ask for: {topic.query}"

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from techtrends.analysis.events.records import EVENT_NAMES
 from techtrends.analysis.topics.tagger import Topics
-from techtrends.errors import InvalidInput
+from techtrends.errors import BadParameter
 from techtrends.index.fields.base import Known, QueryField
 from techtrends.model import Indexable
 
@@ -27,9 +27,7 @@ class EventField(QueryField):
     def resolve(self, typed: str, known: Known) -> str:
         if typed.lower() in EVENT_NAMES:
             return typed.lower()
-        raise InvalidInput(
-            f"Bad parameter 'query': no event '{typed}'; there are: {', '.join(EVENT_NAMES)}."
-        )
+        raise BadParameter("query", f"no event '{typed}'; there are: {', '.join(EVENT_NAMES)}.")
 
 
 def _reported(post: Indexable, in_title: bool) -> Iterator[str]:

@@ -1,5 +1,5 @@
 from techtrends.analysis.topics.tagger import Topics
-from techtrends.errors import InvalidInput
+from techtrends.errors import BadParameter
 from techtrends.index.fields.base import Known, QueryField
 from techtrends.model import Indexable
 from techtrends.preprocess.tokens import fold
@@ -20,7 +20,7 @@ class TopicField(QueryField):
     def resolve(self, typed: str, known: Known) -> str:
         if topic := known.topics.resolve(typed):
             return topic
-        raise InvalidInput(f"Bad parameter 'query': no topic '{typed}'; see /topics/list.")
+        raise BadParameter("query", f"no topic '{typed}'; see /topics/list.")
 
     def complete(self, prefix: str, known: Known, limit: int) -> list[tuple[str, str]]:
         """The topic named exactly so, then those with the commonest names."""

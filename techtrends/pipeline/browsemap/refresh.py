@@ -14,6 +14,7 @@ from techtrends.analysis.browsemap.log import Array, Log, run_begins
 from techtrends.analysis.browsemap.modules import run_steps
 from techtrends.analysis.browsemap.searches import SearchSignals
 from techtrends.analysis.browsemap.variants import trial_key
+from techtrends.index.query import subject_words
 from techtrends.pipeline.run import Run
 from techtrends.settings.browsemaps import QUERIES, Browsemap, DropBots, SelectSegment
 from techtrends.store.browsemap import activity, columns, maps
@@ -121,7 +122,7 @@ def _search_signals(stored: StoredActivity, browsemap: Browsemap) -> dict[str, I
         lookup.CHOSEN: _listed(signals.chosen(), stored.keys, stored.keys),
         lookup.SHARED_WORDS: (
             (word, queries, shares.astype(np.float32).tobytes())
-            for word, (queries, shares) in signals.by_word(stored.keys).items()
+            for word, (queries, shares) in signals.by_word(stored.keys, subject_words).items()
         ),
     }
 

@@ -1,4 +1,4 @@
-// Beside the results: filters by source, site, company and event, and related searches.
+// Beside the results: a filter for each facet, and related searches.
 
 import { report } from "../lib/activity.js";
 import { el } from "../lib/dom.js";
@@ -7,10 +7,11 @@ import { stateLink } from "../lib/url-state.js";
 import { withQueries } from "./query-bar.js";
 
 const SHOWN = 6;
-const LABELS = { source: sourceName, site: String, company: String, event: capital };
+const LABELS = { source: sourceName, event: capital };
 
 export function facetLists(state, facets) {
-  const list = ([name, label]) => {
+  const list = ([name, values]) => {
+    const label = LABELS[name] ?? String;
     const entry = (facet) => {
       const term = `${name}:${/[\s()]/.test(facet.value) ? JSON.stringify(facet.value) : facet.value}`;
       const isOn = state.filters.includes(term);
@@ -23,13 +24,12 @@ export function facetLists(state, facets) {
         el("a", link, el("span", label(facet.label)), el("small", whole(facet.count))),
       );
     };
-    const values = facets?.[name] ?? [];
     return (
       values.length > 0 &&
       el("section", el("h3", capital(name)), el("ul.facets", values.slice(0, SHOWN).map(entry)))
     );
   };
-  return Object.entries(LABELS).map(list);
+  return Object.entries(facets ?? {}).map(list);
 }
 
 export function relatedSearches(related) {

@@ -1,11 +1,13 @@
 // The queries being compared, and the box that adds to them.
 
-import { byId, el, fill, toast } from "../lib/dom.js";
+import { byId, el, fill, note, toast } from "../lib/dom.js";
 import { listed } from "../lib/format.js";
 import { navigate, parameters, stateLink } from "../lib/url-state.js";
 import { chip } from "../parts/chip.js";
 import { MOST_QUERIES, startSearchBox } from "../parts/search-box.js";
 import { NO_BUCKET, colourOf, readState } from "./state.js";
+
+const AT_MOST = `At most ${MOST_QUERIES} queries can be compared`;
 
 /** The changes of state that make these the queries. */
 export function withQueries(query, tab = null) {
@@ -50,11 +52,10 @@ export function startQueryBar() {
   startSearchBox(form, (entered) => {
     const { queries } = readState(parameters());
     const place = queries.includes(edited) ? queries.indexOf(edited) : queries.length;
-    const all = [...new Set([...queries.slice(0, place), ...entered, ...queries.slice(place + 1)])];
-    if (all.length > MOST_QUERIES)
-      return toast(`At most ${MOST_QUERIES} queries can be compared; remove one first.`);
+    const all = [...new Set([...queries.slice(0, place), entered, ...queries.slice(place + 1)])];
+    if (all.length > MOST_QUERIES) return toast(`${AT_MOST}; remove one first.`);
     [edited, input.value] = [null, ""];
-    navigate(withQueries(all, all.length > 1 ? entered[0] : null));
+    navigate(withQueries(all, all.length > 1 ? entered : null));
   });
   input.addEventListener("keydown", (event) => {
     if (event.key === "Escape" && edited) {
@@ -74,9 +75,14 @@ export function startQueryBar() {
   };
 }
 
+export function leftOutNote({ leftOut }) {
+  const names = listed(leftOut.map((query) => `“${query}”`));
+  return leftOut.length > 0 && note(`${AT_MOST}, so this chart leaves out ${names}.`);
+}
+
 /** Says which words were read as topics, with a link for each that undoes it. */
 export function senseNotes(state, queries) {
-  const ambiguous = queries.filter(({ topics }) => topics.length);
+  const read = queries.filter(({ topics }) => topics.length);
   const entry = ({ typed, topics, isLiteral }) => {
     const words = listed(topics.map(({ word }) => `“${word}”`));
     const names = listed(topics.map(({ name }) => name));
@@ -88,5 +94,5 @@ export function senseNotes(state, queries) {
       ? el("li", `${words} is matched as a word. `, el("a", link, `Use the topic ${names}`))
       : el("li", `${words} is read as the topic ${names}. `, el("a", link, "Match the word"));
   };
-  return ambiguous.length > 0 && el("ul.senses", ambiguous.map(entry));
+  return read.length > 0 && el("ul.senses", read.map(entry));
 }

@@ -5,7 +5,6 @@ import { address, get, getOnce } from "../lib/api.js";
 import { rangeName } from "../lib/dates.js";
 import { byId, el, fill, icon, note, withCode } from "../lib/dom.js";
 import { counted, listed, sourceName } from "../lib/format.js";
-import { wordPattern } from "../lib/reader.js";
 import { empty } from "../lib/region.js";
 import { bindForm, navigate, showInForm, stateLink } from "../lib/url-state.js";
 import { chip } from "../parts/chip.js";
@@ -105,12 +104,15 @@ function correctionNote(state, correction) {
   );
 }
 
-/** A word in quotes is never read as a topic. */
-const quoted = (typed, topics) =>
-  topics.reduce((query, { word }) => query.replace(wordPattern(word), '"$&"'), typed);
+/** The best matches are found by meaning, which reads a query in its own way. */
+async function listedQuery(state, { typed, query }) {
+  if (state.isCounted || query === typed) return query;
+  return (await getOnce("/interpret", { query: typed, match: "meaning" })).queries[0].query;
+}
 
 export async function resultsView(state, { queries, request }, signal) {
-  const { typed, query, topics, isLiteral } = queries[state.tab];
+  const { typed, literal, topics, isLiteral } = queries[state.tab];
+  const query = await listedQuery(state, queries[state.tab]);
   const scope = state.isCounted
     ? await countedScope(state, request, signal)
     : bestScope(state, request);
@@ -158,7 +160,7 @@ export async function resultsView(state, { queries, request }, signal) {
       { id: "refine", tabindex: -1, "aria-label": "Refine" },
       el(
         "div.toolbar.gap-1",
-        followSearch([...state.filters, isLiteral ? quoted(typed, topics) : typed].join(" ")),
+        followSearch([...state.filters, isLiteral ? literal : typed].join(" ")),
         action("Atom", () => copy(feed, "Address of the Atom feed"), "feed"),
         el(
           "a.btn.btn-quiet",

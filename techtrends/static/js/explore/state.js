@@ -1,12 +1,10 @@
 // The explorer's state, read from the address, and the defaults that fill it out.
 
-import { getOnce } from "../lib/api.js";
-import { INTERVALS, earlier, isDay, later, shifted, startOf } from "../lib/dates.js";
-import { intervalFor, mainSource, spanOf } from "../lib/holdings.js";
-import { withTopics } from "../lib/senses.js";
+import { address, getOnce } from "../lib/api.js";
+import { INTERVALS, isDay } from "../lib/dates.js";
+import { navigate } from "../lib/url-state.js";
 import { MOST_QUERIES } from "../parts/search-box.js";
 
-const MONTHS = { "1m": 1, "1y": 12, "5y": 60 };
 // Whatever changes the chart's numbers ends the listing of one of its buckets.
 export const NO_BUCKET = { bucket: null, bucket_source: null };
 
@@ -25,6 +23,7 @@ export function readState(parameters) {
     oneOf("match", ["exact", "meaning"]) ?? (parameters.get("min") ? "meaning" : "exact");
   return {
     queries: queries.slice(0, MOST_QUERIES),
+    leftOut: queries.slice(MOST_QUERIES),
     literal: parameters.getAll("literal"),
     measure: oneOf("measure", ["share", "count", "popularity"]) ?? "share",
     interval: oneOf("interval", INTERVALS),
@@ -50,39 +49,43 @@ export function readState(parameters) {
 /** With a line for each source, no one colour stands for a query. */
 export const colourOf = (state, place) => (state.split ? "" : `.series-${place}`);
 
-function sourcesOf(state, status) {
-  if (state.sources.length) return state.sources.filter((source) => source !== "all");
-  const namesItsOwn = state.queries.some((query) => /\b(source|channel):/i.test(query));
-  return namesItsOwn || state.split || !status.holdings.length ? [] : [mainSource(status)];
-}
-
-function datesOf(state, { first, last }) {
-  const to = state.to ?? later(last, state.from ?? last);
-  const months = MONTHS[state.range ?? "5y"];
-  const wanted = state.from ?? (months ? shifted(to, -months, "month") : first);
-  const begin = state.from || to < first ? earlier(wanted, to) : later(wanted, first);
-  const interval = state.interval ?? intervalFor(begin, to);
-  return { from: state.from ?? startOf(begin, interval), to, interval };
-}
-
-async function readQuery(typed, state) {
-  // Similarity is measured from words, which a topic would take away.
-  const sense = state.match === "exact" ? await withTopics(typed) : { query: typed, topics: [] };
-  const isLiteral = state.literal.includes(typed);
-  return { typed, isLiteral, topics: sense.topics, query: isLiteral ? typed : sense.query };
-}
-
 /** Resolves to each query as it is read, and the request that /trends gets. */
-export async function planFor(state) {
-  const [status, ...queries] = await Promise.all([
+export async function planFor(state, signal) {
+  const [status, meant] = await Promise.all([
     getOnce("/status"),
-    ...state.queries.map((typed) => readQuery(typed, state)),
+    getOnce("/interpret", {
+      query: state.queries,
+      match: state.match,
+      source: state.split && !state.sources.length ? "all" : state.sources,
+      from: state.from,
+      to: state.to,
+      range: state.range,
+      interval: state.interval,
+    }),
   ]);
-  const source = sourcesOf(state, status);
+  signal.throwIfAborted();
+  // The address holds text as it was entered, which may be a link or several queries.
+  const typed = meant.queries.map((each) => each.typed);
+  if (meant.link) {
+    location.replace(address("/explore/link", { url: meant.link }));
+    return new Promise(() => {}); // This page is leaving, so nothing more is drawn.
+  }
+  if (typed.join("\n") !== state.queries.join("\n")) {
+    const tab = state.tab ? typed[state.tab] : null;
+    navigate({ query: [...typed, ...state.leftOut], tab }, { replace: true });
+  }
+  signal.throwIfAborted();
+
+  const queries = meant.queries.map((each) => {
+    const isLiteral = state.literal.includes(each.typed);
+    return { ...each, isLiteral, query: isLiteral ? each.typed : each.query };
+  });
   const request = {
     query: queries.map(({ query }) => query),
-    ...datesOf(state, spanOf(status, source)),
-    source,
+    from: meant.from,
+    to: meant.to,
+    interval: meant.interval,
+    source: meant.source,
     split: state.split ? "source" : null,
     match: state.match,
     min: state.min,

@@ -14,8 +14,6 @@ export const today = () => dayOf(Date.now());
 export const isDay = (text) => /^\d{4}-\d\d-\d\d$/.test(text) && !Number.isNaN(Date.parse(text));
 export const shifted = (day, count, unit = "day") =>
   dayOf(UNITS[unit].offset(new Date(day), count));
-export const startOf = (day, unit) => dayOf(UNITS[unit].floor(new Date(day)));
-export const daysBetween = (from, to) => d3.utcDay.count(new Date(from), new Date(to));
 export const earlier = (one, other) => (one < other ? one : other);
 export const later = (one, other) => (one > other ? one : other);
 

@@ -1,6 +1,6 @@
-// What /status says was collected, and the defaults that follow from it.
+// What /status says was collected.
 
-import { daysBetween, today } from "./dates.js";
+import { today } from "./dates.js";
 
 /** The days of some sources, or of all. Those of a source that is being collected end today. */
 export function spanOf(status, sources = []) {
@@ -9,21 +9,6 @@ export function spanOf(status, sources = []) {
     first: d3.min(chosen, (held) => held.collected[0]?.start) ?? today(),
     last: d3.max(chosen, (held) => held.until) ?? today(),
   };
-}
-
-/**
- * A chart of several sources moves whenever one begins or ends, so the default is one:
- * the largest of those that are still going.
- */
-export function mainSource(status) {
-  const { last } = spanOf(status);
-  const isCurrent = (held) => daysBetween(spanOf(status, [held.source]).last, last) <= 90;
-  return d3.greatest(status.holdings, (held) => held.posts * (isCurrent(held) ? 1 : 0.01))?.source;
-}
-
-export function intervalFor(from, to) {
-  const days = daysBetween(from, to);
-  return days <= 100 ? "day" : days <= 550 ? "week" : days <= 4400 ? "month" : "quarter";
 }
 
 export function backfillCommand(sources, from, to) {

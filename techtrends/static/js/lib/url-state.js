@@ -15,9 +15,10 @@ export function changed(changes) {
   return location.pathname + queryString({ ...kept, page: null, ...changes });
 }
 
-export function navigate(changes) {
+export function navigate(changes, { replace = false } = {}) {
   const next = changed(changes);
-  if (next !== location.pathname + location.search) history.pushState(null, "", next);
+  if (replace) history.replaceState(null, "", next);
+  else if (next !== location.pathname + location.search) history.pushState(null, "", next);
   render(parameters());
 }
 

@@ -1,4 +1,4 @@
-import { senseNotes, startQueryBar } from "../explore/query-bar.js";
+import { leftOutNote, senseNotes, startQueryBar } from "../explore/query-bar.js";
 import { resultsView, showResultControls, startResultControls } from "../explore/results.js";
 import { planFor, readState } from "../explore/state.js";
 import { startChartControls, trendView } from "../explore/trend.js";
@@ -21,11 +21,13 @@ export function explorePage() {
     byId("start").hidden = !isBlank;
     byId("explorer").hidden = isBlank;
     loadTrend(async (signal) => {
-      const plan = await planFor(state);
-      signal.throwIfAborted();
-      fill(byId("senses"), senseNotes(state, plan.queries));
-      return !isBlank && trendView(state, plan, signal);
+      if (isBlank) return fill(byId("senses"));
+      const plan = await planFor(state, signal);
+      fill(byId("senses"), leftOutNote(state), senseNotes(state, plan.queries));
+      return trendView(state, plan, signal);
     });
-    loadResults(async (signal) => !isBlank && resultsView(state, await planFor(state), signal));
+    loadResults(
+      async (signal) => !isBlank && resultsView(state, await planFor(state, signal), signal),
+    );
   });
 }

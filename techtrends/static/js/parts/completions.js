@@ -1,11 +1,9 @@
 // Completing words, topics and companies under a search box (the ARIA combobox pattern).
 
 import { get } from "../lib/api.js";
-import { el, fill, isWebAddress } from "../lib/dom.js";
+import { el, fill } from "../lib/dom.js";
 
 const PAUSE_MS = 120;
-// What comes before the query being typed, as in "rust vs py".
-const EARLIER_QUERIES = /^.*(?:,\s*|\svs\.?\s+)/;
 
 export function addCompletions(input, choose) {
   const list = el("ul.completions", {
@@ -26,14 +24,14 @@ export function addCompletions(input, choose) {
     else input.setAttribute("aria-activedescendant", list.children[place].id);
   }
 
-  function show(found, before = "") {
-    queries = found.map(({ query }) => before + query);
+  function show(found) {
+    queries = found.map(({ query }) => query);
     const option = ({ label, kind }, place) =>
       el(
         "li",
         { id: `completion-${place}`, role: "option", onclick: () => take(place) },
         el("span", label),
-        ["topic", "company"].includes(kind) && el("span.tag", kind),
+        !["word", "phrase"].includes(kind) && el("span.tag", kind),
       );
     fill(list, found.map(option));
     list.hidden = !found.length;
@@ -58,13 +56,12 @@ export function addCompletions(input, choose) {
   }
 
   async function look() {
-    const before = EARLIER_QUERIES.exec(input.value)?.[0] ?? "";
-    const query = input.value.slice(before.length);
-    if (!query.trim() || isWebAddress(query)) return close();
+    const query = input.value;
+    if (!query.trim()) return close();
     request = new AbortController();
     // The box works without completions, so their failure is not worth a message.
     const reply = await get("/suggest", { query, limit: 7 }, request.signal).catch(() => null);
-    if (reply) show(reply.results, before);
+    if (reply) show(reply.results);
   }
 
   input.addEventListener("input", () => {

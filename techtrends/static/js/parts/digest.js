@@ -6,7 +6,6 @@ import { el, note } from "../lib/dom.js";
 import { counted } from "../lib/format.js";
 import { reader } from "../lib/reader.js";
 import { empty } from "../lib/region.js";
-import { withTopics } from "../lib/senses.js";
 import { postItem, unmutedList } from "./posts.js";
 import { storyItem } from "./stories.js";
 
@@ -18,9 +17,9 @@ const storyKey = (post) => (post.story ? `story ${post.story}` : `post ${post.id
 /** One search that the server refuses must not take the others with it. */
 async function weekOf({ label, typed }, week, signal) {
   try {
-    const { query } = await withTopics(typed);
     const search = {
-      query,
+      query: typed,
+      interpret: true,
       ...week,
       match: "exact",
       group: "story",
