@@ -16,7 +16,7 @@ from techtrends.analysis.trends.statistics import wilson
 from techtrends.index.charts import Chart, with_dates
 from techtrends.index.query import parse
 from techtrends.index.scope import Scope
-from techtrends.index.search import Reading, to_count
+from techtrends.index.search import MatchMode, to_count
 from techtrends.index.snapshots import Snapshots
 from techtrends.preprocess.words import BLACKLIST, STOP_WORDS
 from techtrends.times import DAY
@@ -61,7 +61,7 @@ def main(folder: Path) -> None:
 
     def series(term: str, popularity: bool) -> object:
         chart = Chart(snapshot.posts, "month", scope, imported)
-        query = to_count(snapshot, parse(term), Reading("exact", titles_only=True), Scope()).query
+        query = to_count(snapshot, parse(term), MatchMode("exact", titles_only=True), Scope()).query
         return wilson(chart.histogram(query, popularity).counts, chart.total)
 
     def over_http(term: str) -> None:

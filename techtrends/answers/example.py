@@ -53,8 +53,8 @@ class ExampleRequest(Listing[PostsLikePage], Matching[PostsLikePage]):
     def answer(self, desk: Desk) -> PostsLikePage:
         page, snapshot = _read(desk.workspace, self.link), desk.snapshot
         title, text = page.title or "", page.text[:_LONGEST_TEXT]
-        reading, scope = self.reading("meaning", "all"), self.scope(snapshot)
-        alike = self.list_of(desk, search.similar(snapshot, title, text, reading, scope))
+        mode, scope = self.mode("meaning", "all"), self.scope(snapshot)
+        alike = self.list_of(desk, search.similar(snapshot, title, text, mode, scope))
         topics = _topics_of(snapshot, title, text, self.topics)
         return PostsLikePage(**vars(alike), title=page.title, topics=topics)
 

@@ -72,15 +72,17 @@ class InterpretRequest(Dated[Interpretation]):
         today, spans = _collected(desk)
         sources = self._sources(desk, queries, spans)
         chosen = [span for name, span in spans.items() if not sources or name in sources]
-        oldest, newest = min(chosen or [(today,)])[0], max([s[1] for s in chosen] or [today])
+        firsts, lasts = zip(*chosen or [(today, today)], strict=True)
+        oldest, newest = min(firsts), max(lasts)
 
         given = self.scope(desk.snapshot)
         first, last = given.first_day, given.last_day
         last = max(newest, first or 0) if last is None else last
         if first is None:
             months = _MONTHS.get(self.range)
-            first = day_of(date_of(last) - relativedelta(months=months)) if months else 0
-            first = max(first, oldest if oldest <= last else last * (not months), 0)
+            first = day_of(date_of(last) - relativedelta(months=months)) if months else oldest
+            # No further back than the sources go, unless the range ends before they begin.
+            first = max(first, oldest) if oldest <= last else min(first, last)
         suited = (name for name, days in _INTERVALS.items() if last - first <= days)
         interval = self.interval or next(suited, "quarter")
         if given.first_day is None:

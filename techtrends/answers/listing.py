@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
 from techtrends.answers.parameters import MOST_RESULTS, Filters, Paged
-from techtrends.answers.reading import scope_notices
 from techtrends.answers.reply import Reply
 from techtrends.answers.request import Desk, R, about
+from techtrends.answers.resolving import scope_notices
 from techtrends.answers.results import Result, add_stories, results_of
 from techtrends.effort import checkpoint
 from techtrends.formats.tables import Table

@@ -6,8 +6,8 @@ from typing import Annotated, Literal, NamedTuple
 import numpy as np
 
 from techtrends.answers.parameters import QUERY_HELP, Matching, Query
-from techtrends.answers.reading import scope_notices, understand
 from techtrends.answers.request import Desk, R, about
+from techtrends.answers.resolving import resolve, scope_notices
 from techtrends.errors import BadParameter
 from techtrends.index.query import EVERYTHING, Node
 from techtrends.index.scope import Scope
@@ -36,7 +36,7 @@ class Narrowing(Matching[R]):
         notices = scope_notices(snapshot, scope)
         if self.query is None:
             return Narrowed(snapshot.posts.ids(scope), EVERYTHING, notices)
-        reading = self.reading("exact", in_)
-        understood = understand(desk.workspace, snapshot, self.query, reading)
-        matches = to_count(snapshot, understood.node, reading, scope)
-        return Narrowed(np.sort(matches.ids), understood.node, notices + understood.notices)
+        mode = self.mode("exact", in_)
+        resolved = resolve(desk, self.query, mode)
+        matches = to_count(snapshot, resolved.node, mode, scope)
+        return Narrowed(np.sort(matches.ids), resolved.node, notices + resolved.notices)

@@ -14,7 +14,7 @@ from techtrends.index.fields import FIELDS
 from techtrends.index.paging import Cursor
 from techtrends.index.query import LONGEST_QUERY
 from techtrends.index.scope import Scope
-from techtrends.index.search import Reading
+from techtrends.index.search import MatchMode
 from techtrends.index.snapshot import Snapshot
 from techtrends.index.snapshots import Snapshots
 from techtrends.model import source_name
@@ -125,10 +125,10 @@ class Matching(Filters[R]):
         if self.min is not None and self.match == "exact":
             raise BadParameter("min", "it implies match=meaning, not match=exact.")
 
-    def reading(self, match: Literal["exact", "meaning"], in_: Literal["title", "all"]) -> Reading:
+    def mode(self, match: Literal["exact", "meaning"], in_: Literal["title", "all"]) -> MatchMode:
         """How to match, given the question's own defaults."""
         match = self.match or (match if self.min is None else "meaning")
-        return Reading(match, (self.in_ or in_) == "title", self.min, raw=not self.preprocess)
+        return MatchMode(match, (self.in_ or in_) == "title", self.min, raw=not self.preprocess)
 
 
 @dataclass(frozen=True, kw_only=True)

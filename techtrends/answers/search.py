@@ -6,15 +6,15 @@ from typing import Annotated
 from techtrends.answers.documents import posts_of_link
 from techtrends.answers.listing import Listing, PostList
 from techtrends.answers.parameters import QUERY_HELP, Id, Interpret, Matching, Query
-from techtrends.answers.reading import understand
 from techtrends.answers.request import Desk, about
+from techtrends.answers.resolving import resolve
 from techtrends.errors import InvalidInput, NotFound
 from techtrends.index import inverted, search
 from techtrends.index.hints import corrected
 from techtrends.index.interpreter import interpret, link_in
 from techtrends.index.query import wanted_tokens
 from techtrends.index.scope import Scope
-from techtrends.index.search import Reading
+from techtrends.index.search import MatchMode
 from techtrends.index.snippets import Highlighter
 from techtrends.store import documents
 
@@ -43,36 +43,34 @@ class SearchRequest(Listing[PostList], Matching[PostList]):
         return self.query or f"posts like post {self.id}"
 
     def answer(self, desk: Desk) -> PostList:
-        reading = self.reading("exact" if self.format == "atom" else "meaning", "all")
+        mode = self.mode("exact" if self.format == "atom" else "meaning", "all")
         scope = self.scope(desk.snapshot)
         if self.query is not None:
-            return self._matching(desk, self.query, reading, scope)
+            return self._matching(desk, self.query, mode, scope)
         with desk.workspace.db.read() as connection:
             found = documents.by_ids(connection, [self.id or 0])
         for post in found:
-            alike = search.similar(
-                desk.snapshot, post.title, post.model_text, reading, scope, post.id
-            )
+            alike = search.similar(desk.snapshot, post.title, post.model_text, mode, scope, post.id)
             return self.list_of(desk, alike)
         raise NotFound(f"There is no post with the id {self.id}.")
 
-    def _matching(self, desk: Desk, query: str, reading: Reading, scope: Scope) -> PostList:
+    def _matching(self, desk: Desk, query: str, mode: MatchMode, scope: Scope) -> PostList:
         snapshot = desk.snapshot
         asked, meant = query, None
         if self.interpret:
             topics = desk.workspace.topics
             if link := link_in(query, topics):
                 return self.list_of(desk, posts_of_link(desk, link, scope))
-            meant = interpret([query], topics, by_meaning=reading.match == "meaning")
+            meant = interpret([query], topics, by_meaning=mode.match == "meaning")
             asked = (
                 " OR ".join(f"({each.query})" for each in meant) if meant[1:] else meant[0].query
             )
-        understood = understand(desk.workspace, snapshot, asked, reading)
-        matches = search.search(snapshot, understood.node, reading, scope)
-        as_typed = reading.match == "exact" or reading.raw
-        reply = self.list_of(desk, matches, Highlighter(wanted_tokens(understood.node), as_typed))
-        reply.topic, reply.interpreted = understood.topic, meant
-        reply.notices += understood.notices
+        resolved = resolve(desk, asked, mode)
+        matches = search.search(snapshot, resolved.node, mode, scope)
+        as_typed = mode.match == "exact" or mode.raw
+        reply = self.list_of(desk, matches, Highlighter(wanted_tokens(resolved.node), as_typed))
+        reply.topic, reply.interpreted = resolved.topic, meant
+        reply.notices += resolved.notices
         reply.correction = corrected(
             query,
             snapshot.posts.titles.lexicon,

@@ -11,9 +11,9 @@ from typing import Any, TypeVar
 
 from techtrends.analysis.trends.coverage import runs
 from techtrends.answers.checks import CHECKS, EmbeddingStatus, Facts
-from techtrends.answers.reading import NOT_BUILT
 from techtrends.answers.reply import Reply
 from techtrends.answers.request import Desk, Request
+from techtrends.answers.resolving import NOT_BUILT
 from techtrends.crawler import disk as crawl_disk
 from techtrends.crawler.disk import Disk
 from techtrends.crawler.health import SourceHealth

@@ -5,9 +5,9 @@ from typing import Annotated
 
 from techtrends.answers.browsemap.lists import related_searches
 from techtrends.answers.parameters import Limit
-from techtrends.answers.reading import known_in
 from techtrends.answers.reply import Reply
 from techtrends.answers.request import Desk, Request, about
+from techtrends.answers.resolving import known_in
 from techtrends.index.hints import Completion, complete
 from techtrends.index.interpreter import TopicPointer, topic_pointer
 from techtrends.index.query import LONGEST_QUERY, parse, wanted_tokens
@@ -42,7 +42,7 @@ class SuggestRequest(Request[Suggestions]):
     limit: Limit = 10
 
     def answer(self, desk: Desk) -> Suggestions:
-        known = known_in(desk.workspace, desk.snapshot)
+        known = known_in(desk)
         results = complete(self.query, known, self.limit)
         return Suggestions(results, topic_pointer(self.query, known.topics), self._related(desk))
 

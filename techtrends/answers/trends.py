@@ -11,16 +11,16 @@ from techtrends.analysis.trends.buckets import Interval
 from techtrends.answers.interpret import EVERY_SOURCE, InterpretRequest
 from techtrends.answers.outages import Gap, gaps_in, notices_of, present_of
 from techtrends.answers.parameters import ONE_OR_MORE, QUERY_HELP, Interpret, Matching, Queries
-from techtrends.answers.reading import scope_notices, understand
 from techtrends.answers.reply import Reply
 from techtrends.answers.request import Desk, about
+from techtrends.answers.resolving import resolve, scope_notices
 from techtrends.answers.results import Discussion, as_discussion
 from techtrends.errors import BadParameter
 from techtrends.formats.tables import Table
 from techtrends.index.charts import Chart, Growth, Point, with_dates
 from techtrends.index.interpreter import InterpretedQuery, TopicPointer
 from techtrends.index.scope import Scope
-from techtrends.index.search import Reading, to_count
+from techtrends.index.search import MatchMode, to_count
 from techtrends.store import documents
 from techtrends.times import IsoTime, date_of, iso_time
 from techtrends.workspace import Workspace
@@ -105,15 +105,13 @@ class TrendsRequest(Matching[TrendsReply]):
     interpret: Interpret = False
 
     def answer(self, desk: Desk) -> TrendsReply:
-        reading, scope = self.reading("exact", "title"), self.scope(desk.snapshot)
+        mode, scope = self.mode("exact", "title"), self.scope(desk.snapshot)
         if not self.interpret:
             interval = self.interval or "month"
-            return _chart(desk, self.query, interval, reading, scope, bool(self.split))
+            return _chart(desk, self.query, interval, mode, scope, bool(self.split))
         source = self.source or ((EVERY_SOURCE,) if self.split else ())
         given: dict[str, Any] = {"from_": self.from_, "to": self.to, "interval": self.interval}
-        meant = InterpretRequest(self.query, match=reading.match, source=source, **given).answer(
-            desk
-        )
+        meant = InterpretRequest(self.query, match=mode.match, source=source, **given).answer(desk)
         if meant.link:
             raise BadParameter("query", "a link can't be charted; search for it instead.")
         chart = {name: getattr(meant, name) for name in (*given, "source")}
@@ -131,17 +129,17 @@ def _chart(
     desk: Desk,
     queries: Sequence[str],
     interval: Interval,
-    reading: Reading,
+    mode: MatchMode,
     scope: Scope,
     split: bool,
 ) -> TrendsReply:
     workspace, snapshot = desk.workspace, desk.snapshot
     # Counting nearest neighbours would chart a top-k list, so meaning always has a threshold.
-    if reading.match == "meaning" and reading.least_similarity is None:
-        reading = replace(reading, least_similarity=DEFAULT_MIN)
-    scope = replace(scope, with_text=scope.with_text or not reading.titles_only)
-    understood = [understand(workspace, snapshot, query, reading) for query in queries]
-    notices = scope_notices(snapshot, scope) + [n for each in understood for n in each.notices]
+    if mode.match == "meaning" and mode.least_similarity is None:
+        mode = replace(mode, least_similarity=DEFAULT_MIN)
+    scope = replace(scope, with_text=scope.with_text or not mode.titles_only)
+    resolved = [resolve(desk, query, mode) for query in queries]
+    notices = scope_notices(snapshot, scope) + [n for each in resolved for n in each.notices]
     present = present_of(workspace)
     gaps = gaps_in(snapshot, scope, present)
     reply = TrendsReply(
@@ -150,14 +148,14 @@ def _chart(
         break_causes=[],
         gaps=gaps,
         interval=interval,
-        match=reading.match,
-        min=reading.least_similarity,
+        match=mode.match,
+        min=mode.least_similarity,
         as_of=iso_time(snapshot.manifest.as_of) if snapshot.is_published else None,
         notices=list(dict.fromkeys(notices + notices_of(gaps))),
     )
     dated = with_dates(snapshot.posts, scope, present)
     if dated is None:
-        reply.series = [Series(q, topic=u.topic) for q, u in zip(queries, understood, strict=True)]
+        reply.series = [Series(q, topic=u.topic) for q, u in zip(queries, resolved, strict=True)]
         return reply
 
     whole = Chart(snapshot.posts, interval, dated, present)
@@ -170,14 +168,14 @@ def _chart(
     charts = {
         name: Chart(snapshot.posts, interval, within, present) for name, within in scopes.items()
     }
-    for query, meant in zip(queries, understood, strict=True):
+    for query, meant in zip(queries, resolved, strict=True):
         for name in names or [""]:
             series = Series(query, name or None, topic=meant.topic)
             chart, within = charts.get(name, whole), scopes.get(name, dated)
-            matches = to_count(snapshot, meant.node, reading, within.undated())
+            matches = to_count(snapshot, meant.node, mode, within.undated())
             _fill(series, workspace, chart, matches.query)
             if not split and matches.leading is not None:
-                as_typed = replace(reading, match="exact")
+                as_typed = replace(mode, match="exact")
                 exact = to_count(snapshot, meant.node, as_typed, within.undated()).total
                 both = snapshot.posts.count(matches.leading)
                 reply.notices += _doubts(query, matches.total, exact, both)

@@ -7,8 +7,8 @@ from typing import Any
 import click
 
 from techtrends.answers.parameters import Filters
-from techtrends.answers.reading import NOT_BUILT
 from techtrends.answers.request import Parameter, Request
+from techtrends.answers.resolving import NOT_BUILT
 from techtrends.cli.views import print_remarks, show
 from techtrends.errors import BadParameter, Unavailable
 from techtrends.library import TechTrends, questions

@@ -2,7 +2,7 @@ import sys
 
 import click
 
-from techtrends.answers.reading import site_name
+from techtrends.answers.resolving import site_name
 from techtrends.cli.terminal import log, printable, progress
 from techtrends.errors import InvalidInput
 from techtrends.operate import removing

@@ -7,7 +7,6 @@ import numpy as np
 from tantivy import Query
 
 from techtrends.effort import checkpoint
-from techtrends.errors import InvalidInput
 from techtrends.index import query as language
 from techtrends.index.compile import Compiler, all_of, among, any_of, bind_events, holds_together
 from techtrends.index.embedder import lead
@@ -28,61 +27,49 @@ SIMILARITY_PLACES = 4
 
 
 @dataclass(frozen=True)
-class Reading:
-    """How a query's words are to be understood."""
+class MatchMode:
+    """How a query's words are matched."""
 
     match: Literal["exact", "meaning"] = "meaning"
     titles_only: bool = False
     least_similarity: float | None = None
     raw: bool = False
 
-    @classmethod
-    def of(
-        cls, match: str | None, within: str | None, least: float | None, exact: bool, titles: bool
-    ) -> "Reading":
-        """From the parameters `match`, `in` and `min`, with `exact` and `titles` as defaults."""
-        if least is not None and match == "exact":
-            raise InvalidInput("Bad parameter 'min': it implies match=meaning, not match=exact.")
-        is_exact = match == "exact" if match else exact and least is None
-        return cls(
-            "exact" if is_exact else "meaning", within == "title" if within else titles, least
-        )
 
-
-def to_count(snapshot: Snapshot, node: language.Node, reading: Reading, scope: Scope) -> Matches:
+def to_count(snapshot: Snapshot, node: language.Node, mode: MatchMode, scope: Scope) -> Matches:
     """The same posts as `search`, without preparing to rank exact matches."""
-    if reading.match != "exact":
-        return search(snapshot, node, reading, scope)
+    if mode.match != "exact":
+        return search(snapshot, node, mode, scope)
     checkpoint(costly=language.size(node) > _LONG_QUERY)
-    exact = Compiler(reading.titles_only).exact(bind_events(node))
+    exact = Compiler(mode.titles_only).exact(bind_events(node))
     return Matches(snapshot.posts, all_of([exact, *scope.queries()]))
 
 
-def search(snapshot: Snapshot, node: language.Node, reading: Reading, scope: Scope) -> Matches:
+def search(snapshot: Snapshot, node: language.Node, mode: MatchMode, scope: Scope) -> Matches:
     checkpoint(costly=language.size(node) > _LONG_QUERY)
     posts, meaning = snapshot.posts, snapshot.meaning
-    compiler = Compiler(reading.titles_only, reading.raw)
+    compiler = Compiler(mode.titles_only, mode.raw)
     node = bind_events(node)
     typed = language.wanted_tokens(node)
     exact = all_of([compiler.exact(node), *scope.queries()])
     if not typed:
         return Matches(posts, exact)
     scoring = compiler.scoring(node)
-    words = typed if reading.raw else base_forms(typed)
-    if reading.match == "exact":
+    words = typed if mode.raw else base_forms(typed)
+    if mode.match == "exact":
         return Matches(posts, exact, scoring, probe=Probe(meaning.lsi.model.vector(words)))
 
     probe = meaning.probe(words, " ".join(typed))
     binding = compiler.binding(node)
-    if reading.least_similarity is not None:
-        reaching, near = _reaching(snapshot, probe, reading.least_similarity, scope)
+    if mode.least_similarity is not None:
+        reaching, near = _reaching(snapshot, probe, mode.least_similarity, scope)
         leading = all_of([reaching, exact])
         return Matches(posts, all_of([reaching, binding]), scoring, leading, probe, near, meaning)
     loose = all_of([compiler.loose(node), *scope.queries()])
-    if reading.raw or not _has_plain_word(node) or posts.count(exact) >= _ENOUGH_EXACT:
+    if mode.raw or not _has_plain_word(node) or posts.count(exact) >= _ENOUGH_EXACT:
         return Matches(posts, loose, scoring, exact, probe, meaning=meaning)
     near, neighbours = meaning.nearest(probe, posts.mask(scope))
-    if reading.titles_only:
+    if mode.titles_only:
         # The vectors of these posts speak for their text too.
         neighbours = neighbours[~posts.columns.has_text[neighbours]]
     query = any_of([loose, all_of([among(neighbours), binding])])
@@ -93,7 +80,7 @@ def similar(
     snapshot: Snapshot,
     title: str,
     text: str,
-    reading: Reading,
+    mode: MatchMode,
     scope: Scope,
     post_id: int | None = None,
 ) -> Matches:
@@ -102,12 +89,10 @@ def similar(
     title_words = model_words(title)
     words = title_words + model_words(text)
     probe = meaning.probe(words, lead(title, text))
-    scoring = Compiler(reading.titles_only).weighted(
-        posts.key_words(title_words, words, _LIKE_WORDS)
-    )
+    scoring = Compiler(mode.titles_only).weighted(posts.key_words(title_words, words, _LIKE_WORDS))
     itself = [among(np.array([post_id]))] if post_id else []
-    if reading.least_similarity is not None:
-        reaching, near = _reaching(snapshot, probe, reading.least_similarity, scope)
+    if mode.least_similarity is not None:
+        reaching, near = _reaching(snapshot, probe, mode.least_similarity, scope)
         return Matches(posts, all_of([reaching], itself), scoring, None, probe, near, meaning)
     near, neighbours = meaning.nearest(probe, posts.mask(scope))
     sharing = Matches(posts, all_of([scoring, *scope.queries()]), scoring)

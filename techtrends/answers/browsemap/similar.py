@@ -12,7 +12,7 @@ from techtrends.answers.reply import Reply
 from techtrends.answers.request import Desk
 from techtrends.errors import Unavailable
 from techtrends.index.scope import Scope
-from techtrends.index.search import Reading, similar
+from techtrends.index.search import MatchMode, similar
 from techtrends.store import documents
 from techtrends.store.browsemap import items, maps
 from techtrends.workspace import Workspace
@@ -42,7 +42,7 @@ def posts_like(desk: Desk, key: str) -> list[tuple[str, float]]:
         found = documents.by_ids(connection, [post_id])
     if not found:
         return []
-    matches = similar(snapshot, found[0].title, found[0].model_text, Reading(), Scope(), post_id)
+    matches = similar(snapshot, found[0].title, found[0].model_text, MatchMode(), Scope(), post_id)
     ids = matches.first_of_each_story("relevance", _SIMILAR_POSTS)
     story_keys = snapshot.posts.columns.story_keys
     others = ids[story_keys(ids) != story_keys(np.array([post_id]))]

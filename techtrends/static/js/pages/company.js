@@ -50,7 +50,7 @@ function mentionsChart({ query, name }) {
   const explore = (state) => location.assign(address("/explore", { query, ...state }));
   watchAddress(() =>
     load(async (signal) => {
-      const { request } = await planFor(readState(new URLSearchParams({ query })));
+      const { request } = await planFor(readState(new URLSearchParams({ query })), signal);
       const model = chartModel(
         request,
         await get("/trends", request, signal),

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from techtrends.answers.request import Desk
 from techtrends.errors import BadParameter
 from techtrends.index import query as language
 from techtrends.index.fields import FIELDS
@@ -10,11 +11,10 @@ from techtrends.index.fields.site import site_name as site_name
 from techtrends.index.interpreter import TopicPointer, topic_pointer
 from techtrends.index.query import Field, Node
 from techtrends.index.scope import Scope
-from techtrends.index.search import Reading
+from techtrends.index.search import MatchMode
 from techtrends.index.snapshot import Snapshot
 from techtrends.preprocess.words import base_forms
 from techtrends.store import companies
-from techtrends.workspace import Workspace
 
 NOT_BUILT = "Nothing has been published yet: run `techtrends build`, or wait for `techtrends up`."
 
@@ -31,7 +31,7 @@ def scope_notices(snapshot: Snapshot, scope: Scope) -> list[str]:
 
 
 @dataclass
-class Understood:
+class ResolvedQuery:
     """A query with its fields' values turned into the ids that the index holds."""
 
     node: Node
@@ -39,7 +39,9 @@ class Understood:
     notices: list[str]
 
 
-def known_in(workspace: Workspace, snapshot: Snapshot) -> Known:
+def known_in(desk: Desk) -> Known:
+    workspace, posts = desk.workspace, desk.snapshot.posts
+
     def company(name: str) -> str | None:
         with workspace.db.read() as connection:
             return companies.resolve_company(connection, name)
@@ -48,20 +50,21 @@ def known_in(workspace: Workspace, snapshot: Snapshot) -> Known:
         with workspace.db.read() as connection:
             return [found[:2] for found in companies.starting_with(connection, prefix, limit)]
 
-    sources, titles = snapshot.posts.sources, snapshot.posts.titles
-    return Known(workspace.topics, sources, lambda: titles.lexicon, company, starting_with)
+    topics = workspace.topics
+    return Known(topics, posts.sources, lambda: posts.titles.lexicon, company, starting_with)
 
 
-def understand(
-    workspace: Workspace, snapshot: Snapshot, query: str, reading: Reading
-) -> Understood:
+def resolve(desk: Desk, query: str, mode: MatchMode) -> ResolvedQuery:
     if not query.strip():
         raise BadParameter("query", "it is empty.")
-    known, recipe = known_in(workspace, snapshot), snapshot.posts.recipe.split()
+    known, snapshot = known_in(desk), desk.snapshot
 
     def value_of(term: Field) -> str:
         field = FIELDS[term.name]
-        if snapshot.is_published and field.edition(known.topics) not in recipe:
+        if (
+            snapshot.is_published
+            and field.edition(known.topics) not in snapshot.posts.recipe.split()
+        ):
             known.notices.append(f"Posts are tagged anew for {term.name}: in the next update.")
         return field.resolve(term.value, known)
 
@@ -69,11 +72,13 @@ def understand(
     typed = language.wanted_tokens(node)
     if (
         typed
-        and reading.least_similarity is not None
-        and snapshot.meaning.lsi.model.vector(typed if reading.raw else base_forms(typed)) is None
+        and mode.least_similarity is not None
+        and snapshot.meaning.lsi.model.vector(typed if mode.raw else base_forms(typed)) is None
     ):
         known.notices.append(
             "The LSI model knows none of these words, so no post has a similarity to them."
             " Exact matching finds them."
         )
-    return Understood(node, topic_pointer(query, known.topics), list(dict.fromkeys(known.notices)))
+    return ResolvedQuery(
+        node, topic_pointer(query, known.topics), list(dict.fromkeys(known.notices))
+    )
