@@ -15,7 +15,6 @@ from techtrends.formats.companies import read_companies
 from techtrends.formats.records import BadRow
 from techtrends.model import Company
 from techtrends.pipeline.company_base import clear_imported, import_companies
-from techtrends.store.database import Database
 from techtrends.workspace import Workspace
 
 log = logging.getLogger(__name__)
@@ -47,8 +46,8 @@ def import_(files: tuple[Path, ...]) -> None:
     The columns are name and, if you like, aliases, former_names, domain, sector, ticker and id.
     Bad rows are reported, the good ones are stored, and the exit status is then 1.
     """
-    db = Workspace.open().db
-    all_good = [_import_one(db, path) for path in files]
+    workspace = Workspace.open()
+    all_good = [_import_one(workspace, path) for path in files]
     log.info(_NEXT_STEP)
     sys.exit(0 if all(all_good) else 1)
 
@@ -61,7 +60,7 @@ def clear() -> None:
     log.info(_NEXT_STEP)
 
 
-def _import_one(db: Database, path: Path) -> bool:
+def _import_one(workspace: Workspace, path: Path) -> bool:
     report = BadRowReport(path)
 
     def entries() -> Iterator[Company]:
@@ -72,7 +71,7 @@ def _import_one(db: Database, path: Path) -> bool:
                 yield row
 
     try:
-        counts = import_companies(db, entries())
+        counts = import_companies(workspace.db, entries())
     except InvalidInput as error:
         click.echo(f"{report.name}: {printable(str(error))}", err=True)
         return False

@@ -28,6 +28,9 @@ def command_for(name: str) -> click.Command:
     return click.Command(
         name,
         help=inspect.getdoc(question),
+        epilog="\n\n".join(
+            f"{each.name.upper()}: {each.schema['description']}" for each in leading
+        ),
         callback=partial(ask, name),
         params=[
             *(click.Argument(["words"], nargs=-1, metavar=_metavar(each)) for each in leading),

@@ -30,6 +30,10 @@ class Operation:
     # JSON Schema of the request's body.
     body: dict[str, Any] = field(default_factory=dict)
 
+    @property
+    def tag(self) -> str:
+        return self.path.split("/")[1].capitalize()
+
 
 def document(operations: Sequence[Operation]) -> dict[str, Any]:
     replies = [Error, *dict.fromkeys(each.reply for each in operations if each.reply)]
@@ -49,6 +53,7 @@ def document(operations: Sequence[Operation]) -> dict[str, Any]:
     return {
         "openapi": "3.1.0",
         "info": {"title": "TechTrends", "version": version("techtrends")},
+        "tags": [{"name": tag} for tag in dict.fromkeys(each.tag for each in operations)],
         "paths": paths,
         "components": {"schemas": definitions["$defs"]},
     }
@@ -59,7 +64,7 @@ def _describe(operation: Operation, reply: dict[str, Any], error: dict[str, Any]
     others = {media: {"schema": {"type": "string"}} for media in operation.media}
     described = {
         "operationId": operation.name,
-        "tags": [operation.path.split("/")[1].capitalize()],
+        "tags": [operation.tag],
         "summary": summary,
         "description": description,
         "parameters": [_parameter(each, operation.path) for each in operation.parameters],
