@@ -1,5 +1,6 @@
 """The manual names all that there is, its links hold, and its examples run."""
 
+import gc
 import gzip
 import json
 import os
@@ -182,6 +183,8 @@ def run_line(words, cli, as_root):
     elif words[:1] == ["techtrends"]:
         parse(words[1:])
         if not (as_root or words[1] in NOT_RUN or " ".join(words[1:3]) in NOT_RUN):
+            if words[1] == "restore":
+                gc.collect()  # Earlier commands ran in this process, and left databases open.
             cli(*words[1:])
 
 
