@@ -8,7 +8,7 @@ from techtrends.answers.listing import Listing, PostList
 from techtrends.answers.parameters import QUERY_HELP, Id, Interpret, Matching, Query
 from techtrends.answers.request import Desk, about
 from techtrends.answers.resolving import resolve
-from techtrends.errors import InvalidInput, NotFound
+from techtrends.errors import BadParameter, InvalidInput, NotFound
 from techtrends.index import inverted, search
 from techtrends.index.hints import corrected
 from techtrends.index.interpreter import interpret, link_in
@@ -37,6 +37,8 @@ class SearchRequest(Listing[PostList], Matching[PostList]):
         super().__post_init__()
         if (self.query is None) == (self.id is None):
             raise InvalidInput("Give one of the parameters 'query' and 'id'.")
+        if self.interpret and self.query is None:
+            raise BadParameter("interpret", "it says how to read a query, and there is none.")
 
     @property
     def subject(self) -> str:

@@ -13,7 +13,9 @@ MARKUP = "<img src=x onerror=alert(1)><script>alert(2)</script>"
 
 def test_a_slow_reply_never_overwrites_a_newer_one(page):
     held = []
-    page.route(re.compile(r"/(trends|search)\?query=sqlite&"), lambda route: held.append(route))
+    page.route(
+        re.compile(r"/(trends|search)\?query=(topic%3A)?sqlite&"), lambda route: held.append(route)
+    )
     with page.expect_request(re.compile(r"/trends\?")):
         page.goto("/explore?query=sqlite")
     expect(page.locator("#trend").get_by_role("status", name="Loading")).to_be_visible()
