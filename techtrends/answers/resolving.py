@@ -7,7 +7,6 @@ from techtrends.errors import BadParameter
 from techtrends.index import query as language
 from techtrends.index.fields import FIELDS
 from techtrends.index.fields.base import Known
-from techtrends.index.fields.site import site_name as site_name
 from techtrends.index.interpreter import TopicPointer, topic_pointer
 from techtrends.index.query import Field, Node
 from techtrends.index.scope import Scope

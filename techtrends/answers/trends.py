@@ -25,7 +25,7 @@ from techtrends.store import documents
 from techtrends.times import IsoTime, date_of, iso_time
 from techtrends.workspace import Workspace
 
-# The default `min` of a chart by meaning; docs/trends.md has its measured precision.
+# The default `min` of a chart by meaning; docs/methods.md has its measured precision.
 DEFAULT_MIN = 0.5
 _MOST_POINTS = 200_000
 _LEAST_OVERLAP = 0.2

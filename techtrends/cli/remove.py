@@ -2,11 +2,11 @@ import sys
 
 import click
 
-from techtrends.answers.resolving import site_name
 from techtrends.cli.terminal import log, printable, progress
 from techtrends.errors import InvalidInput
 from techtrends.operate import removing
 from techtrends.pipeline.run import Run
+from techtrends.preprocess.urls import site_name
 from techtrends.workspace import Workspace
 
 _UNEXPLAINED = (

@@ -8,6 +8,7 @@ import re
 from contextlib import suppress
 from urllib.parse import quote, unquote, urljoin, urlsplit
 
+from techtrends.errors import InvalidInput
 from techtrends.preprocess.url_sites import Address, embedded_url, site_address
 from techtrends.preprocess.url_tracking import is_tracking
 from techtrends.versions import VERSIONS
@@ -54,6 +55,14 @@ def site_of(url: str) -> str | None:
     """The host in lower case, without www."""
     match = _match(url)
     return _plain_host(match[1]) if match else None
+
+
+def site_name(typed: str) -> str:
+    """A path is refused, since the whole site would be taken for that part of it."""
+    host, _, path = typed.split("://")[-1].partition("/")
+    if path:
+        raise InvalidInput(f"'{typed}' is no site; name one such as {host}, with no path.")
+    return site_of(f"http://{host}") or host.lower()
 
 
 def canonical_key(url: str) -> str | None:

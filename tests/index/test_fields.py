@@ -36,6 +36,7 @@ client = create_app(Workspace.open()).test_client()
 before = search()
 CliRunner().invoke(main, ["update"], catch_exceptions=False)
 helps = [client.get(path).text for path in ("/openapi.json", "/explore")]
+helps.append(CliRunner().invoke(main, ["search", "--help"]).output)
 print(json.dumps([before, search(), helps]))
 """
 

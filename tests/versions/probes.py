@@ -5,6 +5,8 @@ import json
 from pathlib import Path
 from random import Random
 
+from techtrends.index.fields import FIELDS
+from techtrends.model import CompanyLabel, EventLabel, Indexable, Labels
 from techtrends.operate.browsemap.importing import import_file
 from techtrends.pipeline.run import Run
 from techtrends.pipeline.runner import run_stages
@@ -42,6 +44,7 @@ def digests(workspace):
     _fill(workspace)
     results = {name: _rows(workspace.db, query) for name, query in STORED.items()} | {
         "browsemaps": _rows(workspace.activity_db, LISTS),
+        "fields": _field_values(workspace.topics),
         "links": [(canonical_key(url), site_of(url)) for url in URLS],
         "topics": [sorted(workspace.topics.tag(title)) for title in TITLES],
         "words": [(base_forms(tokens(title)), model_words(title)) for title in TITLES],
@@ -67,6 +70,21 @@ def _fill(workspace):
     run = Run(workspace, full=True, now=at("2024-03-16"))
     import_file(workspace, log, run.now, print, lambda done: None)
     run_stages(run, "extraction", "enrich", "stories", "browsemaps")
+
+
+def _field_values(topics):
+    labels = Labels(
+        [CompanyLabel("acme", "Acme", "Acme", True), CompanyLabel("bolt", "Bolt", "Bolt", False)],
+        [EventLabel("layoffs", "acme", True), EventLabel("launch", None, False)],
+    )
+    sample = Indexable(**dict.fromkeys(Indexable._fields))._replace(
+        source="Reddit", channel="Rust", author="/u/Zoë", site="blog.a.example", labels=labels
+    )
+    sample = sample._replace(title="Golang tips", body="Postgres", text="SQLite")
+    return [
+        (name, sorted(field.values(sample, topics)), sorted(field.values_in_text(sample, topics)))
+        for name, field in FIELDS.items()
+    ]
 
 
 def _rows(db, query):

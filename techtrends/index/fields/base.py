@@ -8,6 +8,7 @@ from typing import ClassVar
 from techtrends.analysis.terms.lexicon import Lexicon
 from techtrends.analysis.topics.tagger import Topics
 from techtrends.model import Indexable
+from techtrends.versions import VERSIONS
 
 
 @dataclass
@@ -31,8 +32,6 @@ class QueryField(ABC):
     # For the help of the API, the commands and the pages.
     example: ClassVar[str]
     meaning: ClassVar[str]
-    # Raise this when a post's values change.
-    version: ClassVar[int] = 1
     # Whether a search can count its matches by `facet`.
     is_facet: ClassVar[bool] = False
 
@@ -57,4 +56,5 @@ class QueryField(ABC):
         return []
 
     def edition(self, topics: Topics) -> str:
-        return f"{self.name}@{self.version}"
+        """A snapshot whose recipe lacks this word has no values of the field, or older ones."""
+        return f"{self.name}@{VERSIONS['fields']}"

@@ -1,8 +1,7 @@
 from techtrends.analysis.topics.tagger import Topics
-from techtrends.errors import InvalidInput
 from techtrends.index.fields.base import Known, QueryField
 from techtrends.model import Indexable
-from techtrends.preprocess.urls import site_of
+from techtrends.preprocess.urls import site_name
 
 _MOST_LABELS = 6
 
@@ -22,11 +21,3 @@ class SiteField(QueryField):
 
     def resolve(self, typed: str, known: Known) -> str:
         return site_name(typed)
-
-
-def site_name(typed: str) -> str:
-    """A path is refused, since the whole site would be taken for that part of it."""
-    host, _, path = typed.split("://")[-1].partition("/")
-    if path:
-        raise InvalidInput(f"'{typed}' is no site; name one such as {host}, with no path.")
-    return site_of(f"http://{host}") or host.lower()
