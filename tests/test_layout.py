@@ -7,7 +7,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
 # Still to be renamed. Add none.
-DEFINED_TWICE = {"Listing", "Reply", "Standing"}
+DEFINED_TWICE = {"Listing"}
 
 
 def sources(folder):

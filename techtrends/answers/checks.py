@@ -88,7 +88,10 @@ def _database(facts: Facts) -> Iterator[str]:
 
 def _snapshot(facts: Facts) -> Iterator[str]:
     if facts.snapshot.is_lost:
-        yield "Every snapshot is damaged, so no question can be answered until the next update."
+        yield (
+            "Every snapshot is damaged or from another release, so no question can be answered"
+            " until the next update."
+        )
     elif facts.damaged:
         yield "The newest snapshot can't be used; the next update replaces it."
 

@@ -65,7 +65,7 @@ def _erase(workspace: Workspace, plan: removing.Plan, yes: bool) -> None:
     removing.publish_without(Run(workspace, full=False, progress=progress))
 
 
-def _list(standing: removing.Standing) -> None:
+def _list(standing: removing.InForce) -> None:
     for site, count in standing.sites.items():
         click.echo(f"--site {printable(site)}\t{_posts(count)}")
     for stone in standing.posts:
@@ -76,7 +76,7 @@ def _list(standing: removing.Standing) -> None:
     _mention_unexplained(standing)
 
 
-def _mention_unexplained(standing: removing.Standing) -> None:
+def _mention_unexplained(standing: removing.InForce) -> None:
     if count := sum(stone.cause == "unexplained" for stone in standing.posts):
         log.info(_UNEXPLAINED, f"{count:,}")
 

@@ -9,7 +9,7 @@ from requests import Request
 
 from techtrends.crawler.failures import FetchError, HostBusy, Reason
 from techtrends.crawler.fetcher import Fetcher
-from techtrends.crawler.http import MAX_PAUSE_SECONDS, Reply, host_of, whole
+from techtrends.crawler.http import MAX_PAUSE_SECONDS, HttpReply, host_of, whole
 
 # A type, or the shapes of an object's members by name.
 Shape = type | dict[str, Any]
@@ -40,7 +40,7 @@ def _fits(value: Any, shape: Shape) -> bool:
     return isinstance(value, dict) and all(_fits(value.get(name), shape[name]) for name in shape)
 
 
-def _pause_asked(reply: Reply, now: float) -> float:
+def _pause_asked(reply: HttpReply, now: float) -> float:
     pauses = [reply.retry_after(now) or 0]
     # Reddit and Arctic Shift count seconds from now; Lobsters gives a time.
     with suppress(KeyError, ValueError):
@@ -99,6 +99,6 @@ class Api:
             hosts.pause(name, _pause_asked(reply, time.time()))
         return _parse(whole(reply, _MAX_BYTES), host, shape)
 
-    def _send(self, request: Request) -> Reply:
+    def _send(self, request: Request) -> HttpReply:
         seconds = self._fetcher.settings.timeout_seconds
         return self._fetcher.http.send(request, seconds=seconds, max_bytes=_MAX_BYTES, trusted=True)

@@ -15,7 +15,7 @@ from techtrends.crawler.hosts import Hosts
 from techtrends.crawler.http import (
     MAX_REDIRECTS,
     Http,
-    Reply,
+    HttpReply,
     host_of,
     user_agent,
     web_address,
@@ -43,7 +43,7 @@ class Visit:
     redirects: int = 0
 
 
-def _is_html(reply: Reply) -> bool:
+def _is_html(reply: HttpReply) -> bool:
     stated = reply.headers.get("Content-Type") or "text/html"
     return stated.strip().lower().startswith(_HTML_TYPES)
 
@@ -126,7 +126,7 @@ class Fetcher:
         max_bytes: int,
         is_page: bool = False,
         patience: float = 0,
-    ) -> Reply:
+    ) -> HttpReply:
         host = host_of(address)
         if visit.seconds_left <= 0:
             raise FetchError(Reason.TIMEOUT, f"{host} took too long to answer")

@@ -10,7 +10,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from techtrends.crawler.failures import HostBusy, Pause
-from techtrends.crawler.http import Reply
+from techtrends.crawler.http import HttpReply
 
 _POLL_SECONDS = 0.1
 # What a host that says "too many requests", but not for how long, is given.
@@ -28,7 +28,7 @@ class Turn:
     crawl_delay: float = 0
     asked: float = 0
 
-    def heed(self, reply: Reply) -> None:
+    def heed(self, reply: HttpReply) -> None:
         asked = reply.retry_after(time.time()) if reply.status >= 300 else None
         if asked is None and reply.status == 429:
             asked = _DEFAULT_PAUSE_SECONDS

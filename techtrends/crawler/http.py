@@ -53,7 +53,7 @@ def host_of(address: str) -> str:
 
 
 @dataclass
-class Reply:
+class HttpReply:
     url: str
     status: int
     headers: Mapping[str, str]
@@ -127,8 +127,8 @@ class Http:
         seconds: float,
         max_bytes: int,
         trusted: bool = False,
-        wanted: Callable[[Reply], bool] = lambda reply: True,
-    ) -> Reply:
+        wanted: Callable[[HttpReply], bool] = lambda reply: True,
+    ) -> HttpReply:
         """Only a `trusted` address, one the operator chose, may be private or go through a proxy.
 
         A body is read where the status is 2xx and the headers are `wanted`. Reading stops just
@@ -150,7 +150,7 @@ class Http:
                 verify=os.environ.get("REQUESTS_CA_BUNDLE") or True,
                 proxies=requests.utils.get_environ_proxies(address) if trusted else {},
             ) as response:
-                reply = Reply(address, response.status_code, response.headers)
+                reply = HttpReply(address, response.status_code, response.headers)
                 if date := _http_date(reply.headers.get("Date", "")):
                     self._clock_leads[host] = date - time.time()
                 if 200 <= reply.status < 300 and wanted(reply):
@@ -186,7 +186,7 @@ def _read(response: requests.Response, max_bytes: int) -> bytes:
     return bytes(body)
 
 
-def whole(reply: Reply, max_bytes: int) -> bytes:
+def whole(reply: HttpReply, max_bytes: int) -> bytes:
     """The body of a successful reply that was not cut."""
     if not 200 <= reply.status < 300:
         raise reply.failure()

@@ -5,7 +5,7 @@ from html import escape
 from w3lib.html import get_meta_refresh
 
 from techtrends.crawler.failures import FetchError
-from techtrends.crawler.http import Reply, web_address
+from techtrends.crawler.http import HttpReply, web_address
 from techtrends.preprocess.markup import parse, text_of
 
 # A page that leaves within the first limit cannot be meant for reading. Up to the second, it is
@@ -15,7 +15,7 @@ _AFTER_A_NOTICE_SECONDS = 60
 _LONGEST_NOTICE = 600
 
 
-def refresh_target(reply: Reply, html: str) -> str | None:
+def refresh_target(reply: HttpReply, html: str) -> str | None:
     header = f'<meta http-equiv="refresh" content="{escape(reply.address_in("Refresh"))}">'
     for markup in (header, html):
         delay, target = get_meta_refresh(markup, reply.url, ignore_tags=("script",))

@@ -11,7 +11,7 @@ from cachetools import LRUCache
 from protego import Protego
 
 from techtrends.crawler.failures import FetchError, HostBusy, Reason
-from techtrends.crawler.http import MAX_PAUSE_SECONDS, PRODUCT, Reply, host_of
+from techtrends.crawler.http import MAX_PAUSE_SECONDS, PRODUCT, HttpReply, host_of
 
 MAX_BYTES = 512 * 1024
 _KEEP_SECONDS = 86400
@@ -64,7 +64,7 @@ class Rules:
         return self._parsed.can_fetch(address, PRODUCT)
 
 
-def rules_of(reply: Reply) -> Rules:
+def rules_of(reply: HttpReply) -> Rules:
     """A missing file allows everything; a failing server allows nothing for now."""
     if reply.status >= 500 or reply.status == 429:
         message = f"robots.txt of {host_of(reply.url)} cannot be read: {reply.stated_status()}"

@@ -32,7 +32,7 @@ class Plan(NamedTuple):
     post_count: int
 
 
-class Standing(NamedTuple):
+class InForce(NamedTuple):
     """The removals that the operator made, or may have made."""
 
     # How many posts each removed site lost.
@@ -75,11 +75,11 @@ def publish_without(run: Run) -> None:
         run.db.empty_log()
 
 
-def standing(workspace: Workspace) -> Standing:
+def standing(workspace: Workspace) -> InForce:
     with workspace.db.read() as connection:
         stones, sites = removals.liftable(connection), removals.sites(connection)
     lost = Counter(stone.site for stone in stones)
-    return Standing(
+    return InForce(
         {site: lost[site] for site in sites}, [stone for stone in stones if not stone.site]
     )
 

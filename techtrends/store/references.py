@@ -27,11 +27,11 @@ def key_of(connection: Connection, reference: str) -> Key:
         return post.source, post.source_id
     if key := hiding.key_of(connection, int(reference)):
         return key
-    raise NotFound(f"There is no post {reference!r}.")
+    raise NotFound(f"There is no post with the id {reference}.")
 
 
 def post_id(connection: Connection, reference: str) -> int:
     """The id of a post that is in view."""
     for stored in posts.find(connection, [key_of(connection, reference)]).values():
         return stored.id
-    raise NotFound(f"There is no post {reference!r}.")
+    raise NotFound(f"There is no post with the id {reference}.")

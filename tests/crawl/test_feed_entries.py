@@ -5,7 +5,7 @@ import json
 import pytest
 
 from techtrends.crawler.feeds.entries import parse_document
-from techtrends.crawler.http import Reply
+from techtrends.crawler.http import HttpReply
 from techtrends.formats import fields
 from techtrends.times import DAY
 from tests.standins.feeds import item, rss
@@ -18,7 +18,7 @@ CAPTION = f"<media:description>{FULL}, as photographed</media:description>"
 
 
 def entries_of(body):
-    return parse_document(Reply("https://a.example/feed", 200, {}, body)).entries
+    return parse_document(HttpReply("https://a.example/feed", 200, {}, body)).entries
 
 
 def in_rss(markup):

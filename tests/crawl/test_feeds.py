@@ -9,7 +9,7 @@ from techtrends.crawler.feeds import subscriptions
 from techtrends.crawler.feeds.dates import parse_date
 from techtrends.crawler.feeds.entries import FeedEntry, parse_document
 from techtrends.crawler.feeds.identity import identify
-from techtrends.crawler.http import Reply
+from techtrends.crawler.http import HttpReply
 from techtrends.formats.opml import read_opml, write_opml
 from techtrends.settings.crawl import FeedsSettings
 from tests.standins.feeds import item, rss
@@ -18,13 +18,13 @@ from tests.support import at
 
 
 def entries_of(body):
-    return parse_document(Reply("https://a.example/feed", 200, {}, body)).entries
+    return parse_document(HttpReply("https://a.example/feed", 200, {}, body)).entries
 
 
 def test_relative_links_carry_no_secret_of_a_private_feed():
     body = rss(item(link="/post", comments="#talk")).body
     private = "https://me:secret@a.example/feed?token=secret"
-    [entry] = parse_document(Reply(private, 200, {}, body)).entries
+    [entry] = parse_document(HttpReply(private, 200, {}, body)).entries
     assert (entry.link, entry.discussion) == (
         "https://a.example/post",
         "https://a.example/feed#talk",

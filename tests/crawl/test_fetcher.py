@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from techtrends.crawler.failures import FetchError, Reason
 from techtrends.crawler.frontier import fetch_many
-from techtrends.crawler.http import Reply, host_of, web_address
+from techtrends.crawler.http import HttpReply, host_of, web_address
 from tests.standins.web import Response, redirect
 
 
@@ -195,7 +195,7 @@ def test_a_pause_binds_every_process_and_delays_no_other_host(site, fetcher, lat
 
 @given(st.text(max_size=40) | st.integers().map(str) | st.integers(0, 2**35).map(formatdate))
 def test_any_retry_after_gives_a_bounded_pause(value):
-    pause = Reply("http://a.test/", 429, {"Retry-After": value}).retry_after(1.8e9)
+    pause = HttpReply("http://a.test/", 429, {"Retry-After": value}).retry_after(1.8e9)
     assert pause is None or 0 <= pause <= 7 * 86400
 
 

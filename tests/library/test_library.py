@@ -82,7 +82,7 @@ def test_every_question_is_compared():
     assert questions().keys() - ASKED.keys() == {"example", "status"}
 
 
-@pytest.mark.parametrize("name", [name for name in ASKED if name in questions()])
+@pytest.mark.parametrize("name", ASKED)
 def test_every_edge_gives_the_same_json_and_csv(tt, api, cli, name):
     path, leading, others = ASKED[name]
     arguments = [] if leading is None else [leading]

@@ -5,7 +5,7 @@ import re
 from w3lib.encoding import html_to_unicode
 from w3lib.html import get_base_url
 
-from techtrends.crawler.http import Reply
+from techtrends.crawler.http import HttpReply
 from techtrends.crawler.refresh import refresh_target
 from techtrends.formats import fields
 from techtrends.preprocess.markup import parse
@@ -19,7 +19,7 @@ _USUAL_PLACES = ("feed", "rss.xml", "atom.xml", "feed.xml", "index.xml", "feed.j
 _MOST_TRIED = 5
 
 
-def feeds_named_by(reply: Reply) -> list[str]:
+def feeds_named_by(reply: HttpReply) -> list[str]:
     """The likeliest first. Feeds of comments count only where the page names no other."""
     _, html = html_to_unicode(reply.headers.get("Content-Type"), reply.body)
     base = get_base_url(html, reply.url)
@@ -39,6 +39,6 @@ def feeds_named_by(reply: Reply) -> list[str]:
     return named[:_MOST_TRIED] + ([moved_to] if moved_to else [])
 
 
-def usual_places(reply: Reply) -> list[str]:
+def usual_places(reply: HttpReply) -> list[str]:
     folder = reply.url.partition("?")[0].rstrip("/")
     return [f"{folder}/{name}" for name in _USUAL_PLACES]

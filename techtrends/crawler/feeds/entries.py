@@ -13,7 +13,7 @@ import feedparser
 from techtrends.crawler.feeds.dates import is_placeholder, parse_date
 from techtrends.crawler.feeds.hints import hints_in
 from techtrends.crawler.feeds.schedule import Hints
-from techtrends.crawler.http import Reply, host_of
+from techtrends.crawler.http import HttpReply, host_of
 from techtrends.formats import fields
 
 log = logging.getLogger(__name__)
@@ -41,7 +41,7 @@ class FeedDocument(NamedTuple):
     hints: Hints
 
 
-def parse_document(reply: Reply) -> FeedDocument | None:
+def parse_document(reply: HttpReply) -> FeedDocument | None:
     """None where the reply is not a feed at all."""
     try:
         document = json.loads(reply.body, strict=False)
@@ -54,7 +54,7 @@ def parse_document(reply: Reply) -> FeedDocument | None:
     )
 
 
-def _parse_xml(reply: Reply) -> FeedDocument | None:
+def _parse_xml(reply: HttpReply) -> FeedDocument | None:
     body = _CHARACTER_REFERENCE.sub(_unless_impossible, reply.body)
     # Given bytes rather than a stream, feedparser would try them as a file name.
     parsed = feedparser.parse(

@@ -7,7 +7,7 @@ from typing import Any
 from requests.utils import parse_dict_header
 
 from techtrends.crawler.feeds.schedule import Hints
-from techtrends.crawler.http import Reply
+from techtrends.crawler.http import HttpReply
 from techtrends.formats import fields
 from techtrends.times import DAY
 
@@ -43,7 +43,7 @@ def _listed(document: bytes, element: bytes) -> list[str]:
     return re.findall(r">\s*(\w+)\s*</", inside.decode("latin-1"))
 
 
-def lifetime_of(reply: Reply, now: int) -> int | None:
+def lifetime_of(reply: HttpReply, now: int) -> int | None:
     """For how long the reply is fresh from its making (RFC 9111, 4.2.1), if it says so."""
     directives = parse_dict_header(reply.headers.get("Cache-Control", "").lower())
     if {("no-cache", None), ("no-store", None)} & directives.items():

@@ -13,7 +13,7 @@ from techtrends.crawler.feeds.discovery import feeds_named_by, usual_places
 from techtrends.crawler.feeds.entries import FeedDocument, parse_document
 from techtrends.crawler.feeds.schedule import FeedState
 from techtrends.crawler.fetcher import Fetcher
-from techtrends.crawler.http import MAX_REDIRECTS, Reply, host_of, web_address, whole
+from techtrends.crawler.http import MAX_REDIRECTS, HttpReply, host_of, web_address, whole
 
 MAX_BYTES = 20_000_000
 _PATIENCE_SECONDS = 45
@@ -28,7 +28,7 @@ class FeedVisit(NamedTuple):
     address: str
     # The headers that make the next request conditional.
     conditions: dict[str, str]
-    reply: Reply
+    reply: HttpReply
     # None where the feed has not changed.
     document: FeedDocument | None
 
@@ -67,7 +67,7 @@ class FeedReader:
             raise
 
     def _read(
-        self, url: str, conditions: Mapping[str, str], candidates: Callable[[Reply], list[str]]
+        self, url: str, conditions: Mapping[str, str], candidates: Callable[[HttpReply], list[str]]
     ) -> FeedVisit:
         reading = self._ask(url, conditions)
         if reading.document or reading.reply.status == 304:
@@ -102,7 +102,7 @@ class FeedReader:
         whole(reply, MAX_BYTES)
         return FeedVisit(url, renewed, reply, parse_document(reply))
 
-    def _send(self, address: str, conditions: Mapping[str, str]) -> Reply:
+    def _send(self, address: str, conditions: Mapping[str, str]) -> HttpReply:
         settings, hosts, host = self._fetcher.settings, self._fetcher.hosts, host_of(address)
         is_trusted = urlsplit(address).hostname == urlsplit(web_address(self._subscribed)).hostname
         rest = settings.host_delay_seconds
