@@ -18,8 +18,29 @@ from techtrends.errors import Unavailable as Unavailable
 from techtrends.errors import Unprocessable as Unprocessable
 
 if TYPE_CHECKING:
+    # `__getattr__` finds these by itself, but would leave them untyped.
+    from techtrends.analysis.terms.report import Term as Term
+    from techtrends.answers.browsemap.similar import Recommendation as Recommendation
+    from techtrends.answers.browsemap.similar import Recommendations as Recommendations
+    from techtrends.answers.companies import CompanyList as CompanyList
+    from techtrends.answers.companies import CompanySummary as CompanySummary
+    from techtrends.answers.company import CompanyDetails as CompanyDetails
+    from techtrends.answers.document import PostDetails as PostDetails
+    from techtrends.answers.events import EventList as EventList
+    from techtrends.answers.events import EventRow as EventRow
+    from techtrends.answers.listing import PostList as PostList
+    from techtrends.answers.reply import Reply as Reply
+    from techtrends.answers.results import Result as Result
+    from techtrends.answers.status import Status as Status
+    from techtrends.answers.stories import Story as Story
+    from techtrends.answers.stories import StoryList as StoryList
+    from techtrends.answers.story import StoryDetails as StoryDetails
+    from techtrends.answers.topics import TermList as TermList
+    from techtrends.answers.trends import Series as Series
+    from techtrends.answers.trends import TrendsReply as TrendsReply
+    from techtrends.index.charts import Point as Point
     from techtrends.library import *  # noqa: F403
-    from techtrends.library import TechTrends
+    from techtrends.library import TechTrends as TechTrends
 
 # The embedding runtime reports to its maker unless it finds this when it is first imported.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
@@ -37,3 +58,7 @@ def __getattr__(name: str) -> Any:
     ):
         return public[name]
     raise AttributeError(f"module 'techtrends' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*globals(), *import_module("techtrends.library").public_types()]

@@ -5,8 +5,10 @@ import logging
 import os
 import threading
 from collections.abc import Callable
+from dataclasses import is_dataclass
+from functools import cache
 from pathlib import Path
-from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar, get_args, get_type_hints
 
 from techtrends.answers.browsemap.also_viewed import BrowsemapRequest
 from techtrends.answers.browsemap.overview import BrowsemapsRequest
@@ -35,6 +37,7 @@ from techtrends.index.snapshots import Snapshots
 from techtrends.settings.root import data_folder
 from techtrends.store import changes
 from techtrends.store.database import Database
+from techtrends.store.privacy import is_data_folder
 from techtrends.workspace import Workspace
 
 log = logging.getLogger(__name__)
@@ -48,7 +51,7 @@ _INDEX_FAILED = "The index could not be read; the status says whether it is dama
 def asking(
     question: Callable[P, Request[Answer]],
 ) -> Callable[Concatenate["TechTrends", P], Answer]:
-    """A method that takes the request's parameters, and has its help."""
+    """A method that takes the request's parameters, and is listed by `questions`."""
 
     def method(self: "TechTrends", /, *args: P.args, **kwargs: P.kwargs) -> Answer:
         return self.ask(question(*args, **kwargs))
@@ -56,7 +59,6 @@ def asking(
     signature = inspect.signature(question.__init__)
     plain = [each.replace(annotation=each.empty) for each in signature.parameters.values()]
     vars(method).update(question=question, __signature__=inspect.Signature(plain))
-    method.__doc__ = question.__doc__
     return method
 
 
@@ -94,11 +96,20 @@ class TechTrends:
     @classmethod
     def open(cls, folder: str | os.PathLike[str] | None = None) -> Self:
         data = data_folder() if folder is None else Path(folder).expanduser().absolute()
-        if not data.is_dir():
+        if not os.access(data, os.R_OK | os.W_OK | os.X_OK) and os.path.isdir(data):
+            raise Unavailable(
+                f"You may not write in {data}, and even readers take locks there. Run as its"
+                " owner, or open a copy."
+            )
+        # Opening any other folder would put a database among its files.
+        if not (os.path.isdir(data) and is_data_folder(data)):
             raise NotFound(
-                f"There is no data folder {data}; `techtrends up` or `import` makes one."
+                f"There is no data folder at {data}; `techtrends up` or `import` makes one."
             )
         return cls(Workspace.open(data))
+
+    def __repr__(self) -> str:
+        return f"techtrends.open({str(self.workspace.settings.data)!r})"
 
     def ask(self, request: Request[Answer]) -> Answer:
         snapshot = request.snapshot_in(self.snapshots)
@@ -125,6 +136,7 @@ class TechTrends:
             changes.revision(connection)
 
     def close(self) -> None:
+        """Let go of the folder's files. A later question opens them again."""
         for opened in vars(self.workspace).values():
             if isinstance(opened, Database):
                 opened.close()
@@ -152,7 +164,24 @@ def questions() -> dict[str, type[Request[Any]]]:
     return {name: member.question for name, member in members if hasattr(member, "question")}
 
 
+def _add_help() -> None:
+    for name, question in questions().items():
+        lines = [f"{each.attribute}: {each.help}" for each in question.parameters()]
+        method = getattr(TechTrends, name)
+        method.__name__, method.__qualname__ = name, f"TechTrends.{name}"
+        method.__doc__ = "\n".join([inspect.getdoc(question) or "", "", *lines])
+
+
+_add_help()
+
+
+@cache
 def public_types() -> dict[str, type]:
+    """The requests, their replies and every record in those."""
     asked = questions().values()
-    kinds = [TechTrends, Request, Reply, *asked, *(each.reply_type() for each in asked)]
-    return {kind.__name__: kind for kind in kinds}
+    kinds: list[Any] = [each.reply_type() for each in asked]
+    for kind in kinds:
+        parts = get_type_hints(kind).values() if is_dataclass(kind) else get_args(kind)
+        kinds += [part for part in parts if part not in kinds]
+    records: list[Any] = [TechTrends, Request, Reply, *asked, *filter(is_dataclass, kinds)]
+    return {kind.__name__: kind for kind in records}

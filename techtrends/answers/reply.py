@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from html import escape
 from typing import TYPE_CHECKING, Any, Self, get_args, get_type_hints
 
 import orjson
@@ -13,6 +14,8 @@ if TYPE_CHECKING:
     import pandas
 
     from techtrends.answers.request import Request
+
+_ROWS_SHOWN = 20
 
 
 def _api_name(attribute: str) -> str:
@@ -59,3 +62,15 @@ class Reply:
         if listed := get_type_hints(type(self)).get("results"):
             return Table.of(get_args(listed)[0], vars(self)["results"])
         return Table.of(type(self), [self])
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
+        """What a notebook shows. The `repr` of a daily chart runs to megabytes."""
+        table = self.table()
+        shown = Table(table.columns, table.rows[:_ROWS_SHOWN])
+        heading = f"{type(self).__name__}: {len(shown.rows)} of its {len(table.rows):,} rows"
+        notes = [heading, *getattr(self, "notices", ()), getattr(self, "note", None)]
+        lines = list(filter(None, notes))
+        return {
+            "text/plain": "\n".join([*lines, *shown.to_csv().splitlines()]),
+            "text/html": "".join(f"<p>{escape(line)}</p>" for line in lines) + shown.to_html(),
+        }

@@ -20,6 +20,7 @@ from typing import (
     get_type_hints,
 )
 
+import numpy as np
 from pydantic import Field, TypeAdapter, ValidationError
 from pydantic.fields import FieldInfo
 
@@ -45,6 +46,13 @@ def about(text: str, **limits: Any) -> Any:
     return Field(description=text, **limits)
 
 
+def _plain(value: Any) -> Any:
+    """From a data frame, where an id in a row of floats has become 42.0."""
+    if isinstance(value, np.datetime64):
+        return value.astype("datetime64[D]").item()
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
 @dataclass(frozen=True)
 class Parameter:
     attribute: str
@@ -66,16 +74,19 @@ class Parameter:
     def is_required(self) -> bool:
         return self.default is MISSING
 
+    @property
+    def help(self) -> str:
+        return FieldInfo.from_annotation(self.kind).description or ""
+
     @cached_property
     def schema(self) -> dict[str, Any]:
         """JSON Schema of a value that is given; None is a parameter left out."""
         schema = self.adapter.json_schema()
         kinds = [kind for kind in schema.pop("anyOf", []) if kind != {"type": "null"}]
         schema |= kinds[0] if kinds else {}
-        described = FieldInfo.from_annotation(self.kind)
-        schema["description"] = described.description
-        if described.examples:
-            schema["examples"] = described.examples
+        schema["description"] = self.help
+        if examples := FieldInfo.from_annotation(self.kind).examples:
+            schema["examples"] = examples
         if "const" in schema:
             schema["enum"] = [schema.pop("const")]
         return schema | ({} if self.default in (MISSING, None, ()) else {"default": self.default})
@@ -85,8 +96,13 @@ class Parameter:
         return self.schema["type"] == "array"
 
     def checked(self, value: Any) -> Any:
+        """None is a parameter left out."""
+        if value is None:
+            if self.is_required:
+                raise BadParameter(self.name, "it is missing.")
+            return self.default
         try:
-            return self.adapter.validate_python(value)
+            return self.adapter.validate_python(_plain(value))
         except ValidationError as error:
             cause = error.errors()[0]["msg"].removeprefix("Value error, ")
             raise BadParameter(self.name, f"{cause.replace('Input', 'it', 1)}.") from None
@@ -130,12 +146,12 @@ class Request(ABC, Generic[R]):
         """From all that was given under each of the API's names, in a URL or a command."""
         values: dict[str, Any] = {}
         for parameter in cls.parameters():
-            if given := texts.get(parameter.name):
-                if len(set(given)) > 1 and not parameter.is_list:
-                    raise BadParameter(parameter.name, "it takes one value, not several.")
-                values[parameter.attribute] = given if parameter.is_list else given[0]
-            elif parameter.is_required:
-                raise BadParameter(parameter.name, "it is missing.")
+            given = texts.get(parameter.name) or ()
+            if len(set(given)) > 1 and not parameter.is_list:
+                raise BadParameter(parameter.name, "it takes one value, not several.")
+            values[parameter.attribute] = (
+                (given if parameter.is_list else given[0]) if given else None
+            )
         return cls(**values)
 
     @classmethod

@@ -1,20 +1,34 @@
 """Each question of the library as a command, with its parameters as options."""
 
 import inspect
+import re
 from functools import partial
 from typing import Any
 
 import click
 
+from techtrends.answers.interpret import InterpretRequest
 from techtrends.answers.parameters import Filters
 from techtrends.answers.request import Parameter, Request
 from techtrends.answers.resolving import NOT_BUILT
 from techtrends.cli.views import print_remarks, show
-from techtrends.errors import BadParameter, Unavailable
+from techtrends.errors import BadParameter, InvalidInput, Unavailable
 from techtrends.library import TechTrends, questions
 from techtrends.workspace import Workspace
 
 _METAVARS = {"integer": "N", "number": "X", "boolean": "[true|false]", "date": "DATE"}
+_COMPARISON = re.compile(r"(?i)vs\.?|versus|.*,")
+
+
+class _Question(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """A switch may be followed by true or false, and takes no other word for its value."""
+        switches = {each.opts[0] for each in self.params if each.metavar == _METAVARS["boolean"]}
+        spelt = [
+            f"{word}=true" if word in switches and after.lower() not in ("true", "false") else word
+            for word, after in zip(args, [*args[1:], ""], strict=False)
+        ]
+        return super().parse_args(ctx, spelt)
 
 
 def commands() -> dict[str, type[Request[Any]]]:
@@ -25,12 +39,10 @@ def command_for(name: str) -> click.Command:
     question = commands()[name]
     parameters = [each for each in question.parameters() if each.name != "format"]
     leading = [each for each in parameters if each.is_positional]
-    return click.Command(
+    return _Question(
         name,
         help=inspect.getdoc(question),
-        epilog="\n\n".join(
-            f"{each.name.upper()}: {each.schema['description']}" for each in leading
-        ),
+        epilog="\n\n".join(f"{each.name.upper()}: {each.help}" for each in leading),
         callback=partial(ask, name),
         params=[
             *(click.Argument(["words"], nargs=-1, metavar=_metavar(each)) for each in leading),
@@ -63,17 +75,24 @@ def ask(name: str, /, as_json: bool, as_csv: bool, **options: Any) -> None:
 
 def _request(question: type[Request[Any]], words: tuple[str, ...] = (), **options: Any) -> Any:
     given = {}
+    # The shell has cut up what is to be read as the search box's text.
+    is_comparison = "true" in options.get("interpret", ()) and any(
+        map(_COMPARISON.fullmatch, words)
+    )
+    is_one_text = is_comparison or question is InterpretRequest
     for parameter in question.parameters():
         values = options.get(parameter.attribute) or ()
         values = (values,) if isinstance(values, str) else values
         if parameter.is_positional and words:
-            values += words if parameter.is_list else (" ".join(words),)
+            values += words if parameter.is_list and not is_one_text else (" ".join(words),)
         if values:
             given[parameter.name] = values
     try:
         return question.parse(given)
     except BadParameter as error:
         raise click.BadParameter(error.cause, param_hint=f"'{_flag(error.name)}'") from None
+    except InvalidInput as error:
+        raise click.UsageError(str(error)) from None
 
 
 def _flag(name: str) -> str:
@@ -91,12 +110,10 @@ def _option(parameter: Parameter) -> click.Option:
     kind = schema.get("items", schema)
     choices = f"[{'|'.join(kind['enum'])}]" if "enum" in kind else None
     default = f"  [default: {str(schema['default']).lower()}]" if "default" in schema else ""
-    alone: dict[str, Any] = {"is_flag": False, "flag_value": "true"}
     return click.Option(
         [_flag(parameter.name), parameter.attribute],
         multiple=True,
         metavar=choices or _METAVARS.get(kind.get("format", kind["type"]), "TEXT"),
-        help=schema["description"] + default,
+        help=parameter.help + default,
         hidden=parameter.is_positional,
-        **(alone if kind["type"] == "boolean" else {}),
     )

@@ -5,6 +5,7 @@ import io
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields, is_dataclass
 from datetime import date
+from html import escape
 from types import UnionType
 from typing import TYPE_CHECKING, Any, Union, get_args, get_origin, get_type_hints
 
@@ -57,6 +58,14 @@ class Table:
         writer.writerow(self.columns)
         writer.writerows(map(_cell, row) for row in self.rows)
         return text.getvalue()
+
+    def to_html(self) -> str:
+        def line(tag: str, cells: Iterable[Any]) -> str:
+            texts = (escape("" if cell is None else str(cell)) for cell in cells)
+            return f"<tr>{''.join(f'<{tag}>{text}</{tag}>' for text in texts)}</tr>"
+
+        body = "".join(line("td", row) for row in self.rows)
+        return f"<table><thead>{line('th', self.columns)}</thead><tbody>{body}</tbody></table>"
 
     def to_pandas(self) -> "pandas.DataFrame":
         try:

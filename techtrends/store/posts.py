@@ -220,7 +220,11 @@ def newest_id(connection: Connection) -> int:
 
 
 def source_names(connection: Connection) -> list[str]:
-    return list(connection.exec_driver_sql("SELECT DISTINCT source FROM posts").scalars())
+    """It leaps from name to name in the index, all of which DISTINCT would read."""
+    query, names = "SELECT min(source) FROM posts WHERE source > ?", [""]
+    while name := connection.exec_driver_sql(query, (names[-1],)).scalar():
+        names.append(name)
+    return names[1:]
 
 
 def count(connection: Connection) -> int:

@@ -9,16 +9,20 @@ from pathlib import Path
 _OURS = (
     *("techtrends.db*", "techtrends.toml*", "activity.db*", "activity.key*", "activity.erased"),
     *("holdings.json*", "removals.json*", "topics.last-good*", "requests.bin", ".published"),
-    *(
-        "snapshots",
-        "hosts",
-        "locks",
-        "replaced-????????-??????-*",
-        "restoring-techtrends-*",
-        "DEMO",
-    ),
+    *("snapshots", "hosts", "locks", "replaced-????????-??????-*", "restoring-techtrends-*"),
+    "DEMO",
 )
 _OTHERS = stat.S_IRWXG | stat.S_IRWXO
+
+
+def is_data_folder(folder: Path) -> bool:
+    """An empty one is about to be."""
+    entries = list(folder.iterdir())
+    return not entries or any(map(_is_ours, entries))
+
+
+def _is_ours(path: Path) -> bool:
+    return any(fnmatch(path.name, name) for name in _OURS)
 
 
 def make_private(data: Path, database: Path) -> None:
@@ -30,7 +34,7 @@ def make_private(data: Path, database: Path) -> None:
     with suppress(OSError):
         owner = database.stat().st_uid if database.exists() else os.geteuid()
         entries = list(data.iterdir())
-        ours = [path for path in entries if any(fnmatch(path.name, name) for name in _OURS)]
+        ours = list(filter(_is_ours, entries))
         for path in ours:
             if _close(path, owner) and path.is_dir():
                 for inner in path.rglob("*"):

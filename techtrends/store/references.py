@@ -2,7 +2,7 @@
 
 from sqlalchemy import Connection
 
-from techtrends.errors import InvalidInput, NotFound
+from techtrends.errors import NotFound
 from techtrends.model import Key, source_name
 from techtrends.store import documents, hiding, posts, removals
 
@@ -11,7 +11,7 @@ _LONGEST_ID = 18
 
 def key_of(connection: Connection, reference: str) -> Key:
     """A source's id may name a post that is not stored."""
-    reference = reference.strip()
+    reference = reference.strip().encode(errors="replace").decode()
     source, _, source_id = reference.partition(":")
     if source_id and not source_id.startswith("//"):
         names = sorted({*posts.source_names(connection), *removals.source_names(connection)})
@@ -20,7 +20,7 @@ def key_of(connection: Connection, reference: str) -> Key:
             raise NotFound(f"There is no source '{source}'; there are: {', '.join(known)}.")
         return source if source in names else known[name], source_id
     if not (reference.isdecimal() and len(reference) <= _LONGEST_ID):
-        raise InvalidInput(
+        raise NotFound(
             f"'{reference}' is neither an id such as 42 nor a SOURCE:ID like hackernews:8863."
         )
     for post in documents.listings(connection, [int(reference)]):

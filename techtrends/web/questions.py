@@ -15,7 +15,7 @@ from techtrends.answers.example import ExampleRequest
 from techtrends.answers.reply import Next, Reply
 from techtrends.answers.request import Request
 from techtrends.answers.status import StatusRequest
-from techtrends.errors import BadParameter
+from techtrends.errors import BadParameter, NotFound
 from techtrends.library import questions
 from techtrends.web.activity import known_visitor, may_track
 from techtrends.web.api import library, serve
@@ -46,7 +46,10 @@ def _respond(
 ) -> Response:
     _refuse_strays(own - in_path.keys(), anywhere)
     given = request.args.to_dict(flat=False) | {name: [text] for name, text in in_path.items()}
-    asked = _for_this_client(question.parse(given))
+    try:
+        asked = _for_this_client(question.parse(given))
+    except BadParameter as error:
+        raise (NotFound(str(error)) if error.name in in_path else error) from None
     # The status must be heard however busy the server is.
     is_status = isinstance(asked, StatusRequest)
     admission = current_app.extensions["admission"]

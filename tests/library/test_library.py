@@ -9,6 +9,7 @@ from dataclasses import KW_ONLY, dataclass
 from datetime import date, datetime, timedelta, timezone
 from typing import Annotated
 
+import numpy as np
 import pytest
 
 import techtrends
@@ -17,7 +18,6 @@ from techtrends.answers.reply import Reply
 from techtrends.answers.request import Desk, about
 from techtrends.library import TechTrends, asking, questions
 from techtrends.web.app import create_app
-from techtrends.workspace import Workspace
 from tests.support import post, publish
 
 # Each question's path and command, its positional argument and its other parameters.
@@ -40,37 +40,6 @@ ASKED = {
     "browsemap": ("/browsemaps/posts?key=1", "posts", {"key": 1}),
     "interpret": ("/interpret?query=go+vs+rust", "go vs rust", {}),
 }
-
-
-@pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("library")
-    (folder / "techtrends.toml").write_text("[embeddings]\nbudget_seconds = 0\n")
-    publish(
-        Workspace.open(folder),
-        post("Rust in the kernel", "2023-05-01", id=8863, url="https://a.example/1", votes=9),
-        post("=Rust formulas", "2024-01-10", source="lobsters"),
-        post("Intel lays off 500 workers in Oregon", "2024-03-12", votes=50),
-        post("Spotify lays off 200 staff", "2024-03-13", source="lobsters", votes=2),
-        post("Postgres replication without tears", "2024-03-11"),
-        post("Logical replication lag in Postgres", "2024-03-13"),
-        post("Debugging replication slots, a Postgres tale", "2024-03-15"),
-        post("Sourdough starters for beginners", "2024-03-14"),
-        post("Baking sourdough at altitude", "2024-03-15"),
-    )
-    return folder
-
-
-@pytest.fixture
-def tt(folder, monkeypatch):
-    monkeypatch.setenv("TECHTRENDS_DATA", str(folder))
-    with techtrends.open() as opened:
-        yield opened
-
-
-@pytest.fixture
-def api(tt):
-    return create_app(tt.workspace).test_client()
 
 
 def but_next(reply):
@@ -119,7 +88,12 @@ def test_data_frames_are_typed_and_keep_text_as_it_is(tt):
 
 def test_dates_are_text_or_dates_or_times(tt):
     late_in_new_york = datetime(2024, 1, 9, 22, tzinfo=timezone(timedelta(hours=-5)))
-    for day in ("2024-01-10", date(2024, 1, 10), late_in_new_york):
+    for day in (
+        "2024-01-10",
+        date(2024, 1, 10),
+        late_in_new_york,
+        np.datetime64("2024-01-10T09", "ns"),
+    ):
         assert tt.documents(from_=day, to=day).total == 1
 
 
