@@ -1,3 +1,4 @@
+import re
 import threading
 from contextlib import contextmanager
 from pathlib import Path
@@ -30,6 +31,13 @@ def settle(page):
 def visit(page, address):
     page.goto(address)
     settle(page)
+
+
+def charted(page, address):
+    """Open a chart, and return the reply that it was drawn from."""
+    with page.expect_response(re.compile(r"/trends\?")) as response:
+        visit(page, address)
+    return response.value.json()
 
 
 def click(page, name, role="link", within="body"):

@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from tests.ui.support import (
     PHONE,
     api,
+    charted,
     click,
     downloaded,
     point_of,
@@ -18,13 +19,6 @@ from tests.ui.support import (
     state,
     visit,
 )
-
-
-def charted(page, address):
-    """Open a chart, and return the reply that it was drawn from."""
-    with page.expect_response(re.compile(r"/trends\?")) as response:
-        visit(page, address)
-    return response.value.json()
 
 
 def test_from_the_landing_page_to_a_comparison_and_back(page):

@@ -6,6 +6,10 @@ import { tooltipContent } from "./numbers.js";
 import { drawPlot, shade } from "./plot.js";
 
 const DRAG_PIXELS = 12;
+// How far from the centre of a spike's number it can be pointed at.
+const SPIKE_REACH = { mouse: 12, touch: 22 };
+// A finger never lands twice on the same pixel, and a bucket may be narrower than that.
+const SAME_TAP_PIXELS = 8;
 const HINTS = {
   mouse: "Click to list these posts; drag to zoom.",
   touch: "Tap again to list these posts.",
@@ -31,8 +35,10 @@ export function interactiveChart(model, { pick, zoom, selected }) {
     svg.node(),
     tooltip,
   );
-  let scales, cursor, pressed;
+  let scales, cursor, pressed, tapped;
   let at = null;
+  // The line that the arrow keys go along, which they leave only for a spike.
+  let followed = lines[0];
 
   function draw() {
     if (!node.clientWidth) return;
@@ -44,7 +50,7 @@ export function interactiveChart(model, { pick, zoom, selected }) {
   }
 
   function clear() {
-    at = null;
+    at = tapped = null;
     cursor?.selectChildren().remove();
     svg.selectAll(".nearest").classed("nearest", false);
     fill(tooltip);
@@ -68,17 +74,56 @@ export function interactiveChart(model, { pick, zoom, selected }) {
         .attr("r", each === line ? 6 : 4);
     }
     fill(tooltip, tooltipContent(model, place, line, hint));
-    const beside = x > node.clientWidth / 2 ? x - tooltip.offsetWidth - 16 : x + 16;
-    tooltip.style.left = `${Math.max(0, Math.min(beside, node.clientWidth - tooltip.offsetWidth))}px`;
+    placeTooltip(x);
+  }
+
+  function placeTooltip(x) {
+    const { style, classList, offsetWidth } = tooltip;
+    const beside = x > node.clientWidth / 2 ? x - offsetWidth - 16 : x + 16;
+    style.left = `${Math.max(0, Math.min(beside, node.clientWidth - offsetWidth))}px`;
+    style.translate = "";
+    classList.remove("below");
+    classList.toggle("below", tooltip.getBoundingClientRect().top < 0);
+    const { top, bottom } = tooltip.getBoundingClientRect();
+    style.translate = `0 ${Math.max(-top, Math.min(0, innerHeight - bottom))}px`;
   }
 
   function locate(event) {
     const [x, y] = d3.pointer(event, node);
+    const distance = (mark) => Math.hypot(mark.x - x, mark.y - y);
+    const reach = SPIKE_REACH[event.pointerType] ?? SPIKE_REACH.mouse;
+    const spike = d3.least(scales.spikes, distance);
+    if (spike && distance(spike) <= reach) return { ...spike, x, y, isSpike: true };
     const place = Math.min(d3.bisector(scales.right).left(buckets, x), buckets.length - 1);
     const line = d3.least(lines, ({ points }) =>
       Math.abs(scales.y(valueOf(points[place]) ?? 0) - y),
     );
-    return { x, place, line };
+    return { x, y, place, line };
+  }
+
+  /** A finger cannot hover, so its first tap on a point only shows the numbers. */
+  function tap(now, isOnTooltip) {
+    const slack = tapped?.isSpike ? SPIKE_REACH.touch : SAME_TAP_PIXELS;
+    const isNear = tapped && Math.hypot(tapped.x - now.x, tapped.y - now.y) <= slack;
+    const isSame = tapped?.place === now.place && tapped.line === now.line;
+    if (isOnTooltip || isSame || (isNear && !now.isSpike)) {
+      // The page scrolls, and the tap's click would land on whatever comes under the finger.
+      node.addEventListener("touchend", (event) => event.preventDefault(), { once: true });
+      return pickCurrent();
+    }
+    show(now.place, now.line, HINTS.touch);
+    tapped = now;
+  }
+
+  function stepTo(wanted) {
+    const place = Math.max(0, Math.min(wanted, buckets.length - 1));
+    const spiking = model.spikes.filter((spike) => spike.place === place).map(({ line }) => line);
+    show(place, spiking.includes(followed) ? followed : (spiking[0] ?? followed), HINTS.keys);
+  }
+
+  function turn(step) {
+    followed = lines.at((lines.indexOf(at?.line ?? followed) + step) % lines.length);
+    show(at?.place ?? buckets.length - 1, followed, HINTS.keys);
   }
 
   function dragged(now) {
@@ -92,7 +137,7 @@ export function interactiveChart(model, { pick, zoom, selected }) {
 
   node.addEventListener("pointerdown", (event) => {
     if (event.button) return;
-    pressed = locate(event);
+    pressed = { ...locate(event), isOnTooltip: tooltip.contains(event.target) };
     node.setPointerCapture(event.pointerId);
   });
   node.addEventListener("pointermove", (event) => {
@@ -107,14 +152,12 @@ export function interactiveChart(model, { pick, zoom, selected }) {
   node.addEventListener("pointerup", (event) => {
     if (!pressed) return;
     const now = locate(event);
-    const range = dragged(now);
+    const [range, { isOnTooltip }] = [dragged(now), pressed];
     pressed = null;
     if (range) return zoom(...model.daysOf(...range));
-    // A finger cannot hover, so its first tap only shows the numbers.
-    const isTouch = event.pointerType === "touch";
-    const isSecondTap = at && Math.abs(scales.x(buckets[at.place]) - now.x) < DRAG_PIXELS + 4;
-    if (!(isTouch && isSecondTap)) show(now.place, now.line, isTouch ? HINTS.touch : HINTS.mouse);
-    if (!isTouch || isSecondTap) pickCurrent();
+    if (event.pointerType === "touch") return tap(now, isOnTooltip);
+    show(now.place, now.line, HINTS.mouse);
+    pickCurrent();
   });
   node.addEventListener("pointercancel", () => {
     pressed = null;
@@ -123,22 +166,19 @@ export function interactiveChart(model, { pick, zoom, selected }) {
   node.addEventListener("pointerleave", (event) => event.pointerType !== "touch" && clear());
   node.addEventListener("blur", clear);
   node.addEventListener("keydown", (event) => {
-    const last = buckets.length - 1;
-    const { place, line } = at ?? { place: last + 1, line: lines[0] };
-    const turned = (step) => lines.at((lines.indexOf(line) + step) % lines.length);
-    const move = {
-      ArrowLeft: [place - 1, line],
-      ArrowRight: [place + 1, line],
-      Home: [0, line],
-      End: [last, line],
-      ArrowUp: [place, turned(-1)],
-      ArrowDown: [place, turned(1)],
+    const place = at?.place ?? buckets.length;
+    const act = {
+      ArrowLeft: () => stepTo(place - 1),
+      ArrowRight: () => stepTo(place + 1),
+      Home: () => stepTo(0),
+      End: () => stepTo(buckets.length),
+      ArrowUp: () => turn(-1),
+      ArrowDown: () => turn(1),
+      Enter: pickCurrent,
+      Escape: clear,
     }[event.key];
-    if (event.altKey || event.metaKey) return;
-    if (move) show(Math.max(0, Math.min(move[0], last)), move[1], HINTS.keys);
-    else if (event.key === "Enter") pickCurrent();
-    else if (event.key === "Escape") clear();
-    else return;
+    if (!act || event.altKey || event.metaKey) return;
+    act();
     event.preventDefault();
   });
   new ResizeObserver(draw).observe(node);

@@ -7,6 +7,9 @@ import { isUncertain } from "./model.js";
 const MARGIN = { top: 30, right: 8, bottom: 26, left: 42 };
 const MOST_DOTS = 40;
 const OUTAGE_BAR = 5;
+const SPIKE_RADIUS = 9;
+// Where a spike's number may go, in its own widths from its usual place, the best first.
+const SPIKE_PLACES = d3.sort(d3.cross(d3.range(-5, 6), [-1, 0]), (step) => Math.hypot(...step));
 
 /** A period cut short can hold a handful of posts; its share must not flatten all the others. */
 function topOf({ lines, valueOf, measure }) {
@@ -163,15 +166,31 @@ function drawBands(group, { lines, measure, valueOf }, { x, y }) {
     .attr("d", ({ points }) => area(points));
 }
 
-function drawSpikes(group, { spikes, valueOf }, { x, y }) {
+/** Each spike with the centre of its number, which covers no other. */
+function spikeMarks({ spikes, valueOf }, { time, x, y }) {
+  const [marks, width] = [[], 2 * SPIKE_RADIUS + 2];
+  const isFree = (spot) =>
+    spot.y >= SPIKE_RADIUS &&
+    spot.x >= SPIKE_RADIUS &&
+    spot.x <= time.range()[1] &&
+    marks.every((mark) => Math.hypot(mark.x - spot.x, mark.y - spot.y) >= width - 1);
+  for (const spike of spikes) {
+    const point = spike.line.points[spike.place];
+    const spots = SPIKE_PLACES.map(([across, down]) => ({
+      x: x(point) + across * width,
+      y: y(valueOf(point)) - 15 + down * width,
+    }));
+    marks.push({ ...spike, ...(spots.find(isFree) ?? spots[0]) });
+  }
+  return marks;
+}
+
+function drawSpikes(group, spikes) {
   const marks = add(group, "g", ({ line }) => `spike ${line.colour}`, spikes).attr(
     "transform",
-    ({ line, place }) => {
-      const point = line.points[place];
-      return `translate(${x(point)},${y(valueOf(point)) - 15})`;
-    },
+    ({ x, y }) => `translate(${x},${y})`,
   );
-  marks.append("circle").attr("r", 9);
+  marks.append("circle").attr("r", SPIKE_RADIUS);
   marks
     .append("text")
     .attr("y", 4)
@@ -179,7 +198,7 @@ function drawSpikes(group, { spikes, valueOf }, { x, y }) {
     .text((spike) => spike.number);
 }
 
-/** Returns the scales, for whatever is drawn on top. */
+/** Returns the scales and the spikes' places, for whatever is drawn on top. */
 export function drawPlot(group, model, width, height) {
   const scales = scalesOf(model, width, height);
   drawAxes(group, model, scales);
@@ -187,6 +206,7 @@ export function drawPlot(group, model, width, height) {
   if (model.measure.band) drawBands(group, model, scales);
   for (const line of model.lines) drawLine(group.append("g").datum(line), line, model, scales);
   drawOutages(group, model, scales);
-  drawSpikes(group, model, scales);
-  return scales;
+  const spikes = spikeMarks(model, scales);
+  drawSpikes(group, spikes);
+  return { ...scales, spikes };
 }
