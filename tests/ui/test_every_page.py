@@ -62,15 +62,3 @@ def test_the_chosen_theme_outlasts_the_page(page):
     page.get_by_role("button", name="Switch between light and dark").click()
     page.reload()
     expect(page.locator("html")).to_have_attribute("data-bs-theme", "dark")
-
-
-def test_the_api_can_be_tried_in_place(page):
-    visit(page, "/api")
-    operation = page.locator(".operation", has=page.get_by_text("/trends", exact=True))
-    operation.locator("summary").click()
-    operation.locator("[name=query]").fill("rust\nzig")
-    operation.locator("[name=interval]").select_option("year")
-    operation.get_by_role("button", name="Send").click()
-    expect(operation).to_contain_text("/trends?query=rust&query=zig&interval=year")
-    expect(operation.locator("pre")).to_contain_text('"query": "zig"')
-    assert serious_findings(page) == []

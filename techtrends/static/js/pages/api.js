@@ -3,12 +3,41 @@
 import { address, get, send } from "../lib/api.js";
 import { byId, el, withCode } from "../lib/dom.js";
 import { RENEW, region, showOutcome } from "../lib/region.js";
+import { replyTree } from "../parts/reply-tree.js";
 
-const LONGEST_SHOWN = 20000;
-const EXAMPLES = { query: "rust", id: "1", name: "posts", key: "1", company_id: "apple" };
-const EXAMPLE_BODY = '{"entity": "post", "key": 1, "action": "view"}';
+/** Values by path and parameter, where the document's own may name nothing that this site has. */
+async function examplesAtHand(signal) {
+  // The reference is still of use while the site has nothing to list.
+  const listed = (path, parameters) =>
+    get(path, parameters, signal).then(
+      ({ results }) => results,
+      () => [],
+    );
+  const [posts, [story], [company]] = await Promise.all([
+    listed("/documents", { sort: "popularity", facets: false }),
+    listed("/stories", { limit: 1 }),
+    listed("/companies", { limit: 1 }),
+  ]);
+  const post = posts[0]?.id;
+  return {
+    "/documents/{id}": { id: post },
+    "/example": { link: posts.find(({ url }) => url)?.url },
+    "/stories/{id}": { id: story?.id },
+    "/companies": { query: company?.name },
+    "/companies/{id}": { id: company?.id },
+    "/companies/{id}/similar": { id: company?.id },
+    "/browsemaps/{name}": { key: post },
+    "/activity": { body: JSON.stringify({ entity: "post", key: post ?? 1, action: "view" }) },
+  };
+}
 
-function control({ name, required, schema }) {
+/** An optional filter is left empty, since it could leave nothing to see. */
+function exampleOf({ name, required, schema }, path) {
+  const isNeeded = required || (path === "/search" && name === "query");
+  return isNeeded ? (schema.items ?? schema).examples?.[0] : null;
+}
+
+function control({ name, required, schema }, value) {
   const options = (schema.enum ?? (schema.type === "boolean" ? [true, false] : [])).filter(
     (option) => option != null,
   );
@@ -25,7 +54,6 @@ function control({ name, required, schema }) {
       options.map((option) => el("option", String(option))),
     );
   }
-  const value = required || name === "query" ? EXAMPLES[name] : null;
   const attributes = { name, required: required || null };
   if (schema.type === "array")
     return el(
@@ -41,11 +69,11 @@ function control({ name, required, schema }) {
   });
 }
 
-const field = (parameter) =>
+const field = (parameter, value) =>
   el(
     "label.parameter",
     el("code", parameter.name, parameter.required && " *"),
-    control(parameter),
+    control(parameter, value),
     el("span.quiet", parameter.description),
   );
 
@@ -58,8 +86,12 @@ async function attempt(method, path, form) {
     Object.fromEntries(query.map(([name, value]) => [name, value.split(/\r?\n/)])),
   );
   const response = await send(url, { method, body });
-  const isJson = response.headers.get("Content-Type")?.includes("json");
-  const text = isJson ? JSON.stringify(await response.json(), null, 2) : await response.text();
+  const reply = el(
+    "pre",
+    { tabindex: 0 },
+    replyTree(await response.text(), response.headers.get("Content-Type") ?? ""),
+  );
+  const unfold = () => reply.querySelectorAll("details").forEach((part) => (part.open = true));
   return [
     el(
       "p.mt-3.mb-1",
@@ -67,17 +99,22 @@ async function attempt(method, path, form) {
       " ",
       el("code", `${method} ${location.origin}${url}`),
     ),
-    el("pre", { tabindex: 0 }, text.slice(0, LONGEST_SHOWN), text.length > LONGEST_SHOWN && "\n…"),
+    reply.querySelector("details:not([open])") &&
+      el("button.btn.btn-quiet", { type: "button", onclick: unfold }, "Unfold all"),
+    reply,
   ];
 }
 
-function operation(method, path, { summary, description, parameters = [] }) {
+function operation(method, path, { summary, description, parameters = [] }, examples = {}) {
   const output = el("div", { "aria-live": "polite" });
   function onsubmit(event) {
     event.preventDefault();
     showOutcome(output, () => attempt(method, path, event.target));
   }
-  const body = el("textarea.form-control.form-control-sm", { name: "body" }, EXAMPLE_BODY);
+  const body = el("textarea.form-control.form-control-sm", { name: "body" }, examples.body);
+  const fields = d3
+    .sort(parameters, ({ name, required }) => !(required || name === "query"))
+    .map((each) => field(each, examples[each.name] ?? exampleOf(each, path)));
   return el(
     "details.operation",
     el(
@@ -90,7 +127,7 @@ function operation(method, path, { summary, description, parameters = [] }) {
     el(
       "form",
       { onsubmit },
-      d3.sort(parameters, ({ name, required }) => !(required || name === "query")).map(field),
+      fields,
       method === "POST" && el("label.parameter", el("code", "body"), body),
       el("button.btn.btn-primary.mt-2", "Send"),
     ),
@@ -101,12 +138,15 @@ function operation(method, path, { summary, description, parameters = [] }) {
 export function apiPage() {
   const load = region(byId("content"), RENEW.never);
   load(async (signal) => {
-    const { paths } = await get("/openapi.json", {}, signal);
+    const [{ paths }, examples] = await Promise.all([
+      get("/openapi.json", {}, signal),
+      examplesAtHand(signal),
+    ]);
     const first = ["/search", "/trends", "/topics"];
     const ordered = [...first, ...Object.keys(paths).filter((path) => !first.includes(path))];
     const operations = (path) =>
       Object.entries(paths[path]).map(([method, details]) =>
-        operation(method.toUpperCase(), path, details),
+        operation(method.toUpperCase(), path, details, examples[path]),
       );
     return el("div.panel", ordered.map(operations));
   });
