@@ -1,7 +1,7 @@
 // Beside the results: a filter for each facet, and related searches.
 
 import { report } from "../lib/activity.js";
-import { el } from "../lib/dom.js";
+import { byId, el, goTo } from "../lib/dom.js";
 import { capital, sourceName, whole } from "../lib/format.js";
 import { stateLink } from "../lib/url-state.js";
 import { withQueries } from "./query-bar.js";
@@ -9,6 +9,12 @@ import { withQueries } from "./query-bar.js";
 const SHOWN = 6;
 const LABELS = { source: sourceName, event: capital };
 
+/** On a phone the facets are below the list that they change. */
+function showList() {
+  if (byId("results").getBoundingClientRect().top < 0) goTo(byId("posts"));
+}
+
+/** The counts are of posts, also where the list is of stories. */
 export function facetLists(state, facets) {
   const list = ([name, values]) => {
     const label = LABELS[name] ?? String;
@@ -18,15 +24,23 @@ export function facetLists(state, facets) {
       const filter = isOn
         ? state.filters.filter((other) => other !== term)
         : [...state.filters, term];
-      const link = { ...stateLink({ filter }), "aria-current": isOn || null, "data-focus": term };
+      const link = {
+        ...stateLink({ filter }, showList),
+        "aria-current": isOn || null,
+        "data-focus": term,
+      };
       return el(
         "li",
         el("a", link, el("span", label(facet.label)), el("small", whole(facet.count))),
       );
     };
     return (
-      values.length > 0 &&
-      el("section", el("h3", capital(name)), el("ul.facets", values.slice(0, SHOWN).map(entry)))
+      values.length > (name === "source" ? 1 : 0) &&
+      el(
+        "section",
+        el("h3", `Posts by ${name}`),
+        el("ul.facets", values.slice(0, SHOWN).map(entry)),
+      )
     );
   };
   return Object.entries(facets ?? {}).map(list);
@@ -36,7 +50,7 @@ export function relatedSearches(related) {
   const entry = ({ query }) => {
     const chosen = () => {
       report("query", query, "click");
-      scrollTo(0, 0);
+      goTo(document.body, byId("main"));
     };
     return el("li", el("a.pill", stateLink(withQueries([query]), chosen), query));
   };

@@ -23,27 +23,32 @@ export function startQueryBar() {
   const input = form.elements.query;
   let [shown, edited] = [[], null];
 
-  function edit(query) {
+  /** The box stands in for the chip of the query that is being edited. */
+  function setEdited(query) {
     edited = query;
+    shown.forEach((each, place) => (byId("chips").children[place].hidden = each === edited));
+  }
+
+  function edit(query) {
+    setEdited(query);
     input.value = query;
-    drawChips();
     input.focus();
   }
 
   function remove(query) {
-    navigate(withQueries(shown.filter((other) => other !== query)));
+    const { leftOut } = readState(parameters());
+    navigate(withQueries([...shown, ...leftOut].filter((other) => other !== query)));
     input.focus();
   }
 
-  function drawChips() {
-    const state = readState(parameters());
+  function drawChips(state) {
     const item = (query, place) => {
       const label = el(
         "button.keyed",
         { type: "button", title: "Edit", onclick: () => edit(query) },
         query,
       );
-      return query !== edited && chip(query, label, () => remove(query), colourOf(state, place));
+      return chip(query, label, () => remove(query), colourOf(state, place));
     };
     fill(byId("chips"), shown.map(item));
     input.placeholder = shown.length ? "Add to compare" : "Search, or paste a link";
@@ -59,19 +64,27 @@ export function startQueryBar() {
   });
   input.addEventListener("keydown", (event) => {
     if (event.key === "Escape" && edited) {
-      [edited, input.value] = [null, ""];
-      drawChips();
+      input.value = "";
+      setEdited(null);
     } else if (event.key === "Backspace" && !event.repeat && !input.value && shown.length) {
       event.preventDefault();
       if (edited) remove(edited);
       else edit(shown.at(-1));
     }
   });
+  input.addEventListener("blur", () => {
+    // Another window may be where the reader copies from.
+    if (document.activeElement === input) return;
+    if (input.value === edited) input.value = "";
+    setEdited(null);
+  });
+  // A chip that came back as the button went down would move the others from under the pointer.
+  form.addEventListener("mousedown", (event) => event.target !== input && event.preventDefault());
 
-  return function show({ queries }) {
-    shown = queries;
-    if (!queries.includes(edited)) edited = null;
-    drawChips();
+  return function show(state) {
+    shown = state.queries;
+    drawChips(state);
+    setEdited(shown.includes(edited) ? edited : null);
   };
 }
 

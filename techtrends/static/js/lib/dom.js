@@ -27,6 +27,14 @@ export function fill(node, ...children) {
   const heir = candidates.find((each) => each.dataset.focus === focused.dataset.focus);
   if (!heir) node.tabIndex = -1;
   (heir ?? node).focus({ preventScroll: true });
+  if (heir?.matches(":focus-visible")) heir.scrollIntoView({ block: "nearest" });
+}
+
+/** Takes both the screen and the keyboard to a part of the page. */
+export function goTo(part, focused = part) {
+  focused.tabIndex = -1;
+  focused.focus({ preventScroll: true });
+  part.scrollIntoView();
 }
 
 export function icon(name) {

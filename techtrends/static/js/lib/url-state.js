@@ -1,6 +1,10 @@
 // A page's state lives in its address, so links, reloads and the back button all restore it.
 
 import { queryString } from "./api.js";
+import { moveTo } from "./place.js";
+
+// Controls that report a change at each key.
+const STEPWISE = ["date", "number", "range"];
 
 let render = () => {};
 // The control that the reader is typing in, which a renewal of the page must leave alone.
@@ -17,8 +21,8 @@ export function changed(changes) {
 
 export function navigate(changes, { replace = false } = {}) {
   const next = changed(changes);
-  if (replace) history.replaceState(null, "", next);
-  else if (next !== location.pathname + location.search) history.pushState(null, "", next);
+  if (replace) history.replaceState(history.state, "", next);
+  else if (next !== location.pathname + location.search) moveTo(next);
   render(parameters());
 }
 
@@ -43,15 +47,22 @@ export function stateLink(changes, after) {
 
 /** Each control sets the parameter of its name, and whatever `alongWith(control)` adds. */
 export function bindForm(form, alongWith = () => ({})) {
+  // The address that the reader's typing has led to. More typing refines that entry of the history.
+  let typedTo;
   form.addEventListener("submit", (event) => event.preventDefault());
   form.addEventListener("input", ({ target }) => (halfTyped = target));
-  form.addEventListener("focusout", () => (halfTyped = null));
+  form.addEventListener("focusout", ({ target, relatedTarget }) => {
+    halfTyped = null;
+    if (relatedTarget?.type !== target.type) typedTo = null;
+  });
   form.addEventListener("change", ({ target }) => {
     // A year is invalid while it is half typed.
     if (!target.checkValidity()) return;
     halfTyped = null;
     const value = target.type === "checkbox" && !target.checked ? "no" : target.value.trim();
-    navigate({ [target.name]: value, ...alongWith(target) });
+    const before = location.href;
+    navigate({ [target.name]: value, ...alongWith(target) }, { replace: typedTo === before });
+    if (location.href !== before) typedTo = STEPWISE.includes(target.type) ? location.href : null;
   });
 }
 

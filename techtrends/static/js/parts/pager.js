@@ -1,6 +1,6 @@
 // Paging. The address keeps the cursor of every page passed, since the API only leads forward.
 
-import { el } from "../lib/dom.js";
+import { el, goTo } from "../lib/dom.js";
 import { parameters, stateLink } from "../lib/url-state.js";
 
 export const currentCursor = () => parameters().getAll("page").at(-1);
@@ -8,9 +8,8 @@ export const currentCursor = () => parameters().getAll("page").at(-1);
 export function pager(next, cursorName = "cursor") {
   const passed = parameters().getAll("page");
   if (!next && !passed.length) return null;
-  const toTop = () => node.closest("section").scrollIntoView();
-  const link = (label, page) =>
-    el("a.btn.btn-quiet", { ...stateLink({ page }, toTop), "data-focus": label }, label);
+  const toTop = () => goTo(node.closest("section"));
+  const link = (label, page) => el("a.btn.btn-quiet", stateLink({ page }, toTop), label);
   const node = el(
     "nav.pager",
     { "aria-label": "Pages" },
