@@ -28,6 +28,8 @@ def test_a_list_in_the_address_is_taken_apart_and_a_ninth_query_is_named(page):
     expect(page.locator("#chips .keyed")).to_have_count(8)
     expect(page.locator("#senses")).to_contain_text("leaves out “docker”")
     assert len(state(page)["query"]) == 9
+    click(page, "Remove rust", "button")
+    expect(page.locator("#chips .keyed").last).to_have_text("docker")
 
 
 def test_a_word_in_a_sentence_is_a_word(page):
@@ -39,7 +41,8 @@ def test_a_word_in_a_sentence_is_a_word(page):
 def test_an_alias_is_charted_as_its_topic_with_a_way_back(page):
     with charted(page, "topic%3Apostgresql"):
         visit(page, "/explore?query=postgres")
-    expect(page.get_by_label("Sort")).to_have_value("relevance")
+    counted = page.locator(".legend button").inner_text()
+    expect(page.locator(".summary")).to_contain_text(f"in {counted} counted in the chart")
     with charted(page, "postgres"):
         click(page, "Match the word")
 

@@ -25,10 +25,10 @@ def test_results_are_grouped_sorted_paged_and_filtered(page):
     page.get_by_role("switch", name="Group by story").uncheck()
     page.get_by_label("Sort").select_option("date")
     settle(page)
-    expected = [
-        p["title"]
-        for p in api(page, "/search", query="employees", sort="date", limit=40)["results"]
-    ]
+    charted = api(page, "/interpret", query="employees")
+    scope = {"from": charted["from"], "to": charted["to"], "source": charted["source"][0]}
+    found = api(page, "/search", query="employees", sort="date", limit=40, **scope)["results"]
+    expected = [p["title"] for p in found]
     assert titles(page) == expected[:20]
     click(page, "Next")
     page.reload()

@@ -1,4 +1,4 @@
-// The posts under the chart: the best matches, or exactly those that were counted.
+// The posts under the chart, from its days and sources: the best matches, or those it counted.
 
 import { action } from "../chart/figure.js";
 import { address, get, getOnce } from "../lib/api.js";
@@ -13,8 +13,8 @@ import { currentCursor, pager } from "../parts/pager.js";
 import { postItem, unmutedList } from "../parts/posts.js";
 import { facetLists, relatedSearches } from "./facets.js";
 import { withQueries } from "./query-bar.js";
-import { NO_BUCKET, colourOf } from "./state.js";
-import { copy } from "./trend.js";
+import { EVERYWHERE, NO_BUCKET, colourOf } from "./state.js";
+import { copy, isNarrowed } from "./trend.js";
 
 const ONLY_FIELDS = /^(?:(?:\w+:\S+|OR)(?:\s+|$))+$/;
 const WAYS_TO_WIDEN = "Try fewer words, a longer range or more sources.";
@@ -57,21 +57,22 @@ async function countedScope(state, request, signal) {
   };
 }
 
-/** Only the filters that the reader set; the chart's defaults would hide good matches. */
-function bestScope(state, request) {
-  const isDated = state.from || state.to || state.range;
-  return {
-    source: state.sources.length ? request.source : [],
-    ...(isDated && { from: request.from, to: request.to }),
-  };
+/** The facets count posts, so a total of stories says how many posts they hold. */
+function totals(state, { total, facets }) {
+  if (!state.isGrouped) return el("strong", counted(total, "post"));
+  const posts = d3.sum(facets.source, ({ count }) => count);
+  return [
+    el("strong", counted(total, "story", "stories")),
+    total > 0 && ` in ${counted(posts, "post")}`,
+  ];
 }
 
-function summary(state, scope, total) {
+function summary(state, scope, reply) {
   const sources = scope.source.length ? listed(scope.source.map(sourceName)) : "all sources";
-  const days = scope.from ? rangeName(scope.from, scope.to) : "any date";
-  const isWholeCount = !state.isGrouped && !state.filters.length;
-  const ofChart = isWholeCount ? "counted in the chart" : "among the posts counted in the chart";
-  const how = state.isCounted ? ofChart : "by words and meaning";
+  const days = rangeName(scope.from, scope.to);
+  const ofChart = state.filters.length ? "of those counted in the chart" : "counted in the chart";
+  const how = scope.match ? ofChart : "by words and meaning, in titles and text";
+  const canWiden = !state.bucket && isNarrowed(state, scope);
   const votes = state.minVotes ? ` · ${state.minVotes} votes or more` : "";
   const removeFilter = (term) => () =>
     navigate({ filter: state.filters.filter((other) => other !== term) });
@@ -79,9 +80,16 @@ function summary(state, scope, total) {
     "div.summary",
     el(
       "p",
-      { role: "status" },
-      el("strong", state.isGrouped ? counted(total, "story", "stories") : counted(total, "post")),
-      ` ${how} · ${sources} · ${days}${votes}`,
+      el(
+        "span",
+        { role: "status" },
+        totals(state, reply),
+        ` ${how} · ${sources} · ${days}${votes}`,
+      ),
+      canWiden && [
+        " · ",
+        el("a.text-nowrap", stateLink(EVERYWHERE), "Search all dates and sources"),
+      ],
     ),
     el(
       "ul.chips",
@@ -104,23 +112,19 @@ function correctionNote(state, correction) {
   );
 }
 
-/** The best matches are found by meaning, which reads a query in its own way. */
-async function listedQuery(state, { typed, query }) {
-  if (state.isCounted || query === typed) return query;
-  return (await getOnce("/interpret", { query: typed, match: "meaning" })).queries[0].query;
-}
-
 export async function resultsView(state, { queries, request }, signal) {
-  const { typed, literal, topics, isLiteral } = queries[state.tab];
-  const query = await listedQuery(state, queries[state.tab]);
-  const scope = state.isCounted
+  const { typed, query, literal, topics, isLiteral } = queries[state.tab];
+  // A topic or another field has no words that could be matched more loosely, or ranked by.
+  const hasWords = !ONLY_FIELDS.test(query);
+  const isAsCharted = state.isCounted || !hasWords;
+  const scope = isAsCharted
     ? await countedScope(state, request, signal)
-    : bestScope(state, request);
+    : { source: request.source, from: request.from, to: request.to };
   const filtered = { query: [...state.filters, query].join(" "), min_votes: request.min_votes };
-  // Relevance needs words to go by.
-  const sort =
-    state.sort ?? (state.isCounted || ONLY_FIELDS.test(query) ? "popularity" : "relevance");
+  const chosen = hasWords || state.sort !== "relevance" ? state.sort : null;
+  const sort = chosen ?? (isAsCharted ? "popularity" : "relevance");
   signal.throwIfAborted();
+  document.querySelector("option[value=relevance]").disabled = !hasWords;
   showInForm(byId("result-controls"), { sort });
   const search = { ...filtered, ...scope, sort, group: state.isGrouped ? "story" : null };
   const [reply, { related }] = await Promise.all([
@@ -139,7 +143,7 @@ export async function resultsView(state, { queries, request }, signal) {
     : unmutedList(reply.results, item);
   const feed = address("/search", {
     ...filtered,
-    source: bestScope(state, request).source,
+    source: request.source,
     group: "story",
     format: "atom",
   });
@@ -147,7 +151,7 @@ export async function resultsView(state, { queries, request }, signal) {
     "div.with-aside",
     el(
       "div.panel",
-      summary(state, scope, reply.total),
+      summary(state, scope, reply),
       reply.correction && !state.filters.length && correctionNote(state, reply.correction),
       reply.notices.map((notice) => note(withCode(notice))),
       reply.results.length

@@ -8,6 +8,8 @@ import { MOST_QUERIES } from "../parts/search-box.js";
 // Whatever changes the chart's numbers ends the listing of one of its buckets.
 export const NO_BUCKET = { bucket: null, bucket_source: null };
 
+export const EVERYWHERE = { range: "all", from: null, to: null, interval: null, source: "all" };
+
 /** A value that makes no sense is treated as absent. */
 export function readState(parameters) {
   const oneOf = (name, options) =>
@@ -59,7 +61,7 @@ export async function planFor(state, signal) {
       source: state.split && !state.sources.length ? "all" : state.sources,
       from: state.from,
       to: state.to,
-      range: state.range,
+      range: state.range ?? (state.to ? "all" : null),
       interval: state.interval,
     }),
   ]);

@@ -4,7 +4,7 @@ import { action, figure } from "../chart/figure.js";
 import { chartModel } from "../chart/model.js";
 import { get } from "../lib/api.js";
 import { rangeName } from "../lib/dates.js";
-import { byId, el, fill, note, toast, withCode } from "../lib/dom.js";
+import { byId, el, fill, goTo, note, toast, withCode } from "../lib/dom.js";
 import { sourceName } from "../lib/format.js";
 import { empty } from "../lib/region.js";
 import {
@@ -15,7 +15,7 @@ import {
   showInForm,
   stateLink,
 } from "../lib/url-state.js";
-import { NO_BUCKET } from "./state.js";
+import { EVERYWHERE, NO_BUCKET } from "./state.js";
 
 export function startChartControls() {
   const form = byId("chart-controls");
@@ -23,6 +23,8 @@ export function startChartControls() {
     const ticked = new FormData(form).getAll("source");
     const alongWith = {
       range: { from: null, to: null, interval: null },
+      from: { range: null },
+      to: { range: null },
       source: { source: ticked.length ? ticked : "all" },
       match: { min: null },
     };
@@ -68,6 +70,9 @@ export async function copy(path, what) {
   }
 }
 
+export const isNarrowed = ({ range, from, to }, { source }) =>
+  Boolean(range !== "all" || from || to || source.length);
+
 /** Small, so that the posts, which are matched more loosely, come into view. */
 function nothingMatches(state, { scope, request }, min) {
   const offer = (label, changes) =>
@@ -81,14 +86,7 @@ function nothingMatches(state, { scope, request }, min) {
     min == null && offer("Chart by meaning", { match: "meaning" }),
     min != null && offer("Chart exact words", { match: null, min: null }),
     min > 0.3 && offer("Lower the threshold", { min: (min - 0.2).toFixed(2) }),
-    (state.range !== "all" || request.source.length > 0) &&
-      offer("All dates and sources", {
-        range: "all",
-        from: null,
-        to: null,
-        interval: null,
-        source: "all",
-      }),
+    isNarrowed(state, request) && offer("All dates and sources", EVERYWHERE),
   );
 }
 
@@ -124,8 +122,7 @@ export async function trendView(state, plan, signal) {
         filter: null,
         group: null,
       });
-      byId("posts-heading").focus({ preventScroll: true });
-      byId("posts").scrollIntoView();
+      goTo(byId("posts"), byId("posts-heading"));
     },
   };
   // Defaults move as data arrives, so a shared link spells them out.

@@ -1,0 +1,56 @@
+"""What the explorer's controls show is what is listed."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.ui.support import api, charted, click, settle, state, visit
+
+
+def listed(page):
+    return page.locator(".summary [role=status], #results .item h3").all_inner_texts()
+
+
+@pytest.mark.parametrize("query", ["employees", "kubernetes", "sqlite&range=1y&source=all"])
+def test_a_copied_link_lists_what_its_sender_saw(page, query):
+    visit(page, f"/explore?query={query}")
+    seen = listed(page)
+    days = page.locator("figcaption p").first.inner_text().split(" · ")[-1]
+    assert days in seen[0] and len(seen) > 1
+    click(page, "Copy link", "button")
+    expect(page.locator("#toast")).to_have_text("Link copied.")
+    visit(page, page.evaluate("navigator.clipboard.readText()"))
+    assert listed(page) == seen
+
+
+def test_widening_the_list_moves_the_controls_too(page):
+    visit(page, "/explore?query=employees")
+    expect(page.locator(".summary")).to_contain_text("demo-forum")
+    click(page, "Search all dates and sources")
+    expect(page.get_by_role("radio", name="All", exact=True)).to_be_checked()
+    expect(page.locator("#sources input:not(:checked)")).to_have_count(0)
+    stories, posts = (
+        api(page, "/search", query="employees", **how)["total"] for how in ({"group": "story"}, {})
+    )
+    expect(page.locator(".summary")).to_contain_text(f"{stories:,} stories in {posts:,} posts")
+    expect(page.get_by_text("Search all dates and sources")).to_have_count(0)
+
+    facet = page.locator("aside section", has_text="Posts by company").get_by_role("link").first
+    count = facet.locator("small").inner_text()
+    facet.click()
+    expect(page.locator(".summary")).to_contain_text(re.compile(f" in {count} posts? "))
+
+
+def test_a_last_date_alone_goes_back_to_the_start(page):
+    whole = charted(page, "/explore?query=sqlite&range=all")["series"][0]["points"]
+    last = whole[-2]["end"]
+    linked = charted(page, f"/explore?query=sqlite&to={last}")["series"][0]["points"]
+    assert linked[0]["start"] == whole[0]["start"]
+
+    visit(page, "/explore?query=sqlite&range=1y")
+    click(page, "Options", "button")
+    page.get_by_label("To", exact=True).fill(last)
+    settle(page)
+    assert "range" not in state(page)
+    expect(page.get_by_label("From")).to_have_value(whole[0]["start"])
