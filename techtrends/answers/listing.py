@@ -7,7 +7,7 @@ from techtrends.answers.parameters import MOST_RESULTS, Filters, Paged
 from techtrends.answers.reply import Reply
 from techtrends.answers.request import Desk, R, about
 from techtrends.answers.resolving import scope_notices
-from techtrends.answers.results import Result, add_stories, results_of
+from techtrends.answers.results import Result, add_reposts, add_stories, results_of
 from techtrends.effort import checkpoint
 from techtrends.formats.tables import Table
 from techtrends.index import paging
@@ -41,9 +41,13 @@ class PostList(Reply):
     total: int
     results: list[Result]
     next: str | None
+    # How many posts match, which is what facets count. With groups, `total` counts those.
+    posts: int = 0
     facets: dict[str, list[FacetValue]] | None = None
-    # A better spelling to offer. It is never what was counted.
+    # A better spelling. Exact matches and those with `min` are never its.
     correction: str | None = None
+    # Whether the list is the correction's, since the query as typed has no good match.
+    corrected: bool = False
     topic: TopicPointer | None = None
     notices: list[str] = field(default_factory=list)
     interpreted: list[InterpretedQuery] | None = None
@@ -60,7 +64,10 @@ def table_of(posts: list[Result]) -> Table:
 @dataclass(frozen=True, kw_only=True)
 class Listing(Filters[R], Paged[R]):
     sort: Annotated[Sort | None, about("The order of the results.")] = None
-    group: Annotated[Literal["story"] | None, about("One result per story.")] = None
+    group: Annotated[
+        paging.Group | None,
+        about("One result per story or link. A search by meaning and popularity groups by link."),
+    ] = None
     facets: Annotated[
         bool | None,
         about(
@@ -77,21 +84,27 @@ class Listing(Filters[R], Paged[R]):
         return "all posts"
 
     def list_of(
-        self, desk: Desk, matches: Matches, highlighter: Highlighter | None = None
+        self,
+        desk: Desk,
+        matches: Matches,
+        highlighter: Highlighter | None = None,
+        usual_group: paging.Group = "none",
     ) -> PostList:
-        snapshot, by_story, size = desk.snapshot, self.group == "story", self.page_size()
+        snapshot, group, size = desk.snapshot, self.group or usual_group, self.page_size()
         checkpoint(costly=size > MOST_RESULTS)
         sort = self.sort or ("date" if self.format == "atom" else "relevance")
-        page = paging.page(matches, sort, by_story, size, self.place)
-        reply = PostList(page.total, [], self.next(page.next))
+        page = paging.page(matches, sort, group, size, self.place)
+        reply = PostList(page.total, [], self.next(page.next), matches.total)
         reply.notices = scope_notices(snapshot, self.scope(snapshot))
         for start in range(0, len(page.ids), _READ_AT_ONCE):
             checkpoint()
             ids = page.ids[start : start + _READ_AT_ONCE]
             with desk.workspace.db.read() as connection:
                 results = results_of(connection, snapshot, ids, highlighter, matches.probe.lsi)
-                if by_story:
+                if group == "story":
                     add_stories(connection, snapshot, results)
+                elif page.reposts:
+                    add_reposts(connection, page.reposts, results)
             reply.results += results
         if self.format == "json" and (names := _FACETS[self.facets]):
             reply.facets = _facets(desk, matches, names)

@@ -8,6 +8,7 @@ import numpy as np
 from sqlalchemy import Connection
 
 from techtrends.index.columns import UNKNOWN
+from techtrends.index.reposts import Reposts
 from techtrends.index.search import SIMILARITY_PLACES
 from techtrends.index.snapshot import Snapshot
 from techtrends.index.snippets import Highlighter, Highlights
@@ -48,7 +49,7 @@ class Result(Discussion):
     image: str | None
     popularity: float | None
     similarity: float | None
-    # An excerpt of the text, or the title where there is no text.
+    # An excerpt of the text's prose, or the title where there is none.
     snippet: str
     # Start and end of each match, in Unicode code points.
     highlights: Highlights
@@ -56,8 +57,9 @@ class Result(Discussion):
     story: int | None
     companies: list[NamedCompany]
     events: list[str]
-    # With group=story: how many posts the story has, and its most popular other ones.
+    # With group=story: how many posts the story has.
     story_size: int | None = None
+    # The most popular other posts of its story or link, where the list is grouped so.
     others: list[Discussion] = field(default_factory=list)
 
 
@@ -98,9 +100,11 @@ def results_of(
     labels, columns = labels_of(connection, post_ids), snapshot.posts.columns
     results = []
     for post in documents.listings(connection, post_ids):
-        text = " ".join(filter(None, (post.body, post.text)))
+        text = "\n".join(filter(None, (post.body, post.text)))
         in_title = highlighter.highlights(post.title)
-        snippet, highlights = highlighter.snippet(text) if text else (post.title, in_title)
+        snippet, highlights = (
+            highlighter.snippet(post.title, text) if text else (post.title, in_title)
+        )
         found = labels.get(post.id) or Labels()
         result = Result(
             **vars(as_discussion(post)),
@@ -132,7 +136,21 @@ def add_stories(connection: Connection, snapshot: Snapshot, results: list[Result
     for result in results:
         members = snapshot.stories.posts(result.story).tolist() if result.story else [result.id]
         result.story_size = len(members)
-        others[result.id] = [post for post in members if post != result.id][:_MOST_OTHERS]
+        others[result.id] = members
+    _add_others(connection, results, others)
+
+
+def add_reposts(connection: Connection, reposts: Reposts, results: list[Result]) -> None:
+    _add_others(connection, results, {result.id: reposts.posts(result.id) for result in results})
+
+
+def _add_others(
+    connection: Connection, results: list[Result], groups: dict[int, list[int]]
+) -> None:
+    others = {
+        own: [post for post in members if post != own][:_MOST_OTHERS]
+        for own, members in groups.items()
+    }
     wanted = [post for members in others.values() for post in members]
     posts = {post.id: as_discussion(post) for post in documents.listings(connection, wanted)}
     for result in results:

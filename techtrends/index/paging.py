@@ -4,15 +4,19 @@ import re
 import zlib
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
+from techtrends.analysis.terms.titles import distinct
 from techtrends.errors import BadParameter, Expired
 from techtrends.index.matches import Matches, Sort
+from techtrends.index.reposts import Reposts
 
 _CURSOR = r"^[0-9a-z-]{1,40}(\.[0-9]{1,10}){3}\.[0-9]{1,19}$"
 _ALL = 2**31
+
+Group = Literal["story", "link", "none"]
 
 
 class Cursor(NamedTuple):
@@ -54,22 +58,41 @@ class IdPage(NamedTuple):
     ids: list[int]
     total: int
     next: Cursor | None
+    reposts: Reposts | None = None
 
 
-def page(matches: Matches, sort: Sort, grouped: bool, limit: int, cursor: Cursor | None) -> IdPage:
+def page(matches: Matches, sort: Sort, group: Group, limit: int, cursor: Cursor | None) -> IdPage:
     if sort == "relevance" and matches.scoring is None:
         sort = "date"
-    name = matches.shelf.snapshot_name
-    start = cursor or Cursor(name, len(matches.shelf.columns) - 1)
+    name, columns = matches.shelf.snapshot_name, matches.shelf.columns
+    start = cursor or Cursor(name, len(columns) - 1)
+    first = partial(matches.first, sort)
+    if group != "none":
+        every = matches.ids
+        reposts = Reposts(matches.shelf, every) if group == "link" else None
+        keys = reposts.keys if reposts else columns.story_keys
+        ids, following = cut(partial(_first_of_each, first, keys), name, limit, start)
+        return IdPage(ids, len(distinct(keys(every))), following, reposts)
     # A post's date holds in every snapshot; its popularity does not.
-    if not grouped and (sort == "date" or (sort == "popularity" and start.snapshot == name)):
+    if sort == "date" or (sort == "popularity" and start.snapshot == name):
         found = matches.after(sort, cursor.key if cursor else None, limit + 1)
         ids = [post for post, _ in found[:limit]]
         following = start.after(ids, found[limit - 1][1]) if len(found) > limit else None
     else:
-        first = matches.first_of_each_story if grouped else matches.first
-        ids, following = cut(partial(first, sort), name, limit, start)
-    return IdPage(ids, matches.story_total() if grouped else matches.total, following)
+        ids, following = cut(first, name, limit, start)
+    return IdPage(ids, matches.total, following)
+
+
+def _first_of_each(
+    first: Callable[[int], np.ndarray], keys: Callable[[np.ndarray], np.ndarray], count: int
+) -> np.ndarray:
+    depth = 2 * count
+    while True:
+        ids = first(depth)
+        _, firsts = np.unique(keys(ids), return_index=True)
+        if len(firsts) >= count or len(ids) < depth:
+            return ids[np.sort(firsts)[:count]]
+        depth *= 4
 
 
 def cut(

@@ -1,15 +1,19 @@
 """Excerpts that show why a post matched."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from os.path import commonprefix
 
-from techtrends.preprocess.tokens import spans
+from techtrends.preprocess.passages import LENGTH, Passages
+from techtrends.preprocess.tokens import spans, tokens
 from techtrends.preprocess.words import STOP_WORDS, base_form
 
-_LENGTH = 240
-_BEFORE = 60
-_PLACES_TRIED = 6
-_MOST_WORDS = 30
+_MOST_WORDS = 12
+# Of each word, and of all words together.
+_PLACES_TRIED, _ALL_PLACES_TRIED = 12, 24
+_OPENINGS_TRIED = 4
+_SHORTEST_ROOT = 4
 
 Highlights = list[tuple[int, int]]
 
@@ -20,10 +24,10 @@ class Highlighter:
         words = (words - STOP_WORDS) or words
         self._form = (lambda token: token) if exact else base_form
         self._wanted = {self._form(word) for word in words}
-        # Finding likely places first is far cheaper than tokenising a whole page.
-        beginnings = sorted(words | self._wanted, key=lambda word: (-len(word), word))[:_MOST_WORDS]
-        choices = "|".join(map(_beginning, beginnings))
-        self._likely = re.compile(rf"(?<![a-z0-9])(?:{choices})", re.IGNORECASE) if words else None
+        # Finding likely places by the words' beginnings is far cheaper than tokenising a page.
+        roots = {commonprefix([word, self._form(word)]) or word for word in words}  # noqa: RUF071
+        longest = sorted(roots, key=lambda root: (-len(root), root))[:_MOST_WORDS]
+        self._likely = [_beginning(root, is_whole=root in words, exact=exact) for root in longest]
 
     def highlights(self, text: str) -> Highlights:
         """Where the query's words stand, in characters, with the end excluded."""
@@ -33,36 +37,67 @@ class Highlighter:
             (start, end) for token, start, end in spans(text) if self._form(token) in self._wanted
         ]
 
-    def snippet(self, text: str) -> tuple[str, Highlights]:
-        best = _excerpt(text, 0)
-        marks = self.highlights(best)
-        place = _LENGTH - _BEFORE
-        for _ in range(_PLACES_TRIED):
-            if not self._likely or self._variety(best, marks) == len(self._wanted):
+    def snippet(self, title: str, text: str) -> tuple[str, Highlights]:
+        """The prose with most of the query's words; failing that, the text's opening."""
+        passages = Passages(title, text)
+        if len(text) <= LENGTH and "\n" not in text:
+            best = passages.anything_at(0) or title
+        else:
+            best = self._best(passages, title, text) or _opening(passages, title) or title
+        return best, self.highlights(best)
+
+    def _best(self, passages: Passages, title: str, text: str) -> str | None:
+        # The one letter whose lower case is longer would shift every place after it.
+        lowered = text.replace("İ", "I").lower() if self._likely else ""
+        places = [list(islice(_places(word, lowered), _PLACES_TRIED)) for word in self._likely]
+        # The passage with the most words is likeliest to be at the rarest.
+        places = sorted(filter(None, places), key=len)
+        tried = [place for of_word in places for place in of_word][:_ALL_PLACES_TRIED]
+        starts = dict.fromkeys(map(passages.start_for, tried))
+        promise = {start: self._variety(lowered[start : start + LENGTH]) for start in starts}
+        best, most = None, 0
+        for start in sorted(promise, key=lambda start: (-promise[start], start)):
+            if promise[start] <= most:
                 break
-            if not (found := self._likely.search(text, place)):
-                break
-            other = _excerpt(text, found.start() - _BEFORE)
-            other_marks = self.highlights(other)
-            if self._variety(other, other_marks) > self._variety(best, marks):
-                best, marks = other, other_marks
-            place = found.start() + _LENGTH - 2 * _BEFORE
-        return best, marks
+            if (found := passages.prose_at(start)) and self._variety(found.lower()) > most:
+                best, most = found, self._variety(found.lower())
+        if best or not promise or self._variety(title.lower()):
+            return best
+        # Only code, a table or a list can show why this post matched.
+        return passages.anything_at(max(promise, key=promise.__getitem__))
 
-    def _variety(self, text: str, marks: Highlights) -> int:
-        return len({self._form(text[start:end].casefold()) for start, end in marks})
+    def _variety(self, lowered: str) -> int:
+        return sum(word.search(lowered) is not None for word in self._likely)
 
 
-def _beginning(word: str) -> str:
-    """A short word begins too many others to be sought as a prefix."""
-    is_short = len(word) < 4 and word.isalnum() and word.isascii()
-    return re.escape(word) + r"\b" * is_short
+def _beginning(root: str, is_whole: bool, exact: bool) -> re.Pattern[str]:
+    """A short word begins too many others to be sought as a prefix.
+
+    The pattern opens with the word itself, which lets the search skip ahead to it.
+    """
+    word = re.escape(root)
+    if not (root.isascii() and root[0].isalnum()):
+        return re.compile(word)
+    ends = is_whole and (exact or len(root) < _SHORTEST_ROOT)
+    ending = ("" if exact else "s?") + "(?![a-z0-9+#])" if ends else ""
+    return re.compile(f"{word}(?<![a-z0-9]{word}){ending}")
 
 
-def _excerpt(text: str, start: int) -> str:
-    """About a snippet's length of whole words."""
-    words = text[start : start + _LENGTH].split()
-    cut_before, cut_after = start > 0, start + _LENGTH < len(text)
-    if len(words) > 2:
-        words = words[cut_before : len(words) - cut_after]
-    return "…" * cut_before + " ".join(words) + "…" * cut_after
+def _places(word: re.Pattern[str], lowered: str) -> Iterator[int]:
+    """One place in each stretch of text, so that a menu can't use up the tries."""
+    place = 0
+    while found := word.search(lowered, place):
+        yield found.start()
+        line_end = lowered.find("\n", found.end(), found.end() + LENGTH // 2)
+        place = line_end if line_end > 0 else found.end() + LENGTH // 2
+
+
+def _opening(passages: Passages, title: str) -> str | None:
+    """Short lines, and those with no word of the title, are mostly the site's own."""
+    subject = [word for word in tokens(title) if len(word) > 2 and word not in STOP_WORDS]
+    longest = ""
+    for passage in islice(passages.openings(), _OPENINGS_TRIED):
+        if len(passage) > LENGTH // 3 and any(map(passage.lower().__contains__, subject)):
+            return passage
+        longest = max(longest, passage, key=len)
+    return longest or passages.prose_at(0)

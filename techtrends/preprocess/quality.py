@@ -15,7 +15,8 @@ _ENOUGH_PROSE = 2000
 _PROSE_SHARE = 0.7
 
 
-def _prose_size(line: str) -> float:
+def prose_size(line: str) -> float:
+    """How many of the line's characters count as prose."""
     words = line.split()
     if not line.isascii() and _UNSPACED_SENTENCE.search(line):
         return len(line)
@@ -36,7 +37,7 @@ def quality_of(text: str) -> float:
     size = sum(map(len, lines))
     if not size:
         return 0.0
-    prose = sum(map(_prose_size, lines))
+    prose = sum(map(prose_size, lines))
     share = min(1, max(prose / size / _PROSE_SHARE, prose / _ENOUGH_PROSE / 2))
     distinct = len(set(sample if _UNSPACED_SENTENCE.search(sample[:200]) else sample.split()))
     undamaged = max(0, 1 - 10 * sample.count("\ufffd") / len(sample))
