@@ -156,6 +156,7 @@ class Reception(NamedTuple):
 
     id: int
     source: str
+    channel: str | None
     time: int
     votes: int | None
     comments: int | None

@@ -10,7 +10,7 @@ from shutil import rmtree
 
 import numpy as np
 
-from techtrends.analysis.trends.popularity import Norms
+from techtrends.analysis.trends.popularity import Norms, Received
 from techtrends.index import lsi, vectors
 from techtrends.index.columns import UNKNOWN
 from techtrends.index.entries import Entries, Standing
@@ -59,7 +59,7 @@ class SnapshotWriter:
             and self.posts.sources.get(post.source.lower()) not in self._settled
         ]
         if new:
-            self._norms = self._norms.including(*self._arrays(new))
+            self._norms = self._norms.including(self._received(new))
 
     def number(
         self, posts: Sequence[Indexable], weights: Popularity
@@ -68,11 +68,12 @@ class SnapshotWriter:
         if not posts:
             return []
         columns, ids = self.posts.columns, np.array([post.id for post in posts])
-        source, time, parts = self._arrays(posts)
-        popularity = self._norms.popularity(source, time, parts, weights)
+        received = self._received(posts)
+        source, time, parts = received.source, received.time, received.parts
+        popularity = self._norms.popularity(received, weights)
         columns.source[ids], columns.time[ids], columns.popularity[ids] = source, time, popularity
         columns.votes[ids] = np.nan_to_num(parts[:, 1], nan=UNKNOWN).clip(UNKNOWN, -1 - UNKNOWN)
-        columns.channel[ids] = [_channel_code(post.channel) for post in posts]
+        columns.channel[ids] = received.channel
         columns.link[ids] = [post.link or 0 for post in posts]
         columns.story[ids] = [post.story or 0 for post in posts]
         columns.has_text[ids] = [bool(post.body or post.text) for post in posts]
@@ -96,16 +97,15 @@ class SnapshotWriter:
         self._term_counts.clear()
         lsi.write(folder, counted, previous)
         Layers.write(folder, vectors.LAYERS, starmap(vectors.vector_rows, embeddings), previous)
-        np.savez(folder / _NORMS, groups=self._norms.groups, moments=self._norms.moments)
+        np.savez(folder / _NORMS, cells=self._norms.cells, counts=self._norms.counts)
         manifest.list_files(folder)
         manifest.save(folder)
 
-    def _arrays(
-        self, posts: Sequence[Reception] | Sequence[Indexable]
-    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    def _received(self, posts: Sequence[Reception] | Sequence[Indexable]) -> Received:
         sources = self.posts.sources
-        return (
+        return Received(
             np.array([sources.setdefault(post.source.lower(), len(sources)) for post in posts]),
+            np.array([_channel_code(post.channel) for post in posts]),
             np.array([post.time for post in posts]),
             np.array([(p.front_page_seconds, p.votes, p.comments) for p in posts], np.float64),
         )

@@ -16,7 +16,7 @@ _VECTORS_AT_ONCE = 20_000
 
 def receptions(connection: Connection, post_ids: Sequence[int]) -> list[Reception]:
     rows = connection.exec_driver_sql(
-        "SELECT id, source, time, votes, comments, front_page_seconds FROM posts"
+        "SELECT id, source, channel, time, votes, comments, front_page_seconds FROM posts"
         " WHERE id IN (SELECT value FROM json_each(?))",
         (as_json(post_ids),),
     )

@@ -1,83 +1,115 @@
-"""Popularity: time on the front page, votes and comments, made comparable across sources."""
+"""Popularity: time on the front page, votes and comments, made comparable across sources.
+
+Each is ranked among the post's peers. Means and spreads would favour a source where most posts
+are ignored over one of which only the front page is known.
+"""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+from scipy.special import expit, ndtr, ndtri
 
 from techtrends.settings.core import Popularity
 
-# With fewer known values, a month gives way to the one before it, or else to the whole source.
+# With fewer known values, a group of peers gives way to a wider one.
 _ENOUGH = 50
-# Nearly equal counts must not be stretched into large differences.
-_LEAST_SPREAD = 0.25
-# The logistic curve at this slope is within 0.01 of the normal distribution's.
-_SLOPE = 1.702
-_MONTHS = 4096
-_ALL_MONTHS = _MONTHS - 1
+# About how much the parts agree. It gives a post with one known part the same chances as any other.
+_CORRELATION = 0.65
+# Values are counted in steps of a logarithm, each about 3% wide.
+_STEPS_PER_E, _STEPS = 32, 1024
+_UNITS = np.array([3600, 1, 1])
+_MONTHS, _CHANNELS = 2**12, 2**17
+_ALL_MONTHS, _ALL_CHANNELS = _MONTHS - 1, _CHANNELS - 1
 
 
-def _groups(source: np.ndarray, time: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    month = time.astype("datetime64[s]").astype("datetime64[M]").astype(np.int64)
-    first = source.astype(np.int64) * _MONTHS
-    return first + month, first + _ALL_MONTHS
+@dataclass(frozen=True)
+class Received:
+    """Posts, as arrays. Sources and channels are numbers of at most 16 bits."""
 
+    source: np.ndarray
+    channel: np.ndarray
+    time: np.ndarray
+    # A row per post: seconds on the front page, votes, comments; NaN where unknown.
+    parts: np.ndarray
 
-def _logs(parts: np.ndarray) -> np.ndarray:
-    return np.log1p(np.maximum(parts, 0) / np.array([3600, 1, 1]))
+    @cached_property
+    def levels(self) -> np.ndarray:
+        logs = np.log1p(np.maximum(np.nan_to_num(self.parts), 0) / _UNITS)
+        return np.minimum(logs * _STEPS_PER_E, _STEPS - 1)
+
+    def peers(self, *months_back: int) -> list[np.ndarray]:
+        """The first cell of each part in a post's groups, from the widest to the narrowest."""
+        month = self.time.astype("datetime64[s]").astype("datetime64[M]").astype(np.int64)
+        groups = [
+            (self.source.astype(np.int64) * _CHANNELS + channel) * _MONTHS + period
+            for channel in (_ALL_CHANNELS, self.channel)
+            for period in (_ALL_MONTHS, *(np.maximum(month - back, 0) for back in months_back))
+        ]
+        return [
+            (group[:, None] * len(_UNITS) + np.arange(len(_UNITS))) * _STEPS for group in groups
+        ]
 
 
 @dataclass
 class Norms:
-    """The mean and spread of each part's logarithm, by source and month and by source alone.
+    """Histograms of each part, by source and by channel, for each month and for all time."""
 
-    `parts` has a row per post: seconds on the front page, votes, comments; NaN where unknown.
-    """
-
-    groups: np.ndarray
-    # For each group and part: how many values, their sum, and the sum of their squares.
-    moments: np.ndarray
+    # In rising order. A cell is a group of peers, a part and a step.
+    cells: np.ndarray
+    counts: np.ndarray
 
     @classmethod
     def empty(cls) -> "Norms":
-        return cls(np.zeros(0, np.int64), np.zeros((0, 3, 3)))
+        return cls(np.zeros(0, np.int64), np.zeros(0, np.int32))
 
-    def including(self, source: np.ndarray, time: np.ndarray, parts: np.ndarray) -> "Norms":
-        logs = _logs(parts)
-        values = np.nan_to_num(logs)
-        added = np.stack([~np.isnan(logs), values, values**2], axis=2)
-        groups, position = np.unique(
-            np.concatenate([self.groups, *_groups(source, time)]), return_inverse=True
+    def including(self, posts: Received) -> "Norms":
+        steps, known = posts.levels.astype(np.int64), ~np.isnan(posts.parts)
+        cells, counts = np.unique(
+            [(first + steps)[known] for first in posts.peers(0)], return_counts=True
         )
-        moments = np.zeros((len(groups), 3, 3))
-        np.add.at(moments, position, np.concatenate([self.moments, added, added]))
-        return Norms(groups, moments)
+        places = np.searchsorted(self.cells, cells)
+        is_old = np.append(self.cells, -1)[places] == cells
+        summed = self.counts.copy()
+        summed[places[is_old]] += counts[is_old]
+        return Norms(
+            np.insert(self.cells, places[~is_old], cells[~is_old]),
+            np.insert(summed, places[~is_old], counts[~is_old]),
+        )
 
     def settled_sources(self) -> set[int]:
         """Those with enough known values that more posts would tell little."""
-        is_settled = (self.groups % _MONTHS == _ALL_MONTHS) & (
-            self.moments[:, :, 0].max(axis=1) >= _ENOUGH
-        )
-        return set((self.groups[is_settled] // _MONTHS).tolist())
+        sources = np.unique(self.cells // (_CHANNELS * _MONTHS * len(_UNITS) * _STEPS))
+        [widest, _] = Received(sources, 0 * sources, 0 * sources, np.zeros(0)).peers()
+        return set(sources[self._sizes(widest).max(axis=1) >= _ENOUGH].tolist())
 
-    def popularity(
-        self, source: np.ndarray, time: np.ndarray, parts: np.ndarray, weights: Popularity
-    ) -> np.ndarray:
-        """From 0 to 1, with a typical post at 0.5; NaN where no weighted part is known."""
-        month, overall = _groups(source, time)
-        moments = self._moments_of(overall)
-        for nearer in map(self._moments_of, (month - 1, month)):
-            moments = np.where(nearer[:, :, :1] >= _ENOUGH, nearer, moments)
-        count, total, squares = np.moveaxis(moments, 2, 0)
-        with np.errstate(divide="ignore", invalid="ignore"):
-            mean = total / count
-            spread = np.sqrt(np.maximum(squares / count - mean**2, _LEAST_SPREAD**2))
-            scores = (_logs(parts) - mean) / spread
-            weight = ~np.isnan(scores) * np.array(
-                [weights.duration, weights.votes, weights.comments]
-            )
-            combined = np.nansum(scores * weight, axis=1) / weight.sum(axis=1)
-        return (1 / (1 + np.exp(-_SLOPE * combined))).astype(np.float32)
+    def popularity(self, posts: Received, weights: Popularity) -> np.ndarray:
+        """About the share of its peers that a post beat; NaN where no weighted part is known."""
+        first, *narrower = posts.peers(1, 0)
+        for other in narrower:
+            first = np.where(self._sizes(other) >= _ENOUGH, other, first)
+        is_known = ~np.isnan(posts.parts) & (self._sizes(first) > 0)
+        weight = is_known * np.array([weights.duration, weights.votes, weights.comments])
+        total = (ndtri(self._ranks(first, posts.levels)) * weight).sum(axis=1)
+        alone, together = (weight**2).sum(axis=1), weight.sum(axis=1) ** 2
+        spread = np.sqrt((1 - _CORRELATION) * alone + _CORRELATION * together)
+        return ndtr(total / np.where(spread > 0, spread, np.nan)).astype(np.float32)
 
-    def _moments_of(self, groups: np.ndarray) -> np.ndarray:
-        position = np.searchsorted(self.groups, groups).clip(max=len(self.groups) - 1)
-        return self.moments[position] * (self.groups[position] == groups)[:, None, None]
+    def _ranks(self, first: np.ndarray, levels: np.ndarray) -> np.ndarray:
+        """Strictly between 0 and 1. Equal values share their middle rank."""
+        cell, start, size = first + levels.astype(np.int64), self._before(first), self._sizes(first)
+        beaten = (self._before(cell) + self._before(cell + 1)) / 2 - start
+        # One more peer, spread around the median, tells apart values beyond all that were seen.
+        middle = np.searchsorted(self._sums, start + size / 2, side="right") - 1
+        median = np.append(self.cells, 0)[middle] % _STEPS + 0.5
+        return (beaten + expit((levels - median) / (2 * _STEPS_PER_E))) / (size + 1)
+
+    def _sizes(self, first: np.ndarray) -> np.ndarray:
+        return self._before(first + _STEPS) - self._before(first)
+
+    def _before(self, cells: np.ndarray) -> np.ndarray:
+        return self._sums[np.searchsorted(self.cells, cells)]
+
+    @cached_property
+    def _sums(self) -> np.ndarray:
+        return np.append(0, np.cumsum(self.counts))
