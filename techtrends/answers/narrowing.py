@@ -5,13 +5,14 @@ from typing import Annotated, Literal, NamedTuple
 
 import numpy as np
 
-from techtrends.answers.parameters import QUERY_HELP, Matching, Query
+from techtrends.answers.parameters import QUERY_HELP, Matching, Query, within_dates
 from techtrends.answers.request import Desk, R, about
 from techtrends.answers.resolving import resolve, scope_notices
 from techtrends.errors import BadParameter
 from techtrends.index.query import EVERYTHING, Node
 from techtrends.index.scope import Scope
 from techtrends.index.search import to_count
+from techtrends.index.snapshot import Snapshot
 
 
 class Narrowed(NamedTuple):
@@ -29,6 +30,9 @@ class Narrowing(Matching[R]):
         super().__post_init__()
         if self.query is None and self.min is not None:
             raise BadParameter("min", "it needs a query to be similar to.")
+
+    def scope(self, snapshot: Snapshot) -> Scope:
+        return within_dates(super().scope(snapshot), [self.query] if self.query else [])
 
     def narrowed(self, desk: Desk, scope: Scope, in_: Literal["title", "all"]) -> Narrowed:
         """These lists are not ranked by relevance, so by default a query is matched exactly."""

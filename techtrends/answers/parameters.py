@@ -12,7 +12,8 @@ from techtrends.answers.request import R, Request, about
 from techtrends.errors import BadParameter
 from techtrends.index.fields import FIELDS
 from techtrends.index.paging import Cursor
-from techtrends.index.query import LONGEST_QUERY
+from techtrends.index.query import LONGEST_QUERY, parse
+from techtrends.index.query_dates import days_of
 from techtrends.index.scope import Scope
 from techtrends.index.search import MatchMode
 from techtrends.index.snapshot import Snapshot
@@ -63,6 +64,17 @@ ONE_OR_MORE = BeforeValidator(_several)
 def source_names(snapshot: Snapshot, given: Sequence[str]) -> tuple[str, ...]:
     names = {source_name(snapshot.posts.sources, name) for name in ",".join(given).split(",")}
     return tuple(sorted(names - {""}))
+
+
+def within_dates(scope: Scope, queries: Iterable[str]) -> Scope:
+    """A query's dates narrow the window too, or the days left out would look like silence."""
+    asked = [days_of(parse(query)) for query in queries]
+    firsts, lasts = zip((scope.first_day, scope.last_day), *asked, strict=True)
+    first = max((day for day in firsts if day is not None), default=None)
+    last = min((day for day in lasts if day is not None), default=None)
+    if last is not None and (first or 0) > last:
+        raise BadParameter("query", "its after: and before: leave no day of the dates asked for.")
+    return replace(scope, first_day=first, last_day=last)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -10,7 +10,14 @@ import tantivy
 from techtrends.analysis.trends.buckets import Interval
 from techtrends.answers.interpret import EVERY_SOURCE, InterpretRequest
 from techtrends.answers.outages import Gap, gaps_in, notices_of, present_of
-from techtrends.answers.parameters import ONE_OR_MORE, QUERY_HELP, Interpret, Matching, Queries
+from techtrends.answers.parameters import (
+    ONE_OR_MORE,
+    QUERY_HELP,
+    Interpret,
+    Matching,
+    Queries,
+    within_dates,
+)
 from techtrends.answers.reply import Reply
 from techtrends.answers.request import Desk, about
 from techtrends.answers.resolving import resolve, scope_notices
@@ -108,6 +115,7 @@ class TrendsRequest(Matching[TrendsReply]):
         mode, scope = self.mode("exact", "title"), self.scope(desk.snapshot)
         if not self.interpret:
             interval = self.interval or "month"
+            scope = within_dates(scope, self.query)
             return _chart(desk, self.query, interval, mode, scope, bool(self.split))
         source = self.source or ((EVERY_SOURCE,) if self.split else ())
         given: dict[str, Any] = {"from_": self.from_, "to": self.to, "interval": self.interval}

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 from tantivy import FieldType, Occur, Query
 
-from techtrends.index import inverted
+from techtrends.index import inverted, operators
 from techtrends.index.inverted import SCHEMA
 from techtrends.index.query import And, Field, Node, Not, Or, Phrase, Term, Word, wanted
+from techtrends.index.query_dates import days_of
 from techtrends.preprocess.tokens import is_unspaced
 from techtrends.preprocess.words import base_forms
 
@@ -89,6 +90,12 @@ class Compiler:
     def exact(self, node: Node) -> Query:
         """Every word as typed."""
         match node:
+            case Phrase(tokens, in_title=True):
+                return Compiler(titles_only=True).exact(Phrase(tokens))
+            case Field(operators.URL, post_ids):
+                return among(np.array(post_ids.split(), int))
+            case Field(operators.AFTER | operators.BEFORE):
+                return all_of([between("day", *days_of(node))])
             case Word(tokens) | Phrase(tokens):
                 return self._as_typed(tokens)
             case Field(name, value):

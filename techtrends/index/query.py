@@ -35,6 +35,7 @@ class Word(Placed):
 @dataclass(frozen=True)
 class Phrase(Placed):
     tokens: tuple[str, ...]
+    in_title: bool = False
 
 
 @dataclass(frozen=True)
