@@ -14,11 +14,12 @@ from techtrends.answers.parameters import ONE_OR_MORE, Dated, Name, Queries, sou
 from techtrends.answers.reply import Reply
 from techtrends.answers.request import Desk, about
 from techtrends.formats.tables import Table
-from techtrends.index.interpreter import InterpretedQuery, interpret, link_in
+from techtrends.index.interpreter import InterpretedQuery, interpret, is_sentence, link_in
 from techtrends.index.query import Field, parse, terms
 from techtrends.times import date_of, day_of
 
 EVERY_SOURCE = "all"
+Range = Literal["1m", "1y", "5y", "all"]
 _MONTHS = {"1m": 1, "1y": 12, "5y": 60}
 # The finest interval that suits a range of at most so many days.
 _INTERVALS: dict[Interval, int] = {"day": 100, "week": 550, "month": 4400}
@@ -36,6 +37,8 @@ class Interpretation(Reply):
     from_: date
     to: date
     interval: Interval
+    # What `from` was worked out from, unless it was given.
+    range: Range | None
 
     def table(self) -> Table:
         rows = [(each.typed, each.query, each.literal) for each in self.queries]
@@ -61,8 +64,9 @@ class InterpretRequest(Dated[Interpretation]):
         ONE_OR_MORE,
     ] = ()
     range: Annotated[
-        Literal["1m", "1y", "5y", "all"], about("How far back to go without 'from'.")
-    ] = "5y"
+        Range | None,
+        about("How far back to go without 'from': 5y, or all for a question or with 'to'."),
+    ] = None
     interval: Annotated[Interval | None, about("In place of the one that suits the range.")] = None
 
     def answer(self, desk: Desk) -> Interpretation:
@@ -70,16 +74,19 @@ class InterpretRequest(Dated[Interpretation]):
         queries = interpret(self.query, topics, by_meaning=self.match == "meaning")
         link = next(filter(None, (link_in(text, topics) for text in self.query)), None)
         today, spans = _collected(desk)
-        sources = self._sources(desk, queries, spans)
+        # The answer to a question may be anywhere, and of any age.
+        asks = all(is_sentence(each.typed, parse(each.typed)) for each in queries)
+        sources = [] if asks and not self.source else self._sources(desk, queries, spans)
         chosen = [span for name, span in spans.items() if not sources or name in sources]
         firsts, lasts = zip(*chosen or [(today, today)], strict=True)
         oldest, newest = min(firsts), max(lasts)
 
         given = self.scope(desk.snapshot)
         first, last = given.first_day, given.last_day
+        back = self.range or ("all" if asks or last is not None else "5y")
         last = max(newest, first or 0) if last is None else last
         if first is None:
-            months = _MONTHS.get(self.range)
+            months = _MONTHS.get(back)
             first = day_of(date_of(last) - relativedelta(months=months)) if months else oldest
             # No further back than the sources go, unless the range ends before they begin.
             first = max(first, oldest) if oldest <= last else min(first, last)
@@ -87,7 +94,9 @@ class InterpretRequest(Dated[Interpretation]):
         interval = self.interval or next(suited, "quarter")
         if given.first_day is None:
             first = max(0, int(Buckets.covering(interval, first, first).edges[0]))
-        return Interpretation(queries, link, sources, date_of(first), date_of(last), interval)
+        dates = date_of(first), date_of(last)
+        applied = back if given.first_day is None else None
+        return Interpretation(queries, link, sources, *dates, interval, applied)
 
     def _sources(
         self, desk: Desk, queries: list[InterpretedQuery], spans: dict[str, tuple[int, int]]

@@ -72,7 +72,7 @@ def split(text: str, topics: Topics) -> list[str]:
     if len(pieces) > 1:
         pieces[-1:] = _cut(pieces[-1], _BEFORE_THE_LAST, topics)
     pieces = [piece.strip() for piece in pieces if piece.strip()]
-    is_list = pieces and not any(_is_sentence(piece, parse(piece)) for piece in pieces)
+    is_list = pieces and not any(is_sentence(piece, parse(piece)) for piece in pieces)
     return pieces if is_list else [text.strip()]
 
 
@@ -91,7 +91,7 @@ def _cut(text: str, separator: re.Pattern[str], topics: Topics) -> list[str]:
     return [*pieces, text[start:]]
 
 
-def _is_sentence(text: str, node: Node) -> bool:
+def is_sentence(text: str, node: Node) -> bool:
     words = _side_by_side(node)
     # US and IT are no stop words.
     plain = [w for w in words if isinstance(w, Word) and not _is_acronym(text[w.start : w.end])]
@@ -146,7 +146,7 @@ def _with_topics(text: str, topics: Topics, only_senses: bool) -> InterpretedQue
 
 def _names(text: str, node: Node, topics: Topics) -> Iterator[tuple[int, int, TopicName]]:
     """Where wanted, unquoted words name a topic. A word in a sentence is a word."""
-    if _is_sentence(text, node):
+    if is_sentence(text, node):
         return
     yield from _names_among(text, _side_by_side(node), topics)
     for part in node.parts if isinstance(node, And | Or) else ():
