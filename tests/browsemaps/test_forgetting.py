@@ -23,7 +23,7 @@ def test_erased_history_is_in_no_file_and_no_list(site):
 
 @pytest.mark.parametrize("is_first_run", [False, True])
 def test_a_clock_that_is_ahead_deletes_nothing_and_stops_no_refresh(site, is_first_run):
-    site.load(site.rows("xyz", "AB", days_ago=89))
+    site.load(site.rows("xyz", "AB", days_ago=88))
     if not is_first_run:
         site.refresh()
     site.refresh(later=100 * DAY)
