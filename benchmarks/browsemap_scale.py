@@ -19,8 +19,8 @@ import numpy as np
 
 from techtrends.analysis.browsemap import lookup
 from techtrends.operate.browsemap.importing import import_file
-from techtrends.pipeline.browsemap import stage as browsemaps
 from techtrends.pipeline.run import Run
+from techtrends.pipeline.runner import run_stages
 from techtrends.store.browsemap import maps
 from techtrends.times import DAY, iso_time
 from techtrends.web.app import create_app
@@ -59,7 +59,7 @@ def load(data: Path) -> None:
 
 
 def stage(full: bool, data: Path) -> None:
-    browsemaps.run(Run(Workspace.open(data), full))
+    run_stages(Run(Workspace.open(data), full), "browsemaps")
 
 
 def measured(phase: Callable[[Path], None], data: Path) -> tuple[float, float]:

@@ -64,7 +64,8 @@ def cheap_pass(posts: list[Document], clusters: Sequence[str] | None = None) -> 
 
 def in_order_of_time(workspace: Workspace) -> list[Document]:
     with workspace.db.read() as connection:
-        return documents.between(connection, 0, 2**40)
+        posts = documents.by_ids(connection, documents.all_ids(connection))
+    return sorted(posts, key=lambda post: post.time)
 
 
 def gold(data: Path, scratch: Path) -> bool:

@@ -3,7 +3,7 @@
 from dataclasses import KW_ONLY, dataclass
 from typing import Annotated
 
-from techtrends.answers.parameters import LARGEST_ID, Id, Name, Paged
+from techtrends.answers.parameters import Id, Name, Paged
 from techtrends.answers.reply import Reply
 from techtrends.answers.request import Desk, about
 from techtrends.index.paging import Cursor, cut_named
@@ -49,13 +49,12 @@ class CompaniesRequest(Paged[CompanyList]):
     def answer(self, desk: Desk) -> CompanyList:
         start = self.place or Cursor(desk.snapshot.name, 0)
         with desk.workspace.db.read() as connection:
-            total, listed = companies.find(
-                connection, self.query or "", self.sector or None, self.offset, LARGEST_ID
-            )
+            found = companies.find(connection, self.query or "", self.sector or None)
+            listed = found[self.offset :]
             page, following = cut_named([each.id for each in listed], self.page_size(), start)
             entries = companies.by_ids(connection, (each.id for each in listed[page]))
         results = [summary_of(entries[each.id], each.posts) for each in listed[page]]
-        return CompanyList(total, results, self.next(following))
+        return CompanyList(len(found), results, self.next(following))
 
 
 def summary_of(company: Company, posts: int) -> CompanySummary:

@@ -11,23 +11,23 @@ from techtrends.cli.terminal import set_up_logging
 from techtrends.errors import TechTrendsError
 from techtrends.pipeline.pool import collect_garbage_rarely
 
-# Besides the questions: each command, and the module here that defines it as `name` or `name_`.
+# Each command that is more than a question, and the module that defines it as `name` or `name_`.
 COMMANDS = {
     "up": "up",
     "serve": "serve",
-    "demo": "demo",
+    "demo": "serve",
     "crawl": "crawl",
     "backfill": "crawl",
     "feeds": "feeds",
     "import": "importing",
-    "import-activity": "activity",
+    "import-activity": "importing",
     "export": "export",
     "build": "build",
     "update": "build",
     "embed": "build",
-    "extract": "extract",
-    "topics": "topics",
-    "status": "status",
+    "extract": "build",
+    "topics": "questions",
+    "status": "questions",
     "companies": "companies",
     "label": "label",
     "train": "train",

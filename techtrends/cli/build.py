@@ -4,6 +4,7 @@ import click
 
 from techtrends.cli.terminal import log, progress
 from techtrends.locks import alone
+from techtrends.operate.extracting import extract_again
 from techtrends.pipeline import runner
 from techtrends.pipeline.run import Run
 from techtrends.workspace import Workspace
@@ -32,3 +33,13 @@ def embed() -> None:
             runner.run_stages(run, "stale embeddings", "embeddings")
         else:
             log.info("Another `techtrends embed` is running.")
+
+
+@click.command()
+@click.option("--failed", is_flag=True, help="Only the pages that gave no text last time.")
+def extract(failed: bool) -> None:
+    """Extract stored HTML again, without fetching anything."""
+    count, outcomes = extract_again(Run(Workspace.open(), full=False, progress=progress), failed)
+    for outcome, total in outcomes.items():
+        click.echo(f"{total:>9,}  {outcome}")
+    log.info("Read %s pages again. Run `techtrends update` to publish.", f"{count:,}")

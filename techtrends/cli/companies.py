@@ -1,23 +1,18 @@
 """`techtrends companies`."""
 
-import logging
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 
 import click
 
-from techtrends.cli.importing import BadRowReport
+from techtrends.cli.importing import BadRowReport, load_each
 from techtrends.cli.questions import command_for
-from techtrends.cli.terminal import printable
-from techtrends.errors import InvalidInput
+from techtrends.cli.terminal import log
 from techtrends.formats.companies import read_companies
 from techtrends.formats.records import BadRow
 from techtrends.model import Company
 from techtrends.pipeline.company_base import clear_imported, import_companies
 from techtrends.workspace import Workspace
-
-log = logging.getLogger(__name__)
 
 _NEXT_STEP = "The next `techtrends update` or `build` links stored posts to the base as it is now."
 
@@ -46,10 +41,22 @@ def import_(files: tuple[Path, ...]) -> None:
     The columns are name and, if you like, aliases, former_names, domain, sector, ticker and id.
     Bad rows are reported, the good ones are stored, and the exit status is then 1.
     """
-    workspace = Workspace.open()
-    all_good = [_import_one(workspace, path) for path in files]
-    log.info(_NEXT_STEP)
-    sys.exit(0 if all(all_good) else 1)
+    db = Workspace.open().db
+
+    def load(path: Path, report: BadRowReport) -> str:
+        counts = import_companies(db, _good_rows(path, report))
+        parts = [f"{counts[kind]:,} {kind}" for kind in ("new", "updated", "unchanged")]
+        return f"{', '.join(parts)}, {report.count:,} bad"
+
+    load_each(files, load, _NEXT_STEP)
+
+
+def _good_rows(path: Path, report: BadRowReport) -> Iterator[Company]:
+    for row in read_companies(path):
+        if isinstance(row, BadRow):
+            report(row)
+        else:
+            yield row
 
 
 @companies.command()
@@ -58,23 +65,3 @@ def clear() -> None:
     """Remove all that was imported, leaving the shipped base."""
     log.info("Removed %s imported entries.", f"{clear_imported(Workspace.open().db):,}")
     log.info(_NEXT_STEP)
-
-
-def _import_one(workspace: Workspace, path: Path) -> bool:
-    report = BadRowReport(path)
-
-    def entries() -> Iterator[Company]:
-        for row in read_companies(path):
-            if isinstance(row, BadRow):
-                report(row)
-            else:
-                yield row
-
-    try:
-        counts = import_companies(workspace.db, entries())
-    except InvalidInput as error:
-        click.echo(f"{report.name}: {printable(str(error))}", err=True)
-        return False
-    parts = [f"{counts[kind]:,} {kind}" for kind in ("new", "updated", "unchanged")]
-    log.info("%s: %s, %s bad", report.name, ", ".join(parts), f"{report.count:,}")
-    return not report.count

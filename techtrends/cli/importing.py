@@ -1,23 +1,23 @@
-"""`techtrends import`."""
+"""`techtrends import` and `import-activity`, and how any command loads files of rows."""
 
 import io
-import logging
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import NoReturn
 
 import click
 
-from techtrends.cli.terminal import printable, progress
+from techtrends.cli.terminal import log, printable, progress
 from techtrends.errors import InvalidInput
 from techtrends.formats.records import NOT_UTF8, BadRow
+from techtrends.operate.browsemap import importing as activity
 from techtrends.operate.importing import Outcome, import_file
 from techtrends.workspace import Workspace
-
-log = logging.getLogger(__name__)
 
 _MOST_SHOWN = 1000
 
@@ -35,6 +35,24 @@ class BadRowReport:
             click.echo(f"{self.name}: line {row.line}: {printable(row.cause)}", err=True)
         elif self.count == _MOST_SHOWN + 1:
             click.echo(f"{self.name}: further bad rows are only counted", err=True)
+
+
+def load_each(
+    files: Iterable[Path], load: Callable[[Path, BadRowReport], str], next_step: str = ""
+) -> NoReturn:
+    """`load` returns a file's summary. A bad row or file stops no other, and the status is 1."""
+    has_failed = False
+    for path in files:
+        report = BadRowReport(path)
+        try:
+            log.info("%s: %s", report.name, load(path, report))
+        except InvalidInput as error:
+            click.echo(f"{report.name}: {printable(str(error))}", err=True)
+            has_failed = True
+        has_failed |= report.count > 0
+    if next_step:
+        log.info(next_step)
+    sys.exit(int(has_failed))
 
 
 input_files = click.argument(
@@ -65,42 +83,31 @@ def import_(files: tuple[Path, ...], encoding: str | None) -> None:
     stored, and the exit status is then 1.
     """
     workspace = Workspace.open()
-    all_good = [_import_one(workspace, path, encoding) for path in files]
-    log.info("Run `techtrends build` to publish what is new.")
-    sys.exit(0 if all(all_good) else 1)
-
-
-def _import_one(workspace: Workspace, path: Path, encoding: str | None) -> bool:
-    report = BadRowReport(path)
-
-    def report_with_remedy(row: BadRow) -> None:
-        remedy = ", or name its encoding (--encoding cp1252)" if row.cause == NOT_UTF8 else ""
-        report(BadRow(row.line, row.cause + remedy))
-
     db = workspace.db
-    try:
-        with (
-            on_disk(path, workspace.settings.data) as file,
-            progress(f"Importing {report.name}", file.stat().st_size) as advance,
-        ):
-            outcome = import_file(db, file, report_with_remedy, advance, encoding)
-    except InvalidInput as error:
-        click.echo(f"{report.name}: {printable(str(error))}", err=True)
-        return False
-    log.info("%s: %s", report.name, _summary(outcome, report.count))
-    return not report.count
+
+    def load(path: Path, report: BadRowReport) -> str:
+        def with_remedy(row: BadRow) -> None:
+            remedy = ", or name its encoding (--encoding cp1252)" if row.cause == NOT_UTF8 else ""
+            report(BadRow(row.line, row.cause + remedy))
+
+        with _reading(workspace, path, report) as (file, advance):
+            return _summary(import_file(db, file, with_remedy, advance, encoding), report.count)
+
+    load_each(files, load, "Run `techtrends build` to publish what is new.")
 
 
 @contextmanager
-def on_disk(path: Path, folder: Path) -> Iterator[Path]:
-    """A file is read more than once, so a pipe is copied first."""
-    if str(path) != "-" and path.is_file():
-        yield path
-        return
-    with click.open_file(path, "rb") as pipe, tempfile.NamedTemporaryFile(dir=folder) as copy:
-        shutil.copyfileobj(pipe, copy)
-        copy.flush()
-        yield Path(copy.name)
+def _reading(
+    workspace: Workspace, path: Path, report: BadRowReport
+) -> Iterator[tuple[Path, Callable[[int], None]]]:
+    """The file and its progress bar. It is read more than once, so a pipe is copied first."""
+    with ExitStack() as stack:
+        if str(path) == "-" or not path.is_file():
+            copy = stack.enter_context(tempfile.NamedTemporaryFile(dir=workspace.settings.data))
+            shutil.copyfileobj(stack.enter_context(click.open_file(path, "rb")), copy)
+            copy.flush()
+            path = Path(copy.name)
+        yield path, stack.enter_context(progress(f"Importing {report.name}", path.stat().st_size))
 
 
 def _summary(outcome: Outcome, bad_rows: int) -> str:
@@ -116,3 +123,30 @@ def _summary(outcome: Outcome, bad_rows: int) -> str:
     if bad_rows:
         parts.append(f"{bad_rows:,} bad")
     return ", ".join(parts)
+
+
+@click.command("import-activity")
+@input_files
+def import_activity(files: tuple[Path, ...]) -> None:
+    """Load logs of readers' activity: visitor, entity, key, action and time.
+
+    Files are JSON Lines or CSV, and may be compressed; - is standard input. Bad rows are
+    reported, the good ones are stored, and the exit status is then 1.
+    """
+    workspace = Workspace.open()
+    if not workspace.settings.activity.enabled:
+        raise InvalidInput("Nothing was imported, because activity.enabled is false.")
+
+    def load(path: Path, report: BadRowReport) -> str:
+        with _reading(workspace, path, report) as (file, advance):
+            done = activity.import_file(workspace, file, int(time.time()), report, advance)
+        if done.too_old:
+            click.echo(
+                f"{report.name}: {done.too_old:,} rows are older than the retention of"
+                f" {workspace.settings.activity.retention_days} days and were not stored. To keep"
+                " them, raise activity.retention_days (0 keeps everything) and import again.",
+                err=True,
+            )
+        return f"{done.added:,} new, {done.known:,} seen before, {report.count:,} bad"
+
+    load_each(files, load)

@@ -117,3 +117,25 @@ def _option(parameter: Parameter) -> click.Option:
         help=parameter.help + default,
         hidden=parameter.is_positional,
     )
+
+
+def _look_and_ask(**options: Any) -> None:
+    """Unlike the API, the command takes the time to read the databases through."""
+    Workspace.open().look_for_damage()
+    ask("status", **options)
+
+
+status = command_for("status")
+status.callback = _look_and_ask
+status.help = f"{status.help} Exits with 1 if there is a problem."
+
+
+def _ask_either(listing: bool, as_json: bool, as_csv: bool, **options: Any) -> None:
+    if listing and any(options.values()):
+        raise click.UsageError("--list takes nothing else but --json or --csv.")
+    ask("topic-list" if listing else "topics", as_json, as_csv, **options)
+
+
+topics = command_for("topics")
+topics.params.append(click.Option(["--list", "listing"], is_flag=True, help="As `topic-list`."))
+topics.callback = _ask_either

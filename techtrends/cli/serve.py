@@ -1,5 +1,12 @@
+import signal
+import sys
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
 import click
 
+from techtrends.cli.terminal import log, progress
 from techtrends.workspace import Workspace
 
 
@@ -10,3 +17,20 @@ def serve(port: int) -> None:
     from techtrends.web import server
 
     server.serve(Workspace.open(), port)
+
+
+@click.command()
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
+def demo(port: int) -> None:
+    """Serve a small made-up corpus, offline, from a temporary folder.
+
+    Your own data and settings are neither read nor changed.
+    """
+    from techtrends.demo.install import install
+    from techtrends.web import server
+
+    # Exiting, unlike being killed, removes the folder.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    with TemporaryDirectory(prefix="techtrends-demo-") as folder:
+        log.info("Making up three years of posts. None of this is real.")
+        server.serve(install(Path(folder), int(time.time()), progress), port)

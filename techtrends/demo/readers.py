@@ -5,7 +5,7 @@ from random import Random
 
 from techtrends.analysis.browsemap import keys
 from techtrends.demo import words
-from techtrends.store.browsemap.activity import Row
+from techtrends.store.browsemap.activity import ActivityRow
 from techtrends.times import DAY
 
 _VISITORS = 600
@@ -13,7 +13,7 @@ _DAYS = 10
 _POSTS_IN_A_GROUP = 6
 
 
-def visits(post_ids: Sequence[int], now: int) -> Iterator[Row]:
+def visits(post_ids: Sequence[int], now: int) -> Iterator[ActivityRow]:
     """Each visitor keeps to a few posts, one sector and one line of searches."""
     random = Random(2)
     for number in range(_VISITORS):
@@ -30,4 +30,4 @@ def visits(post_ids: Sequence[int], now: int) -> Iterator[Row]:
         ]
         start = now - 3600 - number * _DAYS * DAY // _VISITORS
         for place, step in enumerate(steps):
-            yield Row(f"demo{number}", *step, start + 30 * place)
+            yield ActivityRow(f"demo{number}", *step, start + 30 * place)

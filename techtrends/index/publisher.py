@@ -11,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
+from techtrends.files import flush
 from techtrends.index.columns import Columns
 from techtrends.index.inspection import Inspector, Stamp
 from techtrends.index.manifest import POSTS, DamagedSnapshot, Manifest
@@ -92,9 +93,9 @@ class Publisher:
         try:
             yield
             for path in [*self._draft.rglob("*"), self._draft]:
-                _flush(path)
+                flush(path)
             self._draft.rename(self._folder / name)
-            _flush(self._folder)
+            flush(self._folder)
         finally:
             shutil.rmtree(self._draft, ignore_errors=True)
 
@@ -120,11 +121,3 @@ def _is_fit(folder: Path, allowed: np.ndarray, seen: set[Stamp]) -> bool:
 
 def _inodes(folder: Path) -> set[int]:
     return {path.stat().st_ino for path in folder.rglob("*")}
-
-
-def _flush(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from techtrends.index.inspection import Inspector
 from techtrends.index.manifest import DamagedSnapshot, Manifest
-from techtrends.index.publisher import Publisher, names_in, receipt_of
+from techtrends.index.publisher import names_in, receipt_of
 from techtrends.index.snapshot import EMPTY, LOST, Snapshot
 from techtrends.index.writer import SnapshotWriter
 
@@ -70,10 +70,6 @@ class Snapshots:
                 watched.inspector.patrol(snapshot.manifest)
             except (DamagedSnapshot, OSError) as error:
                 self._give_up(snapshot.name, watched, error)
-
-    def prune(self, keep: int) -> None:
-        """The caller holds the build lock."""
-        Publisher(self.folder).prune(keep)
 
     def _sound(self, name: str) -> Snapshot | None:
         watched = self._watched.get(name)

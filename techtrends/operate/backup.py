@@ -10,12 +10,12 @@ from pathlib import Path
 
 from techtrends.analysis.topics.topic_list import LAST_GOOD_TOPICS
 from techtrends.errors import InvalidInput
+from techtrends.files import flush
 from techtrends.locks import exclusive
 from techtrends.operate import backup_file
 from techtrends.operate.backup_file import ACTIVITY, MAIN, TOPICS, Label
 from techtrends.settings.root import FILE_NAME
 from techtrends.store import recovery
-from techtrends.store.files import flush
 from techtrends.store.inventory import Inventory
 from techtrends.workspace import DEMO_MARKER, Workspace
 

@@ -16,7 +16,7 @@ from typing import NamedTuple
 import orjson
 
 from techtrends.errors import InvalidInput
-from techtrends.store.files import private
+from techtrends.files import private
 from techtrends.store.inventory import Inventory
 from techtrends.workspace import DATABASES
 

@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 
 from techtrends.crawler.feeds import subscriptions
 from techtrends.errors import InvalidInput, NotFound
-from techtrends.index.snapshots import Snapshots
+from techtrends.index.publisher import Publisher
 from techtrends.locks import exclusive
 from techtrends.model import Key
 from techtrends.operate import training
@@ -70,7 +70,7 @@ def publish_without(run: Run) -> None:
     try:
         runner.run(run, skip=("embeddings", "browsemaps"))
         with exclusive(run.workspace):
-            Snapshots(run.workspace.snapshots).prune(keep=1)
+            Publisher(run.workspace.snapshots).prune(keep=1)
     finally:
         run.db.empty_log()
 

@@ -9,6 +9,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from techtrends.errors import InvalidInput, Unavailable
+from techtrends.files import flush
 from techtrends.locks import exclusive
 from techtrends.operate import backup_file, training
 from techtrends.operate.backup import SMALL_FILES
@@ -17,7 +18,6 @@ from techtrends.store import recovery, removals, retention
 from techtrends.store.browsemap import erasures as activity_erasures
 from techtrends.store.damage import Damage, find_damage
 from techtrends.store.database import Database
-from techtrends.store.files import flush
 from techtrends.store.inventory import FRESH_START
 from techtrends.workspace import Workspace
 

@@ -16,7 +16,7 @@ from techtrends.crawler.sources import registry
 from techtrends.errors import TechTrendsError, Unavailable
 from techtrends.index.damage_watch import DamageWatch
 from techtrends.operate.supervisor import Exit, Supervisor
-from techtrends.operate.timers import Timers, build_was_missed, nightly_trigger
+from techtrends.operate.timers import Nightly, Timers, build_was_missed
 from techtrends.pipeline import runner
 from techtrends.store import attempts, crawl_sources, posts
 from techtrends.workspace import Workspace
@@ -63,7 +63,7 @@ class Schedule:
         self._start_history()
         if self._last_build is not None:
             self._posts_at_build = self._posts
-        nightly = nightly_trigger(self._settings.schedule)
+        nightly = Nightly(self._settings.schedule)
         timers = Timers(nightly, self._night.set, self._update_due.set)
         try:
             self._catch_up(nightly)

@@ -14,7 +14,7 @@ _UPDATE_EVERY_MINUTES = 15
 _CLOCK_JUMP_SECONDS = 60
 
 
-class _Nightly(BaseTrigger):
+class Nightly(BaseTrigger):
     """Once on each local day. A cron trigger fires twice in the hour that autumn repeats."""
 
     def __init__(self, settings: ScheduleSettings) -> None:
@@ -26,10 +26,6 @@ class _Nightly(BaseTrigger):
         days = (earliest.date() + timedelta(days) for days in range(-1, 3))
         moments = (datetime.combine(day, self._at).timestamp() for day in days)
         return datetime.fromtimestamp(next(m for m in moments if m >= earliest.timestamp()), UTC)
-
-
-def nightly_trigger(settings: ScheduleSettings) -> BaseTrigger:
-    return _Nightly(settings)
 
 
 def build_was_missed(trigger: BaseTrigger, last_build: int, now: datetime) -> bool:

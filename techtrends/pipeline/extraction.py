@@ -64,7 +64,7 @@ def _tag_duplicates(run: Run) -> None:
             duplicates.tag_links(connection, tags)
 
 
-def _compare(connection: Connection, page: duplicates.Page) -> None:
+def _compare(connection: Connection, page: duplicates.LinkedPage) -> None:
     """The earlier of two copies is the original, whichever of them arrived first."""
     match = _closest_copy(connection, page)
     if match and (match.time, match.id) < (page.time, page.id):
@@ -75,7 +75,9 @@ def _compare(connection: Connection, page: duplicates.Page) -> None:
         duplicates.mark_copy(connection, match, page)
 
 
-def _closest_copy(connection: Connection, page: duplicates.Page) -> duplicates.Page | None:
+def _closest_copy(
+    connection: Connection, page: duplicates.LinkedPage
+) -> duplicates.LinkedPage | None:
     alike = [
         (share, other)
         for other in duplicates.candidates(connection, page)

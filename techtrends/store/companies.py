@@ -149,13 +149,11 @@ def starting_with(connection: Connection, prefix: str, limit: int) -> list[Cover
     return list(map(Covered._make, rows))
 
 
-def find(
-    connection: Connection, typed: str, sector: str | None, offset: int, limit: int
-) -> tuple[int, list[Covered]]:
-    """How many companies have a word in a name that begins so, and a page of them."""
+def find(connection: Connection, typed: str, sector: str | None) -> list[Covered]:
+    """The companies that have a word in a name that begins so."""
     key = _key(typed)
     if typed.strip() and not key:
-        return 0, []
+        return []
     rows = connection.exec_driver_sql(
         f"""
         {_COUNTED}
@@ -166,8 +164,8 @@ def find(
         ORDER BY id IN (SELECT company_id FROM company_names WHERE key = :key) DESC, posts DESC, id
         """,
         {"key": key, "typed": fold(typed.strip()), "sector": sector and sector.strip().lower()},
-    ).all()
-    return len(rows), list(map(Covered._make, rows[offset : offset + limit]))
+    )
+    return list(map(Covered._make, rows))
 
 
 def _company(fields: list[Any]) -> Company:

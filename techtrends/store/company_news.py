@@ -1,8 +1,8 @@
 """What posts say about companies: events grouped by story, and the newest mentions."""
 
 from collections import defaultdict
-from collections.abc import Collection, Container
-from typing import NamedTuple
+from collections.abc import Collection, Container, Sequence
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection
 
@@ -54,17 +54,6 @@ class CompanyEvent(NamedTuple):
         return self.first.time, self.first.post, self.first.event, self.first.subject
 
 
-class RecentMention(NamedTuple):
-    id: int
-    title: str
-    time: int
-    mention: str
-    in_title: int
-    start: int | None
-    end: int | None
-    confidence: float
-
-
 def company_events(connection: Connection, wanted: EventFilter) -> list[CompanyEvent]:
     """Newest first. An event that names no firm is left out."""
     reports = _reports(connection, wanted)
@@ -86,7 +75,8 @@ def company_events(connection: Connection, wanted: EventFilter) -> list[CompanyE
 
 def recent_mentions(
     connection: Connection, company_id: str, start: int, end: int, limit: int
-) -> list[RecentMention]:
+) -> Sequence[Any]:
+    """Rows of a post's id, title and time, and its mention's other columns; newest first."""
     rows = connection.exec_driver_sql(
         """
         SELECT id, title, time, mention, in_title, start, end, confidence
@@ -95,7 +85,7 @@ def recent_mentions(
         """,
         (company_id, start, end, limit),
     )
-    return list(map(RecentMention._make, rows))
+    return rows.all()
 
 
 def post_count(connection: Connection, company_id: str) -> int:

@@ -48,16 +48,6 @@ def by_ids(connection: Connection, post_ids: Iterable[int]) -> list[Document]:
     return list(map(Document._make, rows))
 
 
-def between(connection: Connection, start: int, end: int) -> list[Document]:
-    """In order of time, with `end` excluded."""
-    rows = connection.exec_driver_sql(
-        f"SELECT {DOCUMENT_COLUMNS} FROM {JOINED}"
-        " WHERE time >= ? AND time < ? ORDER BY time, posts.id",
-        (start, end),
-    )
-    return list(map(Document._make, rows))
-
-
 def all_ids(connection: Connection) -> list[int]:
     return sorted(connection.exec_driver_sql("SELECT id FROM posts").scalars())
 

@@ -21,20 +21,20 @@ _PAGE = """
 """
 
 
-class Page(NamedTuple):
+class LinkedPage(NamedTuple):
     id: int
     time: int
     signature: bytes
 
 
-def uncompared(connection: Connection, limit: int) -> list[Page]:
+def uncompared(connection: Connection, limit: int) -> list[LinkedPage]:
     rows = connection.exec_driver_sql(
         f"{_PAGE} WHERE copy_of IS NULL AND is_original = 0 LIMIT ?", (limit,)
     )
-    return list(map(Page._make, rows))
+    return list(map(LinkedPage._make, rows))
 
 
-def candidates(connection: Connection, page: Page) -> list[Page]:
+def candidates(connection: Connection, page: LinkedPage) -> list[LinkedPage]:
     """Originals that share a band with the page."""
     rows = connection.exec_driver_sql(
         f"""
@@ -45,10 +45,10 @@ def candidates(connection: Connection, page: Page) -> list[Page]:
         """,
         (as_json(bands_of(page.signature)), _PAGES_PER_BAND),
     )
-    return list(map(Page._make, rows))
+    return list(map(LinkedPage._make, rows))
 
 
-def text_of(connection: Connection, page: Page) -> Text:
+def text_of(connection: Connection, page: LinkedPage) -> Text:
     row = connection.exec_driver_sql(
         """
         SELECT extractions.text, site, key,
@@ -61,7 +61,7 @@ def text_of(connection: Connection, page: Page) -> Text:
     return Text(*row)
 
 
-def mark_original(connection: Connection, page: Page) -> None:
+def mark_original(connection: Connection, page: LinkedPage) -> None:
     connection.exec_driver_sql(
         "UPDATE fingerprints SET is_original = 1 WHERE page_id = ?", (page.id,)
     )
@@ -71,7 +71,7 @@ def mark_original(connection: Connection, page: Page) -> None:
     )
 
 
-def mark_copy(connection: Connection, page: Page, original: Page) -> None:
+def mark_copy(connection: Connection, page: LinkedPage, original: LinkedPage) -> None:
     """The page's own copies, if it was taken for an original, go with it."""
     connection.exec_driver_sql("DELETE FROM bands WHERE page_id = ?", (page.id,))
     connection.exec_driver_sql(

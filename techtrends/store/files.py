@@ -1,13 +1,13 @@
 """Opening a database file, and the small notes that are kept outside the databases."""
 
-import os
 import sqlite3
-import tempfile
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import orjson
+
+from techtrends.files import replace_whole
 
 
 class ReadOnlyConnection(sqlite3.Connection):
@@ -41,24 +41,4 @@ def read_note(path: Path) -> Any:
 def write_note(path: Path, value: Any) -> None:
     """Whole or, on a full disk, not at all."""
     with suppress(OSError):
-        descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f"{path.name}.")
-        try:
-            with open(descriptor, "wb") as file:
-                file.write(orjson.dumps(value))
-            os.replace(draft, path)
-        except OSError:
-            os.unlink(draft)
-
-
-def flush(path: Path) -> None:
-    """Have a file, or a folder's list of names, outlast a power cut."""
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
-
-
-def private(path: str, flags: int) -> int:
-    """An `opener` for files that only their owner may read."""
-    return os.open(path, flags, 0o600)
+        replace_whole(path, orjson.dumps(value))

@@ -151,7 +151,7 @@ def test_the_model_learns_what_predicts_a_follow(site):
     site.load(*(site.rows([v], shuffle(clubs[v % 3], 3), "company", "follow") for v in range(150)))
     publish(site.workspace)
     with site.workspace.activity_db.read() as connection:
-        weights = maps.follow_model(connection)
+        weights = maps.FOLLOW_MODEL.get(connection)
     assert weights != list(STARTING_WEIGHTS)
     assert FEATURES[np.argmax(weights[:-1])] == "followed"
     assert weights[FEATURES.index("same_industry")] < 0

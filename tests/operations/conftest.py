@@ -4,7 +4,7 @@ import time
 import pytest
 
 from techtrends.store.browsemap import activity
-from techtrends.store.browsemap.activity import Row
+from techtrends.store.browsemap.activity import ActivityRow
 from techtrends.workspace import Workspace
 from tests.operations.folders import add_posts, close
 from tests.support import publish
@@ -35,7 +35,9 @@ def filled(data, tmp_path):
     add_posts(31, 30)
     workspace, now = Workspace.open(), int(time.time())
     with workspace.activity_db.write() as connection:
-        activity.add(connection, [Row(f"reader-{n}", "post", "1", "view", now) for n in range(3)])
+        activity.add(
+            connection, [ActivityRow(f"reader-{n}", "post", "1", "view", now) for n in range(3)]
+        )
     publish(workspace)
     workspace.check_holdings()
     close(workspace)

@@ -12,7 +12,7 @@ from techtrends.pipeline import runner
 from techtrends.pipeline.run import Run
 from techtrends.store import attempts, corrections, retention
 from techtrends.store.browsemap import activity
-from techtrends.store.browsemap.activity import Row
+from techtrends.store.browsemap.activity import ActivityRow
 from techtrends.times import DAY
 from tests.operations.folders import post_count
 from tests.programs import TECHTRENDS
@@ -55,7 +55,9 @@ def test_trained_weights_lose_the_words_of_a_removed_post(workspace, db, cli):
 def add_old_rows(workspace, count):
     then = int(time.time()) - 30 * DAY
     with workspace.activity_db.write() as connection:
-        activity.add(connection, [Row(f"r-{n}", "post", "1", "view", then) for n in range(count)])
+        activity.add(
+            connection, [ActivityRow(f"r-{n}", "post", "1", "view", then) for n in range(count)]
+        )
 
 
 def days_kept(workspace, days, later=0):

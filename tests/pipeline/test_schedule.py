@@ -10,7 +10,7 @@ from apscheduler.triggers.date import DateTrigger
 from techtrends.errors import Unavailable
 from techtrends.operate.schedule import Schedule
 from techtrends.operate.supervisor import Exit
-from techtrends.operate.timers import Timers, build_was_missed, nightly_trigger
+from techtrends.operate.timers import Nightly, Timers, build_was_missed
 from techtrends.pipeline import runner
 from techtrends.pipeline.run import Run
 from techtrends.settings.crawl import ScheduleSettings
@@ -42,7 +42,7 @@ def zone(monkeypatch):
 )
 def test_each_night_has_one_build_when_the_clocks_change(zone, name, start, builds):
     zone(name)
-    trigger, fired = nightly_trigger(ScheduleSettings()), None
+    trigger, fired = Nightly(ScheduleSettings()), None
     now = datetime.fromtimestamp(at(start), UTC)
     for expected in builds:
         now = fired = trigger.get_next_fire_time(fired, now)
@@ -53,7 +53,7 @@ def test_each_night_has_one_build_when_the_clocks_change(zone, name, start, buil
 def test_timers_set_under_a_wrong_clock_are_set_again(monkeypatch):
     right = time.time
     monkeypatch.setattr(time, "time", lambda: right() + 100 * DAY)
-    timers = Timers(nightly_trigger(ScheduleSettings()), lambda: None, lambda: None)
+    timers = Timers(Nightly(ScheduleSettings()), lambda: None, lambda: None)
     assert not timers.follow_clock()
     monkeypatch.undo()
     assert timers.follow_clock() and not timers.follow_clock()
@@ -70,7 +70,7 @@ def test_timers_set_under_a_wrong_clock_are_set_again(monkeypatch):
     ],
 )
 def test_a_build_is_missed_once_its_hour_has_passed(last, now, missed):
-    trigger = nightly_trigger(ScheduleSettings(build_at="03:00Z"))
+    trigger = Nightly(ScheduleSettings(build_at="03:00Z"))
     assert build_was_missed(trigger, at(last), datetime.fromtimestamp(at(now), UTC)) is missed
 
 
@@ -119,7 +119,7 @@ def test_up_builds_when_the_nightly_timer_fires(monkeypatch):
     monkeypatch.setattr(runner, "last_build", lambda _: int(time.time()))
     # Long past, as after a sleep: a late run must not be dropped.
     late = OrTrigger([DateTrigger(datetime.now(UTC) + timedelta(hours=h)) for h in (-1, 23)])
-    monkeypatch.setattr("techtrends.operate.schedule.nightly_trigger", lambda _: late)
+    monkeypatch.setattr("techtrends.operate.schedule.Nightly", lambda _: late)
     monkeypatch.setattr("techtrends.operate.schedule.build_was_missed", lambda *_: False)
     recorder = Recorder()
     schedule = Schedule(Workspace.open(), recorder, ["serve"])

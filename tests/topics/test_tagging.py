@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from techtrends.analysis.topics.tagger import load_topics
 from techtrends.errors import InvalidInput
+from techtrends.index.interpreter import topic_pointer
 
 SHIPPED = load_topics(None)
 
@@ -74,8 +75,8 @@ def test_topics_resolve_by_id_name_or_alias():
     typed = ["c++", "CPP", "C#", "Golang", "node.js", "C", "machine learning", "knitting", "", "?"]
     expected = ["cpp", "cpp", "csharp", "go", "nodejs", "c", "machine-learning", None, None, None]
     assert list(map(SHIPPED.resolve, typed)) == expected
-    assert SHIPPED.ambiguous("GO").id == "go"
-    assert SHIPPED.ambiguous("golang") is None
+    assert topic_pointer("GO", SHIPPED).id == "go"
+    assert topic_pointer("golang", SHIPPED) is None
 
 
 @given(st.lists(st.sampled_from(["Go", "C", "r", "İ", "ß", " ", "/", ". ", "\n"]) | st.text()))

@@ -1,6 +1,6 @@
 import pytest
 
-from techtrends.index.snapshots import Snapshots
+from techtrends.index.publisher import Publisher
 from techtrends.web.app import create_app
 from tests.support import post, publish
 
@@ -26,7 +26,7 @@ def test_without_its_snapshot_paging_is_exact_or_refused(workspace, client, path
         return tuple(result["title"] for result in reply.json["results"])
 
     assert titles(client.get(following)) == SUBJECTS[2:]
-    Snapshots(workspace.snapshots).prune(keep=1)
+    Publisher(workspace.snapshots).prune(keep=1)
     reply = create_app(workspace).test_client().get(following)
     if votes[3] > votes[0]:
         assert reply.status_code == 410 and "Start again" in reply.json["message"]

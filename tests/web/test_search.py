@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from techtrends.index.publisher import Publisher
 from techtrends.index.snapshots import Snapshots
 from techtrends.store import removals
 from tests.support import post, publish
@@ -150,7 +151,7 @@ def test_paging_reaches_every_match_once_across_publishes(varied, workspace, cli
     publish(workspace, *(post(f"common kernel {n}", "2024-04-01", votes=n) for n in range(40)))
     assert [follow(client, reply) for reply in begun] == before
 
-    Snapshots(workspace.snapshots).prune(keep=1)
+    Publisher(workspace.snapshots).prune(keep=1)
     restarted = type(client)(client.application)
     restarted.application.extensions["library"].snapshots = Snapshots(workspace.snapshots)
     begun[1]["next"] += "&uncached"

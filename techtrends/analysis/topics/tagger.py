@@ -137,12 +137,6 @@ class Topics:
         """The id of the topic with this id, name or alias."""
         return fold(typed) if fold(typed) in self.by_id else self._ids.get(phrase(typed))
 
-    def ambiguous(self, word: str) -> Topic | None:
-        """The topic that `word` names in only one of its senses."""
-        words = phrase(word)
-        names = self._names_by_first_word.get(words[0], []) if words else []
-        return next((n.topic for n in names if n.is_ambiguous and n.words == words), None)
-
     def tag(self, text: str, site: str | None = None) -> set[str]:
         """The ids of the topics named in one title or one page."""
         words = tokens(text)

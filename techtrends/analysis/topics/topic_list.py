@@ -1,14 +1,13 @@
 """The list of topics in force, which outlasts a slip in the operator's file."""
 
 import logging
-import os
-import tempfile
 import threading
 from pathlib import Path
 
 from techtrends.analysis.topics.tagger import Topics, load_topics, topics_in
 from techtrends.analysis.topics.topic_file import read_topic_file
 from techtrends.errors import InvalidInput
+from techtrends.files import replace_whole
 
 log = logging.getLogger(__name__)
 
@@ -58,7 +57,7 @@ class TopicList:
         content = text.encode()
         try:
             if not self._copy.exists() or self._copy.read_bytes() != content:
-                _replace(self._copy, content)
+                replace_whole(self._copy, content)
             self._unsaved = self._warned = None
         except OSError as error:
             self._unsaved = text
@@ -68,14 +67,3 @@ class TopicList:
         if message != self._warned:
             log.warning("%s", message)
         self._warned = message
-
-
-def _replace(path: Path, content: bytes) -> None:
-    """Other processes, and a start after a power cut, find the old content or the new."""
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=f".{path.name}-") as scratch:
-        draft = Path(scratch, path.name)
-        with draft.open("wb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)

@@ -1,13 +1,12 @@
 """Calendar buckets in UTC. Weeks begin on Monday."""
 
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from techtrends.errors import InvalidInput
 
 Interval = Literal["day", "week", "month", "quarter", "year"]
-INTERVALS: tuple[Interval, ...] = get_args(Interval)
 MOST_BUCKETS = 12_000
 
 # Each interval as a number of days or months since 1970, which began on a Thursday.

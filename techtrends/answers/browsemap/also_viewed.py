@@ -24,7 +24,7 @@ from techtrends.store.browsemap import items
 from techtrends.workspace import Workspace
 
 # A post's key is its id, which Python has as a number.
-Key = Annotated[
+ItemKey = Annotated[
     str | int,
     BeforeValidator(str),
     Field(min_length=1, max_length=keys.LONGEST_KEY),
@@ -51,9 +51,13 @@ class BrowsemapRequest(Request[AlsoViewed]):
 
     name: Annotated[str, about("The map.", examples=["posts"])]
     _: KW_ONLY
-    key: Annotated[Key, about("The item: a post's id, a company's id, a query.", examples=["1"])]
+    key: Annotated[
+        ItemKey, about("The item: a post's id, a company's id, a query.", examples=["1"])
+    ]
     history: Annotated[
-        Sequence[Key], about("The reader's recent items, newest first.", max_length=50), ONE_OR_MORE
+        Sequence[ItemKey],
+        about("The reader's recent items, newest first.", max_length=50),
+        ONE_OR_MORE,
     ] = ()
     visitor: Annotated[str | None, about("Chooses the variant. Default: the cookie's.")] = None
     limit: Limit = 10

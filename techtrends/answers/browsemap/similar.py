@@ -55,7 +55,7 @@ def companies_like(
     """With `fill`, the most written-about companies follow where those say too little."""
     entries: list[lookup.Entry] = []
     with suppress(Unavailable), workspace.activity_db.read() as connection:
-        weights = maps.follow_model(connection) or propensity.STARTING_WEIGHTS
+        weights = maps.FOLLOW_MODEL.get(connection) or propensity.STARTING_WEIGHTS
 
         def ranked(part: str, keys: Sequence[str]) -> list[lookup.Entry]:
             stored = maps.lists_of(connection, maps.SIMILAR_COMPANIES, part, keys)

@@ -11,7 +11,7 @@ from techtrends.formats import values
 from techtrends.formats.records import BadRow, FileRow
 from techtrends.formats.rows import RowFile
 from techtrends.store.browsemap import activity
-from techtrends.store.browsemap.activity import Row
+from techtrends.store.browsemap.activity import ActivityRow
 from techtrends.workspace import Workspace
 
 _COLUMNS = ("visitor", "entity", "key", "action", "time")
@@ -36,7 +36,7 @@ def import_file(
     oldest = workspace.settings.activity.oldest_kept(now) or 0
     outcome = Imported()
 
-    def rows_to_keep() -> Iterator[Row]:
+    def rows_to_keep() -> Iterator[ActivityRow]:
         for row in _rows(path, advance):
             if isinstance(row, BadRow):
                 report(row)
@@ -54,7 +54,7 @@ def import_file(
     return outcome
 
 
-def _rows(path: Path, advance: Callable[[int], None]) -> Iterator[Row | BadRow]:
+def _rows(path: Path, advance: Callable[[int], None]) -> Iterator[ActivityRow | BadRow]:
     file = RowFile(path, _COLUMNS)
     if file.header and (absent := [name for name in _COLUMNS if name not in file.header.names]):
         raise InvalidInput(f"the header has no column {', '.join(absent)}")
@@ -65,9 +65,9 @@ def _rows(path: Path, advance: Callable[[int], None]) -> Iterator[Row | BadRow]:
             yield BadRow(row.line, str(error))
 
 
-def _parse(file: RowFile, row: FileRow) -> Row:
+def _parse(file: RowFile, row: FileRow) -> ActivityRow:
     entity = keys.checked_entity(values.required_text(row, "entity"))
-    return Row(
+    return ActivityRow(
         keys.checked_visitor(values.required_text(row, "visitor")),
         entity,
         keys.checked_key(entity, values.required_text(row, "key")),

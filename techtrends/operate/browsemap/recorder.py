@@ -12,7 +12,7 @@ from techtrends.analysis.browsemap.addresses import address_hash
 from techtrends.analysis.browsemap.variants import trial_key, variant_for
 from techtrends.errors import InvalidInput, Unavailable
 from techtrends.store.browsemap import activity, erasures
-from techtrends.store.browsemap.activity import Row
+from techtrends.store.browsemap.activity import ActivityRow
 from techtrends.store.browsemap.daily_key import DailyKey
 from techtrends.times import DAY
 from techtrends.workspace import Workspace
@@ -27,12 +27,12 @@ _MOST_WAITING = 50_000
 class Recorder:
     def __init__(self, workspace: Workspace) -> None:
         self._db, self._settings = workspace.activity_db, workspace.settings
-        self._waiting: list[Row] = []
+        self._waiting: list[ActivityRow] = []
         self._lock = Lock()
         # Its thread starts on first use, after any fork, and finishes its work at a normal exit.
         self._writer = ThreadPoolExecutor(1, thread_name_prefix="activity")
 
-    def row_of(self, given: Any, visitor: str, now: int) -> Row:
+    def row_of(self, given: Any, visitor: str, now: int) -> ActivityRow:
         """Check one reported row. `visitor` stands in where it names none."""
         if not isinstance(given, dict):
             raise InvalidInput("A row of activity is an object with entity, key and action.")
@@ -46,9 +46,9 @@ class Recorder:
             if browsemap is None:
                 raise InvalidInput(f"key: there is no browsemap {key[:60]!r}")
             key = trial_key(key, browsemap, variant_for(key, browsemap, visitor))
-        return Row(visitor, entity, key, action, now)
+        return ActivityRow(visitor, entity, key, action, now)
 
-    def record(self, rows: Sequence[Row], network: str, now: int) -> None:
+    def record(self, rows: Sequence[ActivityRow], network: str, now: int) -> None:
         """Only a hash of the client's `network` is kept."""
         address = address_hash(network, *DailyKey(self._settings.data).on(now // DAY))
         rows = [row._replace(address=address) for row in rows]

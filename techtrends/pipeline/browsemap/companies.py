@@ -57,7 +57,7 @@ def refresh_companies(run: Run, extent: Extent) -> None:
     with db.write() as connection:
         build = Build(run.now, "", *extent, lists=len(lists))
         activity_maps.publish(connection, SIMILAR_COMPANIES, build, listed)
-        activity_maps.save_follow_model(connection, weights)
+        activity_maps.FOLLOW_MODEL.put(connection, weights)
 
 
 def _ties(companies: Companies, log: Log, browsemap: Browsemap, keys: dict[int, str]) -> csr_array:

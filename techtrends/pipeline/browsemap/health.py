@@ -98,7 +98,7 @@ def _day(day: audit.Day) -> dict[str, Any]:
 
 
 def _variants(connection: Connection, name: str, block: Browsemap) -> list[dict[str, Any]]:
-    report = activity_maps.click_through_of(connection, name)
+    report = activity_maps.CLICK_THROUGH.of(name).get(connection)
     percents = {variant: settings.percent for variant, settings in block.variants.items()}
     return [
         {

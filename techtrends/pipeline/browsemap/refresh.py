@@ -108,7 +108,7 @@ def compare_variants(run: Run, name: str, browsemap: Browsemap) -> None:
         if found := click_through(rows, is_click, browsemap.count.min_visitors):
             report[key] = found._asdict()
     with db.write() as connection:
-        maps.save_click_through(connection, name, report)
+        maps.CLICK_THROUGH.of(name).put(connection, report)
 
 
 def _search_signals(stored: StoredActivity, browsemap: Browsemap) -> dict[str, Iterator[Listed]]:

@@ -27,24 +27,20 @@ class BrowsemapsStage(Stage):
     """Each map keeps its own place in the log of activity, in activity.db."""
 
     def finish(self) -> None:
-        run(self.run)
-
-
-def run(run: Run) -> None:
-    """A damaged activity.db is a problem in `status`, and fails no build."""
-    db = run.workspace.activity_db
-    DailyKey(run.settings.data).discard_stale(run.now // DAY)
-    try:
-        db.check()
-        days = run.settings.activity.retention_days
-        if oldest := retention.ACTIVITY.oldest_kept(db, days, run.now):
-            activity.expire(db, oldest)
-        _refresh_maps(run)
-        db.empty_log(_SECONDS_FOR_READERS)
-    except Unavailable as error:
-        if not db.damage.is_known():
-            raise
-        log.warning("Browsemaps were not refreshed. %s", error)
+        """A damaged activity.db is a problem in `status`, and fails no build."""
+        run, db = self.run, self.run.workspace.activity_db
+        DailyKey(run.settings.data).discard_stale(run.now // DAY)
+        try:
+            db.check()
+            days = run.settings.activity.retention_days
+            if oldest := retention.ACTIVITY.oldest_kept(db, days, run.now):
+                activity.expire(db, oldest)
+            _refresh_maps(run)
+            db.empty_log(_SECONDS_FOR_READERS)
+        except Unavailable as error:
+            if not db.damage.is_known():
+                raise
+            log.warning("Browsemaps were not refreshed. %s", error)
 
 
 def _refresh_maps(run: Run) -> None:

@@ -17,7 +17,7 @@ _COUNTER = Key("{}", 0)
 _EXPIRED_AT_ONCE = 50_000
 
 
-class Row(NamedTuple):
+class ActivityRow(NamedTuple):
     visitor: str
     entity: str
     key: str
@@ -44,7 +44,7 @@ def feed_ids(connection: Connection) -> dict[tuple[str, str], int]:
     return {(entity, action): number for entity, action, number in rows}
 
 
-def add(connection: Connection, rows: Sequence[Row]) -> int:
+def add(connection: Connection, rows: Sequence[ActivityRow]) -> int:
     """Returns how many rows were new."""
     if not rows:
         return 0
@@ -85,7 +85,7 @@ def add(connection: Connection, rows: Sequence[Row]) -> int:
     return added
 
 
-def add_imported(connection: Connection, rows: Sequence[Row]) -> int:
+def add_imported(connection: Connection, rows: Sequence[ActivityRow]) -> int:
     """Like `add`, but what a reader has erased does not come back."""
     found = connection.exec_driver_sql("SELECT digest, time FROM erasures")
     erased: dict[bytes, int] = dict(found.all())
@@ -97,7 +97,7 @@ def add_imported(connection: Connection, rows: Sequence[Row]) -> int:
     return added
 
 
-def unfollow(connection: Connection, row: Row) -> None:
+def unfollow(connection: Connection, row: ActivityRow) -> None:
     delete(
         connection,
         """
@@ -161,7 +161,7 @@ def days_added(connection: Connection, feed: tuple[str, str], after_row: int) ->
     return list(rows.scalars())
 
 
-def _item_ids(connection: Connection, rows: Sequence[Row]) -> dict[str, dict[str, int]]:
+def _item_ids(connection: Connection, rows: Sequence[ActivityRow]) -> dict[str, dict[str, int]]:
     ids: dict[str, dict[str, int]] = {}
     for entity in dict.fromkeys(row.entity for row in rows):
         keys = as_json(dict.fromkeys(row.key for row in rows if row.entity == entity))

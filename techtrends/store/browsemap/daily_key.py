@@ -9,7 +9,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from techtrends.errors import Unavailable
-from techtrends.store.files import private
+from techtrends.files import private
 
 _KEY_BYTES = 32
 

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from sqlalchemy import Connection
 
+from techtrends.files import private
 from techtrends.store.browsemap import activity, maps
 from techtrends.store.database import Database
-from techtrends.store.files import private
 
 _LIST = "activity.erased"
 _LINE = re.compile(rb"([0-9a-f]{32}) (\d+)\n")

@@ -15,8 +15,9 @@ from techtrends.store.schema import activity as tables
 from techtrends.store.schema import names, row_of
 from techtrends.store.state import Key
 
-_FOLLOW_MODEL = Key[list[float] | None]("follow_model", None)
-_CLICK_THROUGH = Key[dict[str, Any]]("click_through/{}", {})
+# The trained weights, if there have been enough follows to train on.
+FOLLOW_MODEL = Key[list[float] | None]("follow_model", None)
+CLICK_THROUGH = Key[dict[str, Any]]("click_through/{}", {})
 # Published like a map, under a name that no block can take.
 SIMILAR_COMPANIES = "similar companies"
 # A key, the keys listed for it, and their scores as 32-bit floats.
@@ -94,20 +95,3 @@ def lists_of(
     return {
         key: (orjson.loads(listed), array("f", scores).tolist()) for key, listed, scores in rows
     }
-
-
-def save_click_through(connection: Connection, name: str, report: dict[str, Any]) -> None:
-    _CLICK_THROUGH.of(name).put(connection, report)
-
-
-def click_through_of(connection: Connection, name: str) -> dict[str, Any]:
-    return _CLICK_THROUGH.of(name).get(connection)
-
-
-def save_follow_model(connection: Connection, weights: list[float] | None) -> None:
-    _FOLLOW_MODEL.put(connection, weights)
-
-
-def follow_model(connection: Connection) -> list[float] | None:
-    """The trained weights, if there have been enough follows to train on."""
-    return _FOLLOW_MODEL.get(connection)
