@@ -3,6 +3,7 @@
 import inspect
 import re
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
 import click
@@ -26,9 +27,9 @@ class _Question(click.Command):
         switches = {each.opts[0] for each in self.params if each.metavar == _METAVARS["boolean"]}
         spelt = [
             f"{word}=true" if word in switches and after.lower() not in ("true", "false") else word
-            for word, after in zip(args, [*args[1:], ""], strict=False)
+            for word, after in pairwise(args)
         ]
-        return super().parse_args(ctx, spelt)
+        return super().parse_args(ctx, spelt + args[-1:])
 
 
 def commands() -> dict[str, type[Request[Any]]]:
@@ -110,12 +111,14 @@ def _option(parameter: Parameter) -> click.Option:
     kind = schema.get("items", schema)
     choices = f"[{'|'.join(kind['enum'])}]" if "enum" in kind else None
     default = f"  [default: {str(schema['default']).lower()}]" if "default" in schema else ""
+    alone: dict[str, Any] = {"is_flag": False, "flag_value": "true"}
     return click.Option(
         [_flag(parameter.name), parameter.attribute],
         multiple=True,
         metavar=choices or _METAVARS.get(kind.get("format", kind["type"]), "TEXT"),
         help=parameter.help + default,
         hidden=parameter.is_positional,
+        **(alone if kind["type"] == "boolean" else {}),
     )
 
 
