@@ -47,7 +47,7 @@ class CompaniesRequest(Paged[CompanyList]):
     offset: Annotated[Id, about("Leave out this many at the start.")] = 0
 
     def answer(self, desk: Desk) -> CompanyList:
-        start = self.place or Cursor(desk.snapshot.name, 0)
+        start = self.place or Cursor(desk.current.name, 0)
         with desk.workspace.db.read() as connection:
             found = companies.find(connection, self.query or "", self.sector or None)
             listed = found[self.offset :]

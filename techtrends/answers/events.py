@@ -72,9 +72,9 @@ class EventsRequest(Narrowing[EventList], Paged[EventList]):
     ] = ()
 
     def answer(self, desk: Desk) -> EventList:
-        scope, notices = self.scope(desk.snapshot), list[str]()
+        scope, notices = self.scope(desk.current), list[str]()
         with desk.workspace.db.read() as connection:
-            start = self.place or Cursor(desk.snapshot.name, posts.newest_id(connection))
+            start = self.place or Cursor(desk.current.name, posts.newest_id(connection))
         wanted = EventFilter(*self.seconds(), self.event, posts=range(start.newest + 1))
         if self.query or scope.undated() != Scope():
             ids, _, notices = self.narrowed(desk, scope, "all")

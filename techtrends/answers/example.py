@@ -51,7 +51,7 @@ class ExampleRequest(Listing[PostsLikePage], Matching[PostsLikePage]):
         return f"posts like {self.link}"
 
     def answer(self, desk: Desk) -> PostsLikePage:
-        page, snapshot = _read(desk.workspace, self.link), desk.snapshot
+        snapshot, page = desk.snapshot, _read(desk.workspace, self.link)
         title, text = page.title or "", page.text[:_LONGEST_TEXT]
         mode, scope = self.mode("meaning", "all"), self.scope(snapshot)
         alike = self.list_of(desk, search.similar(snapshot, title, text, mode, scope))

@@ -38,7 +38,12 @@ class Desk(NamedTuple):
 
     workspace: Workspace
     snapshots: Snapshots
-    snapshot: Snapshot
+    # An empty stand-in while the index is lost, for what can be answered without it.
+    current: Snapshot
+
+    @property
+    def snapshot(self) -> Snapshot:
+        return self.current.for_questions()
 
 
 def about(text: str, **limits: Any) -> Any:
@@ -129,7 +134,7 @@ class Request(ABC, Generic[R]):
 
     def snapshot_in(self, snapshots: Snapshots) -> Snapshot:
         """The snapshot to answer from."""
-        return snapshots.current().for_questions()
+        return snapshots.current()
 
     def moved(self, reply: Any) -> "Request[R] | None":
         """The request that the reply really answers, where what was asked for has moved."""

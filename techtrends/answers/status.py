@@ -19,7 +19,6 @@ from techtrends.crawler.disk import Disk
 from techtrends.crawler.health import SourceHealth
 from techtrends.errors import TechTrendsError
 from techtrends.index.snapshot import Snapshot
-from techtrends.index.snapshots import Snapshots
 from techtrends.times import DAY, date_of, iso_time
 from techtrends.workspace import Workspace
 
@@ -87,13 +86,9 @@ class StatusRequest(Request[Status]):
     path = "/status"
     is_live = True
 
-    def snapshot_in(self, snapshots: Snapshots) -> Snapshot:
-        """This is what tells of a lost snapshot, so it must work without one."""
-        return snapshots.current()
-
     def answer(self, desk: Desk) -> Status:
-        damaged = desk.snapshots.has_newer_than(desk.snapshot)
-        return status(desk.workspace, desk.snapshot, damaged, int(time.time()))
+        damaged = desk.snapshots.has_newer_than(desk.current)
+        return status(desk.workspace, desk.current, damaged, int(time.time()))
 
 
 class _Reader:

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import shutil
 import subprocess
 import sys
 from dataclasses import KW_ONLY, dataclass
@@ -166,6 +167,18 @@ def test_errors_have_one_root_and_name_their_cause(tt, tmp_path):
             ask()
         assert isinstance(raised.value, techtrends.TechTrendsError)
     assert not (tmp_path / "typo").exists()
+
+
+def test_only_questions_of_the_index_fail_while_it_is_lost(workspace):
+    publish(workspace, post("Intel lays off 500 workers in Oregon"))
+    shutil.rmtree(workspace.snapshots)
+    with techtrends.open(workspace.settings.data) as tt:
+        assert tt.events().total == 1 and tt.companies("intel").results and not tt.status().ok
+        assert tt.topic_list().results and tt.browsemaps().results and tt.recommendations().results
+        assert tt.browsemap("posts", key=1).results == []
+        for ask in (tt.documents, tt.stories, tt.topics, lambda: tt.events(source="hn")):
+            with pytest.raises(techtrends.Unavailable, match="techtrends update"):
+                ask()
 
 
 def test_an_open_library_follows_what_is_published(workspace):

@@ -35,7 +35,7 @@ class Recommendations(Reply):
 
 def posts_like(desk: Desk, key: str) -> list[tuple[str, float]]:
     """One post from each of the nearest other stories, scored by the inverse of its rank."""
-    snapshot = desk.snapshot
+    snapshot = desk.current
     if not (key.isascii() and key.isdigit() and snapshot.posts.columns.holds(post_id := int(key))):
         return []
     with desk.workspace.db.read() as connection:
