@@ -91,7 +91,9 @@ def _request(question: type[Request[Any]], words: tuple[str, ...] = (), **option
     try:
         return question.parse(given)
     except BadParameter as error:
-        raise click.BadParameter(error.cause, param_hint=f"'{_flag(error.name)}'") from None
+        is_argument = any(p.name == error.name and p.is_positional for p in question.parameters())
+        hint = error.name.upper() if is_argument else _flag(error.name)
+        raise click.BadParameter(error.cause, param_hint=f"'{hint}'") from None
     except InvalidInput as error:
         raise click.UsageError(str(error)) from None
 

@@ -78,4 +78,5 @@ def test_commands_read_unquoted_words_as_people_type_them(tt, cli):
     assert asked("search", "--has-text", "rust")["total"] == 0
     assert asked("search", "--has-text", "false", "rust")["total"] == 2
     assert "'query' and 'id'" in cli("search", status=2).stderr
+    assert "'ID': it is missing" in cli("story", status=2).stderr
     assert "no post" in cli("document", "hn:\udcff", status=1).stderr
