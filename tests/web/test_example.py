@@ -8,12 +8,14 @@ from tests.support import post, publish
 
 SENTENCE = "The Kubernetes scheduler places each pod on a node that has room for it. "
 ARTICLE = f"<title>Scheduling in Kubernetes</title><article><p>{SENTENCE * 8}</p></article>"
+# A short page can be read before the timer's thread gets its turn.
+LONG = ARTICLE + f"<p>{SENTENCE}</p>" * 10_000
 WALL = "<title>Just a moment...</title><p>Enable JavaScript and cookies to continue</p>"
 
 
 @pytest.fixture
 def site():
-    site = Site({"/article": ARTICLE, "/wall": WALL})
+    site = Site({"/article": ARTICLE, "/wall": WALL, "/long": LONG})
     yield site
     site.close()
 
@@ -59,6 +61,6 @@ def test_it_is_rate_limited_whatever_a_client_claims(open_client):
 def test_a_page_that_takes_too_long_fails_alone(site, open_client, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(link_reader, "EXTRACTION_SECONDS", 0.0001)
-        reply = open_client.get(f"/example?link={site.url}/article")
+        reply = open_client.get(f"/example?link={site.url}/long")
     assert reply.status_code == 422 and "too long" in reply.json["message"]
     assert open_client.get(f"/example?link={site.url}/article").status_code == 200
