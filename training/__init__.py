@@ -5,12 +5,14 @@ companies     analysis/companies/data/*.txt.gz           posts, tickers
               analysis/companies/data/model.json
 word_classes  analysis/events/data/word_classes.txt      posts
 events        analysis/events/data/weights.json.gz       posts, tweets
+word_kinds    analysis/terms/data/word_kinds.toml        posts
 senses        analysis/topics/data/senses.json.gz        posts
 stories       analysis/stories/background.tsv            posts
 extraction    preprocess/data/blocks.npz                 pages
 
-`events` builds on `companies` and `word_classes`, so run it after either. The package's other data
-files are lists that are edited as they stand. The model-made labels lie beside their trainers.
+`events` builds on `companies` and `word_classes`, and `word_kinds` on `companies`, so run them
+afterwards. The package's other data files are lists that are edited as they stand. The model-made
+labels lie beside their trainers.
 
 DATA is a folder of gzipped JSON Lines, which are not in this repository:
 

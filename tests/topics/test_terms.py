@@ -159,3 +159,24 @@ def test_the_likelihood_ratio_is_nltks(table):
     both, first, second, total = table
     theirs = BigramAssocMeasures.likelihood_ratio(both, (first, second), total)
     assert likelihood_ratio(*table) == pytest.approx(theirs)
+
+
+@pytest.mark.parametrize(
+    ("title", "days", "found"),
+    [
+        ("{} and the Quuxian Zorb to stir", 6, {"Quuxian Zorb"}),
+        ("{} as Zorb lays", 6, {"Zorb"}),
+        ("{} as Zorb fires", 6, {"Zorb"}),
+        ("{} after the Zorb outage", 6, {"Zorb outage"}),
+        ("{} at the Gulf of Zorb", 6, {"Gulf of Zorb"}),
+        ("{} on a Galaxy S23", 6, {"Galaxy S23"}),
+        ("{} (YC W24) is hiring", 6, set()),
+        ("{} to come back", 20, set()),
+        ("{} was approached", 20, set()),
+        ("{} and his sister", 6, set()),
+        ("{} and mpox", 6, {"mpox"}),
+        ("{} and wildfires", 20, {"wildfires"}),
+    ],
+)
+def test_rising_terms_are_names_and_subjects(title, days, found):
+    assert rising(stream(MONTH[:days], 1, title)).keys() == found

@@ -3,6 +3,7 @@
 import numpy as np
 
 from techtrends.analysis.terms.corpus import Corpus
+from techtrends.analysis.terms.naming import Naming
 from techtrends.analysis.terms.phrases import PossibleTerms
 from techtrends.analysis.terms.report import Group, Report, Reporter, Window, contains, lead_in
 from techtrends.analysis.terms.titles import Titles, Words
@@ -21,6 +22,8 @@ def popular_terms(corpus: Corpus, window: Window, *, limit: int) -> Report:
     sample = corpus.titles(corpus.sample(corpus.between(*window), _POSTS_SAMPLED))
     reporter = Reporter(corpus, sample, window)
     counts = _frequent(sample, corpus.vocabulary, max(100, _CANDIDATES_PER_TERM * limit))
+    naming = Naming(corpus.vocabulary, reporter.spellings)
+    counts = {words: count for words, count in counts.items() if naming.is_term(words)}
     phrases = [words for words in counts if len(words) > 1]
     groups: list[Group] = []
     placed: set[Words] = set()

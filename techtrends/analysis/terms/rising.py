@@ -9,6 +9,7 @@ import numpy as np
 from techtrends.analysis.terms.corpus import Corpus
 from techtrends.analysis.terms.count_test import Comparison, q_values, strength, weigh
 from techtrends.analysis.terms.merging import Rise, merge
+from techtrends.analysis.terms.naming import Naming
 from techtrends.analysis.terms.phrases import PossibleTerms
 from techtrends.analysis.terms.report import Report, Reporter, Term, Window, holding_any, lead_in
 from techtrends.analysis.terms.study import Study
@@ -35,6 +36,8 @@ def rising_terms(
     report.baseline = Window(int(compared.min()), int(compared.max()) + 1)
 
     rises = _rises(study, corpus.vocabulary, window, min_links, false_discovery_rate)
+    naming = Naming(corpus.vocabulary, reporter.spellings)
+    rises = [r for r in rises if naming.is_term(r.words, len(r.links), r.expected)]
     merged = merge(rises, reporter, partial(_has_risen, titles), limit)
     counted = corpus.holders(study.posts, [group.forms for _, group in merged])
     recent_times = np.sort(titles.time[titles.time >= lead_in(window)])

@@ -23,12 +23,19 @@ class Spellings:
     def __init__(self, corpus: Corpus, window: Titles) -> None:
         self._corpus = corpus
         self._window = window
-        self._usual: dict[Words, str] = {}
+        self._votes: dict[Words, tuple[str, float]] = {}
 
     def usual(self, words: Words) -> str:
-        if words not in self._usual:
-            self._usual[words] = _vote(self._corpus.vocabulary.spell(words), self._sample(words))
-        return self._usual[words]
+        return self._voted(words)[0]
+
+    def capitals(self, words: Words) -> set[str]:
+        """The term's words that have a capital even where only a name would."""
+        spelling, weight = self._voted(words)
+        written = spans(spelling) if weight >= 1 else ()
+        return {token for token, start, end in written if not spelling[start:end].islower()}
+
+    def uses(self, words: Words) -> int:
+        return len(self._window.places(words))
 
     def topic(self, words: Words) -> str | None:
         """The topic that the term names in most of these titles."""
@@ -56,13 +63,18 @@ class Spellings:
     def is_name(self, words: Words) -> bool:
         return not self.usual(words).islower()
 
+    def _voted(self, words: Words) -> tuple[str, float]:
+        if words not in self._votes:
+            self._votes[words] = _vote(self._corpus.vocabulary.spell(words), self._sample(words))
+        return self._votes[words]
+
     def _ends_in_name(self, words: Words) -> bool:
         """Names have no plural: "Windows" is not "window", nor "Apple" "apples"."""
         return self.usual(words).split()[-1].istitle()
 
     def _present(self, forms: Iterator[tuple[str, ...]]) -> list[Words]:
         numbered = filter(None, map(self._corpus.vocabulary.find, forms))
-        return [words for words in numbered if len(self._window.places(words))]
+        return [words for words in numbered if self.uses(words)]
 
     def _aliases(self, tokens: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
         names = [name for name in self._corpus.topics.names if not name.is_ambiguous]
@@ -113,7 +125,7 @@ def _inflected(tokens: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
                 yield (*start, form)
 
 
-def _vote(tokens: tuple[str, ...], titles: list[str]) -> str:
+def _vote(tokens: tuple[str, ...], titles: list[str]) -> tuple[str, float]:
     votes: dict[str, float] = defaultdict(float)
     for title in titles:
         located = list(spans(title))
@@ -124,7 +136,7 @@ def _vote(tokens: tuple[str, ...], titles: list[str]) -> str:
                 votes[_without_punctuation(use)] += _vote_weight(use)
         if max(votes.values(), default=0) >= _DECISIVE_VOTES:
             break
-    return max(votes, key=votes.__getitem__, default=" ".join(tokens))
+    return max(votes.items(), key=lambda vote: vote[1], default=(" ".join(tokens), 0))
 
 
 def _without_punctuation(use: Use) -> str:
