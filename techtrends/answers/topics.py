@@ -20,12 +20,15 @@ from techtrends.answers.reply import Reply
 from techtrends.answers.request import Desk, about
 from techtrends.effort import checkpoint
 from techtrends.index.query import Field, Node, wanted, wanted_tokens
+from techtrends.index.scope import Scope
 from techtrends.preprocess.tokens import tokens
 from techtrends.store import titles
 from techtrends.times import DAY, date_of
 
 Kind = Literal["rising", "popular"]
 _LONG_WINDOW_DAYS = 366
+# Without dates, a week gives way to these until there are so many terms, whatever the limit.
+_WIDER_DAYS, _FULL_LIST = (30, 90, 365), 8
 
 DateRange = TypedDict("DateRange", {"from": date, "to": date})
 
@@ -50,8 +53,9 @@ class TermList(Reply):
 
 @dataclass(frozen=True, kw_only=True)
 class TopicsRequest(Narrowing[TermList]):
-    """The words and phrases of a window's titles; by default, of the newest week of data.
+    """The words and phrases of a window's titles; by default, of the newest days.
 
+    Without dates, the window is the shortest of 7, 30, 90 and 365 days that fills a list.
     With a query, they are what is said with it: the terms of the posts that match it.
     """
 
@@ -61,14 +65,29 @@ class TopicsRequest(Narrowing[TermList]):
     limit: Limit = 20
 
     def answer(self, desk: Desk) -> TermList:
-        snapshot = desk.snapshot
-        asked = self.scope(snapshot)
-        scope = snapshot.posts.newest_week(asked)
+        posts = desk.snapshot.posts
+        asked = self.scope(desk.snapshot)
+        scope = posts.newest_week(asked)
         if scope.last_day is None:
-            scope = snapshot.posts.newest_week(
-                replace(asked, sources=(), min_votes=None, with_text=False)
-            )
+            scope = posts.newest_week(replace(asked, sources=(), min_votes=None, with_text=False))
         first, last = scope.first_day or 0, scope.last_day or scope.first_day or 0
+        best = self._terms(desk, asked, first, last)
+        oldest, _ = posts.census.span(asked.undated()) or (first, last)
+        for days in _WIDER_DAYS if asked == asked.undated() else ():
+            if len(best.results) >= _FULL_LIST or first <= oldest:
+                break
+            first = max(last - days + 1, oldest)
+            wider = self._terms(desk, asked, first, last)
+            if len(wider.results) > len(best.results):
+                best, why = (
+                    wider,
+                    f"A week has too few terms, so these are of {last - first + 1} days.",
+                )
+                best.note = f"{why} {wider.note or ''}".strip()
+        return replace(best, results=best.results[: self.limit])
+
+    def _terms(self, desk: Desk, asked: Scope, first: int, last: int) -> TermList:
+        snapshot, limit = desk.snapshot, max(self.limit, _FULL_LIST)
         checkpoint(costly=last - first > _LONG_WINDOW_DAYS)
         # Days before the first post or after the last would only stretch the baseline.
         oldest, newest = snapshot.posts.census.span(asked.undated()) or (first, last)
@@ -77,8 +96,8 @@ class TopicsRequest(Narrowing[TermList]):
         studied = replace(asked, first_day=max(reach(window) // DAY, 0), last_day=last)
         ids, node, notices = self.narrowed(desk, studied, "title")
         own = len(list(wanted(node)))
-        report = _report(desk, self.kind, ids.astype(np.int32), window, self.limit + own)
-        terms = [term for term in report.terms if not _repeats(term, node)][: self.limit]
+        report = _report(desk, self.kind, ids.astype(np.int32), window, limit + own)
+        terms = [term for term in report.terms if not _repeats(term, node)][:limit]
         for term in terms if self.query else ():
             term.query = f"{self.query} {term.query}"
         notes = notices or [*outage_notices(desk.workspace, snapshot, asked), report.note or ""]
