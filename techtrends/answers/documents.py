@@ -8,10 +8,11 @@ import numpy as np
 from techtrends.answers.listing import Listing, PostList
 from techtrends.answers.parameters import Address
 from techtrends.answers.request import Desk, about
+from techtrends.index.addresses import link_in
 from techtrends.index.compile import all_of, among
 from techtrends.index.matches import Matches
 from techtrends.index.scope import Scope
-from techtrends.store import documents, links
+from techtrends.store import addresses
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ class DocumentsRequest(Listing[PostList]):
     path = "/documents"
 
     url: Annotated[
-        Address | None, about("Only the posts of this link, in any of its spellings.")
+        Address | None, about("Only the posts of this link or thread, in any of its spellings.")
     ] = None
 
     def answer(self, desk: Desk) -> PostList:
@@ -33,7 +34,6 @@ def posts_of_link(desk: Desk, url: str | None, scope: Scope) -> Matches:
     conditions = scope.queries()
     if url:
         with desk.workspace.db.read() as connection:
-            link = links.find(connection, url)
-            ids = documents.ids_of_link(connection, link) if link else []
+            ids = addresses.post_ids(connection, link_in(url) or url)
         conditions.append(among(np.array(ids)))
     return Matches(desk.snapshot.posts, all_of(conditions))

@@ -10,11 +10,19 @@ from dateutil.relativedelta import relativedelta
 
 from techtrends.analysis.trends.buckets import Buckets, Interval
 from techtrends.answers.outages import present_of
-from techtrends.answers.parameters import ONE_OR_MORE, Dated, Name, Queries, source_names
+from techtrends.answers.parameters import (
+    ONE_OR_MORE,
+    Dated,
+    Name,
+    Queries,
+    source_names,
+    within_dates,
+)
 from techtrends.answers.reply import Reply
 from techtrends.answers.request import Desk, about
 from techtrends.formats.tables import Table
-from techtrends.index.interpreter import InterpretedQuery, interpret, is_sentence, link_in
+from techtrends.index.addresses import link_in
+from techtrends.index.interpreter import InterpretedQuery, interpret, is_sentence
 from techtrends.index.query import Field, parse, terms
 from techtrends.times import date_of, day_of
 
@@ -72,16 +80,16 @@ class InterpretRequest(Dated[Interpretation]):
     def answer(self, desk: Desk) -> Interpretation:
         topics = desk.workspace.topics
         queries = interpret(self.query, topics, by_meaning=self.match == "meaning")
-        link = next(filter(None, (link_in(text, topics) for text in self.query)), None)
+        link = next(filter(None, map(link_in, self.query)), None)
         today, spans = _collected(desk)
-        # The answer to a question may be anywhere, and of any age.
-        asks = all(is_sentence(each.typed, parse(each.typed)) for each in queries)
+        # The answer to a question, or the posts of a link, may be anywhere, and of any age.
+        asks = bool(link) or all(is_sentence(each.typed, parse(each.typed)) for each in queries)
         sources = [] if asks and not self.source else self._sources(desk, queries, spans)
         chosen = [span for name, span in spans.items() if not sources or name in sources]
         firsts, lasts = zip(*chosen or [(today, today)], strict=True)
         oldest, newest = min(firsts), max(lasts)
 
-        given = self.scope(desk.snapshot)
+        given = within_dates(self.scope(desk.snapshot), [each.query for each in queries])
         first, last = given.first_day, given.last_day
         back = self.range or ("all" if asks or last is not None else "5y")
         last = max(newest, first or 0) if last is None else last

@@ -10,6 +10,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, Wit
 from techtrends.answers.reply import Next
 from techtrends.answers.request import R, Request, about
 from techtrends.errors import BadParameter
+from techtrends.index import operators
 from techtrends.index.fields import FIELDS
 from techtrends.index.paging import Cursor
 from techtrends.index.query import LONGEST_QUERY, parse
@@ -25,9 +26,10 @@ from techtrends.times import DAY, day_of
 LARGEST_ID = 2**31 - 1
 MOST_RESULTS = 200
 # For the pages: an example of each field, and what it finds.
-FIELD_EXAMPLES = [(field.example, field.meaning) for field in FIELDS.values()]
+FIELD_EXAMPLES = [(field.example, field.meaning) for field in FIELDS.values()] + operators.EXAMPLES
 QUERY_HELP = (
-    f'Words, "phrases", OR, -word, parentheses, {", ".join(f"{name}:" for name in FIELDS)}.'
+    f'Words, "phrases", OR, -word, parentheses, {", ".join(f"{name}:" for name in FIELDS)},'
+    " title:, after:, before:, or a link."
 )
 
 

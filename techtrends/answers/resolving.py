@@ -1,13 +1,16 @@
 """Resolving the names in a query, and saying where the index lacks them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from techtrends.answers.linking import home_page, linked
 from techtrends.answers.request import Desk
 from techtrends.errors import BadParameter
 from techtrends.index import query as language
 from techtrends.index.fields import FIELDS
 from techtrends.index.fields.base import Known
+from techtrends.index.hints import right_forms
 from techtrends.index.interpreter import TopicPointer, topic_pointer
+from techtrends.index.operators import URL
 from techtrends.index.query import Field, Node
 from techtrends.index.scope import Scope
 from techtrends.index.search import MatchMode
@@ -58,16 +61,22 @@ def resolve(desk: Desk, query: str, mode: MatchMode) -> ResolvedQuery:
         raise BadParameter("query", "it is empty.")
     known, snapshot = known_in(desk), desk.snapshot
 
-    def value_of(term: Field) -> str:
+    def resolved(term: Field) -> Node:
+        if term.name == URL:
+            return linked(desk, term.value, known.notices)
+        if term.name not in FIELDS:
+            return term
         field = FIELDS[term.name]
         if (
             snapshot.is_published
             and field.edition(known.topics) not in snapshot.posts.recipe.split()
         ):
             known.notices.append(f"Posts are tagged anew for {term.name}: in the next update.")
-        return field.resolve(term.value, known)
+        return replace(term, value=field.resolve(term.value, known))
 
-    node = language.with_values(language.parse(query), value_of)
+    node = language.parse(query)
+    known.notices += right_forms(query, node)
+    node = home_page(desk, query, language.with_fields(node, resolved), known.notices)
     typed = language.wanted_tokens(node)
     if (
         typed

@@ -3,19 +3,20 @@
 from dataclasses import KW_ONLY, dataclass
 from typing import Annotated
 
-from techtrends.answers.documents import posts_of_link
 from techtrends.answers.listing import Listing, PostList
 from techtrends.answers.parameters import QUERY_HELP, Id, Interpret, Matching, Query
 from techtrends.answers.request import Desk, about
-from techtrends.answers.resolving import resolve
+from techtrends.answers.resolving import ResolvedQuery, resolve
 from techtrends.errors import BadParameter, InvalidInput, NotFound
 from techtrends.index import inverted, search
+from techtrends.index.compile import Compiler
 from techtrends.index.hints import corrected
-from techtrends.index.interpreter import interpret, link_in
-from techtrends.index.query import wanted_tokens
+from techtrends.index.interpreter import InterpretedQuery, interpret
+from techtrends.index.query import And, Field, Node, Word, is_link, wanted, wanted_tokens
 from techtrends.index.scope import Scope
 from techtrends.index.search import MatchMode
 from techtrends.index.snippets import Highlighter
+from techtrends.preprocess.words import STOP_WORDS
 from techtrends.store import documents
 
 # A word that this many pages hold is no misspelling, though no title has it.
@@ -57,25 +58,68 @@ class SearchRequest(Listing[PostList], Matching[PostList]):
         raise NotFound(f"There is no post with the id {self.id}.")
 
     def _matching(self, desk: Desk, query: str, mode: MatchMode, scope: Scope) -> PostList:
-        snapshot = desk.snapshot
-        asked, meant = query, None
-        if self.interpret:
-            topics = desk.workspace.topics
-            if link := link_in(query, topics):
-                return self.list_of(desk, posts_of_link(desk, link, scope))
-            meant = interpret([query], topics, by_meaning=mode.match == "meaning")
-            asked = (
-                " OR ".join(f"({each.query})" for each in meant) if meant[1:] else meant[0].query
-            )
-        resolved = resolve(desk, asked, mode)
-        matches = search.search(snapshot, resolved.node, mode, scope)
-        as_typed = mode.match == "exact" or mode.raw
-        reply = self.list_of(desk, matches, Highlighter(wanted_tokens(resolved.node), as_typed))
-        reply.topic, reply.interpreted = resolved.topic, meant
-        reply.notices += resolved.notices
-        reply.correction = corrected(
+        posts = desk.snapshot.posts
+        resolved, meant = self._read(desk, query, mode)
+        correction = corrected(
             query,
-            snapshot.posts.titles.lexicon,
-            lambda word: snapshot.posts.searcher.doc_freq(inverted.TEXT, word) >= _KNOWN_FROM_PAGES,
+            posts.titles.lexicon,
+            lambda word: posts.searcher.doc_freq(inverted.TEXT, word) >= _KNOWN_FROM_PAGES,
         )
+        # These are what charts count, so they are always of the query as typed, post by post.
+        is_count = mode.match == "exact" or mode.least_similarity is not None
+        is_corrected = False
+        if correction and not (is_count or mode.raw):
+            other, other_meant = self._read(desk, correction, mode)
+            if is_corrected := _is_better(desk, other.node, resolved.node, mode):
+                resolved, meant = other, other_meant
+                resolved.notices.append(
+                    f"Nothing matches '{query}' well, so these are the results for"
+                    f" '{correction}'. A word in quotes is kept as typed."
+                )
+        matches = search.search(desk.snapshot, resolved.node, mode, scope)
+        highlighter = Highlighter(wanted_tokens(resolved.node), mode.match == "exact" or mode.raw)
+        # The most popular pages are those that were posted everywhere.
+        folds = (
+            self.sort == "popularity"
+            and not is_count
+            and not any(map(is_link, wanted(resolved.node)))
+        )
+        reply = self.list_of(desk, matches, highlighter, "link" if folds else "none")
+        reply.topic, reply.interpreted = resolved.topic, meant
+        reply.correction, reply.corrected = correction, is_corrected
+        reply.notices += resolved.notices
         return reply
+
+    def _read(
+        self, desk: Desk, query: str, mode: MatchMode
+    ) -> tuple[ResolvedQuery, list[InterpretedQuery] | None]:
+        if not self.interpret:
+            return resolve(desk, query, mode), None
+        meant = interpret([query], desk.workspace.topics, by_meaning=mode.match == "meaning")
+        asked = " OR ".join(f"({each.query})" for each in meant) if meant[1:] else meant[0].query
+        return resolve(desk, asked, mode), meant
+
+
+def _is_better(desk: Desk, mended: Node, typed: Node, mode: MatchMode) -> bool:
+    """Judged on all posts, so that narrowing a list never changes what it is a list of."""
+
+    def exists(*parts: Node, in_title: bool = mode.titles_only) -> bool:
+        return desk.snapshot.posts.count(Compiler(in_title).exact(And(parts))) > 0
+
+    before, after = set(wanted(typed)), set(wanted(mended))
+    if not all(isinstance(term, Word) for term in before - after):
+        return False
+    # A slip of a technology's name in some page is no match for it.
+    is_topic = all(
+        isinstance(term, Field) or desk.workspace.topics.resolve(" ".join(term.tokens))
+        for term in after - before
+    )
+    if exists(*_telling(typed), in_title=mode.titles_only or is_topic):
+        return False
+    # A word that some post has may be a rare name, unless the other spelling fits the rest.
+    return exists(*_telling(mended)) or not all(map(exists, before - after))
+
+
+def _telling(node: Node) -> list[Node]:
+    parts = node.parts if isinstance(node, And) else (node,)
+    return [p for p in parts if not (isinstance(p, Word) and STOP_WORDS.issuperset(p.tokens))]

@@ -1,4 +1,4 @@
-"""Other queries to offer: the typed one with its spelling mended, or its last word completed."""
+"""Other queries to offer: the typed one mended, or with its last word completed."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -6,10 +6,11 @@ from itertools import islice
 
 from techtrends.analysis.terms.correction import correct
 from techtrends.analysis.terms.lexicon import Lexicon
+from techtrends.index import operators
 from techtrends.index.fields import FIELDS
 from techtrends.index.fields.base import Known
 from techtrends.index.interpreter import split
-from techtrends.index.query import QUOTES, Phrase, Word, parse, replaced, terms, wanted
+from techtrends.index.query import QUOTES, Node, Phrase, Word, parse, replaced, terms, wanted
 from techtrends.preprocess.tokens import fold, spans, tokens
 
 _MOST_WORDS_CHECKED = 12
@@ -42,6 +43,16 @@ def corrected(query: str, lexicon: Lexicon, is_in_text: Callable[[str], bool]) -
         if (better := correct(word, lexicon)) and not is_in_text(word)
     ]
     return replaced(query, changes) if changes else None
+
+
+def right_forms(query: str, node: Node) -> list[str]:
+    """For each operator of another engine that was taken for words, how to write it here."""
+    understood = [term for term in terms(node) if not isinstance(term, Word)]
+    return [
+        f"'{query[start:end].strip()}' is no operator here: {advice}."
+        for start, end, advice in operators.mistakes(query)
+        if not any(term.start < end and start < term.end for term in understood)
+    ][:_MOST_WORDS_CHECKED]
 
 
 def complete(query: str, known: Known, limit: int) -> list[Completion]:

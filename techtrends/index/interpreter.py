@@ -1,17 +1,25 @@
-"""What a person means by the text in a search box: a link, or queries whose words name topics."""
+"""What a person means by the text in a search box: queries whose words name topics."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
-
-from publicsuffixlist import PublicSuffixList
 
 from techtrends.analysis.topics.tagger import TopicName, Topics
-from techtrends.index.query import QUOTES, And, Node, Or, Phrase, Word, parse, replaced, terms
+from techtrends.index.addresses import link_in
+from techtrends.index.query import (
+    QUOTES,
+    And,
+    Node,
+    Or,
+    Phrase,
+    Word,
+    is_link,
+    parse,
+    replaced,
+    terms,
+)
 from techtrends.preprocess.tokens import tokens
-from techtrends.preprocess.urls import site_of
 from techtrends.preprocess.words import STOP_WORDS
 
 _BETWEEN_QUERIES = re.compile(r"(?<!\d),|,(?!\d{3})|(?<=\s)(?:vs\.?|versus)(?=\s)", re.IGNORECASE)
@@ -46,27 +54,9 @@ class InterpretedQuery:
     literal: str
 
 
-def link_in(text: str, topics: Topics) -> str | None:
-    """Without a scheme it takes www. or a path, since fly.io and ASP.NET/C# are words."""
-    text = text.strip()
-    if len(text.split()) != 1:
-        return None
-    if site_of(text):
-        return text
-    host, _, path = text.partition("/")
-    is_address = host.lower().startswith("www.") or (path and host[-1:].islower())
-    site = is_address and site_of(f"https://{host}")
-    return f"https://{text}" if site and _suffixes().is_private(site) else None
-
-
-@cache
-def _suffixes() -> PublicSuffixList:
-    return PublicSuffixList(accept_unknown=False)
-
-
 def split(text: str, topics: Topics) -> list[str]:
     """`rust vs go, zig and C` is four queries; a link, or a sentence with a comma, is one."""
-    if link_in(text, topics):
+    if link_in(text):
         return [text.strip()]
     pieces = _cut(text.rstrip(", "), _BETWEEN_QUERIES, topics)
     if len(pieces) > 1:
@@ -77,12 +67,12 @@ def split(text: str, topics: Topics) -> list[str]:
 
 
 def _cut(text: str, separator: re.Pattern[str], topics: Topics) -> list[str]:
-    """Never inside quotes, parentheses or a name such as VS Code."""
-    quoted = [term for term in terms(parse(text)) if text[term.end - 1] in QUOTES]
+    """Never inside quotes, parentheses, a link or a name such as VS Code."""
+    quoted = [term for term in terms(parse(text)) if text[term.end - 1] in QUOTES or is_link(term)]
     pieces, start = [], 0
     for found in separator.finditer(text):
         piece = text[start : found.start()]
-        is_quoted = any(term.start < found.start() < term.end for term in quoted)
+        is_quoted = any(term.start < found.start() < term.end - 1 for term in quoted)
         pair = tokens(" ".join([found[0], *text[found.end() :].split(None, 1)[:1]]))[:2]
         is_name = found[0].isalpha() and topics.resolve(" ".join(pair))
         if not (is_quoted or is_name) and piece.count("(") <= piece.count(")"):
@@ -106,7 +96,8 @@ def _is_acronym(word: str) -> bool:
 
 def _side_by_side(node: Node) -> list[Word | Phrase]:
     parts = node.parts if isinstance(node, And) else (node,)
-    return [part for part in parts if isinstance(part, Word | Phrase)]
+    words = [part for part in parts if isinstance(part, Word | Phrase)]
+    return [word for word in words if not (isinstance(word, Phrase) and word.in_title)]
 
 
 def interpret(texts: Sequence[str], topics: Topics, by_meaning: bool) -> list[InterpretedQuery]:

@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from techtrends.analysis.topics.tagger import load_topics
-from techtrends.index.interpreter import interpret, link_in, split, topic_pointer
+from techtrends.index.addresses import link_in
+from techtrends.index.interpreter import interpret, split, topic_pointer
 
 TOPICS = load_topics(None)
 FIVE = ["Go", "Rust", "Zig", "C++", "C#"]
@@ -97,11 +98,11 @@ def test_meaning_keeps_a_sense_and_leaves_other_names_their_words():
 
 
 def test_links():
-    assert link_in(" http://a.example/x?y ", TOPICS) == "http://a.example/x?y"
+    assert link_in(" http://a.example/x?y ") == "http://a.example/x?y"
     for text in ("www.gridjs.io", "github.com/golang/go"):
-        assert link_in(text, TOPICS) == f"https://{text}"
+        assert link_in(text) == f"https://{text}"
     for text in ("fly.io", "TCP/IP", "node.js/deno", "ASP.NET/C#", "site:a.com/b", "a.com/b c"):
-        assert link_in(text, TOPICS) is None
+        assert link_in(text) is None
 
 
 @given(

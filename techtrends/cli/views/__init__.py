@@ -47,8 +47,8 @@ def show(reply: Reply) -> None:
 def print_remarks(reply: Reply) -> None:
     """What the rows alone do not say goes to standard error."""
     remarks = list(getattr(reply, "notices", []))
-    if correction := getattr(reply, "correction", None):
-        remarks.append(f"Did you mean: {correction}")
+    if isinstance(reply, PostList) and reply.correction and not reply.corrected:
+        remarks.append(f"Did you mean: {reply.correction}")
     for meant in getattr(reply, "interpreted", None) or ():
         if meant.topics:
             remarks.append(f"Read as {meant.query}; for the words, ask for: {meant.literal}")
