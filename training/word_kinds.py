@@ -59,6 +59,8 @@ def kind_of(word: str, shares: dict[str, dict[str, float]]) -> str:
     stems += (word[:-3], f"{word[:-3]}e", word[:-4]) if word.endswith("ing") else ()
     is_inflected = any(shares[stem]["verb"] >= 0.05 for stem in stems if stem in shares)
     is_participle = word.endswith("ed") and not word.endswith("eed") and len(word) > 4
+    if own["burst"] >= 0.4 and not (is_participle or is_inflected) and own["verb"] < 0.2:
+        return "subject"
     if (
         own["verb"] >= max(0.2, 10 * own["noun"])
         or (is_inflected and own["noun"] < 0.025 and not word.endswith("ing"))
@@ -68,8 +70,6 @@ def kind_of(word: str, shares: dict[str, dict[str, float]]) -> str:
         or (own["object"] >= 0.15 and own["noun"] < 0.025)
     ):
         return "verb"
-    if own["burst"] >= 0.4 and not is_participle:
-        return "subject"
     if is_participle or own["head"] < 0.18:
         return "modifier"
     return "noun_or_verb" if is_inflected or own["verb"] >= 0.15 else "noun"

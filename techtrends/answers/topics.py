@@ -79,11 +79,8 @@ class TopicsRequest(Narrowing[TermList]):
             first = max(last - days + 1, oldest)
             wider = self._terms(desk, asked, first, last)
             if len(wider.results) > len(best.results):
-                best, why = (
-                    wider,
-                    f"A week has too few terms, so these are of {last - first + 1} days.",
-                )
-                best.note = f"{why} {wider.note or ''}".strip()
+                why = f"A week has too few terms, so these are of {last - first + 1} days."
+                best = replace(wider, note=f"{why} {wider.note or ''}".strip())
         return replace(best, results=best.results[: self.limit])
 
     def _terms(self, desk: Desk, asked: Scope, first: int, last: int) -> TermList:
