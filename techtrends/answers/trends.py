@@ -5,8 +5,6 @@ from dataclasses import KW_ONLY, dataclass, field, replace
 from datetime import date
 from typing import Annotated, Any, Literal
 
-import tantivy
-
 from techtrends.analysis.trends.buckets import Interval
 from techtrends.answers.interpret import EVERY_SOURCE, InterpretRequest
 from techtrends.answers.outages import Gap, gaps_in, notices_of, present_of
@@ -21,41 +19,26 @@ from techtrends.answers.parameters import (
 from techtrends.answers.reply import Reply
 from techtrends.answers.request import Desk, about
 from techtrends.answers.resolving import resolve, scope_notices
-from techtrends.answers.results import Discussion, as_discussion
+from techtrends.answers.series import Series, Subject
 from techtrends.errors import BadParameter
 from techtrends.formats.tables import Table
-from techtrends.index.charts import Chart, Growth, Point, with_dates
-from techtrends.index.interpreter import InterpretedQuery, TopicPointer
+from techtrends.index.charts import Chart, Point, with_dates
+from techtrends.index.interpreter import InterpretedQuery
 from techtrends.index.scope import Scope
-from techtrends.index.search import MatchMode, to_count
-from techtrends.store import documents
+from techtrends.index.search import MatchMode
 from techtrends.times import IsoTime, date_of, iso_time
-from techtrends.workspace import Workspace
 
 # The default `min` of a chart by meaning; docs/methods.md has its measured precision.
 DEFAULT_MIN = 0.5
 _MOST_POINTS = 200_000
-_LEAST_OVERLAP = 0.2
-
-
-@dataclass
-class Spike:
-    start: date
-    count: int
-    expected: float
-    # The bucket's most popular match.
-    post: Discussion
-
-
-@dataclass
-class Series:
-    query: str
-    # Set with split=source.
-    source: str | None = None
-    points: list[Point] = field(default_factory=list)
-    growth: Growth | None = None
-    spikes: list[Spike] = field(default_factory=list)
-    topic: TopicPointer | None = None
+_LAST_COLUMNS = {
+    "break": str,
+    "min": float | None,
+    "as_of": IsoTime | None,
+    "from": date,
+    "to": date,
+    "sources": str,
+}
 
 
 @dataclass
@@ -63,6 +46,8 @@ class BreakCause:
     date: date
     source: str
     cause: str
+    # Set where it is a break for this query alone.
+    query: str | None = None
 
 
 @dataclass
@@ -77,24 +62,38 @@ class TrendsReply(Reply):
     as_of: IsoTime | None
     notices: list[str]
     interpreted: list[InterpretedQuery] | None = None
+    # The days and the sources that were counted.
+    from_: date | None = None
+    to: date | None = None
+    sources: list[str] = field(default_factory=list)
 
     def table(self) -> Table:
         """A row for each series and bucket."""
         pairs = [(series, point) for series in self.series for point in series.points]
-        before = [(series.query, series.source) for series, _ in pairs]
-        after = [(self._breaks(*pair), self.min, self.as_of) for pair in pairs]
+        only = self.sources[0] if len(self.sources) == 1 else None
+        before = [(series.query, series.source or only) for series, _ in pairs]
+        after = [
+            (self._breaks(*pair), self.min, self.as_of, *self._counted(*pair)) for pair in pairs
+        ]
         return (
             Table({"query": str, "source": str}, before)
             .beside(Table.of(Point, (point for _, point in pairs)))
-            .beside(Table({"break": str, "min": float | None, "as_of": IsoTime | None}, after))
+            .beside(Table(_LAST_COLUMNS, after))
         )
 
     def _breaks(self, series: Series, point: Point) -> str:
         return "; ".join(
             f"{change.source}: {change.cause}"
             for change in self.break_causes
-            if point.start <= change.date <= point.end and series.source in (None, change.source)
+            if point.start <= change.date <= point.end
+            and series.source in (None, change.source)
+            and change.query in (None, series.query)
         )
+
+    def _counted(self, series: Series, point: Point) -> tuple[date, date, str]:
+        assert self.from_ and self.to
+        sources = series.source or "; ".join(self.sources)
+        return max(point.start, self.from_), min(point.end, self.to), sources
 
 
 @dataclass(frozen=True)
@@ -167,51 +166,24 @@ def _chart(
         return reply
 
     whole = Chart(snapshot.posts, interval, dated, present)
-    reply.break_causes = [BreakCause(date_of(day), *rest) for day, *rest in whole.breaks]
-    reply.breaks = sorted({change.date for change in reply.break_causes})
+    reply.from_, reply.to = map(date_of, whole.range)
+    reply.sources = list(dated.sources or whole.sources)
+    causes = [BreakCause(date_of(day), source, cause) for day, source, cause in whole.breaks]
     names = (dated.sources or snapshot.posts.census.source_names) if split else ()
     if len(whole.total) * len(queries) * max(len(names), 1) > _MOST_POINTS:
         raise BadParameter("interval", f"over {_MOST_POINTS:,} points in all.")
-    scopes = {name: replace(dated, sources=(name,)) for name in names}
-    charts = {
-        name: Chart(snapshot.posts, interval, within, present) for name, within in scopes.items()
+    charts: dict[str | None, Chart] = {
+        name: Chart(snapshot.posts, interval, replace(dated, sources=(name,)), present)
+        for name in names
     }
     for query, meant in zip(queries, resolved, strict=True):
-        for name in names or [""]:
-            series = Series(query, name or None, topic=meant.topic)
-            chart, within = charts.get(name, whole), scopes.get(name, dated)
-            matches = to_count(snapshot, meant.node, mode, within.undated())
-            _fill(series, workspace, chart, matches.query)
-            if not split and matches.leading is not None:
-                as_typed = replace(mode, match="exact")
-                exact = to_count(snapshot, meant.node, as_typed, within.undated()).total
-                both = snapshot.posts.count(matches.leading)
-                reply.notices += _doubts(query, matches.total, exact, both)
-            reply.series.append(series)
+        subject, lines = Subject(desk, query, meant.node, mode, whole), []
+        for name, chart in (charts or {None: whole}).items():
+            lines.append(Series(query, name, topic=meant.topic))
+            own = subject.fill(lines[-1], chart)
+            causes += [BreakCause(date_of(day), source, cause, query) for day, source, cause in own]
+        reply.series += lines
+        reply.notices += subject.notices(lines)
+    reply.break_causes = sorted(causes, key=lambda change: change.date)
+    reply.breaks = sorted({change.date for change in causes})
     return reply
-
-
-def _doubts(query: str, by_meaning: int, exact: int, both: int) -> list[str]:
-    if not exact or both >= _LEAST_OVERLAP * max(exact, by_meaning):
-        return []
-    return [
-        f"For '{query}', meaning counts {by_meaning:,} posts over all dates, only {both:,} of them"
-        f" among the {exact:,} that have the words. The model knows them poorly; prefer exact"
-        " matching."
-    ]
-
-
-def _fill(series: Series, workspace: Workspace, chart: Chart, query: tantivy.Query) -> None:
-    histogram = chart.histogram(query)
-    series.points, series.growth = chart.points(histogram), chart.growth(query)
-    if found := chart.spikes(histogram):
-        tops = [int(histogram.top_posts[place]) for place, _ in found]
-        with workspace.db.read() as connection:
-            posts = {post.id: as_discussion(post) for post in documents.listings(connection, tops)}
-        series.spikes = [
-            Spike(
-                series.points[place].start, series.points[place].count, round(usual, 1), posts[top]
-            )
-            for (place, usual), top in zip(found, tops, strict=True)
-            if top in posts
-        ]

@@ -3,10 +3,13 @@
 from functools import cached_property, lru_cache
 
 import numpy as np
+from tantivy import Searcher
 
 from techtrends.analysis.trends.coverage import Coverage, Present, SourceCoverage
 from techtrends.analysis.trends.pace import Pace, pace_of
+from techtrends.analysis.trends.selection import kind_turns
 from techtrends.index.columns import Columns
+from techtrends.index.kinds import KINDS, KindTurn, posts_of
 from techtrends.index.manifest import ShelfRecord
 from techtrends.index.scope import Scope
 from techtrends.times import DAY
@@ -21,11 +24,14 @@ class Totals:
         self._days = keys >> _STRATUM_BITS
         self._strata, self._places = np.unique(keys % 2**_STRATUM_BITS, return_inverse=True)
 
-    def by_stratum(self, first_day: int, last_day: int) -> dict[int, int]:
-        rows = slice(*np.searchsorted(self._days, [first_day, last_day + 1]))
-        sums = np.bincount(self._places[rows], self._counts[rows]).astype(int)
-        filled = np.flatnonzero(sums)
-        return dict(zip(self._strata[filled].tolist(), sums[filled].tolist(), strict=True))
+    def by_stratum(self, edges: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The strata that have items between these days, and a row for each with its counts."""
+        bounds, width = np.searchsorted(self._days, edges), len(edges) - 1
+        rows = slice(bounds[0], bounds[-1])
+        cells = self._places[rows] * width + np.repeat(np.arange(width), np.diff(bounds))
+        table = np.bincount(cells, self._counts[rows], len(self._strata) * width).reshape(-1, width)
+        filled = table.any(axis=1)
+        return self._strata[filled], table[filled]
 
 
 class Census:
@@ -38,6 +44,7 @@ class Census:
         self.coverage = lru_cache(32)(self._combine)
         self.pace = lru_cache(64)(self._pace)
         self.source = lru_cache(64)(self._cover)
+        self.kind_turns = lru_cache(64)(self._find_turns)
 
     def totals(self, scope: Scope) -> Totals:
         return self._totals(scope.undated())
@@ -72,6 +79,17 @@ class Census:
         days = self._columns.time[ids].astype(np.int64) // DAY
         periods = [period for period in self._record.periods if period.source.lower() == name]
         return SourceCoverage.of(name, days, self._columns.channel[ids], periods, self._size)
+
+    def _find_turns(self, name: str, searcher: Searcher) -> list[KindTurn]:
+        request = {"days": {"histogram": {"field": "day", "interval": 1, "min_doc_count": 1}}}
+        counts, turns = self.source(name).counts, []
+        for kind in KINDS:
+            of_kind = np.zeros(len(counts), int)
+            for bucket in searcher.aggregate(posts_of(kind, name), request)["days"]["buckets"]:
+                of_kind[int(bucket["key"])] = bucket["doc_count"]
+            for day, began, share in kind_turns(of_kind, counts):
+                turns.append(KindTurn(day, name, kind, began, share))
+        return turns
 
     def _combine(self, sources: tuple[str, ...], present: Present) -> Coverage:
         names = [name for name in self.source_names if not sources or name in sources]

@@ -87,6 +87,7 @@ class EntryMaker:
 
     def _tag_fields(self, post: Indexable) -> dict[str, object]:
         in_title = ["has:text"] if post.body or post.text else []
+        in_title += [] if post.link else ["kind:text"]
         in_text: list[str] = []
         fields: dict[str, object] = {}
         for name, field in FIELDS.items():

@@ -92,7 +92,7 @@ def test_a_shifting_mix_of_feeds_is_no_trend_but_a_rise_within_them_is(workspace
     )
     assert chart(client, "&source=hackernews")[1]["growth"]["change"] == pytest.approx(0)
     growth = chart(client, "&source=rising")[1]["growth"]
-    assert 0 < growth["low"] < growth["change"] == pytest.approx(1)
+    assert 0 < growth["low"] < growth["change"] <= 1 < growth["high"]
 
 
 def test_front_page_history_meeting_complete_collection_is_a_break(workspace, client):

@@ -11,6 +11,8 @@ _LONG, _SHORT = 56, 14
 _LEAST_AT_FILE_EDGE = 7
 _STEP_AT_FILE_EDGE, _STEP_ANYWHERE = 1.5, 1.9
 _LEAST_POSTS_A_DAY = 5
+# A kind's share is compared over up to this many days with posts on each side of a date.
+_KIND_DAYS, _KIND_STEP, _KIND_EVIDENCE = 180, 4, 20
 _CHANNEL_DAYS, _CHANNEL_SHARE, _CHANNEL_POSTS = 28, 0.15, 20
 
 
@@ -47,6 +49,32 @@ def volume_steps(counts: np.ndarray, file_edges: Sequence[int]) -> list[tuple[in
         )
         strength[max(0, best - _SHORT) : best + _SHORT + 1] = 0
     return steps
+
+
+def kind_turns(of_kind: np.ndarray, counts: np.ndarray) -> list[tuple[int, bool, float]]:
+    """When a kind of post appears or all but vanishes, from arrays indexed by day.
+
+    Gives each day, whether the kind began there, and its share on the side that has it.
+    """
+    days = np.flatnonzero(counts)
+    places = np.arange(_SHORT, len(days) - _SHORT + 1)
+    bounds = np.array([places - _KIND_DAYS, places, places + _KIND_DAYS]).clip(0, len(days))
+    own, posts = (
+        np.diff(np.concatenate(([0], np.cumsum(by_day[days])))[bounds], axis=0)
+        for by_day in (of_kind, counts)
+    )
+    shares = own / posts
+    # The log likelihood ratio of a share on each side against one for both.
+    if_steady = posts * own.sum(axis=0) / posts.sum(axis=0)
+    evidence = np.sum(own * np.log(np.maximum(own, 1e-9) / np.maximum(if_steady, 1e-9)), axis=0)
+    evidence *= shares.max(axis=0) >= _KIND_STEP * shares.min(axis=0)
+    turns = []
+    while evidence.max(initial=0) >= _KIND_EVIDENCE:
+        best = int(evidence.argmax())
+        before, after = shares[:, best].tolist()
+        turns.append((int(days[places[best]]), after > before, max(before, after)))
+        evidence[max(0, best - _KIND_DAYS) : best + _KIND_DAYS + 1] = 0
+    return turns
 
 
 def channel_turns(days: np.ndarray, channels: np.ndarray) -> list[tuple[int, str]]:

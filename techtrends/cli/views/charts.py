@@ -4,9 +4,10 @@ import shutil
 
 import click
 
+from techtrends.answers.series import Growth, Series
 from techtrends.answers.topic_list import ListedTopics
 from techtrends.answers.topics import TermList
-from techtrends.answers.trends import Series, TrendsReply
+from techtrends.answers.trends import TrendsReply
 from techtrends.cli.terminal import printable
 
 _EIGHTHS = " ▏▎▍▌▋▊▉"
@@ -22,7 +23,8 @@ def trends(reply: TrendsReply) -> None:
     if reply.min is not None:
         click.echo(f"Counted: posts with a similarity of at least {reply.min}.")
     for change in reply.break_causes:
-        click.echo(printable(f"Break on {change.date}: {change.source}, {change.cause}."))
+        only = f" for '{change.query}'" if change.query else ""
+        click.echo(printable(f"Break on {change.date}{only}: {change.source}, {change.cause}."))
     for gap in reply.gaps:
         fill = f" Fill it with `{gap.backfill}`." if gap.backfill else ""
         click.echo(printable(f"Gap in {gap.source}: {gap.start} to {gap.end}.{fill}"))
@@ -46,20 +48,29 @@ def _print_series(series: Series, scale: float) -> None:
         )
     for spike in series.spikes:
         click.echo(f"Spike in {spike.start}: {printable(spike.post.title)}")
-    growth = series.growth
-    if growth and growth.change is not None:
-        known = growth.low is not None and growth.high is not None
-        interval = f" (95%: {growth.low:+.0%} to {growth.high:+.0%})" if known else ""
-        click.echo(
-            f"Growth: {growth.change:+.0%}{interval}, from {growth.before.start}.."
-            f"{growth.before.end} to {growth.after.start}..{growth.after.end}."
-        )
+    if series.growth:
+        click.echo(f"Growth: {_growth(series.growth)}")
     click.echo()
+
+
+def _growth(growth: Growth) -> str:
+    change, low, high = growth.change, growth.low, growth.high
+    before, after = growth.before, growth.after
+    if change is None or low is None or high is None:
+        return "too few posts to tell."
+    windows = f"from {before.start}..{before.end} to {after.start}..{after.end}"
+    interval = f"(95%: {low:+,.0%} to {high:+,.0%})"
+    if low <= 0 <= high:
+        return f"no clear change {interval}, {windows}."
+    if change > 0 and not before.count:
+        return f"up from no posts to {after.count:,}, {windows}."
+    return f"{'up' if change > 0 else 'down'} {abs(change):,.0%} {interval}, {windows}."
 
 
 def topics(reply: ListedTopics) -> None:
     for topic in reply.results:
-        click.echo(printable(f"{topic.query:30} {', '.join((topic.name, *topic.aliases))}"))
+        names = dict.fromkeys((topic.name, *topic.aliases, *topic.ambiguous))
+        click.echo(printable(f"{topic.query:30} {', '.join(names)}"))
 
 
 def terms(found: TermList) -> None:

@@ -13,5 +13,9 @@ const MEANINGS = {
 const SELECTION = /^selection changed (.+)/;
 const RESELECTED = "its imported history goes $1, so its posts were probably chosen differently";
 
-export const breakText = ({ source, cause }) =>
-  `${sourceName(source)}: ${MEANINGS[cause] ?? cause.replace(SELECTION, RESELECTED)}.`;
+export function breakText({ source, cause, query }) {
+  const meaning = query
+    ? `${cause} in its data here, which moves the line of ${query}`
+    : (MEANINGS[cause] ?? cause.replace(SELECTION, RESELECTED));
+  return `${sourceName(source)}: ${meaning}.`;
+}

@@ -10,25 +10,28 @@ import { MEASURES, isGap, isUncertain } from "./model.js";
 
 const MOST_NAMED = 3;
 
-function growthText({ after, before, change, low, high }) {
+const isClear = ({ low, high }) => low > 0 || high < 0;
+
+function growthText(growth) {
+  const { after, before, change, low, high } = growth;
   const [size, ...interval] = [change, low, high].map(d3.format("+,.0%"));
   const [late, early] = [after, before].map(({ start, end }) => rangeName(start, end));
-  return `${size} in ${late} against ${early} (95% interval: ${interval.join(" to ")}).`;
+  const claim = isClear(growth) ? `A trend of ${size}` : "No clear change";
+  return `${claim} in ${late} against ${early} (95% interval: ${interval.join(" to ")}).`;
+}
+
+function sizeOf({ before, change }) {
+  if (change > 0 && before.count === 0) return "from no posts";
+  return change >= 2 ? `${d3.format(".2~r")(change + 1)}×` : d3.format(".0%")(Math.abs(change));
 }
 
 /** Growth is always that of the share, which a chart of another measure must say. */
 function trendOf(growth, measure) {
   if (growth?.low == null) return null;
   const [title, subject] = [growthText(growth), measure === MEASURES.share ? "" : "share "];
-  if (growth.low <= 0 && growth.high >= 0)
-    return el("span", { title }, `no clear ${subject}change`);
-  const size =
-    growth.change >= 2
-      ? `${d3.format(".2~r")(growth.change + 1)}×`
-      : d3.format(".0%")(Math.abs(growth.change));
-  return growth.change > 0
-    ? el("span.up", { title }, `${subject}up ${size}`)
-    : el("span.down", { title }, `${subject}down ${size}`);
+  if (!isClear(growth)) return el("span", { title }, `no clear ${subject}change`);
+  const way = growth.change > 0 ? "up" : "down";
+  return el(`span.${way}`, { title }, `${subject}${way} ${sizeOf(growth)}`);
 }
 
 const postsButton = (count, onclick) =>
@@ -163,7 +166,7 @@ export function marksExplained({ measure, buckets, gaps, outages, breaks, lines,
       growths.length > 0 &&
         explained(
           "Up and down",
-          "The change in share, within a stretch that has no source change.",
+          "The trend in share, fitted over a stretch that has no source change.",
           el("ul", growths),
         ),
       explained(

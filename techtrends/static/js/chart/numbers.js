@@ -39,13 +39,13 @@ export function tooltipContent(model, place, nearest, hint) {
       el("td", detail),
     );
   };
-  const spike = model.spikes.find((found) => found.place === place);
+  const spikes = model.spikes.filter((found) => found.place === place);
   return [
     el("strong", bucketName(bucket.start, model.interval)),
     !isGap(bucket) &&
       el("table", d3.sort(model.lines, (line) => -model.valueOf(line.points[place])).map(row)),
     remarks(bucket, model).map((remark) => el("p", remark)),
-    spike && el("p", `Spike ${spike.number}: ${spike.post.title}`),
+    spikes.map(({ number, post }) => el("p", `Spike ${number}: ${post.title}`)),
     !isGap(bucket) && el("p.hint", hint),
   ];
 }

@@ -1,0 +1,55 @@
+"""The periods of a series that stand out by more than its own noise explains."""
+
+from bisect import bisect_left
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from techtrends.analysis.trends.statistics import student
+
+_NEIGHBOURS = 8
+_LEAST_COUNT, _LEAST_RATIO = 5, 1.5
+_MOST_SPIKES = 5
+# The chance that a series with no spike is given one, at most.
+_FALSE_ALARMS = 0.07
+_LEAST_FREEDOM = 24
+# Variances beyond Poisson's to choose from, as multiples of the squared mean.
+_NOISES = np.geomspace(0.001, 1, 25)
+# A normal deviate that is capped at 2 has this mean square.
+_CAP, _CAPPED_SQUARE = 2, 0.92
+
+
+def spikes(count: np.ndarray, total: np.ndarray) -> list[tuple[int, float]]:
+    """The buckets that stand out most from those around them, each with its expected count."""
+    filled = np.flatnonzero(total)
+    if len(filled) < 3:
+        return []
+    count, total = count[filled], total[filled]
+    expected = _usual(count / total) * total
+    excess = _standardised(count, expected)
+    sides = np.pad(excess, 1, constant_values=-np.inf)
+    is_spike = (excess >= sides[:-2]) & (excess > sides[2:])
+    is_spike &= excess >= student(max(2 * len(count), _LEAST_FREEDOM), _FALSE_ALARMS / len(count))
+    is_spike &= (count >= _LEAST_COUNT) & (count >= _LEAST_RATIO * expected)
+    largest = sorted(np.flatnonzero(is_spike), key=lambda place: -excess[place])[:_MOST_SPIKES]
+    return [(int(filled[place]), float(expected[place])) for place in largest]
+
+
+def _usual(shares: np.ndarray) -> np.ndarray:
+    """The mean of the middle half of the shares around each."""
+    around = sliding_window_view(np.pad(shares, _NEIGHBOURS, "reflect"), 2 * _NEIGHBOURS + 1)
+    return np.sort(around)[:, _NEIGHBOURS // 2 : -(_NEIGHBOURS // 2)].mean(axis=1)
+
+
+def _standardised(count: np.ndarray, expected: np.ndarray) -> np.ndarray:
+    """Excesses in standard deviations, under the least noise that explains the series."""
+
+    def excess(noise: float) -> np.ndarray:
+        # Anscombe's transform makes negative binomial counts nearly normal, with a variance of 1.
+        seen, usual = np.arcsinh(np.sqrt(noise * (np.array([count, expected]) + 3 / 8)))
+        return 2 * (seen - usual) / np.sqrt(noise)
+
+    def explains(noise: float) -> bool:
+        return bool(np.minimum(excess(noise) ** 2, _CAP**2).mean() <= _CAPPED_SQUARE)
+
+    return excess(_NOISES[bisect_left(_NOISES[:-1], True, key=explains)])
