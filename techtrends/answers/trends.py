@@ -119,8 +119,6 @@ class TrendsRequest(Matching[TrendsReply]):
         source = self.source or ((EVERY_SOURCE,) if self.split else ())
         given: dict[str, Any] = {"from_": self.from_, "to": self.to, "interval": self.interval}
         meant = InterpretRequest(self.query, match=mode.match, source=source, **given).answer(desk)
-        if meant.link:
-            raise BadParameter("query", "a link can't be charted; search for it instead.")
         chart = {name: getattr(meant, name) for name in (*given, "source")}
         queries = [each.query for each in meant.queries]
         reply = replace(self, query=queries, interpret=False, **chart).answer(desk)

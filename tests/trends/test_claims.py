@@ -5,10 +5,11 @@ import io
 
 import pytest
 
-from techtrends.analysis.trends.buckets import INTERVALS
 from tests.support import post, publish
 from tests.trends.simulated import words
 from tests.trends.test_charts import days, steady
+
+INTERVALS = ("day", "week", "month", "quarter", "year")
 
 
 def monthly(title, counts, **fields):
@@ -67,7 +68,7 @@ def test_a_kind_of_post_that_comes_or_goes_is_a_break_for_the_lines_that_it_move
         *steady(every_day[0], every_day[-1], rust=0, other=5, url="https://example.com/"),
         *(post("On hiring well", day) for day in every_day[::7]),
         *(post(title, day) for day in days(*span)[::3]),
-        *(post("ChatGPT news", day) for day in every_day[365::3]),
+        *(post("ChatGPT news", day, url="https://example.org/") for day in every_day[365::3]),
     )
     reply = trends(client, ["hiring", "chatgpt"])
     [change] = reply["break_causes"]

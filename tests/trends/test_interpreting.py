@@ -70,7 +70,7 @@ def test_a_search_finds_any_query_of_a_list_or_the_posts_of_a_link(get):
     assert titles(LINK, source="hackernews") == []
 
 
-def test_a_link_is_recognised_and_not_charted(get, client):
+def test_a_link_is_recognised_and_charted(get, client):
     assert get("/interpret", query="github.com/golang/go")["link"] == LINK
-    assert client.get(f"/trends?query={LINK}&interpret=true").status_code == 400
+    assert [*counts(get("/trends", query=LINK, interpret="true", source="all")).values()] == [1]
     assert client.get("/search?id=1&interpret=true").status_code == 400
