@@ -11,17 +11,21 @@ import { MEASURES, isGap, isUncertain } from "./model.js";
 const MOST_NAMED = 3;
 
 const isClear = ({ low, high }) => low > 0 || high < 0;
+const isFromNone = ({ low, before }) => low > 0 && before.count === 0;
 
 function growthText(growth) {
   const { after, before, change, low, high } = growth;
   const [size, ...interval] = [change, low, high].map(d3.format("+,.0%"));
   const [late, early] = [after, before].map(({ start, end }) => rangeName(start, end));
+  if (isFromNone(growth))
+    return `${counted(after.count, "post")} in ${late}, and none in ${early}.`;
   const claim = isClear(growth) ? `A trend of ${size}` : "No clear change";
   return `${claim} in ${late} against ${early} (95% interval: ${interval.join(" to ")}).`;
 }
 
-function sizeOf({ before, change }) {
-  if (change > 0 && before.count === 0) return "from no posts";
+function sizeOf(growth) {
+  if (isFromNone(growth)) return "from no posts";
+  const { change } = growth;
   return change >= 2 ? `${d3.format(".2~r")(change + 1)}×` : d3.format(".0%")(Math.abs(change));
 }
 
