@@ -28,13 +28,19 @@ class Highlighter:
         roots = {commonprefix([word, self._form(word)]) or word for word in words}  # noqa: RUF071
         longest = sorted(roots, key=lambda root: (-len(root), root))[:_MOST_WORDS]
         self._likely = [_beginning(root, is_whole=root in words, exact=exact) for root in longest]
+        # What lies between spaces and could be one of the words, with accents or without.
+        heads = "".join(f"{re.escape(head)}|" for head in {w[:2] for w in words | self._wanted})
+        self._promising = re.compile(rf"(?<!\S)\S*?(?i:{heads}[^\s -~])\S*")
 
     def highlights(self, text: str) -> Highlights:
         """Where the query's words stand, in characters, with the end excluded."""
         if not self._wanted:
             return []
         return [
-            (start, end) for token, start, end in spans(text) if self._form(token) in self._wanted
+            (chunk.start() + start, chunk.start() + end)
+            for chunk in self._promising.finditer(text)
+            for token, start, end in spans(chunk[0])
+            if self._form(token) in self._wanted
         ]
 
     def snippet(self, title: str, text: str) -> tuple[str, Highlights]:
