@@ -6,8 +6,6 @@ from collections import defaultdict
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
-# Still to be renamed. Add none.
-DEFINED_TWICE = {"Listing"}
 
 
 def sources(folder):
@@ -38,4 +36,4 @@ def test_no_public_class_name_is_defined_twice():
         for node in ast.parse(text).body:
             if isinstance(node, ast.ClassDef) and not node.name.startswith("_"):
                 places[node.name].append(str(path))
-    assert {name: paths for name, paths in places.items() if len(paths) > 1}.keys() <= DEFINED_TWICE
+    assert {name: paths for name, paths in places.items() if len(paths) > 1} == {}

@@ -17,7 +17,7 @@ from techtrends.index.paging import Cursor, cut_named
 from techtrends.index.scope import Scope
 from techtrends.store import companies, documents, posts
 from techtrends.store.company_news import CompanyEvent, EventFilter, company_events
-from techtrends.store.documents import Listing
+from techtrends.store.documents import ListedPost
 from techtrends.times import IsoTime, iso_time
 
 _PAGE_SIZE = 50
@@ -93,7 +93,7 @@ class EventsRequest(Narrowing[EventList], Paged[EventList]):
         )
 
 
-def _row(event: CompanyEvent, post: Listing) -> EventRow:
+def _row(event: CompanyEvent, post: ListedPost) -> EventRow:
     first, clearest, story, count = event
     return EventRow(
         iso_time(first.time),

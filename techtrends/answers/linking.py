@@ -8,7 +8,7 @@ from techtrends.index.operators import URL
 from techtrends.index.query import Field, Node, Phrase, Word
 from techtrends.preprocess.tokens import tokens
 from techtrends.preprocess.urls import site_of
-from techtrends.store import addresses, titles
+from techtrends.store import addresses, documents
 
 _TITLES_READ = 50
 
@@ -31,7 +31,7 @@ def home_page(desk: Desk, query: str, node: Node, notices: list[str]) -> Node:
         return node
     alike = Matches(desk.snapshot.posts, Compiler(titles_only=True).exact(node))
     with desk.workspace.db.read() as connection:
-        written = titles.by_ids(connection, alike.first("date", _TITLES_READ).tolist())
+        written = documents.titles(connection, alike.first("date", _TITLES_READ).tolist())
     if any(host.lower() in title.lower() for title in written):
         notices.append(f"{host} is taken as a word. For the posts of that link, write url:{host}.")
         return node

@@ -14,7 +14,7 @@ from techtrends.index.snapshot import Snapshot
 from techtrends.index.snippets import Highlighter, Highlights
 from techtrends.model import DISCUSSIONS, Labels
 from techtrends.store import documents
-from techtrends.store.documents import Listing
+from techtrends.store.documents import ListedPost
 from techtrends.store.enrichment import labels_of
 from techtrends.times import IsoTime, iso_time
 
@@ -63,13 +63,13 @@ class Result(Discussion):
     others: list[Discussion] = field(default_factory=list)
 
 
-def discussion_url(post: Listing) -> str | None:
+def discussion_url(post: ListedPost) -> str | None:
     if post.discussion or post.source not in DISCUSSIONS or not post.source_id.isalnum():
         return post.discussion
     return DISCUSSIONS[post.source].format(post.source_id)
 
 
-def as_discussion(post: Listing) -> Discussion:
+def as_discussion(post: ListedPost) -> Discussion:
     return Discussion(
         id=post.id,
         source=post.source,

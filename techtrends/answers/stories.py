@@ -19,7 +19,7 @@ from techtrends.effort import checkpoint
 from techtrends.index import paging
 from techtrends.index.snapshot import Snapshot
 from techtrends.store import documents
-from techtrends.store.documents import Listing
+from techtrends.store.documents import ListedPost
 from techtrends.times import IsoTime, date_of, iso_time
 
 # A story's most popular posts speak for it.
@@ -86,7 +86,7 @@ class StoriesRequest(Narrowing[StoryList], Paged[StoryList]):
         return StoryList(first, last, len(order), results, following, notices)
 
 
-def summed_up(snapshot: Snapshot, story: int, posts: Sequence[Listing]) -> Story:
+def summed_up(snapshot: Snapshot, story: int, posts: Sequence[ListedPost]) -> Story:
     """`posts` come most popular first."""
     best = posts[best_headline([post.title for post in posts[:MOST_SUMMARISED]])]
     popularities = snapshot.posts.columns.popularity[[post.id for post in posts]]

@@ -22,7 +22,7 @@ from techtrends.effort import checkpoint
 from techtrends.index.query import Field, Node, wanted, wanted_tokens
 from techtrends.index.scope import Scope
 from techtrends.preprocess.tokens import tokens
-from techtrends.store import titles
+from techtrends.store import documents
 from techtrends.times import DAY, date_of
 
 Kind = Literal["rising", "popular"]
@@ -122,7 +122,7 @@ def _report(desk: Desk, kind: Kind, ids: np.ndarray, window: Window, limit: int)
             time=columns.time,
             link=columns.link,
             titles=partial(snapshot.posts.titles.of, breaks=breaks),
-            read=partial(titles.by_ids, connection),
+            read=partial(documents.titles, connection),
         )
         if not corpus.between(*window).any():
             return Report(0, [], [], note="There are no posts in this window.")

@@ -18,7 +18,7 @@ DOCUMENT_COLUMNS = """
 """
 
 
-class Listing(NamedTuple):
+class ListedPost(NamedTuple):
     """What a list shows of a post."""
 
     id: int
@@ -60,7 +60,7 @@ def ids_of_link(connection: Connection, link_id: int) -> list[int]:
     return list(rows.scalars())
 
 
-def listings(connection: Connection, post_ids: Sequence[int]) -> list[Listing]:
+def listings(connection: Connection, post_ids: Sequence[int]) -> list[ListedPost]:
     """In the order asked for. Removed posts are left out."""
     rows = connection.exec_driver_sql(
         f"""
@@ -70,7 +70,7 @@ def listings(connection: Connection, post_ids: Sequence[int]) -> list[Listing]:
         """,
         (as_json(post_ids),),
     )
-    found = {row[0]: Listing._make(row) for row in rows}
+    found = {row[0]: ListedPost._make(row) for row in rows}
     return [found[post_id] for post_id in post_ids if post_id in found]
 
 
@@ -96,3 +96,12 @@ def has_post_between(connection: Connection, source: str, after: int, until: int
         (after, until, source),
     )
     return rows.first() is not None
+
+
+def titles(connection: Connection, post_ids: Sequence[int]) -> list[str]:
+    """Removed posts are left out."""
+    rows = connection.exec_driver_sql(
+        f"SELECT title FROM posts WHERE id IN {LISTED} ORDER BY id",
+        (as_json(post_ids),),
+    )
+    return list(rows.scalars())
