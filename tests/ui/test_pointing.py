@@ -38,7 +38,9 @@ def test_a_click_anywhere_on_a_spikes_number_lists_its_posts(page, right, down):
 def test_enter_on_a_spike_lists_its_posts(page):
     *_, listing = first_spike(page)
     page.locator(".chart").press("Home")
-    while "Spike 1" not in page.locator(".chart-tip").inner_text():
+    for _ in range(300):
+        if "Spike 1" in page.locator(".chart-tip").inner_text():
+            break
         page.keyboard.press("ArrowRight")
     page.keyboard.press("Enter")
     assert state(page) == listing

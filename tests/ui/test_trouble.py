@@ -31,7 +31,11 @@ def test_a_slow_reply_never_overwrites_a_newer_one(page):
     expect(page.locator("#results mark").first).to_have_text("MySQL")
 
 
-def test_failures_say_why_and_can_be_tried_again(page, console):
+def test_failures_say_why_and_can_be_tried_again(new_page, console):
+    page = new_page()
+    # A second answer from /status would have the page try again by itself.
+    page.route("**/status", lambda route: None)
+    page.route("**/status", lambda route: route.continue_(), times=1)
     page.route("**/trends?*", lambda route: route.abort(), times=1)
     visit(page, "/explore?query=sqlite")
     expect(page.get_by_role("alert")).to_contain_text("can't be reached")
@@ -39,6 +43,7 @@ def test_failures_say_why_and_can_be_tried_again(page, console):
     click(page, "Try again", "button")
     expect(page.locator(".chart")).to_be_visible()
 
+    page.route("**/status", lambda route: route.continue_())
     visit(page, "/explore/post/999999")
     expect(page.get_by_role("alert")).to_contain_text("There is no post with the id 999999")
     expect(page.get_by_role("button", name="Try again")).to_have_count(0)
