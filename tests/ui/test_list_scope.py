@@ -54,3 +54,26 @@ def test_a_last_date_alone_goes_back_to_the_start(page):
     settle(page)
     assert "range" not in state(page)
     expect(page.get_by_label("From")).to_have_value(whole[0]["start"])
+
+
+def test_a_question_is_asked_of_all_dates_and_sources(page):
+    visit(page, "/explore?query=why do teams leave sqlite")
+    expect(page.get_by_role("radio", name="All", exact=True)).to_be_checked()
+    expect(page.locator(".summary")).to_contain_text("all sources")
+    expect(page.get_by_text("Search all dates and sources")).to_have_count(0)
+
+
+def test_the_most_popular_are_grouped_by_link_and_the_switch_says_so(page):
+    visit(page, "/explore?query=employees&source=all&sort=popularity")
+    expect(page.get_by_role("switch", name="Group by link")).to_be_checked()
+    expect(page.locator(".summary strong")).to_contain_text("links")
+    others = page.locator(".others").first
+    others.locator("summary").click()
+    expect(others.locator("summary")).to_contain_text(f"{others.locator('li').count()} more")
+    page.get_by_role("switch", name="Group by link").uncheck()
+    expect(page.locator(".summary strong")).to_contain_text("posts")
+
+
+def test_the_rising_page_shows_the_days_that_the_server_chose(page):
+    visit(page, "/explore/topics")
+    expect(page.get_by_label("From")).to_have_value(api(page, "/topics", kind="rising")["from"])

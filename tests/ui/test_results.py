@@ -1,7 +1,6 @@
 import csv
 import io
 import re
-from datetime import UTC, datetime
 from statistics import mode
 
 from playwright.sync_api import expect
@@ -78,6 +77,8 @@ def test_the_box_completes_companies_and_related_searches_lead_on(page):
 
 def test_a_misspelling_gets_an_offer(page):
     visit(page, "/explore?query=kubernets")
+    expect(page.locator("#results")).to_contain_text("these are the results for 'kubernetes'")
+    expect(page.locator("#results")).not_to_contain_text("Did you mean")
     click(page, "kubernetes", within="#results .note")
     expect(page.locator("#results mark").first).to_have_text("Kubernetes")
 
@@ -94,10 +95,15 @@ def test_a_pasted_link_finds_every_discussion(page):
 def test_layoffs_this_year_take_two_clicks(page):
     visit(page, "/")
     click(page, "Events")
-    click(page, "Layoffs this year")
-    year = datetime.now(UTC).year
-    total = api(page, "/events", event="layoffs", **{"from": f"{year}-01-01"})["total"]
-    expect(page.locator(".events .event")).to_have_text(["Layoffs"] * total)
+    click(page, re.compile(r"Layoffs (this year|in \d{4})"))
+    year = api(page, "/status")["snapshot"]["newest_post"][:4]
+    assert (state(page)["from"], state(page)["to"]) == ([f"{year}-01-01"], [f"{year}-12-31"])
+    # A year that has just begun has none.
+    page.get_by_label("From").fill("2000-01-01")
+    total = api(page, "/events", event="layoffs", limit=1)["total"]
+    assert total > 0
+    expect(page.locator("#content")).to_contain_text(f"{total} events")
+    assert set(page.locator(".events .event").all_inner_texts()) == {"Layoffs"}
     table = downloaded(page, page.get_by_role("link", name="CSV")).decode("utf-8-sig")
     assert [row["event"] for row in csv.DictReader(io.StringIO(table))] == ["layoffs"] * total
 

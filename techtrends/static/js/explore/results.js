@@ -13,10 +13,11 @@ import { currentCursor, pager } from "../parts/pager.js";
 import { postItem, unmutedList } from "../parts/posts.js";
 import { facetLists, relatedSearches } from "./facets.js";
 import { withQueries } from "./query-bar.js";
-import { EVERYWHERE, NO_BUCKET, colourOf } from "./state.js";
-import { copy, isNarrowed } from "./trend.js";
+import { EVERYWHERE, NO_BUCKET, colourOf, isNarrowed } from "./state.js";
+import { copy } from "./trend.js";
 
 const ONLY_FIELDS = /^(?:(?:\w+:\S+|OR)(?:\s+|$))+$/;
+const UNITS = { story: ["story", "stories"], link: ["link"], none: ["post"] };
 const WAYS_TO_WIDEN = "Try fewer words, a longer range or more sources.";
 
 export function startResultControls() {
@@ -43,6 +44,13 @@ export function showResultControls(state) {
   );
 }
 
+function showOrder(sort, unit, hasWords) {
+  const form = byId("result-controls");
+  form.querySelector("[value=relevance]").disabled = !hasWords;
+  form.elements.group.nextSibling.textContent = ` Group by ${unit}`;
+  showInForm(form, { sort });
+}
+
 /** The chart's own filters, so that the total is the number that was plotted. */
 async function countedScope(state, request, signal) {
   const isDefaultMin = request.match === "meaning" && !request.min;
@@ -57,22 +65,20 @@ async function countedScope(state, request, signal) {
   };
 }
 
-/** The facets count posts, so a total of stories says how many posts they hold. */
-function totals(state, { total, facets }) {
-  if (!state.isGrouped) return el("strong", counted(total, "post"));
-  const posts = d3.sum(facets.source, ({ count }) => count);
+/** The facets count posts, so a total of groups says how many posts they hold. */
+function totals(group, { total, posts }) {
   return [
-    el("strong", counted(total, "story", "stories")),
-    total > 0 && ` in ${counted(posts, "post")}`,
+    el("strong", counted(total, ...UNITS[group])),
+    group !== "none" && total > 0 && ` in ${counted(posts, "post")}`,
   ];
 }
 
-function summary(state, scope, reply) {
+function summary(state, plan, scope, reply) {
   const sources = scope.source.length ? listed(scope.source.map(sourceName)) : "all sources";
   const days = rangeName(scope.from, scope.to);
   const ofChart = state.filters.length ? "of those counted in the chart" : "counted in the chart";
   const how = scope.match ? ofChart : "by words and meaning, in titles and text";
-  const canWiden = !state.bucket && isNarrowed(state, scope);
+  const canWiden = !state.bucket && isNarrowed(plan);
   const votes = state.minVotes ? ` · ${state.minVotes} votes or more` : "";
   const removeFilter = (term) => () =>
     navigate({ filter: state.filters.filter((other) => other !== term) });
@@ -83,7 +89,7 @@ function summary(state, scope, reply) {
       el(
         "span",
         { role: "status" },
-        totals(state, reply),
+        totals(scope.group, reply),
         ` ${how} · ${sources} · ${days}${votes}`,
       ),
       canWiden && [
@@ -103,16 +109,17 @@ function summary(state, scope, reply) {
   );
 }
 
-function correctionNote(state, correction) {
+/** Charts count a query as it was typed, even where the list is its correction's. */
+function correctionNote(state, { correction, corrected }) {
   const queries = state.queries.map((query, place) => (place === state.tab ? correction : query));
-  return note(
-    "Did you mean ",
-    el("a", stateLink(withQueries(queries, correction)), correction),
-    "?",
-  );
+  const link = el("a", stateLink(withQueries(queries, correction)), correction);
+  return corrected
+    ? note("The chart counts what you typed. Chart ", link, " instead.")
+    : note("Did you mean ", link, "?");
 }
 
-export async function resultsView(state, { queries, request }, signal) {
+export async function resultsView(state, plan, signal) {
+  const { queries, request } = plan;
   const { typed, query, literal, topics, isLiteral } = queries[state.tab];
   // A topic or another field has no words that could be matched more loosely, or ranked by.
   const hasWords = !ONLY_FIELDS.test(query);
@@ -123,10 +130,11 @@ export async function resultsView(state, { queries, request }, signal) {
   const filtered = { query: [...state.filters, query].join(" "), min_votes: request.min_votes };
   const chosen = hasWords || state.sort !== "relevance" ? state.sort : null;
   const sort = chosen ?? (isAsCharted ? "popularity" : "relevance");
+  // The most popular pages return year after year, each time as another story.
+  const unit = sort === "popularity" && !state.isCounted ? "link" : "story";
   signal.throwIfAborted();
-  document.querySelector("option[value=relevance]").disabled = !hasWords;
-  showInForm(byId("result-controls"), { sort });
-  const search = { ...filtered, ...scope, sort, group: state.isGrouped ? "story" : null };
+  showOrder(sort, unit, hasWords);
+  const search = { ...filtered, ...scope, sort, group: state.isGrouped ? unit : "none" };
   const [reply, { related }] = await Promise.all([
     get("/search", { ...search, facets: true, cursor: currentCursor() }, signal),
     getOnce("/suggest", { query: typed }),
@@ -151,9 +159,9 @@ export async function resultsView(state, { queries, request }, signal) {
     "div.with-aside",
     el(
       "div.panel",
-      summary(state, scope, reply),
-      reply.correction && !state.filters.length && correctionNote(state, reply.correction),
+      summary(state, plan, search, reply),
       reply.notices.map((notice) => note(withCode(notice))),
+      reply.correction && !state.filters.length && correctionNote(state, reply),
       reply.results.length
         ? list
         : empty("No post matches", !reply.notices.length && WAYS_TO_WIDEN),

@@ -51,7 +51,9 @@ export function readState(parameters) {
 /** With a line for each source, no one colour stands for a query. */
 export const colourOf = (state, place) => (state.split ? "" : `.series-${place}`);
 
-/** Resolves to each query as it is read, and the request that /trends gets. */
+export const isNarrowed = ({ range, request }) => range !== "all" || request.source.length > 0;
+
+/** Resolves to each query as it is read, the request that /trends gets, and its range if named. */
 export async function planFor(state, signal) {
   const [status, meant] = await Promise.all([
     getOnce("/status"),
@@ -61,7 +63,7 @@ export async function planFor(state, signal) {
       source: state.split && !state.sources.length ? "all" : state.sources,
       from: state.from,
       to: state.to,
-      range: state.range ?? (state.to ? "all" : null),
+      range: state.range,
       interval: state.interval,
     }),
   ]);
@@ -94,5 +96,5 @@ export async function planFor(state, signal) {
     in: state.in,
     min_votes: state.minVotes,
   };
-  return { status, queries, request };
+  return { status, queries, request, range: state.to ? null : meant.range };
 }

@@ -15,7 +15,7 @@ import {
   showInForm,
   stateLink,
 } from "../lib/url-state.js";
-import { EVERYWHERE, NO_BUCKET } from "./state.js";
+import { EVERYWHERE, NO_BUCKET, isNarrowed } from "./state.js";
 
 export function startChartControls() {
   const form = byId("chart-controls");
@@ -41,7 +41,7 @@ export function startChartControls() {
   });
 }
 
-function showControls(state, { status, request }) {
+function showControls(state, { status, request, range }) {
   const sources = status.holdings.map(({ source }) => source);
   const box = (source) =>
     el(
@@ -54,7 +54,7 @@ function showControls(state, { status, request }) {
   showInForm(byId("chart-controls"), {
     ...request,
     measure: state.measure,
-    range: state.from || state.to ? null : (state.range ?? "5y"),
+    range,
     source: request.source.length ? request.source : sources,
     split: state.split ? "yes" : null,
   });
@@ -70,11 +70,8 @@ export async function copy(path, what) {
   }
 }
 
-export const isNarrowed = ({ range, from, to }, { source }) =>
-  Boolean(range !== "all" || from || to || source.length);
-
 /** Small, so that the posts, which are matched more loosely, come into view. */
-function nothingMatches(state, { scope, request }, min) {
+function nothingMatches(plan, { scope, request }, min) {
   const offer = (label, changes) =>
     el("a.btn.btn-quiet", stateLink({ ...changes, ...NO_BUCKET }), label);
   return el(
@@ -86,7 +83,7 @@ function nothingMatches(state, { scope, request }, min) {
     min == null && offer("Chart by meaning", { match: "meaning" }),
     min != null && offer("Chart exact words", { match: null, min: null }),
     min > 0.3 && offer("Lower the threshold", { min: (min - 0.2).toFixed(2) }),
-    isNarrowed(state, request) && offer("All dates and sources", EVERYWHERE),
+    isNarrowed(plan) && offer("All dates and sources", EVERYWHERE),
   );
 }
 
@@ -105,7 +102,7 @@ export async function trendView(state, plan, signal) {
   const notices = reply.notices.map((notice) => note(withCode(notice)));
   const hasPosts = model.buckets.some(({ total }) => total);
   if (hasPosts && !model.lines.some(({ points }) => points.some(({ count }) => count))) {
-    return [notices, nothingMatches(state, model, reply.min)];
+    return [notices, nothingMatches(plan, model, reply.min)];
   }
   const handlers = {
     selected:

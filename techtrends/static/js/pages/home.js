@@ -1,5 +1,5 @@
 import { address, get, getOnce } from "../lib/api.js";
-import { ago, dayName, rangeName, shifted } from "../lib/dates.js";
+import { ago, dayName, rangeName } from "../lib/dates.js";
 import { byId, el, fill, panel, withCode } from "../lib/dom.js";
 import { counted, listed, percent, sourceName } from "../lib/format.js";
 import { isMuted } from "../lib/reader.js";
@@ -44,18 +44,17 @@ function progress(status) {
   );
 }
 
-/** Few terms rise beyond chance in one week, so the list is filled from the month, then by count. */
+/** Where few terms rise beyond chance, the list is filled by count. */
 async function rising(signal) {
-  const ask = (more) => get("/topics", { limit: 2 * SHOWN, ...more }, signal);
-  const week = await ask({ kind: "rising" });
-  // The newest week of data may be long past, so each part names its days.
+  const ask = (kind) => get("/topics", { limit: 2 * SHOWN, kind }, signal);
+  const risen = await ask("rising");
+  // The newest days of data may be long past, so each part names them.
   const tiers = [
-    ["", () => week],
-    ["", () => ask({ kind: "rising", from: shifted(week.to, -27), to: week.to })],
-    ["Not rising, but popular in ", () => ask({ kind: "popular" })],
+    ["", () => risen],
+    ["Not rising, but popular in ", () => ask("popular")],
   ];
   const [shown, parts] = [new Set(), []];
-  for (const [label, replyOf] of week.total ? tiers : []) {
+  for (const [label, replyOf] of risen.total ? tiers : []) {
     if (shown.size === SHOWN) break;
     const reply = await replyOf();
     const terms = reply.results
@@ -73,7 +72,7 @@ async function rising(signal) {
   }
   return parts.length
     ? parts
-    : empty("Nothing stands out this week", week.note && withCode(week.note));
+    : empty("Nothing stands out this week", risen.note && withCode(risen.note));
 }
 
 async function stories(signal) {

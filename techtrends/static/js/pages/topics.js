@@ -1,12 +1,16 @@
 import { get } from "../lib/api.js";
-import { el, withCode } from "../lib/dom.js";
+import { byId, el, withCode } from "../lib/dom.js";
 import { empty } from "../lib/region.js";
+import { showInForm } from "../lib/url-state.js";
 import { startListPage } from "../parts/list-page.js";
 import { termItem } from "../parts/terms.js";
 
 export function topicsPage() {
   const render = async (filters, signal) => {
     const reply = await get("/topics", { ...filters, limit: 50 }, signal);
+    signal.throwIfAborted();
+    // Left to itself, the server goes back as far as it takes to fill the list.
+    if (!filters.from) showInForm(byId("filters"), { from: reply.from, to: reply.to });
     const remark = reply.note && withCode(reply.note);
     if (!reply.results.length) return empty("No term stands out", remark);
     return [
@@ -17,5 +21,5 @@ export function topicsPage() {
       ),
     ];
   };
-  startListPage(render, { kind: "rising", days: 28 });
+  startListPage(render, { kind: "rising" });
 }

@@ -27,7 +27,7 @@ export function startListPage(render, defaults = {}) {
   );
 }
 
-/** Lists the sources, and turns a number of days into dates unless the reader chose some. */
+/** Lists the sources, and turns a number of days into dates, unless the reader chose some. */
 async function withRecentDays(form, given) {
   const status = await getOnce("/status");
   const option = ({ source }) => el("option", { value: source }, sourceName(source));
@@ -38,7 +38,8 @@ async function withRecentDays(form, given) {
       status.holdings.map(option),
     );
   }
+  if (!(given.days || given.from || given.to)) return given;
   const to = isDay(given.to) ? given.to : spanOf(status, given.source ? [given.source] : []).last;
-  const from = given.from ?? shifted(to, 1 - (Number(given.days) || 7));
+  const from = given.from ?? shifted(to, 1 - (Number(given.days) || 28));
   return { ...given, from, to, days: given.from || given.to ? null : given.days };
 }

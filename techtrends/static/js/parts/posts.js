@@ -77,9 +77,9 @@ function otherDiscussions({ others, story, story_size }) {
     );
   return el(
     "details.others",
-    el("summary", counted(story_size - 1, "more discussion")),
+    el("summary", counted(story_size ? story_size - 1 : others.length, "more discussion")),
     el("ul", others.map(row)),
-    el("a", { href: pageOf("story", story) }, "The whole story"),
+    story_size > 0 && el("a", { href: pageOf("story", story) }, "The whole story"),
   );
 }
 
