@@ -14,7 +14,8 @@ from typing import NamedTuple
 _UNSPACED = "\u0e01-\u0e4e\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3\uf900-\ufaff"
 # Combining marks, which `\w` leaves out: Latin accents, Hebrew, Arabic and Indic vowels.
 _MARKS = "\u0300-\u036f\u05b0-\u05bd\u064b-\u065f\u0900-\u0963\u0981-\u0df3"
-_LETTER = rf"[^\W_{_UNSPACED}]"
+# These classes have no case, and compiling them to ignore it would slow every update.
+_LETTER = rf"(?-i:[^\W_{_UNSPACED}])"
 _ENDS = rf"(?!{_LETTER})"
 # A verbose pattern, for readers that need more than words to build on.
 WORD = rf"""
@@ -33,7 +34,7 @@ WORD = rf"""
           | ['’](?:t|re|ve|m|d|ll){_ENDS}        # don't
         )*
         (?:\.(?:js|net){_ENDS}|\+\+)?            # Node.js, C++
-      | [{_UNSPACED}]
+      | (?-i:[{_UNSPACED}])
     )
 """
 POSSESSIVE = rf"['’]s{_ENDS}"
