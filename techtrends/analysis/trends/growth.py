@@ -20,6 +20,8 @@ _LEAST_OVERLAP = 0.05
 _BURST = 2.7
 # Beyond these bounds, what looks like noise is a rise or fall that no straight line fits.
 _MOST_NOISE, _MOST_PERSISTENCE = 1.0, 0.7
+# Bursts end sooner than the likeness of neighbouring periods would foretell.
+_FADING = 0.7
 _LARGE_CHANGE = 3
 # Keeps the slope finite where all of a word's posts lie at one end.
 _PENALTY = np.diag([0, 0.003])
@@ -139,5 +141,5 @@ def _margin(counts: np.ndarray, expected: np.ndarray, noise: float, influence: n
     # Only the noise beyond Poisson's carries over from one period to the next.
     lasting = np.mean(1 - expected / variances)
     persistence = min(max(likeness, 0) / max(lasting, _TINY), _MOST_PERSISTENCE)
-    inflation = 1 + 2 * lasting * persistence / (1 - persistence)
+    inflation = 1 + 2 * lasting * persistence / (1 - _FADING * persistence)
     return student(max(freedom / inflation, 2), 0.025) * float(np.sqrt(if_independent * inflation))
