@@ -77,3 +77,10 @@ def test_the_most_popular_are_grouped_by_link_and_the_switch_says_so(page):
 def test_the_rising_page_shows_the_days_that_the_server_chose(page):
     visit(page, "/explore/topics")
     expect(page.get_by_label("From")).to_have_value(api(page, "/topics", kind="rising")["from"])
+
+
+@pytest.mark.parametrize("query", ["sqlite -parser", 'company:"Snorkelsoft" OR topic:zig'])
+def test_a_query_without_wanted_words_lists_what_was_charted(page, query):
+    visit(page, f"/explore?query={query}")
+    counted = page.locator(".legend button").inner_text()
+    expect(page.locator(".summary")).to_contain_text(f"in {counted} counted in the chart")

@@ -16,7 +16,8 @@ import { withQueries } from "./query-bar.js";
 import { EVERYWHERE, NO_BUCKET, colourOf, isNarrowed } from "./state.js";
 import { copy } from "./trend.js";
 
-const ONLY_FIELDS = /^(?:(?:\w+:\S+|OR)(?:\s+|$))+$/;
+const TERMS = /(?:"[^"]*"|\S)+/g;
+const CONDITION = /^(?:-|(?!title:)\w+:|OR$)/;
 const UNITS = { story: ["story", "stories"], link: ["link"], none: ["post"] };
 const WAYS_TO_WIDEN = "Try fewer words, a longer range or more sources.";
 
@@ -121,8 +122,8 @@ function correctionNote(state, { correction, corrected }) {
 export async function resultsView(state, plan, signal) {
   const { queries, request } = plan;
   const { typed, query, literal, topics, isLiteral } = queries[state.tab];
-  // A topic or another field has no words that could be matched more loosely, or ranked by.
-  const hasWords = !ONLY_FIELDS.test(query);
+  // Topics, other fields and exclusions have no words that could be matched more loosely, or ranked by.
+  const hasWords = !query.match(TERMS).every((term) => CONDITION.test(term));
   const isAsCharted = state.isCounted || !hasWords;
   const scope = isAsCharted
     ? await countedScope(state, request, signal)
