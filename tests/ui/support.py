@@ -2,7 +2,7 @@ import re
 import threading
 from contextlib import contextmanager
 from pathlib import Path
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import parse_qs
 
 from playwright.sync_api import expect
 from werkzeug.serving import make_server
@@ -47,7 +47,8 @@ def click(page, name, role="link", within="body"):
 
 
 def state(page):
-    return parse_qs(urlsplit(page.url).query)
+    # Playwright learns of a new address a moment after the page has it.
+    return parse_qs(page.evaluate("location.search").removeprefix("?"))
 
 
 def api(page, path, **parameters):
