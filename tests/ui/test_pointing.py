@@ -82,6 +82,8 @@ def test_the_tooltip_of_a_chart_at_the_top_of_a_phone_is_on_screen(new_page, hid
     expect(page.locator(".chart-tip table")).to_be_visible()
     expect(page.locator(".chart-tip")).to_be_in_viewport(ratio=0.99)
     page.touchscreen.tap(*centre_of(page.locator(".chart-tip")))
+    settle(page)
+    expect(page.locator("#posts-heading")).to_be_focused()
     assert "bucket" in state(page)
 
 
