@@ -1,7 +1,6 @@
 """Turning a parsed query into tantivy queries."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,15 +8,9 @@ from tantivy import FieldType, Occur, Query
 
 from techtrends.index import inverted, operators
 from techtrends.index.inverted import SCHEMA
-from techtrends.index.query import And, Field, Node, Not, Or, Phrase, Term, Word, wanted
+from techtrends.index.query import And, Field, Node, Not, Or, Phrase, Word, wanted
 from techtrends.index.query_dates import days_of
 from techtrends.preprocess.tokens import is_unspaced
-from techtrends.preprocess.words import base_forms
-
-# What the title adds to a match anywhere in the post, shared out among the query's words: a short
-# query names a subject, as titles do, while a long one describes what the text should say.
-_TITLE_BONUS = 1.0
-_PHRASE_BONUS = 0.5
 
 
 def all_of(queries: Iterable[Query | None], none_of: Iterable[Query] = ()) -> Query:
@@ -84,8 +77,6 @@ def bind_events(node: Node, companies: tuple[str, ...] = ()) -> Node:
 @dataclass(frozen=True)
 class Compiler:
     titles_only: bool
-    # Take words as typed, with no base forms and no stop words dropped.
-    raw: bool = False
 
     def exact(self, node: Node) -> Query:
         """Every word as typed."""
@@ -122,60 +113,9 @@ class Compiler:
             return any_of(found) if len(found) == len(node.parts) else None
         return all_of(found) if found else None
 
-    def loose(self, node: Node) -> Query:
-        """What binds, and any of the words' base forms."""
-        if isinstance(node, Word):
-            return any_of([query for query, _ in self._clauses(node)] or [self.exact(node)])
-        if isinstance(node, Or):
-            return any_of([self.loose(part) for part in node.parts])
-        if not isinstance(node, And):
-            return self.exact(node)
-        worded = [part for part in node.parts if any(self._clauses(t) for t in wanted(part))]
-        if not worded:
-            return self.exact(node)
-        return all_of([self.binding(node), any_of([self.loose(part) for part in worded])])
-
-    def scoring(self, node: Node) -> Query:
-        """BM25 over the words' base forms, with the title weighted."""
-        terms = Counter(wanted(node))
-        bonus = _TITLE_BONUS / max(terms.total(), 1)
-        clauses = [
-            Query.boost_query(query, weight * times)
-            for term, times in terms.items()
-            for query, weight in self._clauses(term, bonus)
-        ]
-        return any_of(clauses or [self.exact(term) for term in terms])
-
-    def weighted(self, weights: Mapping[str, float]) -> Query:
-        """BM25 over base forms that each have a weight of their own."""
-        return any_of(
-            [
-                Query.boost_query(query, boost * weight)
-                for word, weight in weights.items()
-                for query, boost in self._base_form(word, _TITLE_BONUS / len(weights))
-            ]
-        )
-
-    def _clauses(self, term: Term, title_bonus: float = 0) -> list[tuple[Query, float]]:
-        if isinstance(term, Field):
-            return []
-        if self.raw or (isinstance(term, Word) and holds_together(term)):
-            return [(self._as_typed(term.tokens), 1)]
-        clauses = [
-            clause
-            for word in base_forms(term.tokens)
-            for clause in self._base_form(word, title_bonus)
-        ]
-        if len(term.tokens) > 1:
-            clauses.append((self._as_typed(term.tokens), _PHRASE_BONUS))
-        return clauses
-
-    def _base_form(self, word: str, title_bonus: float) -> list[tuple[Query, float]]:
-        in_title = Query.term_query(SCHEMA, inverted.TITLE_WORDS, word, "freq")
-        if self.titles_only:
-            return [(in_title, 1)]
-        anywhere = Query.term_query(SCHEMA, inverted.WORDS, word, "freq")
-        return [(anywhere, 1), (in_title, title_bonus)] if title_bonus else [(anywhere, 1)]
+    def any_word(self, node: Node) -> Query:
+        """Any of the wanted words and phrases, as typed."""
+        return any_of([self.exact(term) for term in wanted(node) if not isinstance(term, Field)])
 
     def _as_typed(self, tokens: tuple[str, ...]) -> Query:
         fields = [inverted.TITLE] + [inverted.TEXT] * (not self.titles_only)

@@ -33,6 +33,10 @@ class Embedder:
         self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
         self._inputs = {given.name for given in self._session.get_inputs()}
 
+    def knows(self, word: str) -> bool:
+        """Whether it is whole in the model's vocabulary. A word in pieces may be nonsense."""
+        return len(self._tokenizer.encode(word).ids) <= len(self._tokenizer.encode("a").ids)
+
     def embed(self, text: str) -> np.ndarray:
         """One text at a time: in a quantised model, the rest of a batch shifts the result."""
         ids = np.array([self._tokenizer.encode(text[:_MOST_CHARACTERS]).ids], np.int64)

@@ -1,24 +1,30 @@
 """Turning posts into what the index holds. Pure, so that it can run on every core."""
 
+import math
 from collections import Counter
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 import orjson
 
 from techtrends.analysis.topics.tagger import Topics
-from techtrends.index import inverted
+from techtrends.index import inverted, wording
 from techtrends.index.fields import FIELDS
+from techtrends.index.inverted import TOPIC_MARK
 from techtrends.index.layers import RaggedRows
 from techtrends.model import Indexable
 from techtrends.preprocess.tokens import tokens
-from techtrends.preprocess.words import base_forms
+from techtrends.preprocess.words import BLACKLIST, base_forms
 from techtrends.times import DAY
 
 # A long page is represented in LSI by its most frequent words.
 _MOST_TERMS = 256
 # Keeps a phrase from matching across the end of the body and the start of the page.
 _BOUNDARY = " | "
+# A text dwells on a word that it uses once in this many words, twice in four times as many, and
+# so on.
+_SHORT_TEXT = 100
 
 
 class Standing(NamedTuple):
@@ -36,11 +42,37 @@ class Entries(NamedTuple):
     term_counts: RaggedRows
     # Each title's tokens, joined by spaces.
     titles: list[str]
+    wording: RaggedRows
 
 
 def term_counts(words: list[str]) -> list[tuple[str, int]]:
     counts = Counter(word for word in words if not word.isdigit())
     return counts.most_common(_MOST_TERMS) if len(counts) > _MOST_TERMS else list(counts.items())
+
+
+class _Text:
+    """A post's tokens and base forms."""
+
+    def __init__(self, post: Indexable, topics: list[str]) -> None:
+        self.title, self._body, self._page = map(tokens, (post.title, post.body, post.text))
+        in_title, in_body = base_forms(self.title), base_forms(self._body)
+        # In a title, HTTPS or HTML is a subject and no piece of an address.
+        self.title_words = in_title + [word for word in self.title if word in BLACKLIST] + topics
+        self.text_words = in_body + (post.words.split() if post.words else base_forms(self._page))
+        self._trusted = self.text_words if post.text_is_good else in_body
+        self.model_words = in_title + self._trusted
+
+    def fields(self) -> dict[str, object]:
+        in_title = " ".join(self.title_words)
+        fields: dict[str, object] = {inverted.TITLE: " ".join(self.title)}
+        fields |= dict.fromkeys((inverted.TITLE_WORDS, inverted.WORDS, inverted.SUBJECTS), in_title)
+        if self._body or self._page:
+            often = math.sqrt(len(self._trusted) / _SHORT_TEXT)
+            dwelt_on = [word for word, count in Counter(self._trusted).items() if count >= often]
+            fields[inverted.TEXT] = " ".join(self._body) + _BOUNDARY + " ".join(self._page)
+            fields[inverted.WORDS] = " ".join([in_title, *self.text_words])
+            fields[inverted.SUBJECTS] = " ".join([in_title, *dwelt_on])
+        return fields
 
 
 class EntryMaker:
@@ -51,41 +83,31 @@ class EntryMaker:
         documents, lengths, positions, counts = [], [], [], []
         terms: dict[str, int] = {}
         titles: list[str] = []
+        coded: list[list[int]] = []
         for post, numbers in batch:
-            fields, model_words = self._text_fields(post)
-            titles.append(str(fields[inverted.TITLE]))
-            fields |= self._tag_fields(post) | _number_fields(post, numbers)
-            documents.append(orjson.dumps(fields).decode())
-            counted = term_counts(model_words)
+            fields, title_tags = self._tag_fields(post)
+            text = _Text(post, sorted(tag for tag in title_tags if tag.startswith(TOPIC_MARK)))
+            titles.append(" ".join(text.title))
+            coded.append(wording.codes(text.title_words, text.text_words))
+            documents.append(
+                orjson.dumps(text.fields() | fields | _number_fields(post, numbers)).decode()
+            )
+            counted = term_counts(text.model_words)
             lengths.append(len(counted))
             for term, count in counted:
                 positions.append(terms.setdefault(term, len(terms)))
                 counts.append(min(count, 255))
+        ids = np.array([post.id for post, _ in batch])
         rows = RaggedRows.of(
-            np.array([post.id for post, _ in batch]),
-            np.array(lengths),
-            np.array(positions, np.int32),
-            np.array(counts, np.uint8),
+            ids, np.array(lengths), np.array(positions, np.int32), np.array(counts, np.uint8)
         )
-        return Entries(documents, list(terms), rows, titles)
+        in_order = RaggedRows.of(
+            ids, np.array([*map(len, coded)]), np.fromiter(chain.from_iterable(coded), np.uint32)
+        )
+        return Entries(documents, list(terms), rows, titles, in_order)
 
-    def _text_fields(self, post: Indexable) -> tuple[dict[str, object], list[str]]:
-        title = tokens(post.title)
-        words = model_words = base_forms(title)
-        fields: dict[str, object] = {
-            inverted.TITLE: " ".join(title),
-            inverted.TITLE_WORDS: " ".join(words),
-        }
-        if post.body or post.text:
-            body, page = tokens(post.body), tokens(post.text)
-            fields[inverted.TEXT] = " ".join(body) + _BOUNDARY + " ".join(page)
-            own_words = words + base_forms(body)
-            words = own_words + (post.words.split() if post.words else base_forms(page))
-            model_words = words if post.text_is_good else own_words
-        fields[inverted.WORDS] = " ".join(words)
-        return fields, model_words
-
-    def _tag_fields(self, post: Indexable) -> dict[str, object]:
+    def _tag_fields(self, post: Indexable) -> tuple[dict[str, object], list[str]]:
+        """The fields, and the tags that the title shows."""
         in_title = ["has:text"] if post.body or post.text else []
         in_title += [] if post.link else ["kind:text"]
         in_text: list[str] = []
@@ -97,7 +119,7 @@ class EntryMaker:
                 (in_title if value in shown else in_text).append(f"{name}:{value}")
             if every and field.is_facet:
                 fields[inverted.FACETS[name]] = list(field.facet(post, every))
-        return fields | {inverted.TITLE_TAGS: in_title, inverted.TEXT_TAGS: in_text}
+        return fields | {inverted.TITLE_TAGS: in_title, inverted.TEXT_TAGS: in_text}, in_title
 
 
 def _number_fields(post: Indexable, numbers: Standing) -> dict[str, object]:

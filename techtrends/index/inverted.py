@@ -11,8 +11,10 @@ from techtrends.index.fields import FIELDS
 FOLDER = "inverted"
 # Words as typed, with positions: the title, and the body with the page.
 TITLE, TEXT = "title", "text"
-# Base forms: of the title alone, and of everything.
-TITLE_WORDS, WORDS = "title_words", "words"
+# Base forms: of the title alone, of everything, and of the title with what the text dwells on.
+TITLE_WORDS, WORDS, SUBJECTS = "title_words", "words", "subjects"
+# A title's topics stand among its base forms too, as `topic:go`, so that any alias finds it.
+TOPIC_MARK = "topic:"
 # `topic:go` and the like: those the title shows, and those only the text shows.
 TITLE_TAGS, TEXT_TAGS = "title_tags", "text_tags"
 FACETS = {name: f"facet_{name}" for name, field in FIELDS.items() if field.is_facet}
@@ -29,6 +31,7 @@ def _schema() -> tantivy.Schema:
         builder.add_text_field(name, tokenizer_name="whitespace")
     for name in (TITLE_WORDS, WORDS):
         builder.add_text_field(name, tokenizer_name="whitespace", index_option="freq")
+    builder.add_text_field(SUBJECTS, tokenizer_name="whitespace", index_option="basic")
     for name in (TITLE_TAGS, TEXT_TAGS):
         builder.add_text_field(name, tokenizer_name="raw", index_option="basic")
     builder.add_integer_field("id", indexed=True, fast=True)

@@ -83,6 +83,17 @@ class Layers:
         """The rows of those posts that have one, in order of id. There must be a layer."""
         return _take(self.layers, distinct(ids).astype(np.int32))
 
+    def each(self, ids: np.ndarray) -> list[np.ndarray]:
+        """Each id's row of the first array, uncopied. They must all have one."""
+        rows: dict[int, np.ndarray] = {}
+        for layer in self.layers:
+            positions = np.searchsorted(layer.ids, ids.astype(np.int32))
+            positions = positions[positions < len(layer.ids)]
+            bounds = layer.ids[positions], layer.offsets[positions], layer.offsets[positions + 1]
+            for post, start, end in np.column_stack(bounds).tolist():
+                rows[post] = layer.arrays[0][start:end]
+        return [rows[post] for post in ids.tolist()]
+
     def covering(self, wanted: np.ndarray) -> list[RaggedRows]:
         """Layers that hold the rows in this mask by id, and no others if those are few."""
         size = sum(len(layer.ids) for layer in self.layers)

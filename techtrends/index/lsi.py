@@ -156,6 +156,17 @@ class LsiIndex:
             cosines[layer.ids] = _matrix(layer, len(per_term)) @ per_term
         return cosines
 
+    def words(self, ids: np.ndarray) -> sparse.csr_matrix:
+        """TF-IDF rows of unit length, in the order given. A post that isn't indexed has none."""
+        rows = self._layers.take(ids)
+        terms, values = rows.arrays
+        posts = np.repeat(np.arange(len(rows.ids)), rows.lengths)
+        lengths = np.sqrt(np.bincount(posts, values**2)).clip(1e-9).astype(np.float32)
+        order = np.argsort(ids)
+        places = order[np.searchsorted(ids, rows.ids, sorter=order)]
+        shape = (len(ids), len(self.model.terms))
+        return sparse.csr_matrix((values / lengths[posts], (places[posts], terms)), shape)
+
     def vectors(self, ids: np.ndarray) -> np.ndarray:
         """Unit vectors of indexed posts, in the order given."""
         rows = self._layers.take(ids)

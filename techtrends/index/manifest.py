@@ -10,7 +10,7 @@ import orjson
 from techtrends.model import Period
 
 # Raise this when a snapshot's files change meaning; older ones are then built again.
-FORMAT = 2
+FORMAT = 3
 FILE = "manifest.json"
 POSTS = "posts"
 
@@ -45,6 +45,8 @@ class Manifest:
     revision: int = 0
     embedding_cursor: int = 0
     embedding_model: str | None = None
+    # What search by meaning may put for each name of a topic.
+    aliases: dict[str, list[str]] = field(default_factory=dict)
     # By the name of each one's folder.
     shelves: dict[str, ShelfRecord] = field(default_factory=lambda: {POSTS: ShelfRecord()})
     # Size, time of change and CRC-32 of every other file.

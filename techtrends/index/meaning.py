@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from techtrends.index.embedder import Embedder, load_embedder
+from techtrends.index.estimates import Estimates
 from techtrends.index.lsi import LsiIndex
 from techtrends.index.vectors import VectorIndex
 
@@ -15,7 +16,7 @@ log = logging.getLogger(__name__)
 
 _NEAREST = 100
 # The least cosine at which a post that shares no word with the query still counts as a match.
-_LEAST_LSI, _LEAST_EMBEDDING = 0.9, 0.45
+_LEAST_LSI, LEAST_COSINE = 0.9, 0.45
 
 
 class Probe(NamedTuple):
@@ -28,25 +29,38 @@ class Probe(NamedTuple):
 class Meaning:
     def __init__(self, folder: Path, embedding_model: str | None) -> None:
         self.lsi, self.embeddings = LsiIndex(folder), VectorIndex(folder)
+        self._estimates = Estimates(folder, self.lsi) if self.embeddings else None
         self._embedding_model = embedding_model
 
     def probe(self, words: list[str], text: str) -> Probe:
-        embedding = self._embedder.embed(text) if self._embedder else None
-        return Probe(self.lsi.model.vector(words), embedding)
+        return Probe(self.lsi.model.vector(words), self.embed(text))
 
-    def nearest(self, probe: Probe, allowed: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The posts nearest by either vector, and those of them near enough to be matches."""
-        near, neighbours = [np.zeros(0, np.int64)], [np.zeros(0, np.int64)]
+    def embed(self, text: str) -> np.ndarray | None:
+        return self._embedder.embed(text) if self._embedder else None
+
+    def knows(self, word: str) -> bool:
+        return bool(self._embedder and self._embedder.knows(word))
+
+    def vectors(self, ids: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each post's embedding or an estimate of it, and which are true. Some post has one."""
+        assert self._estimates
+        is_true, stored = self.embeddings.vectors(ids)
+        vectors = np.empty((len(ids), stored.shape[1]), np.float32)
+        vectors[is_true] = stored
+        if not is_true.all():
+            vectors[~is_true] = self._estimates.of(ids[~is_true])
+        return vectors, is_true
+
+    def neighbours(self, probe: Probe, allowed: np.ndarray) -> np.ndarray:
+        """The nearest posts by either vector, if they are near enough to be matches."""
+        found = [np.zeros(0, np.int64)]
         if probe.lsi is not None:
             cosines = self.lsi.similarities(probe.lsi, allowed)
-            ids = highest(cosines, np.flatnonzero((cosines > 0.1) & allowed))
-            near.append(ids)
-            neighbours.append(ids[cosines[ids] >= _LEAST_LSI])
+            found.append(highest(cosines, np.flatnonzero((cosines >= _LEAST_LSI) & allowed)))
         if probe.embedding is not None:
             ids, cosines = self.embeddings.nearest(probe.embedding, allowed, _NEAREST)
-            near.append(ids)
-            neighbours.append(ids[cosines >= _LEAST_EMBEDDING])
-        return np.unique(np.concatenate(near)), np.unique(np.concatenate(neighbours))
+            found.append(ids[cosines >= LEAST_COSINE])
+        return np.unique(np.concatenate(found))
 
     @cached_property
     def _embedder(self) -> Embedder | None:

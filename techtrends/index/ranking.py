@@ -1,67 +1,100 @@
-"""Fusing BM25, LSI and sentence embeddings into one order."""
+"""Fusing the words' evidence, sentence embeddings and LSI into one order."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 
+from techtrends.effort import checkpoint
+from techtrends.index.evidence import WordEvidence
 from techtrends.index.lsi import unit
-from techtrends.index.meaning import Meaning, Probe
+from techtrends.index.meaning import Probe
+from techtrends.index.snapshot import Snapshot
 
-_BM25, _LSI, _EMBEDDING = 0.37, 0.18, 0.45
-# Cosines closer together than this are noise, and standardising must not blow them up.
+# What the whole query in the title and a passage adds to the best BM25. Half of it adds a quarter.
+_TOGETHER = 1.0
+_WORDS, _EMBEDDING, _LSI = 0.45, 0.45, 0.1
+# Scores closer together than this are noise, and standardising must not blow them up.
 _LEAST_SPREAD = 0.04
-# The best few results refine the query's LSI vector, as in Rocchio's method.
+# What proof of the words adds, in standard deviations. Vectors see only a page's beginning.
+_PROOF = 3.0
+# What popularity's whole range adds for one word, whose matches are much alike, and for a question.
+_POPULARITY = (1.0, 0.25)
+# Of the leading posts, this many get a true embedding in place of an estimate. Each costs 3 ms.
+_LEADING, _EMBEDDED_NOW = 10, 4
+# A query of up to this many words asks for one thing; one of the second number describes a field.
+_SHORT, _LONG = 3, 7
+# In a field, the best few results refine the query's LSI vector, as in Rocchio's method.
 _FEEDBACK_POSTS, _FEEDBACK_WEIGHT = 4, 0.4
-# Relevant posts resemble each other, so the best take part of their score from their neighbours.
-_SMOOTHED_POSTS, _NEIGHBOURS, _SMOOTHING = 100, 5, 0.35
+# Its posts also resemble each other, so the best take part of their score from their neighbours.
+_SMOOTHED_POSTS, _NEIGHBOURS, _SMOOTHING = 100, 5, 0.5
 # With fewer candidates than this, neighbours and feedback say nothing.
 _ENOUGH_CANDIDATES = 30
-# Popularity's whole range is worth this many standard deviations of relevance.
-_POPULARITY = 1.0
+
+
+class Ranked(NamedTuple):
+    # Places among the candidates, the best first.
+    order: np.ndarray
+    # Each candidate's cosine with the query's embedding, or 0 without a model.
+    cosines: np.ndarray
+
+
+def fuse(
+    snapshot: Snapshot,
+    probe: Probe,
+    bm25: Mapping[int, float],
+    length: int,
+    evidence: WordEvidence | None = None,
+) -> Ranked:
+    """`bm25` has the candidates, by id, for a query of `length` words."""
+    checkpoint()
+    shelf, meaning = snapshot.posts, snapshot.meaning
+    ids, words = np.array([*bm25], np.int64), np.array([*bm25.values()])
+    words /= max(words.max(), 1e-3)
+    if evidence:
+        words += _TOGETHER * evidence.together**2
+    breadth = float(np.interp(length, (_SHORT, _LONG), (0, 1))) * (len(ids) >= _ENOUGH_CANDIDATES)
+    scores, cosines = _WORDS * _standard(words), np.zeros(len(ids))
+    likeness = []
+    if probe.embedding is not None:
+        vectors, is_true = meaning.vectors(ids)
+        leading = _best(scores + _EMBEDDING * _standard(vectors @ probe.embedding), _LEADING)
+        for place in leading[~is_true[leading]][:_EMBEDDED_NOW]:
+            checkpoint()
+            vectors[place] = meaning.embed(shelf.titles.text(ids[place]))
+        cosines = vectors @ probe.embedding
+        scores += _EMBEDDING * _standard(cosines)
+        likeness.append(vectors)
+    if breadth and probe.lsi is not None:
+        topics, weight = meaning.lsi.vectors(ids), breadth * _LSI
+        best = _best(scores + weight * _standard(topics @ probe.lsi), _FEEDBACK_POSTS)
+        refined = unit(probe.lsi + _FEEDBACK_WEIGHT * unit(topics[best].mean(axis=0)))
+        scores += weight * _standard(topics @ refined)
+        likeness.append(topics)
+    if breadth and likeness:
+        scores = _smoothed(scores, np.hstack(likeness), breadth * _SMOOTHING)
+    popularity = np.nan_to_num(shelf.columns.popularity[ids], nan=0.5)
+    scores += np.interp(length, (1, _SHORT), _POPULARITY) * popularity
+    if evidence:
+        scores += _PROOF * evidence.proof
+    return Ranked(np.lexsort((-ids, -scores)), cosines)
+
+
+def _best(scores: np.ndarray, count: int) -> np.ndarray:
+    return np.argsort(-scores, kind="stable")[:count]
 
 
 def _standard(scores: np.ndarray) -> np.ndarray:
     return (scores - scores.mean()) / max(scores.std(), _LEAST_SPREAD)
 
 
-def _smoothed(scores: np.ndarray, vectors: np.ndarray) -> np.ndarray:
-    best = np.argsort(-scores, kind="stable")[:_SMOOTHED_POSTS]
+def _smoothed(scores: np.ndarray, vectors: np.ndarray, share: float) -> np.ndarray:
+    best = _best(scores, _SMOOTHED_POSTS)
     likeness = vectors[best] @ vectors.T
     likeness[np.arange(len(best)), best] = -1
     neighbours = np.argpartition(-likeness, _NEIGHBOURS, axis=1)[:, :_NEIGHBOURS]
     weights = np.take_along_axis(likeness, neighbours, axis=1).clip(1e-3) ** 2
     around = (weights * scores[neighbours]).sum(axis=1) / weights.sum(axis=1)
     smoothed = scores.copy()
-    smoothed[best] += _SMOOTHING * (around - scores[best])
+    smoothed[best] += share * (around - scores[best])
     return smoothed
-
-
-def fuse(
-    ids: np.ndarray, bm25: np.ndarray, popularity: np.ndarray, meaning: Meaning | None, probe: Probe
-) -> np.ndarray:
-    """The candidates, best first. Without `meaning`, the probe has no say."""
-    if len(ids) < 2:
-        return ids
-    lexical = _standard(bm25 / max(bm25.max(), 1e-3))
-    topical = meaning.lsi.vectors(ids) if meaning and probe.lsi is not None else None
-    present, embeddings = np.zeros(len(ids), np.bool_), np.zeros((0, 0))
-    if meaning and probe.embedding is not None:
-        present, embeddings = meaning.embeddings.vectors(ids)
-
-    def scores_for(lsi_query: np.ndarray | None) -> np.ndarray:
-        scores = lexical.copy()
-        if topical is not None:
-            scores += _LSI / (_BM25 + _LSI) * (_standard(topical @ lsi_query) - lexical)
-        if probe.embedding is not None and present.any():
-            # Embeddings move those posts that have one around their own mean, so that a post
-            # without one is neither helped nor penalised.
-            others = scores[present]
-            by_embedding = _standard(embeddings @ probe.embedding) * np.sqrt(present.mean())
-            scores[present] += _EMBEDDING * (others.mean() + by_embedding - others)
-        return scores
-
-    scores = scores_for(probe.lsi)
-    if topical is not None and probe.lsi is not None and len(ids) >= _ENOUGH_CANDIDATES:
-        feedback = unit(topical[np.argsort(-scores)[:_FEEDBACK_POSTS]].mean(axis=0))
-        scores = scores_for(unit(probe.lsi + _FEEDBACK_WEIGHT * feedback))
-        scores = _smoothed(scores, np.hstack([topical, embeddings]) if present.all() else topical)
-    scores += _POPULARITY * np.nan_to_num(popularity, nan=0.5)
-    return ids[np.lexsort((-ids, -scores))]

@@ -5,16 +5,20 @@ from collections import Counter
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 from tantivy import Query
 
+from techtrends.effort import checkpoint
 from techtrends.index import inverted
 from techtrends.index.census import Census
 from techtrends.index.columns import Columns
+from techtrends.index.compile import scored
 from techtrends.index.manifest import Manifest
 from techtrends.index.scope import Scope
 from techtrends.index.title_terms import TitleTerms
+from techtrends.index.wording import WordOrder
 from techtrends.times import DAY
 
 _WEEK_DAYS = 7
@@ -34,9 +38,22 @@ class Shelf:
             column.flags.writeable = False
         self.census = Census(self.columns, record, self.as_of)
         self.titles = TitleTerms(folder, self.columns, record)
+        self.wording = WordOrder(folder)
 
     def count(self, query: Query) -> int:
         return self.searcher.search(query, 1, order_by_field="id").count  # type: ignore[attr-defined]
+
+    def best(
+        self, matching: Query | None, scoring: Query, count: int, by_popularity: bool = False
+    ) -> dict[int, float]:
+        """The ids that score best, in order, with their scores."""
+        checkpoint()
+        query = scoring if matching is None else scored(matching, scoring)
+        # tantivy allocates for the limit, and refuses a limit of 0.
+        limit, tilt = max(1, min(count, self.size)), "prior" if by_popularity else None
+        hits = self.searcher.search(query, limit, False, weight_by_field=tilt).hits
+        ids = self.searcher.fast_field_values("id", [address for _, address in hits])
+        return dict(zip(cast(list[int], ids), (score for score, _ in hits), strict=True))
 
     def rarity(self, word: str) -> float:
         """A base form's inverse document frequency."""

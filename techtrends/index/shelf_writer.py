@@ -10,9 +10,10 @@ from tantivy import IndexWriter
 
 from techtrends.index import inverted
 from techtrends.index.columns import ColumnWriter
-from techtrends.index.layers import inherit
+from techtrends.index.layers import RaggedRows, inherit
 from techtrends.index.manifest import ShelfRecord
 from techtrends.index.title_terms import TitleWriter
+from techtrends.index.wording import WordOrderWriter
 
 
 class ShelfWriter:
@@ -34,11 +35,12 @@ class ShelfWriter:
             self.columns.source[held] = -1
             self._changed.append(held)
 
-    def add(self, ids: np.ndarray, documents: Sequence[str], titles: Sequence[str]) -> None:
+    def add(self, wording: RaggedRows, documents: Sequence[str], titles: Sequence[str]) -> None:
         for document in documents:
             self._inverted.add_json(document)
-        self._titles.add(ids, titles)
-        self._changed += ids.tolist()
+        self._titles.add(wording.ids, titles)
+        self._wording.add(wording)
+        self._changed += wording.ids.tolist()
 
     def finish(self) -> ShelfRecord:
         if self._previous and not self._changed:
@@ -46,6 +48,7 @@ class ShelfWriter:
             return self._record
         self._inverted.commit()
         self._titles.finish(self._folder)
+        self._wording.finish()
         self._column_writer.finish(self._folder, self._changed)
         self._inverted.wait_merging_threads()
         size = int(np.count_nonzero(self.columns.source >= 0))
@@ -58,3 +61,7 @@ class ShelfWriter:
     @cached_property
     def _titles(self) -> TitleWriter:
         return TitleWriter(self._previous)
+
+    @cached_property
+    def _wording(self) -> WordOrderWriter:
+        return WordOrderWriter(self._folder, self._previous)

@@ -94,6 +94,11 @@ class TitleTerms:
             era=era * ~is_complete,
         )
 
+    def text(self, post_id: int) -> str:
+        """A title's tokens, joined by spaces."""
+        [words] = self._layers.each(np.array([post_id]))
+        return b"".join(self._stored_words.each(words)).decode().rstrip()
+
     def newest_holding(self, words: Words, most: int) -> Titles:
         """The newest titles that hold all these words, in any order."""
         held = self._columns.source >= 0

@@ -11,7 +11,7 @@ from techtrends.index.layers import Layers, RaggedRows
 from techtrends.index.lsi import unit
 
 LAYERS = "embeddings"
-_SHORTLIST = 3000
+_SHORTLIST = 1000
 _BLOCK = 32_768
 
 
@@ -35,6 +35,9 @@ class VectorIndex:
 
     def __bool__(self) -> bool:
         return bool(self._layers.layers)
+
+    def ids(self) -> np.ndarray:
+        return np.unique(np.concatenate([layer.ids for layer in self._layers.layers]))
 
     def vectors(self, ids: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Which of the posts have a vector, and those unit vectors, in the order given."""

@@ -11,7 +11,7 @@ from shutil import rmtree
 import numpy as np
 
 from techtrends.analysis.trends.popularity import Norms, Received
-from techtrends.index import lsi, vectors
+from techtrends.index import estimates, lsi, vectors
 from techtrends.index.columns import UNKNOWN
 from techtrends.index.entries import Entries, Standing
 from techtrends.index.layers import Layers, RaggedRows, join
@@ -83,7 +83,7 @@ class SnapshotWriter:
         return list(zip(posts, numbers, strict=True))
 
     def add(self, entries: Entries) -> None:
-        self.posts.add(entries.term_counts.ids, entries.documents, entries.titles)
+        self.posts.add(entries.wording, entries.documents, entries.titles)
         terms = self._terms
         known = np.array([terms.setdefault(term, len(terms)) for term in entries.terms], np.int32)
         positions, counts = entries.term_counts.arrays
@@ -97,6 +97,7 @@ class SnapshotWriter:
         self._term_counts.clear()
         lsi.write(folder, counted, previous)
         Layers.write(folder, vectors.LAYERS, starmap(vectors.vector_rows, embeddings), previous)
+        estimates.write(folder, previous)
         np.savez(folder / _NORMS, cells=self._norms.cells, counts=self._norms.counts)
         manifest.list_files(folder)
         manifest.save(folder)

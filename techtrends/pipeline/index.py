@@ -9,6 +9,7 @@ from sqlalchemy import Connection
 
 from techtrends.batches import batched
 from techtrends.index import fields
+from techtrends.index.concepts import aliases_of
 from techtrends.index.entries import EntryMaker
 from techtrends.index.inspection import Inspector
 from techtrends.index.manifest import POSTS, DamagedSnapshot, Manifest, ShelfRecord
@@ -59,6 +60,7 @@ class IndexStage(Stage):
             revision=changes.revision(connection),
             embedding_cursor=embeddings.cursor(connection),
             embedding_model=embedding_stage.model_folder(connection),
+            aliases=aliases_of(self._topics),
             shelves={POSTS: ShelfRecord(recipe, periods=coverage.periods(connection))},
         )
 

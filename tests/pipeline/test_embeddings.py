@@ -39,6 +39,17 @@ def test_meaning_finds_a_post_that_shares_no_word(workspace, cli):
     assert titles(cli, "car repair -home") == titles(cli, "xqzzv") == []
 
 
+def test_posts_without_embeddings_are_ranked_by_meaning_too(workspace, cli, monkeypatch):
+    store(workspace, *map(post, TITLES))
+    cli("build")
+    store(workspace, post("Python eats a deer"), post("Python's type hints in a large codebase"))
+    monkeypatch.setenv("TECHTRENDS_EMBEDDINGS__BUDGET_SECONDS", "0")
+    cli("update")
+    assert titles(cli, "python snake")[0] == "Python eats a deer"
+    assert titles(cli, "python programming")[0].startswith("Python's type hints")
+    assert titles(cli, "zzzzqq") == []
+
+
 def test_each_post_is_embedded_once_until_its_text_changes(workspace, db, cli):
     store(workspace, post("Gardening", id=1), *map(post, TITLES[1:]))
     cli("build")

@@ -60,10 +60,10 @@ def test_before_the_first_build_the_reply_says_so(client, cli):
     assert "techtrends build" in cli("search", "rust", status=1).stderr
 
 
-def test_meaning_takes_any_base_form_and_every_word_as_typed_leads(workspace, client):
+def test_meaning_takes_base_forms(workspace, client):
     whole = "A long essay on many things, running and databases among them"
     publish(workspace, *map(post, ["Database runs", "Databases", whole, "Gardening"]))
-    assert titles(client, "running databases") == [whole, "Database runs", "Databases"]
+    assert titles(client, "running databases") == ["Database runs", whole]
     assert titles(client, "running databases", match="exact") == [whole]
     assert titles(client, "databases", preprocess="false", sort="date") == [whole, "Databases"]
 
@@ -144,7 +144,7 @@ def test_posts_like_a_post(varied, client):
 
 def test_paging_reaches_every_match_once_across_publishes(varied, workspace, client):
     orders = [{"sort": "relevance"}, {"sort": "date"}, {"sort": "popularity"}, {"group": "story"}]
-    begun = [search(client, "common kernel", limit=70, **order) for order in orders]
+    begun = [search(client, "common OR kernel", limit=70, **order) for order in orders]
     before = [follow(client, reply) for reply in begun]
     assert [len(set(ids)) for ids in before] == [reply["total"] for reply in begun]
     assert sorted(before[0]) == list(range(1, 451))
