@@ -7,7 +7,7 @@ from techtrends.index.matches import Matches
 from techtrends.index.operators import URL
 from techtrends.index.query import Field, Node, Phrase, Word
 from techtrends.preprocess.tokens import tokens
-from techtrends.preprocess.urls import site_of
+from techtrends.preprocess.urls import site_name, site_of
 from techtrends.store import addresses, documents
 
 _TITLES_READ = 50
@@ -27,7 +27,12 @@ def linked(desk: Desk, typed: str, notices: list[str]) -> Node:
 def home_page(desk: Desk, query: str, node: Node, notices: list[str]) -> Node:
     """A bare host is a word where titles use it as one, like fly.io, and otherwise a link."""
     host = query.strip()
-    if not (isinstance(node, Word) and is_host(host) and (found := _posts_at(desk, host))):
+    if not (isinstance(node, Word) and is_host(host)):
+        return node
+    if not (found := _posts_at(desk, host)):
+        site = Field("site", site_name(host))
+        if desk.snapshot.posts.count(Compiler(titles_only=True).exact(site)):
+            notices.append(f"{host} is taken as a word. For its posts, write site:{site.value}.")
         return node
     alike = Matches(desk.snapshot.posts, Compiler(titles_only=True).exact(node))
     with desk.workspace.db.read() as connection:

@@ -77,7 +77,9 @@ class SearchRequest(Listing[PostList], Matching[PostList]):
                     f" '{correction}'. A word in quotes is kept as typed."
                 )
         matches = search.search(desk.snapshot, resolved.node, mode, scope)
-        highlighter = Highlighter(wanted_tokens(resolved.node), mode.match == "exact" or mode.raw)
+        is_literal = mode.match == "exact" or mode.raw
+        aliases = [] if is_literal else _other_names(desk, resolved.node)
+        highlighter = Highlighter(wanted_tokens(resolved.node) + aliases, is_literal)
         # The most popular pages are those that were posted everywhere.
         folds = (
             self.sort == "popularity"
@@ -98,6 +100,14 @@ class SearchRequest(Listing[PostList], Matching[PostList]):
         meant = interpret([query], desk.workspace.topics, by_meaning=mode.match == "meaning")
         asked = " OR ".join(f"({each.query})" for each in meant) if meant[1:] else meant[0].query
         return resolve(desk, asked, mode), meant
+
+
+def _other_names(desk: Desk, node: Node) -> list[str]:
+    """Those that the query's words also match by meaning, as postgres does PostgreSQL."""
+    aliases = desk.snapshot.manifest.aliases
+    words = (" ".join(term.tokens) for term in wanted(node) if isinstance(term, Word))
+    names = (name for word in words for name in aliases.get(word, ()))
+    return [name for name in names if not name.startswith(inverted.TOPIC_MARK)]
 
 
 def _is_better(desk: Desk, mended: Node, typed: Node, mode: MatchMode) -> bool:

@@ -136,3 +136,25 @@ def test_the_command_and_the_feed_read_queries_alike(workspace, client, cli):
     mended = cli("search", "postgress replication")
     assert REPLICATION in mended.stdout
     assert "results for 'postgres replication'" in mended.stderr and "mean" not in mended.stderr
+
+
+def test_a_name_that_matched_by_meaning_is_highlighted(workspace, client):
+    publish(workspace, post("PostgreSQL replication"), post("Postgres, or PostgreSQL"))
+
+    def marked(query, **more):
+        reply = client.get("/search", query_string={"query": query, **more}).json
+        first = reply["results"][0]
+        return [first["title"][start:end] for start, end in first["title_highlights"]]
+
+    assert marked("postgres replication") == ["PostgreSQL", "replication"]
+    assert marked("postgres", match="exact") == marked('"postgres"') == ["Postgres"]
+
+
+def test_a_host_whose_home_page_was_never_posted_points_to_its_site(workspace, client):
+    publish(workspace, post("On essays", url="https://essays.example.com/one"))
+
+    def notices(query):
+        return client.get("/search", query_string={"query": query}).json["notices"]
+
+    assert "site:essays.example.com" in notices("essays.example.com")[0]
+    assert notices("other.example.com") == []
