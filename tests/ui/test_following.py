@@ -56,3 +56,16 @@ def test_history_is_recorded_and_can_be_erased(new_page):
     expect(page.locator("#erased")).to_have_text("Erased 1 record.")
     assert page.context.cookies() == []
     assert page.evaluate("localStorage.getItem('techtrends.viewedPosts')") == "[]"
+
+
+def test_a_follow_and_a_feed_find_what_their_list_showed(page):
+    question = "who is using quokkabase?"
+    assert api(page, "/search", query=question, match="exact")["total"] == 0
+    visit(page, f"/explore?query={question}")
+    click(page, "Atom", "button")
+    expect(page.locator("#toast")).to_contain_text("copied")
+    feed = page.request.get(page.evaluate("navigator.clipboard.readText()")).text()
+    assert "Quokkabase" in feed
+    click(page, "Follow this search", "button")
+    click(page, "Following")
+    expect(page.locator("#content .facts .tag", has_text=question).first).to_be_visible()

@@ -153,6 +153,7 @@ export async function resultsView(state, plan, signal) {
   const feed = address("/search", {
     ...filtered,
     source: request.source,
+    ...(isAsCharted ? { match: scope.match, min: scope.min, in: scope.in } : { match: "meaning" }),
     group: "story",
     format: "atom",
   });

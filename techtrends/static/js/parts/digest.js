@@ -21,7 +21,6 @@ async function weekOf({ label, typed }, week, signal) {
       query: typed,
       interpret: true,
       ...week,
-      match: "exact",
       group: "story",
       sort: "popularity",
       limit: EACH,
