@@ -1,4 +1,4 @@
-"""Charts and searches for common terms, beside SQLite FTS5 on the same titles.
+"""Charts and searches for common terms, and questions, beside SQLite FTS5 on the same titles.
 
 python -m benchmarks.queries BUILT_FOLDER
 """
@@ -9,8 +9,10 @@ from http.client import HTTPConnection
 from itertools import count
 from pathlib import Path
 from statistics import median
+from urllib.parse import quote
 
 from benchmarks.common import command, environment, median_ms
+from benchmarks.questions import questions
 from techtrends.analysis.trends.coverage import Present
 from techtrends.analysis.trends.statistics import wilson
 from techtrends.index.charts import Chart, with_dates
@@ -18,6 +20,7 @@ from techtrends.index.query import parse
 from techtrends.index.scope import Scope
 from techtrends.index.search import MatchMode, to_count
 from techtrends.index.snapshots import Snapshots
+from techtrends.preprocess.tokens import tokens
 from techtrends.preprocess.words import BLACKLIST, STOP_WORDS
 from techtrends.times import DAY
 from tests.programs import free_port, running
@@ -59,37 +62,42 @@ def main(folder: Path) -> None:
     scope, requests = with_dates(snapshot.posts, Scope(), imported), count()
     assert scope is not None
 
-    def series(term: str, popularity: bool) -> object:
+    def series(term: str, popularity: bool = False) -> object:
         chart = Chart(snapshot.posts, "month", scope, imported)
         query = to_count(snapshot, parse(term), MatchMode("exact", titles_only=True), Scope()).query
         return wilson(chart.histogram(query, popularity).counts, chart.total)
 
     def over_http(term: str) -> None:
-        server.request("GET", f"/search?query={term}&uncached={next(requests)}")
+        server.request("GET", f"/search?query={quote(term)}&uncached={next(requests)}")
         reply = server.getresponse()
         assert reply.read() and reply.status == 200 and reply.headers["X-Cache"] == "miss"
 
+    # By what we are asked, what FTS5 is asked.
+    words = {term: term for term in terms}
+    asked = {q.text: " OR ".join(f'"{w}"' for w in tokens(q.text)) for q in questions("test")}
     pairs = {
-        "monthly counts, totals and intervals": (MONTHLY.format(""), lambda t: series(t, False)),
+        "monthly counts, totals and intervals": (MONTHLY.format(""), words, series),
         "the same with summed popularity": (
             MONTHLY.format(", sum(votes)"),
-            lambda t: series(t, True),
+            words,
+            lambda term: series(term, popularity=True),
         ),
-        "the first, against FTS5 tuned": (MONTHLY_TUNED, lambda t: series(t, False)),
-        "top 20 by meaning over HTTP": (RANKED, over_http),
+        "the first, against FTS5 tuned": (MONTHLY_TUNED, words, series),
+        "top 20 by meaning over HTTP": (RANKED, words, over_http),
+        "the same for a question, against any of its words": (RANKED, asked, over_http),
     }
     embedded = bool(snapshot.meaning.embeddings)
     print(f"{len(terms)} terms with over {LEAST_HITS:,} hits; embeddings: {embedded}")
     port = free_port()
     with running(*command("-q", "serve", "--port", port), port=port, env=environment(folder)):
         server = HTTPConnection("127.0.0.1", port)
-        for name, (statement, ours) in pairs.items():
+        for name, (statement, queries, ours) in pairs.items():
             times = [
                 (
-                    median_ms(lambda s=statement, t=term: peer.execute(s, (t,)).fetchall(), 7),
-                    median_ms(lambda f=ours, t=term: f(t), 7),
+                    median_ms(lambda s=statement, t=match: peer.execute(s, (t,)).fetchall(), 3),
+                    median_ms(lambda f=ours, t=term: f(t), 3),
                 )
-                for term in terms
+                for term, match in queries.items()
             ]
             ratios = [theirs / own for theirs, own in times]
             theirs, own = map(median, zip(*times, strict=True))

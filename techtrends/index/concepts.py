@@ -146,12 +146,12 @@ class Concepts:
     def _of(self, term: Term) -> Iterator[Concept]:
         if isinstance(term, Field):
             return
-        is_word = isinstance(term, Word)
+        is_one = isinstance(term, Word) and holds_together(term)
         telling = [token for token in term.tokens if token not in self._ignored]
-        groups = [telling] if is_word and holds_together(term) else [[one] for one in telling]
+        groups = [telling] if is_one else [[one] for one in telling]
         for group in filter(None, groups):
             words = tuple(map(base_form, group))
-            is_named = is_word and all(token in self._aliases for token in group)
+            is_named = isinstance(term, Word) and all(token in self._aliases for token in group)
             others = set(self._aliases[group[0]] if is_named else ()) - {*words}
-            together = term.tokens if group is telling else ()
+            together = term.tokens if is_one else ()
             yield Concept(words, tuple(sorted(others)), together)

@@ -10,9 +10,9 @@ from scipy import sparse
 
 from techtrends.index.layers import inherit, load_array
 from techtrends.index.lsi import LsiIndex, unit
-from techtrends.index.vectors import VectorIndex
+from techtrends.index.vectors import VectorIndex, quantise
 
-# A row for each word of the LSI model, and last the mean embedding.
+# A row for each word of the LSI model, and last the mean embedding, all on one scale.
 _FILE = "estimates.npy"
 _SAMPLE_POSTS, _SAMPLE_CELLS = 60_000, 1_000_000
 _RIDGE = 0.3
@@ -32,8 +32,8 @@ def write(folder: Path, previous: Path | None) -> None:
         vectors = embeddings.vectors(ids[:count])[1]
         mean = vectors.mean(axis=0)
         parts = np.array_split(vectors - mean, -(-len(mean) // _DIMENSIONS_AT_ONCE), axis=1)
-        fitted = np.hstack([_ridge(words[:count], part).astype(np.float16) for part in parts])
-        np.save(folder / _FILE, np.vstack([fitted, mean.astype(np.float16)]))
+        fitted = np.vstack([np.hstack([_ridge(words[:count], part) for part in parts]), mean])
+        np.save(folder / _FILE, quantise(fitted.ravel()).reshape(fitted.shape))
 
 
 def _ridge(words: sparse.csr_matrix, targets: np.ndarray) -> np.ndarray:

@@ -50,7 +50,7 @@ class LsiModel:
     @classmethod
     def train(cls, counted: Counted) -> "LsiModel":
         """Weights come from every post, the topics from a sample."""
-        from gensim.models import LsiModel as Trainer
+        from gensim.models.lsimodel import Projection
         from gensim.models.tfidfmodel import df2idf
         from threadpoolctl import threadpool_limits
 
@@ -69,14 +69,15 @@ class LsiModel:
         sample = model._weigh(counted.rows.select(np.sort(order)), model._translate(counted.terms))
         # On a busy machine, threads that wait for each other take many times longer than one.
         with threadpool_limits(1):
-            trained = Trainer(
+            # gensim's LsiModel drops the seed when it is given a matrix.
+            trained = Projection(
+                len(terms),
+                min(_TOPICS, *sample.shape),
                 sample.T.tocsc(),
-                num_topics=min(_TOPICS, *sample.shape),
-                id2word=dict(enumerate(terms)),
-                extra_samples=50,
+                extra_dims=50,
                 dtype=np.float32,
                 random_seed=0,
-            ).projection
+            )
         # Beyond the matrix's rank the directions are rounding noise.
         real = trained.s > trained.s[0] * 1e-3
         return cls(terms, idf, np.ascontiguousarray(trained.u[:, real], np.float32))

@@ -15,6 +15,8 @@ from techtrends.index.shelf import Shelf
 
 Sort = Literal["relevance", "date", "popularity"]
 
+# Listing this many matches costs less than naming a few ids to the index.
+_FEW = 2000
 # Each segment reports far more values than are shown, so that the counts of those shown are whole.
 _FACET_SIZES = {"size": 10, "segment_size": 2000}
 
@@ -56,8 +58,7 @@ class Matches:
             return self._keys(self.query, by, count) & inverted.ID_MASK
         if self._head is None:
             ids = self.leading() if self.leading else np.zeros(0, np.int64)
-            matching = self._keys(all_of([among(ids), self.query]), "date", len(ids))
-            self._head = ids[np.isin(ids, matching & inverted.ID_MASK)]
+            self._head = self._those_matching(ids) if len(ids) else ids
         if len(self._head) >= min(count, self.total):
             return self._head[:count]
         rest = np.array([*self.shelf.best(self.query, self.scoring, count, by_popularity=True)])
@@ -86,6 +87,11 @@ class Matches:
             )
             for name in request
         }
+
+    def _those_matching(self, ids: np.ndarray) -> np.ndarray:
+        query = self.query if self.total < _FEW else all_of([among(ids), self.query])
+        matching = self._keys(query, "date", min(self.total, max(len(ids), _FEW)))
+        return ids[np.isin(ids, matching & inverted.ID_MASK)]
 
     def _keys(self, query: Query, sort: Sort, count: int) -> np.ndarray:
         checkpoint()

@@ -33,16 +33,19 @@ class Meaning:
         self._embedding_model = embedding_model
 
     def probe(self, words: list[str], text: str) -> Probe:
-        return Probe(self.lsi.model.vector(words), self.embed(text))
+        embedding = self._embedder.embed(text) if self._embedder else None
+        return Probe(self.lsi.model.vector(words), embedding)
 
-    def embed(self, text: str) -> np.ndarray | None:
-        return self._embedder.embed(text) if self._embedder else None
+    def embed(self, titles: list[str]) -> np.ndarray:
+        """Only where a probe has an embedding."""
+        assert self._embedder
+        return np.array([*map(self._embedder.embed, titles)])
 
     def knows(self, word: str) -> bool:
         return bool(self._embedder and self._embedder.knows(word))
 
     def vectors(self, ids: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Each post's embedding or an estimate of it, and which are true. Some post has one."""
+        """Each post's embedding or an estimate of it, and which are true. As for `embed`."""
         assert self._estimates
         is_true, stored = self.embeddings.vectors(ids)
         vectors = np.empty((len(ids), stored.shape[1]), np.float32)

@@ -97,7 +97,7 @@ class TitleTerms:
     def text(self, post_id: int) -> str:
         """A title's tokens, joined by spaces."""
         [words] = self._layers.each(np.array([post_id]))
-        return b"".join(self._stored_words.each(words)).decode().rstrip()
+        return np.concatenate(self._stored_words.each(words)).tobytes().decode().rstrip()
 
     def newest_holding(self, words: Words, most: int) -> Titles:
         """The newest titles that hold all these words, in any order."""

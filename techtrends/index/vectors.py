@@ -11,7 +11,8 @@ from techtrends.index.layers import Layers, RaggedRows
 from techtrends.index.lsi import unit
 
 LAYERS = "embeddings"
-_SHORTLIST = 1000
+# For each post that is wanted.
+_SHORTLIST = 10
 _BLOCK = 32_768
 
 
@@ -59,8 +60,8 @@ class VectorIndex:
                 for word, column in zip(signs, layer.arrays[1:], strict=True):
                     distance[block] += np.bitwise_count(column[block] ^ word)
             inside = np.flatnonzero(allowed[layer.ids])
-            if len(inside) > _SHORTLIST:
-                inside = inside[np.argpartition(distance[inside], _SHORTLIST)[:_SHORTLIST]]
+            if len(inside) > (kept := _SHORTLIST * count):
+                inside = inside[np.argpartition(distance[inside], kept)[:kept]]
             shortlist.append(layer.ids[inside])
         ids = np.unique(np.concatenate(shortlist))
         cosines = self.vectors(ids)[1] @ query

@@ -99,6 +99,17 @@ def test_nonsense_matches_nothing_and_a_long_query_gives_a_full_list(search):
     assert len(search("a plan for good people to build a small city in time")) >= 30
 
 
+def test_building_again_gives_the_same_order_and_similarities(workspace, client):
+    def listed():
+        reply = client.get("/search", query_string={"query": filler(8, "query")}).json
+        return [(result["id"], result["similarity"]) for result in reply["results"]]
+
+    publish(workspace, *(post(filler(8, n)) for n in range(400)))
+    first = listed()
+    publish(workspace)
+    assert listed() == first != []
+
+
 def test_words_are_placed_rightly_after_an_update(workspace):
     publish(workspace, *(post(f"Old title {n}", id=n) for n in range(1, 9)))
     publish(workspace, post("New GPT-4 title", id=2, body="The first title"), full=False)
