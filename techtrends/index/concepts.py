@@ -14,7 +14,7 @@ from techtrends.index.query import And, Field, Node, Or, Phrase, Term, Word, wan
 from techtrends.index.shelf import Shelf
 from techtrends.preprocess.words import STOP_WORDS, base_form, base_forms
 
-# By the tokens of a name, joined by spaces: the base forms that may stand for it.
+# By the tokens of a name, joined by spaces, or by `topic:ID`: the base forms that may stand for it.
 Aliases = Mapping[str, Sequence[str]]
 
 _LONGEST_NAME = 3
@@ -30,16 +30,23 @@ _ASKING = frozenset(
 _TITLE_BONUS = 1.0
 # BM25 would prefer K8s to Kubernetes, as the rarer word.
 _ALIAS = 0.5
+# For a title that has a few words just as they were typed, such as iPhone 17.
+_NAME_BONUS = 0.5
 
 
 def aliases_of(topics: Topics) -> dict[str, list[str]]:
     """Go and Swift are ordinary words too, and pgvector is not all of PostgreSQL."""
-    names = [n for n in topics.names if not (n.is_ambiguous or n.spelling in n.topic.parts)]
-    others = {name.topic.id: [TOPIC_MARK + name.topic.id] for name in names}
-    for name in names:
-        if len(name.words) == 1:
-            others[name.topic.id] += base_forms(name.words)
-    return {" ".join(name.words): others[name.topic.id] for name in names}
+    others = {topic: [TOPIC_MARK + topic] for topic in topics.by_id}
+    table: dict[str, list[str]] = {}
+    for name in topics.names:
+        if name.spelling not in name.topic.parts:
+            forms = base_forms(name.words) if len(name.words) == 1 else []
+            # Beside the field, which holds to the sense, even an ambiguous name is safe.
+            table.setdefault(TOPIC_MARK + name.topic.id, []).extend(forms)
+            if not name.is_ambiguous:
+                others[name.topic.id] += forms
+                table[" ".join(name.words)] = others[name.topic.id]
+    return table
 
 
 class Concept(NamedTuple):
@@ -52,6 +59,10 @@ class Concept(NamedTuple):
     @property
     def runs(self) -> list[tuple[str, ...]]:
         return [self.words, *((alias,) for alias in self.aliases)]
+
+    @property
+    def is_topic(self) -> bool:
+        return any(run[0].startswith(TOPIC_MARK) for run in self.runs)
 
     def query(self, field: str) -> Query:
         """BM25 in one field of base forms, by whichever name scores best."""
@@ -84,6 +95,12 @@ def scoring_of(weights: Mapping[Concept, float], titles_only: bool) -> Query:
     )
 
 
+def _said(term: Term) -> Sequence[str]:
+    if isinstance(term, Field):
+        return [term.value] if term.name == "topic" else []
+    return term.tokens
+
+
 class Concepts:
     """Those of one query."""
 
@@ -96,7 +113,9 @@ class Concepts:
         self._is_sentence = is_sentence
         self._ignored = STOP_WORDS | _ASKING if is_sentence else STOP_WORDS
         # What is embedded of the query.
-        self.text = " ".join(word for word in typed if not (is_sentence and word in _ASKING))
+        said = (word for term in wanted(node) for word in _said(term))
+        self.text = " ".join(word for word in said if not (is_sentence and word in _ASKING))
+        self._table, self._typed = aliases, tuple(typed)
         for length in range(1, _LONGEST_NAME + 1):
             for name in zip(*(typed[start:] for start in range(length)), strict=False):
                 if others := aliases.get(" ".join(name)):
@@ -115,7 +134,11 @@ class Concepts:
         ]
 
     def scoring(self) -> Query:
-        return scoring_of(self.times, self.titles_only)
+        scoring = scoring_of(self.times, self.titles_only)
+        if self._is_sentence or not 1 < len(self._typed) <= _LONGEST_NAME:
+            return scoring
+        name = Compiler(titles_only=True).exact(Phrase(self._typed))
+        return any_of([scoring, Query.boost_query(name, _NAME_BONUS)])
 
     def all_held(self) -> Query:
         return self._all_in(self._anywhere, self._node)
@@ -130,10 +153,13 @@ class Concepts:
         return self._all_in(field, self._node)
 
     def _all_in(self, field: str, node: Node) -> Query:
-        """Only words are asked for: phrases, exclusions and fields bind as they always do."""
+        """Words and topics are asked for; phrases, exclusions and fields bind as they always do."""
         match node:
             case Word() if concepts := list(self._of(node)):
                 return all_of(concept.query(field) for concept in concepts)
+            case Field("topic"):
+                named = (concept.query(field) for concept in self._of(node))
+                return all_of([Compiler(self.titles_only).exact(node), *named])
             case And(parts) if telling := [part for part in parts if not self._is_filler(part)]:
                 return all_of(self._all_in(field, part) for part in telling)
             case Or(parts):
@@ -145,6 +171,9 @@ class Concepts:
 
     def _of(self, term: Term) -> Iterator[Concept]:
         if isinstance(term, Field):
+            if term.name == "topic":
+                mark = TOPIC_MARK + term.value
+                yield Concept((mark,), tuple(sorted({*self._table.get(mark, ())})))
             return
         is_one = isinstance(term, Word) and holds_together(term)
         telling = [token for token in term.tokens if token not in self._ignored]

@@ -28,6 +28,8 @@ class WordEvidence(NamedTuple):
     together: np.ndarray
     # The share held anywhere, with the rarest words counting still more, even if no post has them.
     of_the_gist: np.ndarray
+    # False for a post that has none of the topics that the query names.
+    has_topic: np.ndarray
     # Near 1 where nearly every word is there, and chance can't have put them there. A long page
     # holds common words anyway, so those prove nothing unless they share a passage.
     proof: np.ndarray
@@ -40,7 +42,7 @@ def weigh(shelf: Shelf, concepts: Concepts, ids: np.ndarray) -> WordEvidence:
     # A word that no post has may be a slip or an everyday word, so it never outweighs the others.
     rarity[holders == 0] = _UNKNOWN_WEIGHT * rarity[holders > 0].max(initial=1)
     weights = _shares(rarity * times * (holders > 0))
-    is_topic = np.array([bool(concept.aliases) for concept in concepts.times])
+    is_topic = np.array([concept.is_topic for concept in concepts.times])
     gist = _shares((rarity * _TOPIC_WEIGHT**is_topic) ** 2)
 
     texts = shelf.searcher.doc_freq(inverted.TITLE_TAGS, "has:text")
@@ -69,6 +71,7 @@ def weigh(shelf: Shelf, concepts: Concepts, ids: np.ndarray) -> WordEvidence:
         in_title=in_title @ weights,
         together=in_title @ weights + passages.best(weights),
         of_the_gist=anywhere @ gist,
+        has_topic=anywhere[:, is_topic].any(axis=1) | ~(is_topic & (holders > 0)).any(),
         proof=(anywhere @ weights) ** _STRICTNESS * is_no_chance,
     )
 

@@ -89,8 +89,8 @@ def judge(
     evidence, length = weigh(posts, concepts, ids), concepts.times.total()
     order, cosines = fuse(snapshot, probe, bm25, length, evidence)
     is_on_subject = _is_on_subject(evidence, cosines, length)
-    if len(whole) < _WITH_EVERY_WORD:
-        # Where few posts have the words at all, one sentence that has them is worth finding.
+    if len(whole) < _WITH_EVERY_WORD and np.isclose(evidence.in_title, 1).sum() < _PAGE:
+        # Where few posts and titles have the words, one sentence that has them is worth finding.
         is_on_subject |= np.isin(ids, [*whole]) & np.isclose(evidence.together, 1)
     wanted = min(_PAGE * max(length - _SHORT, 1), int(_MOST_OF_SHELF * posts.size) + 1)
     is_on_subject[order[_may_fill(evidence, cosines, length)[order]][:wanted]] = True
@@ -98,7 +98,7 @@ def judge(
 
 
 def _is_plausible(evidence: WordEvidence, cosines: np.ndarray) -> np.ndarray:
-    return (evidence.of_the_gist >= _LEAST_GIST) | (cosines >= LEAST_COSINE)
+    return evidence.has_topic & ((evidence.of_the_gist >= _LEAST_GIST) | (cosines >= LEAST_COSINE))
 
 
 def _is_on_subject(evidence: WordEvidence, cosines: np.ndarray, length: int) -> np.ndarray:

@@ -94,6 +94,17 @@ def test_a_topic_is_found_under_its_other_names_but_not_counted_so(search):
     assert search("Postgres 17", match="exact") == search('"Postgres" 17') == []
 
 
+def test_a_topic_beside_words_must_be_dwelt_on_as_its_name_would(search):
+    assert "Flies on oil rigs" in search("topic:kubernetes leave", match="exact")
+    found = search("topic:kubernetes leave")
+    assert found[0] == LEAVING and "Flies on oil rigs" not in found
+
+
+def test_words_side_by_side_as_typed_lead(workspace, client):
+    publish(workspace, post("iPhone 17 Pro review"), post("iOS 17 on iPhone"), post("Cats"))
+    assert client.get("/search?query=iphone+17").json["results"][0]["title"].startswith("iPhone")
+
+
 def test_nonsense_matches_nothing_and_a_long_query_gives_a_full_list(search):
     assert search("zzzzqq") == search("is anyone zzzzqq") == search("zzzzqq wwqqx city") == []
     assert len(search("a plan for good people to build a small city in time")) >= 30
