@@ -61,7 +61,7 @@ def test_a_firm_outside_the_base_is_kept_as_written(cli, labelled):
         ((1, "--event", "loss="), "name a company"),
         ((1, "--not-event", "loss=Intel"), "as a whole"),
         ((1, "--company", "Zorblat"), "not in the base"),
-        ((99, "--event", "loss"), "no post '99'"),
+        ((99, "--event", "loss"), "no post with the id 99"),
         (("9" * 30, "--event", "loss"), "SOURCE:ID"),
     ],
 )
