@@ -2,6 +2,7 @@
 
 import shutil
 import sqlite3
+import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -19,6 +20,8 @@ from techtrends.store.stamp import renew_stamp
 MIGRATIONS = Path(__file__).parent / "migrations"
 # What follows IN, for a parameter from `as_json`.
 LISTED = "(SELECT value FROM json_each(?))"
+# Alembic keeps its connection in a global, so two threads would migrate each other's files.
+_ALEMBIC = threading.Lock()
 # The first with RETURNING.
 _OLDEST_SQLITE = (3, 35)
 # Failures of the machine or the file, as opposed to mistakes in a statement.
@@ -204,13 +207,16 @@ class Database:
                     connection.exec_driver_sql("PRAGMA journal_mode = WAL")
         if revision == known[-1]:
             return
-        from alembic import command
-        from alembic.config import Config
+        with self._transaction() as connection, _ALEMBIC:
+            _upgrade(connection, versions)
 
-        config = Config()
-        config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-        config.set_main_option("path_separator", "newline")
-        config.set_main_option("version_locations", str(versions).replace("%", "%%"))
-        with self._transaction() as connection:
-            config.attributes["connection"] = connection
-            command.upgrade(config, "head")
+
+def _upgrade(connection: Connection, versions: Path) -> None:
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    config.set_main_option("path_separator", "newline")
+    config.set_main_option("version_locations", str(versions).replace("%", "%%"))
+    command.upgrade(config, "head")

@@ -53,3 +53,14 @@ def test_a_reader_sees_one_moment(db):
         with db.write() as writer:
             KEY.put(writer, 1)
         assert KEY.get(reader) is None
+
+
+def test_threads_that_create_databases_at_once_keep_their_schemas_apart(tmp_path):
+    def tables(number):
+        db = Database(tmp_path / f"{number}.db", ("main", "activity")[number % 2])
+        with db.read() as connection:
+            return set(connection.exec_driver_sql("SELECT name FROM sqlite_master").scalars())
+
+    alone = [tables(0), tables(1)]
+    with ThreadPoolExecutor(8) as pool:
+        assert list(pool.map(tables, range(2, 18))) == alone * 8
