@@ -1,0 +1,1 @@
+"""Reading a comment: its words, and the topics, companies and sites that it names."""
