@@ -8,6 +8,8 @@ from typing import Literal, NamedTuple
 Method = Literal["complete", "listing", "import"]
 # A post's source, and its id there.
 Key = tuple[str, str]
+# A hidden comment is dead or a placeholder, and may return. A deletion is final.
+CommentState = Literal["live", "hidden", "deleted"]
 
 # Each site's thread about a post, by the site's id for it.
 DISCUSSIONS = {
@@ -57,6 +59,39 @@ class Absence(NamedTuple):
     seen: int | None = None
 
 
+class Comment(NamedTuple):
+    """A comment as a source or a file reports it. None means unknown."""
+
+    source: str
+    source_id: str
+    time: int
+    # The source's id of the comment or post that it answers.
+    parent: str | None
+    # Plain, as typed on Hacker News: blank lines between paragraphs, whole links, indented code.
+    text: str
+    author: str | None
+    # The source's id of its post.
+    thread: str | None = None
+    state: CommentState = "live"
+    seen: int | None = None
+
+
+class StoredComment(NamedTuple):
+    """One that is not live has no text or author, and only holds its place in the tree."""
+
+    id: int
+    source: str
+    source_id: str
+    time: int
+    parent: str | None
+    text: str
+    author: str | None
+    # The source's id of its post or, while an ancestor is missing, of that ancestor.
+    thread: str
+    state: CommentState
+    seen: int | None
+
+
 class Document(NamedTuple):
     """A stored post with what is known of its page: the input of every analysis."""
 
@@ -82,7 +117,7 @@ class Document(NamedTuple):
 
 
 class Period(NamedTuple):
-    """A stretch of time, end excluded, for which a source's posts were collected."""
+    """A stretch of time, end excluded, for which a source's posts or comments were collected."""
 
     source: str
     start: int

@@ -1,12 +1,17 @@
 """Which periods were collected, and how."""
 
+from typing import Literal
+
 from sqlalchemy import Connection
 
 from techtrends.model import Period
 from techtrends.store.schema import collected, row_of
 
+Items = Literal["posts", "comments"]
+_TABLES = {"posts": collected.coverage, "comments": collected.comment_coverage}
 
-def record(connection: Connection, period: Period) -> None:
+
+def record(connection: Connection, period: Period, of: Items = "posts") -> None:
     """Add a period, joined to those it touches.
 
     Imports stay apart, because each file may have chosen its posts differently.
@@ -16,31 +21,33 @@ def record(connection: Connection, period: Period) -> None:
         return
     if method != "import":
         touched = connection.exec_driver_sql(
-            "DELETE FROM coverage WHERE source = ? AND method = ? AND start <= ? AND end >= ?"
+            f"DELETE FROM {_TABLES[of]} WHERE source = ? AND method = ? AND start <= ? AND end >= ?"
             " RETURNING start, end",
             (source, method, end, start),
         )
         for other_start, other_end in touched.all():
             start, end = min(start, other_start), max(end, other_end)
     connection.exec_driver_sql(
-        f"INSERT OR IGNORE INTO {row_of(collected.coverage)}", (source, method, start, end)
+        f"INSERT OR IGNORE INTO {row_of(_TABLES[of])}", (source, method, start, end)
     )
 
 
-def cut_future(connection: Connection, source: str, future: int, reached: int) -> None:
+def cut_future(
+    connection: Connection, source: str, future: int, reached: int, of: Items = "posts"
+) -> None:
     """End at `reached` the collected periods that run past `future`."""
     rows = connection.exec_driver_sql(
-        "DELETE FROM coverage WHERE source = ? AND end > ? AND method != 'import'"
+        f"DELETE FROM {_TABLES[of]} WHERE source = ? AND end > ? AND method != 'import'"
         " RETURNING start, method",
         (source, future),
     )
     for start, method in rows.all():
-        record(connection, Period(source, start, reached, method))
+        record(connection, Period(source, start, reached, method), of)
 
 
-def periods(connection: Connection, source: str | None = None) -> list[Period]:
+def periods(connection: Connection, source: str | None = None, of: Items = "posts") -> list[Period]:
     rows = connection.exec_driver_sql(
-        "SELECT source, start, end, method FROM coverage"
+        f"SELECT source, start, end, method FROM {_TABLES[of]}"
         " WHERE source = coalesce(?, source) ORDER BY source, start, end",
         (source,),
     )

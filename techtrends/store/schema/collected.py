@@ -135,3 +135,40 @@ trained_weights = Table(
     *required(BLOB, "weights"),
     CheckConstraint("kind IN ('event', 'company')"),
 )
+comment_sources = Table(
+    "comment_sources",
+    metadata,
+    *key(Integer, "id"),
+    *required(Text, "name"),
+    # How many of its comments are live, and the latest time of any.
+    *required(Integer, "live", "newest", default="0"),
+    UniqueConstraint("name"),
+)
+# store/comments/rows.py explains the columns. No row is ever deleted.
+comments = Table(
+    "comments",
+    metadata,
+    *key(Integer, "id"),
+    *required(Integer, "source"),
+    *required(BLOB, "source_id"),
+    *required(Integer, "time"),
+    *optional(BLOB, "parent"),
+    *required(BLOB, "thread"),
+    *required(Integer, "is_rooted", "state"),
+    *optional(Integer, "seen"),
+    *optional(Text, "author"),
+    *optional(BLOB, "text"),
+    UniqueConstraint("source", "source_id"),
+    Index("comments_by_thread", "source", "thread"),
+    Index("comments_by_time", "time"),
+    **NUMBERED,
+)
+comment_changes = Table(
+    "comment_changes",
+    metadata,
+    *key(Integer, "id"),
+    *required(Integer, "comment_id", "time"),
+    **NUMBERED,
+)
+comment_coverage = coverage.to_metadata(metadata, name="comment_coverage")
+removed_authors = Table("removed_authors", metadata, *key(Text, "source", "author"), **CLUSTERED)

@@ -1,0 +1,102 @@
+"""Finding the thread of comments that arrive in any order, most of which name only a parent.
+
+A comment's thread is the one that its source names, or else its parent's. Until more arrives, the
+first ancestor that is not a stored comment stands for it: that is the post, if none is missing.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from sqlalchemy import Connection
+
+from techtrends.store.comments.rows import Id, Packed
+from techtrends.store.database import LISTED, as_json
+
+
+class Thread(NamedTuple):
+    id: Id
+    # It is not a missing comment. On Reddit, a post and a comment can have the same id.
+    is_rooted: bool
+
+
+# Of all the comments whose ancestors form a cycle.
+_NOWHERE = Thread("", True)
+
+
+def resolve(connection: Connection, source: int, batch: Mapping[Id, Packed]) -> dict[Id, Thread]:
+    """The thread of each comment of the batch."""
+    parents = {comment.parent for comment in batch.values() if comment.thread is None}
+    rows = connection.exec_driver_sql(
+        "SELECT source_id, thread, is_rooted FROM comments"
+        f" WHERE source = ? AND source_id IN {LISTED}",
+        (source, as_json(parents - batch.keys())),
+    )
+    above = {name: Thread(thread, bool(is_rooted)) for name, thread, is_rooted in rows}
+    above.update((name, _one_step_up(comment)) for name, comment in batch.items())
+    found: dict[Id, Thread] = {}
+    for name in batch:
+        path = []
+        thread = Thread(name, False)
+        while not thread.is_rooted and thread.id in above and thread.id not in found:
+            path.append(thread.id)
+            found[thread.id] = _NOWHERE  # which is what a walk that comes round again finds
+            thread = above[thread.id]
+        if not thread.is_rooted:
+            thread = found.get(thread.id, thread)
+        for passed in path:
+            found[passed] = thread
+    return found
+
+
+def adopt(connection: Connection, source: int, arrived: Mapping[Id, Thread]) -> None:
+    """Give their thread to the stored comments that waited for these ancestors."""
+    rows = connection.exec_driver_sql(
+        "SELECT id, thread FROM comments INDEXED BY comments_by_thread"
+        f" WHERE source = ? AND thread IN {LISTED} AND NOT is_rooted",
+        (source, as_json(arrived)),
+    )
+    _assign(connection, [(*arrived[awaited], comment_id) for comment_id, awaited in rows])
+
+
+def move(connection: Connection, source: int, old: Id, moved: Mapping[Id, Thread]) -> None:
+    """Have their replies follow comments that have left a thread, as when two are merged."""
+    rows = connection.exec_driver_sql(
+        "SELECT id, source_id, parent FROM comments"
+        " WHERE source = ? AND thread = ? AND NOT (is_rooted AND parent = thread)",
+        (source, old),
+    )
+    replies = defaultdict(list)
+    for comment_id, name, parent in rows:
+        if name not in moved:
+            replies[parent].append((comment_id, name))
+    followers, pending = [], list(moved.items())
+    while pending:
+        parent, thread = pending.pop()
+        for comment_id, name in replies.pop(parent, ()):
+            followers.append((*thread, comment_id))
+            pending.append((name, thread))
+    _assign(connection, followers)
+
+
+def note_changes(connection: Connection, ids: Iterable[int]) -> None:
+    connection.exec_driver_sql(
+        "INSERT INTO comment_changes (comment_id, time)"
+        f" SELECT id, time FROM comments WHERE id IN {LISTED}",
+        (as_json(ids),),
+    )
+
+
+def _one_step_up(comment: Packed) -> Thread:
+    if comment.thread is not None:
+        return Thread(comment.thread, True)
+    if comment.parent is None or comment.parent == comment.source_id:
+        return Thread(comment.source_id, True)
+    return Thread(comment.parent, False)
+
+
+def _assign(connection: Connection, rows: list[tuple[Id, bool, int]]) -> None:
+    if rows:
+        query = "UPDATE comments SET thread = ?, is_rooted = ? WHERE id = ?"
+        connection.exec_driver_sql(query, rows)
+        note_changes(connection, (row[-1] for row in rows))
