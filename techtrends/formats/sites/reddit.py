@@ -1,10 +1,11 @@
-"""Reddit's submissions, as its API, Arctic Shift and the dumps give them."""
+"""Reddit's submissions and comments, as its API, Arctic Shift and the dumps give them."""
 
 from collections.abc import Mapping
 from typing import Any
 
 from techtrends.formats import fields
-from techtrends.model import DISCUSSIONS, Absence, Observation
+from techtrends.formats.sites import typed_text
+from techtrends.model import DISCUSSIONS, Absence, Comment, CommentState, Observation
 
 NAME = "reddit"
 _SITE = "https://www.reddit.com"
@@ -19,14 +20,11 @@ def submission(
     record: Mapping[str, Any], now: int, is_live: bool = False
 ) -> Observation | Absence | None:
     """None if the record cannot be read. An archive's record may not say when it was seen."""
-    post_id = (fields.line(record.get("id")) or "").removeprefix("t3_")
+    post_id = _bare_id(record.get("id"))
     if not post_id:
         return None
-    meta = record.get("_meta")
-    meta = meta if isinstance(meta, dict) else {}
-    looks = (meta.get("retrieved_2nd_on"), record.get("retrieved_on"), record.get("retrieved_utc"))
-    seen = now if is_live else next(filter(None, (fields.moment(at, now) for at in looks)), None)
-    if removal := _removal(record, meta, is_live):
+    seen = now if is_live else _last_look(record, now)
+    if removal := _removal(record, is_live):
         return Absence(NAME, post_id, removal in _FINAL_REMOVALS, seen)
 
     def written(name: str) -> Any:
@@ -56,9 +54,46 @@ def submission(
     )
 
 
-def _removal(record: Mapping[str, Any], meta: Mapping[str, Any], is_live: bool) -> str | None:
-    """Arctic Shift looks twice, and `_meta` says how the second look differed from the fields."""
-    texts = (record.get("selftext"), record.get("title"))
+def comment(record: Mapping[str, Any], now: int) -> Comment | None:
+    """An archive's record of a comment; None if it cannot be read."""
+    comment_id, time = _bare_id(record.get("id")), fields.moment(record.get("created_utc"), now)
+    if not comment_id or not time:
+        return None
+    parent, thread = _bare_id(record.get("parent_id")), _bare_id(record.get("link_id"))
+    if str(record.get("parent_id")).startswith("t3_"):
+        thread = parent
+    body, seen = fields.text(record.get("body")), _last_look(record, now)
+    removal = _removal(record, is_live=False)
+    if removal or not body:
+        state: CommentState = "deleted" if removal in _FINAL_REMOVALS else "hidden"
+        return Comment(NAME, comment_id, time, parent or thread, "", None, thread, state, seen)
+    text, author = (
+        typed_text.from_markdown(fields.unescaped(body)),
+        fields.line(record.get("author")),
+    )
+    author = None if author in _DELETED else author
+    return Comment(NAME, comment_id, time, parent or thread, text, author, thread, "live", seen)
+
+
+def _bare_id(value: Any) -> str | None:
+    return (fields.line(value) or "").removeprefix("t1_").removeprefix("t3_") or None
+
+
+def _meta(record: Mapping[str, Any]) -> Mapping[str, Any]:
+    """Arctic Shift looks twice, and says here how the second look differed from the fields."""
+    meta = record.get("_meta")
+    return meta if isinstance(meta, dict) else {}
+
+
+def _last_look(record: Mapping[str, Any], now: int) -> int | None:
+    second = _meta(record).get("retrieved_2nd_on")
+    looks = (second, record.get("retrieved_on"), record.get("retrieved_utc"))
+    return next(filter(None, (fields.moment(at, now) for at in looks)), None)
+
+
+def _removal(record: Mapping[str, Any], is_live: bool) -> str | None:
+    meta = _meta(record)
+    texts = (record.get("selftext"), record.get("title"), record.get("body"))
     if any(text in _DELETED for text in texts):
         return "deleted"
     if meta.get("was_deleted_later"):
