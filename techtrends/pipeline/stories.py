@@ -18,6 +18,7 @@ from techtrends.pipeline.stage import Stage
 from techtrends.pipeline.story_stretches import StoryStretch, stretches
 from techtrends.store import documents, embeddings, logs, stories, story_queue
 from techtrends.store.database import Database
+from techtrends.store.posts import count as count_posts
 from techtrends.versions import VERSIONS
 
 # An update reads at most this many posts, and so many more for each that it places.
@@ -48,11 +49,14 @@ class StoriesStage(Stage):
 def _recluster(run: Run, waiting: np.ndarray) -> None:
     """Reopen the posts within reach of those waiting, so that stories can merge and split."""
     db = run.db
-    for stretch in stretches(db, waiting):
-        with db.write() as connection:
-            story_queue.reopen(connection, stretch.reach)
     with db.read() as connection:
-        waiting = story_queue.waiting(connection, placed_too=True)
+        has_settled = count_posts(connection) > len(waiting)
+    if has_settled:
+        for stretch in stretches(db, waiting):
+            with db.write() as connection:
+                story_queue.reopen(connection, set(stretch.reach).difference(stretch.due))
+        with db.read() as connection:
+            waiting = story_queue.waiting(connection, placed_too=True)
     sent: deque[StoryStretch] = deque()
 
     def chunks() -> Iterator[dict[str, Any]]:

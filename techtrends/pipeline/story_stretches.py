@@ -12,6 +12,9 @@ from techtrends.store.database import Database
 from techtrends.store.story_queue import Moment
 
 STRETCH_POSTS = 5000
+# The posts within reach of either end are read twice, and a busy feed has thousands. So a stretch
+# grows to be this many times as long as one such margin, unless its texts would fill the memory.
+_MARGINS_IN_STRETCH = 7
 # Word counts are taken over at least this many posts, where there are that many.
 _LEAST_CONTEXT = 3000
 _ALL_TIME = 2**40
@@ -32,16 +35,19 @@ def stretches(db: Database, waiting: np.ndarray) -> Iterator[StoryStretch]:
     """`waiting` has a row of time and id for each queued post, in order."""
     while len(waiting):
         with db.read() as connection:
-            stretch = _first_stretch(connection, waiting[:STRETCH_POSTS])
+            stretch = _first_stretch(connection, waiting)
         waiting = waiting[len(stretch.due) :]
         if stretch.reach:
             yield stretch
 
 
 def _first_stretch(connection: Connection, waiting: np.ndarray) -> StoryStretch:
-    moments: list[Moment] = [(time, post_id) for time, post_id in waiting.tolist()]
+    first: Moment = tuple(waiting[0].tolist())
+    margin = int(np.searchsorted(waiting[:MOST_REACH_POSTS, 0], first[0] + REACH))
+    length = max(STRETCH_POSTS, _MARGINS_IN_STRETCH * margin)
+    moments: list[Moment] = [(time, post_id) for time, post_id in waiting[:length].tolist()]
     # After a gap, the settled posts in between are not worth reading.
-    ahead = story_queue.ids_from(connection, moments[0], moments[-1], STRETCH_POSTS)
+    ahead = story_queue.ids_from(connection, first, moments[-1], length, STRETCH_POSTS)
     places = {post_id: place for place, post_id in enumerate(ahead)}
     count, end = 1, 1
     for number, (_, post_id) in enumerate(moments, 1):
@@ -49,7 +55,7 @@ def _first_stretch(connection: Connection, waiting: np.ndarray) -> StoryStretch:
             if place - end > _LEAST_CONTEXT:
                 break
             count, end = number, place + 1
-    first, last, core = moments[0], moments[count - 1], ahead[:end]
+    last, core = moments[count - 1], ahead[:end]
 
     before = story_queue.ids_before(connection, first, REACH, MOST_REACH_POSTS)
     after = story_queue.ids_after(connection, last, REACH, MOST_REACH_POSTS)

@@ -53,14 +53,17 @@ def waiting(connection: Connection, placed_too: bool) -> np.ndarray:
     return np.fromiter(chain.from_iterable(rows), np.int64).reshape(-1, 2)
 
 
-def ids_from(connection: Connection, first: Moment, last: Moment, limit: int) -> list[int]:
-    """In order, with both ends included."""
+def ids_from(
+    connection: Connection, first: Moment, last: Moment, limit: int, most_texts: int
+) -> list[int]:
+    """In order, with both ends included, until one of the limits is reached."""
     rows = connection.exec_driver_sql(
-        "SELECT id FROM posts WHERE (time, id) >= (?, ?) AND (time, id) <= (?, ?)"
-        " ORDER BY time, id LIMIT ?",
+        "SELECT id, coalesce(page_id, body) IS NOT NULL FROM posts"
+        " WHERE (time, id) >= (?, ?) AND (time, id) <= (?, ?) ORDER BY time, id LIMIT ?",
         (*first, *last, limit),
-    )
-    return list(rows.scalars())
+    ).all()
+    texts = np.cumsum([has_text for _, has_text in rows])
+    return [post_id for post_id, _ in rows[: np.searchsorted(texts, most_texts) + 1]]
 
 
 def ids_before(connection: Connection, moment: Moment, seconds: int, limit: int) -> list[int]:

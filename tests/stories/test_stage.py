@@ -43,6 +43,7 @@ def compared(monkeypatch):
 @pytest.fixture
 def short_stretches(monkeypatch, workspace):
     monkeypatch.setattr(story_stretches, "STRETCH_POSTS", 25)
+    monkeypatch.setattr(story_stretches, "_MARGINS_IN_STRETCH", 0)
     monkeypatch.setattr(story_stretches, "_LEAST_CONTEXT", 25)
     monkeypatch.setattr(story_stretches, "THIN_REACH_POSTS", 10)
     monkeypatch.setattr(stories.Run, "processes", 1)
@@ -188,3 +189,14 @@ def test_the_pool_gives_the_same_stories(workspace, short_stretches, monkeypatch
     deals = [deal("2024-03-15T01:00"), deal("2024-03-15T23:00")]
     cluster(workspace, *deals, *FILLER)
     assert len(groups(workspace, *deals, *FILLER)) == len(FILLER) + 1
+
+
+def test_a_busy_feed_is_not_read_many_times_over(workspace, short_stretches, compared, monkeypatch):
+    monkeypatch.setattr(story_stretches, "_MARGINS_IN_STRETCH", 7)
+    weeks = [
+        unrelated(30, f"2024-{month:02}-{day:02}", month * 31 + day)
+        for month in (1, 2, 3)
+        for day in (1, 8, 15, 22)
+    ]
+    cluster(workspace, *(post for week in weeks for post in week))
+    assert 360 <= len(compared) < 1.4 * 360
