@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from filelock import BaseFileLock, FileLock, Timeout
 
 from techtrends.workspace import Workspace
 
@@ -28,15 +28,15 @@ def alone(lock_file: Path) -> Iterator[bool]:
 
 
 @contextmanager
-def exclusive(workspace: Workspace, work: str = "build") -> Iterator[None]:
+def exclusive(workspace: Workspace, work: str = "build") -> Iterator[BaseFileLock]:
     """Wait for other work of this kind to end, and keep more of it waiting meanwhile."""
     lock = FileLock(workspace.lock_file(work))
     try:
         lock.acquire(timeout=0)
     except Timeout:
-        log.info("Waiting for another %s to finish.", work)
+        log.info("Waiting for another %s to finish.", work.replace("-", " "))
         lock.acquire()
     try:
-        yield
+        yield lock
     finally:
         lock.release()

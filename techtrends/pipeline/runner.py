@@ -1,17 +1,20 @@
-"""`build` and `update`: every stage in order, one run at a time."""
+"""`build` and `update`: every stage in order, under a lock that long work lets go of."""
 
 import logging
 import time
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager, nullcontext
+from dataclasses import replace
 from typing import Any
 
+from filelock import BaseFileLock
 from sqlalchemy import Connection
 
 from techtrends.errors import Unavailable
 from techtrends.locks import exclusive
 from techtrends.pipeline import backlogs
 from techtrends.pipeline.catching_up import catch_up
-from techtrends.pipeline.run import Run
+from techtrends.pipeline.run import FULL_BUILD, Run
 from techtrends.pipeline.stage import STAGES, stage_named
 from techtrends.store import recovery
 from techtrends.store.state import Key
@@ -26,7 +29,8 @@ _FAILURE = Key[dict[str, Any]]("pipeline.failure", {})
 def run(run: Run, skip: Collection[str] = ()) -> None:
     """A stage that fails holds up no other, and catches up in a later run. Its error is raised."""
     errors: dict[str, Exception] = {}
-    with exclusive(run.workspace):
+    with _turn(run) as lock:
+        run = replace(run, lock=lock)
         _safeguard(run)
         for stage in STAGES:
             if stage in skip:
@@ -57,6 +61,13 @@ def run_stages(run: Run, *names: str) -> None:
         if stage.reads:
             catch_up(stage, stage.reads)
         stage.finish()
+
+
+@contextmanager
+def _turn(run: Run) -> Iterator[BaseFileLock]:
+    one_build = exclusive(run.workspace, FULL_BUILD) if run.full else nullcontext()
+    with one_build, exclusive(run.workspace) as lock:
+        yield lock
 
 
 def _safeguard(run: Run) -> None:
