@@ -9,6 +9,7 @@ word_kinds    analysis/terms/data/word_kinds.toml        posts
 senses        analysis/topics/data/senses.json.gz        posts
 stories       analysis/stories/background.tsv            posts
 extraction    preprocess/data/blocks.npz                 pages
+phrases       store/comments/phrases.zdict               comments
 
 `events` builds on `companies` and `word_classes`, and `word_kinds` on `companies`, so run them
 afterwards. The package's other data files are lists that are edited as they stand. The model-made
@@ -19,6 +20,8 @@ DATA is a folder of gzipped JSON Lines, which are not in this repository:
 posts    posts/*.jsonl.gz: `source`, `id`, `time`, `title` and `url`, as `techtrends export` writes
          them. Only posts from before 2025 are read. Ours are Hacker News, Reddit and Lobsters
          titles from the collections that techtrends/CREDITS.md names. Labels refer to them by id.
+comments comments/*.jsonl.gz: items as Hacker News's API gives them. Only comments from before
+         October 2025 are read.
 tickers  companies/sec_tickers.jsonl.gz: the US Securities and Exchange Commission's list of
          company tickers, in the form that `techtrends companies import` reads.
 tweets   gold/events/financial_tweets.jsonl.gz: zeroshot/twitter-financial-news-topic on Hugging
