@@ -48,6 +48,16 @@ class Observation:
     html: str | None = None
 
 
+class Author(NamedTuple):
+    source: str
+    name: str
+
+    @classmethod
+    def of(cls, source: str, name: str | None) -> "Author":
+        """Names are the same in any case of A to Z, as in SQLite's NOCASE."""
+        return cls(source, (name or "").encode(errors="replace").lower().decode())
+
+
 class Absence(NamedTuple):
     """A source's or a file's word that a post is not shown."""
 

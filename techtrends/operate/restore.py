@@ -8,14 +8,17 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
+from sqlalchemy import Connection
+
 from techtrends.errors import InvalidInput, Unavailable
 from techtrends.files import flush
 from techtrends.locks import exclusive
 from techtrends.operate import backup_file, training
 from techtrends.operate.backup import SMALL_FILES
 from techtrends.operate.backup_file import ACTIVITY, MAIN, TOPICS
-from techtrends.store import recovery, removals, retention
+from techtrends.store import comments, recovery, removals, retention
 from techtrends.store.browsemap import erasures as activity_erasures
+from techtrends.store.comments import erasing
 from techtrends.store.damage import Damage, find_damage
 from techtrends.store.database import Database
 from techtrends.store.inventory import FRESH_START
@@ -25,6 +28,7 @@ log = logging.getLogger(__name__)
 
 _CAUSES = {
     "operator": "that were removed by name",
+    "author": "of removed authors",
     "source": "that their sources have deleted",
     "unexplained": "that an earlier release erased",
 }
@@ -118,10 +122,11 @@ def _repeat_erasures(data: Path, scratch: Path) -> None:
 def _repeat_removals(data: Path, scratch: Path, undo: bool = False) -> None:
     record = recovery.removals_in(data / MAIN)
     if undo:
-        record.sites = []
+        record.sites, record.authors = [], []
         record.tombstones = [stone for stone in record.tombstones if stone.cause == "source"]
     with closing(Database(scratch / MAIN)) as db, training.unlearning(db) as connection:
         withheld = removals.repeat(connection, record)
+        _withhold_comments(connection, record, recovery.withdrawn_comments_in(data / MAIN))
     for site, count in withheld.by_site.most_common():
         log.warning("Withheld %s posts of the removed site %s.", f"{count:,}", site)
     for cause, count in withheld.by_cause.items():
@@ -133,6 +138,18 @@ def _repeat_removals(data: Path, scratch: Path, undo: bool = False) -> None:
             "To have the removed posts back, restore again with --force --undo-removals, or first"
             " lift single removals with `techtrends remove --undo`."
         )
+
+
+def _withhold_comments(
+    connection: Connection, record: removals.Record, withdrawn: list[comments.Packed]
+) -> None:
+    theirs = erasing.by_authors(connection, record.authors).ids
+    if count := erasing.erase(connection, [*theirs, *erasing.refused(connection)]):
+        log.warning("Withheld %s removed comments; --undo-removals keeps them.", f"{count:,}")
+    before = comments.count(connection)
+    comments.save_packed(connection, withdrawn)
+    if count := before - comments.count(connection):
+        log.warning("Withheld %s comments that their sources deleted or hid.", f"{count:,}")
 
 
 def _swap(workspace: Workspace, scratch: Path, names: list[str]) -> None:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import orjson
 from sqlalchemy import Connection
 
-from techtrends.model import Key
+from techtrends.model import Author, Key
 from techtrends.store import changes, corrections, links, pages
 from techtrends.store.database import LISTED, as_json
 from techtrends.store.schema import collected, names
@@ -107,6 +107,14 @@ def stored_among(connection: Connection, keys: Iterable[Key]) -> list[Key]:
     """Those of the keys whose post was stored when it was hidden."""
     query = f"SELECT source, source_id FROM hidden_posts WHERE {AMONG_KEYS} AND kept IS NOT NULL"
     return [(row[0], row[1]) for row in connection.exec_driver_sql(query, (as_json(keys),))]
+
+
+def of_author(connection: Connection, author: Author) -> list[str]:
+    """The source's ids of the stored ones."""
+    query = "SELECT kept FROM hidden_posts WHERE source = ? AND kept IS NOT NULL"
+    rows = connection.exec_driver_sql(query, (author.source,))
+    posts = (orjson.loads(pages.unpack(kept) or "")["post"] for kept in rows.scalars())
+    return [p["source_id"] for p in posts if Author.of(p["source"], p["author"]) == author]
 
 
 def bring_back(connection: Connection, keys: Iterable[Key]) -> None:

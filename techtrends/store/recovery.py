@@ -6,14 +6,16 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from techtrends.errors import Unavailable
+from techtrends.model import Author
 from techtrends.store import removals
+from techtrends.store.comments import Packed, erasing
 from techtrends.store.files import connect, read_note, write_note
 
 SCRATCH_PREFIX = "restoring-techtrends-"
 _REMOVALS = "removals.json"
 _USERS_TABLES = (
     *("posts", "hidden_posts", "tombstones", "removed_sites", "imported_companies"),
-    "activity",
+    *("comments", "removed_authors", "activity"),
 )
 
 
@@ -65,7 +67,8 @@ def note_removals(path: Path) -> None:
     """Copy them out of the database, so that a restore repeats them even if it is wholly lost."""
     with _opened(path) as connection:
         record = removals.record_in(connection)
-    write_note(path.with_name(_REMOVALS), [list(map(tuple, record.tombstones)), record.sites])
+    stones, authors = list(map(tuple, record.tombstones)), list(map(tuple, record.authors))
+    write_note(path.with_name(_REMOVALS), [stones, record.sites, authors])
 
 
 def removals_in(path: Path) -> removals.Record:
@@ -74,10 +77,18 @@ def removals_in(path: Path) -> removals.Record:
     if not is_blank(path):
         with suppress(sqlite3.DatabaseError), _opened(path) as connection:
             record = removals.record_in(connection)
-    tombstones, sites = read_note(path.with_name(_REMOVALS)) or ([], [])
+    tombstones, sites, authors = read_note(path.with_name(_REMOVALS)) or ([], [], [])
     record.tombstones += map(removals.Tombstone._make, tombstones)
     record.sites = sorted({*record.sites, *sites})
+    record.authors = sorted({*record.authors, *map(Author._make, authors)})
     return record
+
+
+def withdrawn_comments_in(path: Path) -> list[Packed]:
+    if not is_blank(path):
+        with suppress(sqlite3.DatabaseError), _opened(path) as connection:
+            return erasing.withdrawn_in(connection)
+    return []
 
 
 def erasures_in(path: Path) -> dict[bytes, int]:

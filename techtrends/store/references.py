@@ -1,10 +1,12 @@
 """How an operator names a post: by the API's id (42), or by its source's (hackernews:8863)."""
 
+import re
+
 from sqlalchemy import Connection
 
 from techtrends.errors import NotFound
-from techtrends.model import Key, source_name
-from techtrends.store import documents, hiding, posts, removals
+from techtrends.model import Author, Key, source_name
+from techtrends.store import comments, documents, hiding, posts, removals
 
 _LONGEST_ID = 18
 
@@ -14,11 +16,7 @@ def key_of(connection: Connection, reference: str) -> Key:
     reference = reference.strip().encode(errors="replace").decode()
     source, _, source_id = reference.partition(":")
     if source_id and not source_id.startswith("//"):
-        names = sorted({*posts.source_names(connection), *removals.source_names(connection)})
-        known = {name.lower(): name for name in names}
-        if (name := source_name(known, source)) not in known:
-            raise NotFound(f"There is no source '{source}'; there are: {', '.join(known)}.")
-        return source if source in names else known[name], source_id
+        return _source(connection, source), source_id
     if not (reference.isdecimal() and len(reference) <= _LONGEST_ID):
         raise NotFound(
             f"'{reference}' is neither an id such as 42 nor a SOURCE:ID like hackernews:8863."
@@ -30,8 +28,26 @@ def key_of(connection: Connection, reference: str) -> Key:
     raise NotFound(f"There is no post with the id {reference}.")
 
 
+def author_of(connection: Connection, reference: str) -> Author:
+    source, _, name = reference.encode(errors="replace").decode().partition(":")
+    source, name = source.strip(), name.strip()
+    if not (source and name):
+        raise NotFound(f"'{reference}' is no SOURCE:NAME such as hackernews:pg.")
+    source = _source(connection, source)
+    return Author.of(source, re.sub("^/?u/", "", name) if source == "reddit" else name)
+
+
 def post_id(connection: Connection, reference: str) -> int:
     """The id of a post that is in view."""
     for stored in posts.find(connection, [key_of(connection, reference)]).values():
         return stored.id
     raise NotFound(f"There is no post with the id {reference}.")
+
+
+def _source(connection: Connection, typed: str) -> str:
+    held = (posts.source_names, removals.source_names, comments.holdings)
+    names = sorted({name for names_in in held for name in names_in(connection)})
+    known = {name.lower(): name for name in names}
+    if (name := source_name(known, typed)) not in known:
+        raise NotFound(f"There is no source '{typed}'; there are: {', '.join(known)}.")
+    return typed if typed in names else known[name]

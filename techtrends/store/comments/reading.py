@@ -6,11 +6,11 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 
 from techtrends.model import CommentState, Key, StoredComment
-from techtrends.store.comments.rows import DELETED, LIVE, STATES, pack_id, unpack_text
+from techtrends.store.comments.rows import DELETED, LIVE, REMOVED, STATES, pack_id, unpack_text
 from techtrends.store.database import LISTED, as_json
 
 _LAST = 2**63 - 1
-_OF_SOURCE = "source = (SELECT id FROM comment_sources WHERE name = ?)"
+OF_SOURCE = "source = (SELECT id FROM comment_sources WHERE name = ?)"
 
 
 class Holding(NamedTuple):
@@ -24,6 +24,8 @@ class Change(NamedTuple):
 
     id: int
     time: int
+    # By the operator, so its words must leave the index at once.
+    removed: bool
 
 
 class Sighting(NamedTuple):
@@ -59,10 +61,10 @@ def revision(connection: Connection) -> int:
 
 def changed_since(connection: Connection, after: int, until: int = _LAST) -> list[Change]:
     rows = connection.exec_driver_sql(
-        "SELECT DISTINCT comment_id, time FROM comment_changes WHERE id > ? AND id <= ?",
+        "SELECT DISTINCT comment_id, time, removed FROM comment_changes WHERE id > ? AND id <= ?",
         (after, until),
     )
-    return list(map(Change._make, rows))
+    return [Change(comment_id, time, bool(removed)) for comment_id, time, removed in rows]
 
 
 def next_time(connection: Connection, start: int = -_LAST) -> int | None:
@@ -76,7 +78,7 @@ def in_period(
 ) -> Iterator[StoredComment]:
     """In order of time, end excluded."""
     where = "time >= ? AND time < ? AND +id <= ? AND state <= ? ORDER BY time"
-    return _select(connection, where, start, end, last_id, LIVE if live_only else DELETED)
+    return _select(connection, where, start, end, last_id, LIVE if live_only else REMOVED)
 
 
 def after(
@@ -84,7 +86,7 @@ def after(
 ) -> Iterator[StoredComment]:
     """In order of id, which is that of arrival."""
     where = "id > ? AND id <= ? AND state <= ? ORDER BY id"
-    return _select(connection, where, comment_id, last_id, LIVE if live_only else DELETED)
+    return _select(connection, where, comment_id, last_id, LIVE if live_only else REMOVED)
 
 
 def by_ids(connection: Connection, ids: Iterable[int]) -> dict[int, StoredComment]:
@@ -97,7 +99,7 @@ def find(
     connection: Connection, source: str, source_ids: Iterable[str]
 ) -> dict[str, StoredComment]:
     """In any state."""
-    where = f"{_OF_SOURCE} AND source_id IN {LISTED}"
+    where = f"{OF_SOURCE} AND source_id IN {LISTED}"
     found = _select(connection, where, source, as_json(map(pack_id, source_ids)))
     return {comment.source_id: comment for comment in found}
 
@@ -116,7 +118,7 @@ def posts_of(connection: Connection, threads: Iterable[Key]) -> dict[Key, Post]:
 
 def count_in_thread(connection: Connection, source: str, thread: str) -> int:
     """Of the live ones."""
-    query = f"SELECT count(*) FROM comments WHERE {_OF_SOURCE} AND thread = ? AND state = {LIVE}"
+    query = f"SELECT count(*) FROM comments WHERE {OF_SOURCE} AND thread = ? AND state = {LIVE}"
     return connection.exec_driver_sql(query, (source, pack_id(thread))).scalar_one()
 
 
@@ -126,7 +128,7 @@ def sightings(
     """Those of a period that may yet change, oldest first, if not seen since they were so old."""
     rows = connection.exec_driver_sql(
         "SELECT source_id, time, seen, state FROM comments INDEXED BY comments_by_time"
-        f" WHERE {_OF_SOURCE} AND time >= ? AND time < ? AND state != {DELETED}"
+        f" WHERE {OF_SOURCE} AND time >= ? AND time < ? AND state < {DELETED}"
         " AND coalesce(seen, 0) - time < ? ORDER BY time LIMIT ?",
         (source, start, end, age, limit),
     )
@@ -134,9 +136,10 @@ def sightings(
 
 
 def _select(connection: Connection, where: str, *values: object) -> Iterator[StoredComment]:
-    names = dict(connection.exec_driver_sql("SELECT id, name FROM comment_sources").tuples().all())
     # SQLAlchemy's own rows would take as long again.
     cursor = connection.connection.cursor()
+    cursor.execute("SELECT id, name FROM comment_sources")
+    names = dict(cursor.fetchall())
     cursor.execute(
         "SELECT id, source, source_id, time, parent, text, author, thread, state, seen"
         f" FROM comments WHERE {where}",

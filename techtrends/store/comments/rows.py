@@ -1,7 +1,9 @@
 """A comment as it is stored. There are tens of millions, so each byte of a row counts."""
 
 import threading
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple
 
 import zstandard
@@ -11,9 +13,12 @@ from techtrends.model import Comment, CommentState
 # A source's id. One that is a number is stored as one, in half the room.
 Id = int | str
 
-STATES: tuple[CommentState, ...] = ("live", "hidden", "deleted")
-LIVE, HIDDEN, DELETED = range(3)
+DICTIONARY = Path(__file__).with_name("phrases.zdict")
+# A comment that the operator removed counts as hidden, since a removal can be lifted.
+LIVE, HIDDEN, DELETED, REMOVED = range(4)
+STATES: tuple[CommentState, ...] = ("live", "hidden", "deleted", "hidden")
 _LONGEST_NUMBER = 18
+# Without the four bytes that would begin every text.
 _FRAME = zstandard.FORMAT_ZSTD1_MAGICLESS
 
 
@@ -32,10 +37,19 @@ class Packed(NamedTuple):
 class _Codec(threading.local):
     """zstandard's contexts may not be shared between threads."""
 
-    def __init__(self) -> None:
-        parameters = zstandard.ZstdCompressionParameters.from_level(3, format=_FRAME)
-        self.compress = zstandard.ZstdCompressor(compression_params=parameters).compress
-        self.decompress = zstandard.ZstdDecompressor(format=_FRAME).decompress
+    @cached_property
+    def compress(self) -> Callable[[bytes], bytes]:
+        phrases = zstandard.ZstdCompressionDict(DICTIONARY.read_bytes())
+        parameters = zstandard.ZstdCompressionParameters.from_level(
+            3, source_size=400, dict_size=len(phrases), format=_FRAME, write_dict_id=False
+        )
+        phrases.precompute_compress(compression_params=parameters)
+        return zstandard.ZstdCompressor(dict_data=phrases, compression_params=parameters).compress
+
+    @cached_property
+    def decompress(self) -> Callable[[bytes], bytes]:
+        phrases = zstandard.ZstdCompressionDict(DICTIONARY.read_bytes())
+        return zstandard.ZstdDecompressor(phrases, format=_FRAME).decompress
 
 
 _codec = _Codec()

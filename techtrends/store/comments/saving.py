@@ -8,11 +8,20 @@ from sqlalchemy import Connection
 
 from techtrends.model import Comment
 from techtrends.store.comments import threads
-from techtrends.store.comments.rows import DELETED, LIVE, Id, Packed, pack, unpack_text
+from techtrends.store.comments.erasing import Refusals
+from techtrends.store.comments.rows import (
+    DELETED,
+    HIDDEN,
+    LIVE,
+    REMOVED,
+    Id,
+    Packed,
+    pack,
+    unpack_text,
+)
 from techtrends.store.comments.threads import Thread
 from techtrends.store.database import LISTED, as_json
 from techtrends.store.posts import Saved
-from techtrends.store.schema import collected, row_of
 
 
 class _Known(NamedTuple):
@@ -46,7 +55,11 @@ def save_packed(connection: Connection, rows: Iterable[Packed], fill_only: bool 
 
 def merge(known: Packed, seen: Packed, fill_only: bool = False) -> Packed:
     """A deletion is final. Otherwise the newer wins, as among posts, and null erases nothing."""
-    seen_wins = not fill_only and (seen.seen or 0) >= (known.seen or 0)
+    if known.state == REMOVED:
+        # Only a name shows that it is not by a removed author.
+        seen_wins = seen.author is not None
+    else:
+        seen_wins = not fill_only and (seen.seen or 0) >= (known.seen or 0)
     newer, older = (seen, known) if seen_wins else (known, seen)
     parent = newer.parent or older.parent
     # A comment that was given another parent may be in another thread.
@@ -66,24 +79,24 @@ def _save_source(
     known = _find(connection, name, source, batch)
     for key, stored in known.items():
         batch[key] = merge(stored.comment, batch[key], fill_only)
+    if any(refusals := Refusals.of(connection, name)):
+        for key, comment in batch.items():
+            if comment.state != DELETED and refusals.covers(comment):
+                batch[key] = comment._replace(state=REMOVED, seen=None, author=None, text=None)
     found = threads.resolve(connection, source, batch)
     new = [comment for key, comment in batch.items() if key not in known]
     updated = _update(connection, source, known, batch, found)
     threads.adopt(connection, source, {row.source_id: found[row.source_id] for row in new})
-    if new:
-        connection.exec_driver_sql(
-            f"INSERT INTO {row_of(collected.comments)}",
-            [(source, *row[1:4], *found[row.source_id], *row[5:]) for row in new],
-        )
+    _insert(connection, source, new, found)
 
     states = [comment.state for comment in batch.values()]
-    live, deleted = states.count(LIVE), states.count(DELETED)
+    live, hidden = states.count(LIVE), states.count(HIDDEN)
     added = sum(comment.state == LIVE for comment in new)
     saved.new += added
     saved.updated += updated
     saved.unchanged += live - added - updated
-    saved.removed += deleted
-    saved.hidden += len(batch) - live - deleted
+    saved.hidden += hidden
+    saved.removed += len(batch) - live - hidden
     were_live = sum(stored.comment.state == LIVE for stored in known.values())
     connection.exec_driver_sql(
         "UPDATE comment_sources SET live = live + ?1, newest = max(newest, ?2)"
@@ -102,6 +115,16 @@ def _find(connection: Connection, name: str, source: int, keys: Iterable[Id]) ->
     return {
         row[3]: _Known(row[0], Packed(name, *row[3:]), Thread(row[1], bool(row[2]))) for row in rows
     }
+
+
+def _insert(
+    connection: Connection, source: int, new: list[Packed], found: dict[Id, Thread]
+) -> None:
+    connection.connection.cursor().executemany(
+        "INSERT INTO comments (source, source_id, time, parent, thread, is_rooted, state, seen,"
+        f" author, text) VALUES ({source}, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (row[1:4] + found[row[1]] + row[5:] for row in new),
+    )
 
 
 def _update(

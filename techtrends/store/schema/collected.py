@@ -11,6 +11,7 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    text,
 )
 
 from techtrends.store.schema import (
@@ -74,7 +75,9 @@ tombstones = Table(
     *required(Text, "cause", default="unexplained"),
     *optional(Text, "site"),
     *optional(Integer, "post_time"),
-    CheckConstraint("cause IN ('operator', 'site', 'source', 'unexplained')"),
+    *optional(Text, "author"),
+    CheckConstraint("cause IN ('operator', 'site', 'author', 'source', 'unexplained')"),
+    Index("named_tombstones", "source", "post_time", sqlite_where=text("cause = 'operator'")),
     **CLUSTERED,
 )
 hidden_posts = Table(
@@ -140,11 +143,11 @@ comment_sources = Table(
     metadata,
     *key(Integer, "id"),
     *required(Text, "name"),
-    # How many of its comments are live, and the latest time of any.
-    *required(Integer, "live", "newest", default="0"),
+    # How many of its comments are live, how many the operator ever removed, and the latest time.
+    *required(Integer, "live", "removed", "newest", default="0"),
     UniqueConstraint("name"),
 )
-# store/comments/rows.py explains the columns. No row is ever deleted.
+# store/comments/rows.py explains the columns. No row is ever deleted, so no id is used twice.
 comments = Table(
     "comments",
     metadata,
@@ -161,13 +164,13 @@ comments = Table(
     UniqueConstraint("source", "source_id"),
     Index("comments_by_thread", "source", "thread"),
     Index("comments_by_time", "time"),
-    **NUMBERED,
 )
 comment_changes = Table(
     "comment_changes",
     metadata,
     *key(Integer, "id"),
     *required(Integer, "comment_id", "time"),
+    *required(Integer, "removed", default="0"),
     **NUMBERED,
 )
 comment_coverage = coverage.to_metadata(metadata, name="comment_coverage")
