@@ -25,7 +25,7 @@ def spikes(count: np.ndarray, total: np.ndarray) -> list[tuple[int, float]]:
     if len(filled) < 3:
         return []
     count, total = count[filled], total[filled]
-    expected = _usual(count / total) * total
+    expected = usual_shares(count / total) * total
     excess = _standardised(count, expected)
     sides = np.pad(excess, 1, constant_values=-np.inf)
     is_spike = (excess >= sides[:-2]) & (excess > sides[2:])
@@ -35,7 +35,7 @@ def spikes(count: np.ndarray, total: np.ndarray) -> list[tuple[int, float]]:
     return [(int(filled[place]), float(expected[place])) for place in largest]
 
 
-def _usual(shares: np.ndarray) -> np.ndarray:
+def usual_shares(shares: np.ndarray) -> np.ndarray:
     """The mean of the middle half of the shares around each."""
     around = sliding_window_view(np.pad(shares, _NEIGHBOURS, "reflect"), 2 * _NEIGHBOURS + 1)
     return np.sort(around)[:, _NEIGHBOURS // 2 : -(_NEIGHBOURS // 2)].mean(axis=1)
