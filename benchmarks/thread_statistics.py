@@ -62,7 +62,7 @@ def real_threads(paths: list[Path]) -> Iterator[Threads]:
 def drawn(
     rng: np.random.Generator, threads: Threads, periods: int, each: int, rise: float = 1
 ) -> GroupedCounts:
-    """With `rise`, so many times more threads have the word in the last period than in the first."""
+    """With `rise`, the threads that have the word multiply so from first period to last."""
     picks = rng.integers(len(threads.sizes), size=(periods, each))
     is_kept = rng.random(picks.shape) < np.geomspace(1 / rise, 1, periods)[:, None]
     sizes = threads.sizes[picks]

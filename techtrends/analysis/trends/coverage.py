@@ -91,6 +91,18 @@ class SourceCoverage:
     ) -> "SourceCoverage":
         """From each post's day and channel, for the first `size` days since 1970."""
         counts = np.bincount(post_days, minlength=size)
+        return cls.from_counts(name, counts, periods, channel_turns(post_days, channels))
+
+    @classmethod
+    def from_counts(
+        cls,
+        name: str,
+        counts: np.ndarray,
+        periods: Sequence[Period],
+        turns: Sequence[tuple[int, str]] = (),
+    ) -> "SourceCoverage":
+        """From the items of each day since 1970, and any changes that the counts can't show."""
+        size = len(counts)
         files = [period for period in periods if period.method == "import"]
         crawls = [period for period in periods if period.method != "import"]
         recorded = _share_of_days(crawls, size)
@@ -113,7 +125,7 @@ class SourceCoverage:
         ]
         file_edges = [day for file in files for day in (file.start // DAY, file.end // DAY + 1)]
         steps = volume_steps(counts * (collected >= 1) * ~complete, file_edges)
-        for day, cause in channel_turns(post_days, channels) + steps:
+        for day, cause in [*turns, *steps]:
             if all(abs(day - known.day) > _TOGETHER_DAYS for known in changes):
                 changes.append(Break(day, name, cause))
         return cls(name, counts, recorded, collected, active, changes)

@@ -105,7 +105,9 @@ class GroupedCounts:
     def _without_largest(self) -> "GroupedCounts":
         """Each period's leading group is held to the next one's count, or the others' share."""
         leading = np.arange(len(self.counts)), self.counts.argmax(axis=1)
-        share = (self.count - self.counts[leading]) / np.maximum(self.total - self.totals[leading], 1)
+        share = (self.count - self.counts[leading]) / np.maximum(
+            self.total - self.totals[leading], 1
+        )
         most = np.maximum(np.sort(self.counts)[:, -2], share * self.totals[leading])
         return GroupedCounts(np.minimum(self.counts, most[:, None]), self.totals)
 
