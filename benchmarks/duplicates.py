@@ -14,7 +14,7 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-from techtrends.formats.posts import read_posts
+from techtrends.formats.reading import read_items
 from techtrends.model import Observation
 from techtrends.pipeline.run import Run
 from techtrends.pipeline.runner import run_stages
@@ -35,7 +35,7 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--list", action="store_true")
     arguments = parser.parse_args()
-    rows = (row for path in sorted(arguments.data.glob("articles/*")) for row in read_posts(path))
+    rows = (row for path in sorted(arguments.data.glob("articles/*")) for row in read_items(path))
     articles = [row for row in rows if isinstance(row, Observation) and row.url]
     draw = random.Random(0)
     copies = [copy_of(post, draw) for post in articles[::20]]

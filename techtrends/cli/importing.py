@@ -5,6 +5,7 @@ import shutil
 import sys
 import tempfile
 import time
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -77,7 +78,7 @@ def _text_encoding(_context: click.Context, _option: object, name: str | None) -
     "--encoding", callback=_text_encoding, help="For files not in Unicode, such as cp1252."
 )
 def import_(files: tuple[Path, ...], encoding: str | None) -> None:
-    """Load posts from JSON Lines, CSV, or dumps of Reddit and Hacker News.
+    """Load posts and comments from JSON Lines, CSV, Parquet, or dumps of Reddit and Hacker News.
 
     Files may be compressed, and - is standard input. Bad rows are reported, the good ones are
     stored, and the exit status is then 1.
@@ -111,8 +112,8 @@ def _reading(
 
 
 def _summary(outcome: Outcome, bad_rows: int) -> str:
-    stored = outcome.stored
-    parts = [f"{stored[kind]:,} {kind}" for kind in ("new", "updated", "unchanged")]
+    stored, comments = outcome.stored, outcome.comments
+    parts = _fates(stored)
     skipped = outcome.skipped.copy()
     skipped["removed earlier"] = stored["removed"]
     skipped["hidden earlier"] = stored["hidden"]
@@ -120,9 +121,17 @@ def _summary(outcome: Outcome, bad_rows: int) -> str:
         reasons = ", ".join(f"{count:,} {reason}" for reason, count in skipped.items() if count)
         parts.append(f"{total:,} skipped ({reasons})")
     parts += [f"{count:,} stored {fate}" for fate, count in outcome.withdrawn.items() if count]
-    if bad_rows:
-        parts.append(f"{bad_rows:,} bad")
-    return ", ".join(parts)
+    if not comments.total():
+        return ", ".join(parts + [f"{bad_rows:,} bad"] * bool(bad_rows))
+    gone = {"dead or hidden": comments["hidden"], "deleted": comments["removed"]}
+    replies = _fates(comments) + [f"{count:,} {fate}" for fate, count in gone.items() if count]
+    sections = [f"posts: {', '.join(parts)}"] if stored.total() or skipped.total() else []
+    sections.append(f"comments: {', '.join(replies)}")
+    return "; ".join(sections + [f"{bad_rows:,} bad"] * bool(bad_rows))
+
+
+def _fates(stored: Counter[str]) -> list[str]:
+    return [f"{stored[fate]:,} {fate}" for fate in ("new", "updated", "unchanged")]
 
 
 @click.command("import-activity")

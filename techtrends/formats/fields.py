@@ -11,7 +11,7 @@ from techtrends.times import DAY
 MAX_TITLE = 1000
 MAX_BODY = 50_000
 # Earlier dates are placeholders, such as 0 or the year 1.
-_EARLIEST = 631152000  # 1990
+EARLIEST = 631152000  # 1990
 _ENTITY = re.compile(r"&#?\w{1,8};")
 
 
@@ -58,7 +58,7 @@ def count(value: Any) -> int | None:
 def moment(value: Any, now: int) -> int | None:
     """Seconds since 1970, no later than now. None where the value cannot be a post's time."""
     seconds = number(value)
-    return min(seconds, now) if seconds and _EARLIEST <= seconds <= now + DAY else None
+    return min(seconds, now) if seconds and EARLIEST <= seconds <= now + DAY else None
 
 
 def address(value: Any, base: str = "") -> str | None:

@@ -1,47 +1,76 @@
-"""A file of rows, as CSV or JSON and compressed or not, read as a stream."""
+"""A file of rows, as Parquet, or as CSV or JSON and compressed or not, read as a stream."""
 
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import TextIO
 
+from techtrends.batches import chunked
 from techtrends.errors import InvalidInput
 from techtrends.formats import values
 from techtrends.formats.dates import day_comes_first, parse_time
 from techtrends.formats.json_rows import json_lines, json_objects
 from techtrends.formats.opening import DAMAGE, open_text
-from techtrends.formats.records import BadRow, FileRow
+from techtrends.formats.records import CHUNK_ROWS, CHUNK_SIZE, BadRow, FileRow
 from techtrends.formats.table_rows import HEADER_WITHIN_LINES, find_header, table_rows
 
 _ARRAY_OR_INDENTED = re.compile(r"\s*(?:\[\s*[{\]]|\{ *\n)")
 _JSON_LINE = re.compile(r'^[ \t]*\{[ \t]*"', re.MULTILINE)
 _HEAD_LINE = 2**16
 
+# Gives some of a file's rows, in whichever process calls it.
+Chunk = Callable[[], Iterable[FileRow | BadRow]]
+
 
 class RowFile:
     """`columns` are the names by which a table's header is found, in lower case with underscores.
 
-    Opening raises InvalidInput for a file that is neither JSON nor such a table.
+    Opening raises InvalidInput for a file that is not Parquet, JSON or such a table.
     """
 
     def __init__(self, path: Path, columns: Collection[str], encoding: str | None = None) -> None:
         self._path = path
         self._encoding = encoding
         self._day_first: dict[str, bool | None] = {}
-        head = self._head()
+        with path.open("rb") as file:
+            self._is_parquet = file.read(4) == b"PAR1"
+        head = [] if self._is_parquet else self._head()
         start = "".join(head)
         self._is_array = bool(_ARRAY_OR_INDENTED.match(start))
         is_json = self._is_array or start.lstrip()[:1] in ("{", "")
         self.header = None if is_json else find_header(head, columns)
+        # Of a table's columns. In JSON, each row has its own.
+        self.names = self.header.names if self.header else None
+        if self._is_parquet:
+            from techtrends.formats import parquet
+
+            self.names = parquet.column_names(path)
         if not (is_json or self.header or _JSON_LINE.search(start)):
             raise InvalidInput(
                 f"this is not JSON, and none of its first {HEADER_WITHIN_LINES} lines is a header"
                 f" with columns such as {', '.join(list(columns)[:4])}"
             )
 
+    def may_have(self, column: str) -> bool:
+        return self.names is None or column in self.names
+
+    def chunks(self, advance: Callable[[int], None] | None = None) -> Iterator[Chunk]:
+        if self._is_parquet:
+            from techtrends.formats import parquet
+
+            for part in parquet.slices(self._path, advance):
+                yield partial(iter, [part]) if isinstance(part, BadRow) else part
+        else:
+            for rows in chunked(self.rows(advance), _characters, CHUNK_SIZE, CHUNK_ROWS):
+                yield partial(iter, rows)
+
     def rows(self, advance: Callable[[int], None] | None = None) -> Iterator[FileRow | BadRow]:
         """`advance` is told of the bytes read from disk. Damage ends the rows with a bad one."""
+        if self._is_parquet:
+            yield from (row for chunk in self.chunks(advance) for row in chunk())
+            return
         line = 0
         try:
             with open_text(self._path, self._encoding, advance) as text:
@@ -100,3 +129,8 @@ class RowFile:
         if self.header:
             return table_rows(text, self.header)
         return json_objects(text) if self._is_array else json_lines(text)
+
+
+def _characters(row: FileRow | BadRow) -> int:
+    values = row.values.values() if isinstance(row, FileRow) else ()
+    return sum([len(value) for value in values if type(value) is str])

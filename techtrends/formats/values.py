@@ -54,6 +54,11 @@ def title(row: FileRow) -> str:
     return required_text(row, "title", keep_nul=True)
 
 
+def unreadable_post(row: FileRow) -> InvalidInput:
+    title(row)
+    return InvalidInput("the row has no readable title, or is dated before 1990")
+
+
 def long_text(row: FileRow, column: str) -> str | None:
     return text(row, column, LONGEST_ROW, keep_nul=True)
 

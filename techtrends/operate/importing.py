@@ -1,32 +1,55 @@
-"""Loading the posts of a file into the store."""
+"""Loading the posts and comments of a file into the store."""
 
 import hashlib
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
-from techtrends.batches import chunked
-from techtrends.formats.posts import read_posts
+from sqlalchemy import Connection
+
+from techtrends.batches import batched
+from techtrends.formats.reading import ItemFile
 from techtrends.formats.records import BadRow, Skip
-from techtrends.model import Absence, Observation, Period
-from techtrends.store import coverage, posts
+from techtrends.formats.rows import Chunk
+from techtrends.formats.sites import hackernews
+from techtrends.model import Absence, Comment, Observation
+from techtrends.operate.file_periods import FilePeriods
+from techtrends.pipeline.pool import collect_garbage_rarely, core_count, map_locally
+from techtrends.store import comments, coverage, posts
+from techtrends.store.comments import Packed
 from techtrends.store.database import Database
 from techtrends.store.state import Key
 
 _IMPORTED = Key("imported.{}", False)
-# Other writers wait while a batch is saved, and the whole batch is in memory.
+# Other writers wait while these are saved.
 _BATCH_POSTS = 5000
-_BATCH_CHARACTERS = 4_000_000
+# A smaller file is read before other processes have started.
+_BYTES_WORTH_SHARING = 20_000_000
+# They keep up with the one process that can write.
+_READERS = 2
 
 
 @dataclass
 class Outcome:
     stored: Counter[str] = field(default_factory=Counter)
+    comments: Counter[str] = field(default_factory=Counter)
     skipped: Counter[str] = field(default_factory=Counter)
     # Stored posts that the file says are deleted or hidden.
     withdrawn: Counter[str] = field(default_factory=Counter)
-    spans: dict[str, tuple[int, int]] = field(default_factory=dict)
+
+
+@dataclass
+class _Batch:
+    """A chunk of the file, with all done to it that needs no database."""
+
+    posts: list[Observation | Absence] = field(default_factory=list)
+    comments: list[Packed] = field(default_factory=list)
+    skipped: Counter[str] = field(default_factory=Counter)
+    bad: list[BadRow] = field(default_factory=list)
+    post_periods: FilePeriods = field(default_factory=FilePeriods)
+    comment_periods: FilePeriods = field(default_factory=FilePeriods)
 
 
 def import_file(
@@ -40,44 +63,76 @@ def import_file(
 
     A file that was imported before only fills blanks, so it never undoes what came after it.
     """
-    with path.open("rb") as file:
-        marker = f"{hashlib.file_digest(file, 'sha256').hexdigest()}.{encoding or ''}"
+    with path.open("rb") as raw:
+        marker = f"{hashlib.file_digest(raw, 'sha256').hexdigest()}.{encoding or ''}"
     with db.read() as connection:
         is_repeat = _IMPORTED.of(marker).get(connection)
 
-    outcome = Outcome()
-    rows = _posts_among(read_posts(path, encoding, advance), outcome, report)
-    for batch in chunked(rows, _characters, _BATCH_CHARACTERS, _BATCH_POSTS):
-        seen = [post for post in batch if isinstance(post, Observation)]
-        absent = [post for post in batch if isinstance(post, Absence)]
-        with db.write() as connection:
-            outcome.stored.update(vars(posts.save(connection, seen, fill_only=is_repeat)))
-            erased, hidden = posts.withdraw(connection, absent, fill_only=is_repeat)
-        outcome.withdrawn.update(erased=erased, hidden=hidden)
+    collect_garbage_rarely()
+    file = ItemFile(path, encoding)
+    readers = min(_READERS, core_count()) if path.stat().st_size > _BYTES_WORTH_SHARING else 1
+    outcome, post_periods, comment_periods = Outcome(), FilePeriods(), FilePeriods()
+    for batch in map_locally(_batcher, file, file.chunks(advance), readers):
+        for row in batch.bad:
+            report(row)
+        _save(db, batch, is_repeat, outcome)
+        post_periods.update(batch.post_periods)
+        comment_periods.update(batch.comment_periods)
     with db.write() as connection:
-        for source, (first, last) in outcome.spans.items():
-            coverage.record(connection, Period(source, first, last + 1, "import"))
+        for period in post_periods.from_first_to_last():
+            coverage.record(connection, period)
+        for period in comment_periods.without_empty_months():
+            coverage.record(connection, period, of="comments")
         _IMPORTED.of(marker).put(connection, True)
     return outcome
 
 
-def _posts_among(
-    rows: Iterable[Observation | Skip | BadRow], outcome: Outcome, report: Callable[[BadRow], None]
-) -> Iterator[Observation | Absence]:
-    for row in rows:
-        if isinstance(row, Observation):
-            first, last = outcome.spans.get(row.source, (row.time, row.time))
-            outcome.spans[row.source] = (min(first, row.time), max(last, row.time))
-            yield row
-        elif isinstance(row, Skip):
-            outcome.skipped[row.reason] += 1
-            if row.absence:
-                yield row.absence
+def _batcher(file: ItemFile) -> Callable[[Chunk], _Batch]:
+    return partial(_batch, file)
+
+
+def _batch(file: ItemFile, chunk: Chunk) -> _Batch:
+    batch, replies = _Batch(), []
+    for item in file.items(chunk):
+        if isinstance(item, Comment):
+            replies.append(item)
+        elif isinstance(item, Observation):
+            batch.posts.append(item)
+        elif isinstance(item, Skip):
+            batch.skipped[item.reason] += 1
+            batch.posts += [item.absence] if item.absence else []
         else:
-            report(row)
+            batch.bad.append(item)
+    batch.comments = comments.pack(replies)
+    batch.post_periods.add(post for post in batch.posts if isinstance(post, Observation))
+    batch.comment_periods.add(reply for reply in replies if reply.state == "live")
+    return batch
 
 
-def _characters(row: Observation | Absence) -> int:
-    if isinstance(row, Absence):
-        return 0
-    return sum(len(text or "") for text in (row.title, row.body, row.text, row.html))
+def _save(db: Database, batch: _Batch, is_repeat: bool, outcome: Outcome) -> None:
+    outcome.skipped.update(batch.skipped)
+    if batch.comments:
+        with db.write() as connection:
+            saved = comments.save_packed(connection, batch.comments, is_repeat)
+        outcome.comments.update(vars(saved))
+    for rows in batched(batch.posts, _BATCH_POSTS):
+        seen = [post for post in rows if isinstance(post, Observation)]
+        absent = [post for post in rows if isinstance(post, Absence)]
+        with db.write() as connection:
+            outcome.stored.update(vars(posts.save(connection, seen, fill_only=is_repeat)))
+            erased, hidden = posts.withdraw(connection, absent, fill_only=is_repeat)
+            _delete_comments(connection, absent)
+        outcome.withdrawn.update(erased=erased, hidden=hidden)
+
+
+def _delete_comments(connection: Connection, absences: Iterable[Absence]) -> None:
+    """A deleted item of Hacker News may say nothing else, not even that it was a comment."""
+    ids = [each.source_id for each in absences if each.is_final and each.source == hackernews.NAME]
+    found = comments.find(connection, hackernews.NAME, ids).values()
+    comments.save(
+        connection,
+        [
+            Comment(old.source, old.source_id, old.time, None, "", None, state="deleted")
+            for old in found
+        ],
+    )

@@ -161,7 +161,7 @@ def test_reddit_dump(load, stored):
     packer = zstandard.ZstdCompressor(compression_params=window).compressobj()
     packed = packer.compress(lines(link, own).encode()) + packer.flush()
     report = load(packed + zstandard.compress(lines(comment, *gone).encode()))
-    assert "3 skipped (1 comment, 2 deleted)" in report
+    assert "2 skipped (2 deleted); comments: 1 new" in report
     common = {"source": "reddit", "time": "2023-11-14T22:13:20Z"}
     assert stored() == [
         common
@@ -204,7 +204,7 @@ BIGQUERY_JSON = lines(
 
 @pytest.mark.parametrize("content", [BIGQUERY_CSV, BIGQUERY_JSON], ids=["csv", "json"])
 def test_bigquery_dump(load, stored, content):
-    assert "3 skipped (1 comment, 1 dead, 1 deleted)" in load(content)
+    assert "2 skipped (1 dead, 1 deleted); comments: 1 new" in load(content)
     assert stored() == [
         {"source": "hackernews", "id": "7", "title": "Ask HN: Tides?", "body": "It's late\nagain"}
         | {"time": "2023-11-14T22:13:20Z", "votes": 5, "comments": 2, "author": "ann"}

@@ -9,6 +9,9 @@ from techtrends.model import DISCUSSIONS, Absence, Comment, CommentState, Observ
 
 NAME = "hackernews"
 REPLIES = ("comment", "pollopt")
+# The whole-site dumps hold these periods' posts with the counts of just after posting: from
+# 15 November 2022 to the end of 2023, and from December 2025 on.
+FROZEN = ((1668470400, 1704067200), (1764547200, 2**40))
 _DEAD_TITLES = ("[dead]", "[flagged]")
 # What stands in place of a comment's text.
 PLACEHOLDERS: dict[str, CommentState] = {

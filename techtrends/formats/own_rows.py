@@ -1,58 +1,43 @@
-"""Posts from a file: TechTrends' own columns, or a dump recognised by its columns."""
+"""Posts and comments under TechTrends' own names for their columns."""
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Collection
 from functools import lru_cache
-from pathlib import Path
 
-from techtrends.errors import InvalidInput
-from techtrends.formats import dumps, values
-from techtrends.formats.records import BadRow, FileRow, Skip
+from techtrends.formats import values
+from techtrends.formats.records import FileRow
 from techtrends.formats.rows import RowFile
-from techtrends.model import Observation
+from techtrends.formats.sites.hackernews import PLACEHOLDERS
+from techtrends.model import Comment, Observation
 
 _REQUIRED = ("source", "id", "title", "time")
-_COLUMNS = (*_REQUIRED, "source_id", "url", "votes", "comments", *dumps.COLUMNS)
+COLUMNS = (*_REQUIRED, "source_id", "url", "votes", "comments", "kind", "body")
+_LONGEST_COMMENT = 1_000_000
 _BUILT_IN = ("hackernews", "reddit", "lobsters", "feeds")
 _SCIENTIFIC = re.compile(r"\d[.,](\d+)E\+(\d+)", re.IGNORECASE)
 _FORMATTED_NUMBER = re.compile(r"\d+[.,\s][\d.,\sE+]+")
 
-Reader = Callable[[RowFile, FileRow], Observation | Skip]
 
-
-def read_posts(
-    path: Path, encoding: str | None = None, advance: Callable[[int], None] | None = None
-) -> Iterator[Observation | Skip | BadRow]:
-    """Raises InvalidInput if the file as a whole is of no known format."""
-    file = RowFile(path, _COLUMNS, encoding)
-    table_reader = _table_reader(file.header.names) if file.header else None
-    for row in file.rows(advance):
-        if isinstance(row, BadRow):
-            yield row
-            continue
-        reader = table_reader or dumps.reader_of(row.values, row.values.get("type")) or _own_post
-        try:
-            yield reader(file, row)
-        except InvalidInput as error:
-            yield BadRow(row.line, str(error))
-
-
-def _table_reader(names: list[str]) -> Reader:
-    if reader := dumps.reader_of(names):
-        return reader
+def missing_from(names: Collection[str]) -> list[str]:
+    """The columns that a table lacks. One of comments needs no title."""
     present = {"id" if name == "source_id" else name for name in names}
-    if missing := [name for name in _REQUIRED if name not in present]:
-        raise InvalidInput(f"the header has no column {' or '.join(map(repr, missing))}")
-    return _own_post
+    if "kind" in present and "body" in present:
+        present.add("title")
+    return [name for name in _REQUIRED if name not in present]
 
 
-def _own_post(file: RowFile, row: FileRow) -> Observation:
-    """Texts stay exactly as written, so that an export imports to the same posts."""
+def read(file: RowFile, row: FileRow) -> Observation | Comment:
+    """Texts stay exactly as written, so that an export imports to the same posts and comments."""
     source = _source_name(values.required_text(row, "source", 100))
+    # In the API's results, `id` is this installation's number and `source_id` the source's.
+    column = "source_id" if row.values.get("source_id") is not None else "id"
+    source_id = _id(file, row, source, column)
+    if str(row.values.get("kind")).strip().lower() == "comment":
+        return _comment(file, row, source, source_id)
     return Observation(
         source=source,
-        source_id=_source_id(row, source, is_table=file.header is not None),
+        source_id=source_id,
         title=values.title(row),
         time=file.required_time(row, "time"),
         url=values.address(row, "url"),
@@ -72,6 +57,18 @@ def _own_post(file: RowFile, row: FileRow) -> Observation:
     )
 
 
+def _comment(file: RowFile, row: FileRow, source: str, source_id: str) -> Comment:
+    parent, thread = (
+        None if values.is_blank(row.values.get(column)) else _id(file, row, source, column)
+        for column in ("parent", "thread")
+    )
+    body = values.required_text(row, "body", _LONGEST_COMMENT, keep_nul=True)
+    state = PLACEHOLDERS.get(body.strip(), "live")
+    time, seen = file.required_time(row, "time"), file.time(row, "last_seen")
+    author = values.text(row, "author")
+    return Comment(source, source_id, time, parent, body, author, thread, state, seen)
+
+
 @lru_cache(maxsize=256)
 def _source_name(written: str) -> str:
     """Any name will do, but "Hacker News" must meet the posts that the crawler stores."""
@@ -79,11 +76,9 @@ def _source_name(written: str) -> str:
     return letters if letters in _BUILT_IN else unicodedata.normalize("NFC", written.strip())
 
 
-def _source_id(row: FileRow, source: str, is_table: bool) -> str:
-    # In the API's results, `id` is this installation's number and `source_id` the source's.
-    column = "source_id" if "source_id" in row.values else "id"
+def _id(file: RowFile, row: FileRow, source: str, column: str) -> str:
     written = values.required_text(row, column).strip()
-    if not is_table:
+    if not file.header:
         return written
     if (number := _SCIENTIFIC.fullmatch(written)) and len(number[1]) < float(number[2]):
         raise values.wrong(column, written, "has lost digits; format the column as text")

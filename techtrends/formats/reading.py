@@ -1,0 +1,62 @@
+"""Posts and comments from a file: TechTrends' own columns, or a dump recognised by its columns."""
+
+from collections.abc import Callable, Collection, Iterator
+from pathlib import Path
+
+from techtrends.errors import InvalidInput
+from techtrends.formats import hackernews_rows, own_rows, reddit_rows
+from techtrends.formats.records import BadRow, FileRow, Item
+from techtrends.formats.rows import Chunk, RowFile
+
+_COLUMNS = (*own_rows.COLUMNS, *hackernews_rows.COLUMNS, *reddit_rows.COLUMNS)
+
+Reader = Callable[[RowFile, FileRow], Item]
+
+
+class ItemFile:
+    """Opening raises InvalidInput if the file as a whole is of no known format.
+
+    One process may cut it into chunks while others read their items.
+    """
+
+    def __init__(self, path: Path, encoding: str | None = None) -> None:
+        self._file = RowFile(path, _COLUMNS, encoding)
+        self._reader = _table_reader(self._file.names) if self._file.names else None
+
+    def chunks(self, advance: Callable[[int], None] | None = None) -> Iterator[Chunk]:
+        return self._file.chunks(advance)
+
+    def items(self, chunk: Chunk) -> Iterator[Item | BadRow]:
+        for row in chunk():
+            if isinstance(row, BadRow):
+                yield row
+                continue
+            reader = self._reader or _dump_reader(row.values, row.values.get("type"))
+            try:
+                yield (reader or own_rows.read)(self._file, row)
+            except InvalidInput as error:
+                yield BadRow(row.line, str(error))
+
+
+def read_items(
+    path: Path, encoding: str | None = None, advance: Callable[[int], None] | None = None
+) -> Iterator[Item | BadRow]:
+    file = ItemFile(path, encoding)
+    for chunk in file.chunks(advance):
+        yield from file.items(chunk)
+
+
+def _dump_reader(columns: Collection[str], kind: object = None) -> Reader | None:
+    if "source" in columns and "time" in columns:
+        return None
+    if "created_utc" in columns:
+        return reddit_rows.read
+    return hackernews_rows.reader_of(columns, kind)
+
+
+def _table_reader(names: list[str]) -> Reader:
+    if reader := _dump_reader(names):
+        return reader
+    if missing := own_rows.missing_from(names):
+        raise InvalidInput(f"the header has no column {' or '.join(map(repr, missing))}")
+    return own_rows.read
