@@ -8,6 +8,7 @@ from typing import NewType
 IsoTime = NewType("IsoTime", str)
 
 DAY = 86400
+YEAR = 365.25 * DAY
 _EPOCH = date(1970, 1, 1)
 
 

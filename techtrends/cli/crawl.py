@@ -7,7 +7,8 @@ from techtrends.cli import child
 from techtrends.cli.terminal import log, progress
 from techtrends.crawler import backfill as backfilling
 from techtrends.crawler import rounds as crawling
-from techtrends.crawler.health import history_spans
+from techtrends.crawler.backfill import Plan
+from techtrends.crawler.history import HACKER_NEWS_BEGAN, comment_spans, post_spans
 from techtrends.crawler.sources import registry
 from techtrends.errors import InvalidInput, Unavailable
 from techtrends.operate.supervisor import run_together, supervising
@@ -22,7 +23,7 @@ _DATE = click.DateTime(["%Y-%m-%d"])
 @click.option("--once", is_flag=True, help="Do one round. The status is 1 if a source failed.")
 @click.pass_context
 def crawl(context: click.Context, source: str | None, once: bool) -> None:
-    """Collect new posts from SOURCE, or from all enabled sources, then fetch their pages.
+    """Collect what is new from SOURCE, or from all enabled sources, then fetch linked pages.
 
     SOURCE is hackernews, feeds, reddit, lobsters, or one that another package adds.
     """
@@ -57,26 +58,31 @@ def crawl(context: click.Context, source: str | None, once: bool) -> None:
 @click.argument("source")
 @click.option("--from", "first", type=_DATE, metavar="DATE", help="The first day, in UTC.")
 @click.option("--to", "last", type=_DATE, metavar="DATE", help="The last day. Default: today.")
-def backfill(source: str, first: datetime | None, last: datetime | None) -> None:
-    """Collect past posts of hackernews or reddit. Resumable; fetches no pages.
+@click.option("--dump", is_flag=True, help="Read the whole-site dump of hackernews first.")
+def backfill(source: str, first: datetime | None, last: datetime | None, dump: bool) -> None:
+    """Collect the past of hackernews, comments included, or of reddit. Resumable; fetches no pages.
 
-    Without dates, hackernews works back through `history_years`, the last week first.
+    Without dates, hackernews works back through `history_years`, the last week first, and then
+    through `comment_years`. With --dump it takes everything since 2006.
     """
     workspace, now = Workspace.open(), int(time.time())
     sources = workspace.settings.sources
     settings = registry.settings_of(sources, source)
-    if first:
-        start = max(day_of(first.date()) * DAY, 0)
+    if dump and source != "hackernews":
+        raise InvalidInput("Only hackernews has a dump to download. `import` reads other dumps.")
+    if first or dump:
+        start = max(day_of(first.date()) * DAY, 0) if first else HACKER_NEWS_BEGAN
         end = min((day_of(last.date()) + 1) * DAY, now) if last else now
         if start >= end:
             raise InvalidInput("--from must be neither after --to nor in the future.")
-        if not backfilling.backfill(workspace, source, [(start, end)], progress):
+        plan = Plan([(start, end)], [(start, end)], (start, end) if dump else None)
+        if not backfilling.backfill(workspace, source, plan, progress):
             raise Unavailable(f"Another backfill of {source} is running; try again after it.")
     elif last or source != "hackernews":
         raise InvalidInput("Give the first day with --from, such as --from 2024-01-31.")
     elif not settings.enabled:
         log.info("hackernews is off, so its history is not collected.")
-    elif not backfilling.backfill(
-        workspace, source, history_spans(sources.hackernews, now), progress
-    ):
-        log.info("Another backfill of hackernews is running.")
+    else:
+        plan = Plan(post_spans(sources.hackernews, now), comment_spans(sources.hackernews, now))
+        if not backfilling.backfill(workspace, source, plan, progress):
+            log.info("Another backfill of hackernews is running.")

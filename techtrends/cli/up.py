@@ -1,6 +1,10 @@
+import time
+
 import click
 
 from techtrends.cli import child
+from techtrends.cli.terminal import log
+from techtrends.crawler.history import forecast
 from techtrends.errors import Unavailable
 from techtrends.locks import alone
 from techtrends.operate.schedule import Schedule
@@ -17,5 +21,7 @@ def up(port: int | None) -> None:
     with alone(workspace.lock_file("up")) as is_alone:
         if not is_alone:
             raise Unavailable("`techtrends up` is already running on this data folder.")
+        if notice := forecast(workspace, int(time.time())):
+            log.info(notice)
         with supervising(child.program()) as supervisor:
             Schedule(workspace, supervisor, serve).run()

@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 from techtrends.crawler.sources.base import Batch, Context
 from techtrends.errors import Unavailable
 from techtrends.model import Absence
-from techtrends.store import coverage, crawl_sources, hiding, posts, rewinding
+from techtrends.store import comments, coverage, crawl_sources, hiding, posts, rewinding
 from techtrends.store.rewinding import TOLERANCE_SECONDS
 from techtrends.times import iso_time
 
@@ -35,19 +35,22 @@ def _store_what_can_be(context: Context, batch: Batch, is_live: bool) -> int:
         raise
     except Exception as error:
         new, refused = 0, 0
-        for post in batch.posts:
+        singles = [Batch([post]) for post in batch.posts]
+        singles += [Batch(comments=[comment]) for comment in batch.comments]
+        for single in singles:
             try:
-                new += _store(context, Batch([post]), is_live)
+                new += _store(context, single, is_live)
             except Unavailable:
                 raise
             except Exception:
                 refused += 1
-        # Then the fault is not one post's, and the source's cursor must stay where it is.
-        if refused > 1 and refused == len(batch.posts):
+        # Then the fault is not one item's, and the source's cursor must stay where it is.
+        if refused > 1 and refused == len(singles):
             raise
-        _store(context, replace(batch, posts=[]), is_live)
+        _store(context, replace(batch, posts=[], comments=[]), is_live)
         if refused:
-            batch.warning = f"{refused} of its posts could not be stored ({type(error).__name__})"
+            what = "posts or comments" if batch.comments else "posts"
+            batch.warning = f"{refused} of its {what} could not be stored ({type(error).__name__})"
         return new
 
 
@@ -58,13 +61,17 @@ def _store(context: Context, batch: Batch, is_live: bool) -> int:
         *(Absence(name, source_id, True, now) for source_id in batch.removed),
         *(Absence(name, source_id, False, now) for source_id in batch.hidden),
     ]
+    packed = comments.pack(batch.comments)
     with context.db.write() as connection:
         _check_clock(connection, context, batch)
         saved = posts.save(connection, batch.posts, is_live=is_live)
         posts.withdraw(connection, absences)
         hiding.postpone(connection, [(name, source_id) for source_id in batch.rechecked], now)
+        comments.save_packed(connection, packed)
         if batch.period:
             coverage.record(connection, batch.period)
+        if batch.comment_period:
+            coverage.record(connection, batch.comment_period, of="comments")
         crawl_sources.remember(connection, name, batch.remember)
     return saved.new
 

@@ -12,6 +12,10 @@ from techtrends.store.state import Key
 from techtrends.times import DAY
 from techtrends.workspace import Workspace
 
+# What each takes in the database and the index together, without linked pages.
+POST_BYTES = 1200
+COMMENT_BYTES = 550
+COMMENT_INDEX_BYTES = 250
 _SAMPLES = Key[list[list[int]]]("disk.samples", [])
 _SAMPLE_EVERY_SECONDS = 3600
 _GROWTH_WINDOW_SECONDS = 7 * DAY
@@ -28,6 +32,23 @@ class Disk:
 
 def has_room(settings: Settings) -> bool:
     return shutil.disk_usage(settings.data).free >= settings.fetch.min_free_gb * 1e9
+
+
+def reserve(settings: Settings) -> float:
+    """The bytes that old comments leave free. They stop first, so that pages are still fetched."""
+    return 2 * settings.fetch.min_free_gb * 1e9
+
+
+def require(settings: Settings, size: float, what: str, advice: str) -> None:
+    needed, free = size + reserve(settings), shutil.disk_usage(settings.data).free
+    if free < needed:
+        raise Unavailable(
+            f"{what} needs {in_words(needed)} of free disk, and there is {in_words(free)}; {advice}"
+        )
+
+
+def in_words(size: float) -> str:
+    return f"{size / 1e9:,.1f} GB" if size >= 1e9 else f"{size / 1e6:.0f} MB"
 
 
 def _size_of(data: Path) -> int:

@@ -6,12 +6,11 @@ from typing import Any
 from sqlalchemy import Connection
 
 from techtrends.crawler.disk import Disk, disk
+from techtrends.crawler.history import History, history
 from techtrends.crawler.sources import registry
-from techtrends.crawler.sources.spans import Span, missing
-from techtrends.model import Period
 from techtrends.settings.crawl import HackerNewsSettings, SourceSettings
 from techtrends.settings.root import Settings
-from techtrends.store import coverage, crawl_queue, crawl_sources, posts
+from techtrends.store import crawl_queue, crawl_sources, posts
 from techtrends.times import DAY, iso_time
 from techtrends.workspace import Workspace
 
@@ -20,20 +19,11 @@ NO_SOURCE_NOTICE = (
     " Meanwhile `techtrends import FILE` loads posts from a file, and `make demo` shows a made-up"
     " example offline."
 )
-_HACKER_NEWS_BEGAN = 1159660800  # October 2006
 # A source has stopped once it has missed this many rounds, and a catch-up would have ended.
 _MISSED_ROUNDS = 4
 _LEAST_PATIENCE_SECONDS = 6 * 3600
 
 Health = dict[str, Any]
-
-
-@dataclass
-class History:
-    """Hacker News's backfill: the date it works back to, and the part that is collected."""
-
-    target: str
-    done: float
 
 
 @dataclass
@@ -49,6 +39,7 @@ class SourceHealth:
     # Links of this source's recent posts whose pages are still to fetch.
     backlog: int
     history: History | None
+    comment_history: History | None
 
 
 @dataclass
@@ -64,20 +55,6 @@ class CrawlStatus:
     disk: Disk
     # What to tell a reader who faces an empty site because every source fails.
     notice: str | None
-
-
-def history_spans(settings: HackerNewsSettings, now: int) -> list[Span]:
-    """The last week, which is published first, and then the rest of `history_years`."""
-    week_ago = now - 7 * DAY
-    start = max(int(now - settings.history_years * 365.25 * DAY), _HACKER_NEWS_BEGAN)
-    return [(week_ago, now), (start, week_ago)] if start < week_ago else [(week_ago, now)]
-
-
-def _history(settings: HackerNewsSettings, periods: list[Period], now: int) -> History:
-    start = history_spans(settings, now)[-1][0]
-    done = [(period.start, period.end) for period in periods if period.method == "complete"]
-    lacking = sum(last - first for first, last in missing(done, start, now))
-    return History(iso_time(start)[:10], round(1 - lacking / (now - start), 2))
 
 
 def _iso(seconds: int | None) -> str | None:
@@ -132,7 +109,8 @@ def crawl_status(workspace: Workspace, now: int) -> CrawlStatus:
         backlog = crawl_queue.backlog(connection, int(now - settings.fetch.max_age_days * DAY), now)
         not_fetched = crawl_queue.failure_counts(connection)
         healths = _healths(connection, settings)
-        periods = coverage.periods(connection, "hackernews")
+        of_posts = history(connection, settings.sources.hackernews, now, "posts")
+        of_comments = history(connection, settings.sources.hackernews, now, "comments")
     last_rounds = {
         name: time
         for name in registry.enabled(settings.sources)
@@ -144,9 +122,7 @@ def crawl_status(workspace: Workspace, now: int) -> CrawlStatus:
     }
     crawled_since = min(first_rounds.values(), default=now)
     for name, source in registry.configured(settings.sources).items():
-        facts, history = healths[name], None
-        if isinstance(source, HackerNewsSettings) and source.enabled:
-            history = _history(source, periods, now)
+        facts, has_history = healths[name], isinstance(source, HackerNewsSettings)
         sources.append(
             SourceHealth(
                 name,
@@ -157,7 +133,8 @@ def crawl_status(workspace: Workspace, now: int) -> CrawlStatus:
                 facts.get("last_error"),
                 _iso(facts.get("last_error_time")),
                 backlog.get(name, 0),
-                history,
+                of_posts if has_history else None,
+                of_comments if has_history else None,
             )
         )
     return CrawlStatus(

@@ -1,5 +1,6 @@
 """One HTTP exchange, limited in time and size, optionally to public addresses only."""
 
+import io
 import logging
 import os
 import time
@@ -8,7 +9,7 @@ from dataclasses import dataclass
 from email.utils import mktime_tz, parsedate_tz
 from importlib.metadata import version
 from statistics import median_low
-from typing import Any
+from typing import IO, Any
 from urllib.parse import urljoin, urlsplit
 
 import requests
@@ -16,6 +17,7 @@ import urllib3
 
 from techtrends.crawler.connections import Adapter, NotPublic, is_public, is_public_or_loopback
 from techtrends.crawler.failures import FetchError, Reason
+from techtrends.errors import Unavailable
 
 PRODUCT = "TechTrendsBot"
 VERSION = version("techtrends")
@@ -128,11 +130,13 @@ class Http:
         max_bytes: int,
         trusted: bool = False,
         wanted: Callable[[HttpReply], bool] = lambda reply: True,
+        into: IO[bytes] | None = None,
     ) -> HttpReply:
         """Only a `trusted` address, one the operator chose, may be private or go through a proxy.
 
         A body is read where the status is 2xx and the headers are `wanted`. Reading stops just
-        past `max_bytes` of decoded data, so a longer `body` means that it was cut.
+        past `max_bytes` of decoded data, so a longer `body` means that it was cut. With `into`, the
+        body goes to that file instead.
         """
         address = request.url = web_address(request.url)
         host, parts = host_of(address), urlsplit(address)
@@ -154,7 +158,9 @@ class Http:
                 if date := _http_date(reply.headers.get("Date", "")):
                     self._clock_leads[host] = date - time.time()
                 if 200 <= reply.status < 300 and wanted(reply):
-                    reply.body = _read(response, max_bytes)
+                    memory = io.BytesIO()
+                    _copy(response, into or memory, max_bytes)
+                    reply.body = memory.getvalue()
                 return reply
         except NotPublic:
             raise FetchError(Reason.PRIVATE_ADDRESS, f"{host} is not a public address") from None
@@ -177,13 +183,14 @@ class Http:
             adapter.close()
 
 
-def _read(response: requests.Response, max_bytes: int) -> bytes:
-    body = bytearray()
+def _copy(response: requests.Response, file: IO[bytes], max_bytes: int) -> None:
     for chunk in response.iter_content(65536):
-        body += chunk
-        if len(body) > max_bytes:
+        try:
+            file.write(chunk)
+        except OSError as error:
+            raise Unavailable(f"a download could not be saved: {error.strerror}") from None
+        if file.tell() > max_bytes:
             break
-    return bytes(body)
 
 
 def whole(reply: HttpReply, max_bytes: int) -> bytes:

@@ -96,7 +96,7 @@ class Crawler:
         failure = problem = None
         try:
             source = open_source(self._workspace, self._fetcher, self._name, _API_PATIENCE_SECONDS)
-            problem = self._store(source)
+            problem = self._store(source, is_first="collecting" not in facts)
             if problem and facts.get("collecting"):
                 problem = f"{_UNFINISHED}; {problem}"
         except Exception as error:
@@ -111,18 +111,25 @@ class Crawler:
             crawl_sources.ask_for_update(connection)
         return failure is None
 
-    def _store(self, source: Source) -> str | None:
+    def _store(self, source: Source, is_first: bool) -> str | None:
         """Returns the round's problems, if it had any."""
-        new = seen = 0
+        new = seen = comments = 0
         problems = []
         for batch in source.collect():
             new += store_batch(source.context, batch, is_live=True)
             seen += len(batch.posts)
+            comments += len(batch.comments)
+            # An empty site should not wait for the round's comments.
+            if is_first and batch.period and new:
+                is_first = False
+                with self._workspace.db.write() as connection:
+                    crawl_sources.ask_for_update(connection)
             if batch.problem:
                 log.error("%s: %s", self._name, batch.problem)
                 problems.append(batch.problem)
             _expect_progress()
-        log.info("%s: %d new posts, %d seen again", self._name, new, seen - new)
+        also = f", {comments} comments read" if comments else ""
+        log.info("%s: %d new posts, %d seen again%s", self._name, new, seen - new, also)
         return "; ".join(problems) or None
 
 

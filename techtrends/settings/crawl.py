@@ -48,7 +48,11 @@ class RecheckedSettings(SourceSettings):
 class HackerNewsSettings(RecheckedSettings):
     api: BaseAddress = "https://hacker-news.firebaseio.com/v0"
     search_api: BaseAddress = "https://hn.algolia.com/api/v1"
+    # Where `backfill --dump` finds the dump. None stands for HF_ENDPOINT, or else huggingface.co.
+    hub: BaseAddress | None = None
     history_years: float = Field(5, ge=0, le=100)
+    # 0 turns comments off.
+    comment_years: float = Field(2, ge=0, le=100)
 
 
 class FeedsSettings(SourceSettings):

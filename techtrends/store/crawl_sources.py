@@ -42,8 +42,8 @@ def posts_after(connection: Connection, source: str, time: int, limit: int = -1)
 def _searched(connection: Connection, source: str) -> dict[str, list[tuple[int, int]]]:
     """The stretches that backfills have finished, under each key that holds some."""
     rows = connection.exec_driver_sql(
-        "SELECT key, value FROM state WHERE key = ? OR key GLOB ?",
-        (f"source.{source}.searched", f"source.{source}.archive.*"),
+        "SELECT key, value FROM state WHERE key GLOB ? OR key GLOB ?",
+        (f"source.{source}.searched*", f"source.{source}.archive.*"),
     )
     return {key: orjson.loads(value) for key, value in rows}
 

@@ -1,4 +1,5 @@
 import json
+import shutil
 import socket
 import time
 
@@ -10,6 +11,7 @@ from techtrends.crawler.fetcher import Fetcher
 from techtrends.crawler.health import crawl_status
 from techtrends.crawler.sources import arctic_shift, hackernews, lobsters, reddit
 from techtrends.settings.crawl import FetchSettings
+from techtrends.store import comments as comment_store
 from techtrends.store import coverage, crawl_sources, posts
 from techtrends.workspace import Workspace
 from tests.standins.hackernews import HackerNews
@@ -108,10 +110,34 @@ def stored(db):
 
 
 @pytest.fixture
-def periods(db):
-    def spans(source):
+def comments(db):
+    def by_id():
         with db.read() as c:
-            return [(period.start, period.end) for period in coverage.periods(c, source)]
+            found = comment_store.after(c, 0, live_only=False)
+            return dict(sorted((comment.source_id, comment) for comment in found))
+
+    return by_id
+
+
+@pytest.fixture
+def texts(comments):
+    """Of the live comments."""
+    return lambda: {key: found.text for key, found in comments().items() if found.state == "live"}
+
+
+@pytest.fixture
+def free_disk(data, monkeypatch):
+    usage = shutil.disk_usage(data)
+    return lambda free: monkeypatch.setattr(
+        shutil, "disk_usage", lambda _: usage._replace(free=free)
+    )
+
+
+@pytest.fixture
+def periods(db):
+    def spans(source, of="posts"):
+        with db.read() as c:
+            return [(period.start, period.end) for period in coverage.periods(c, source, of)]
 
     return spans
 

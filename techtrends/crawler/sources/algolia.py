@@ -1,57 +1,115 @@
-"""Past Hacker News posts from Algolia's search."""
+"""The past of Hacker News from Algolia's search."""
 
 from collections.abc import Iterator
-from functools import partial
+from functools import cached_property, partial
+from itertools import count
 from typing import Any
 
 from techtrends.crawler.sources.base import Batch, Context
-from techtrends.crawler.sources.spans import Found, walk_back
+from techtrends.crawler.sources.firebase import Firebase
+from techtrends.crawler.sources.spans import Found, Span, walk_back
 from techtrends.formats import fields
-from techtrends.formats.sites.hackernews import item
-from techtrends.model import Observation, Period
+from techtrends.formats.sites import hackernews
+from techtrends.model import Comment, Observation, Period
+from techtrends.times import DAY
 
+# It may not have indexed the very latest items yet.
+LAG_SECONDS = 600
+# The site is never quiet for this long; a list or an index with nothing newer has stalled.
+LONGEST_SILENCE_SECONDS = 3600
+# The longest stall on record lasted two days.
+_LONGEST_STALL_SECONDS = 14 * DAY
 _CAP = 1000
-_ITEM_FIELDS = {
-    "title": "title",
-    "time": "created_at_i",
-    "url": "url",
-    "score": "points",
-    "descendants": "num_comments",
-    "text": "story_text",
-    "by": "author",
-}
+_NEIGHBOURS = 100
 
 
-def search(context: Context, api: str, rest: float, start: int, end: int) -> Iterator[Batch]:
-    """Its index lags behind the site, so it neither hides a post nor brings one back."""
-    for hits, span in walk_back(partial(_ask, context, api, rest), start, end):
-        posts = [post for hit in hits if (post := _from_hit(hit, context.now))]
-        hidden = context.hidden(post.source_id for post in posts)
-        shown = [post for post in posts if post.source_id not in hidden]
-        yield Batch(shown, period=Period(context.name, *span, "complete"))
+class Algolia:
+    """Its index lags behind the site, so it neither hides an item nor brings one back."""
+
+    def __init__(self, context: Context, address: str, rest: float, firebase: Firebase) -> None:
+        self._context, self._address, self._rest, self._firebase = context, address, rest, firebase
+
+    def posts(self, start: int, end: int) -> Iterator[Batch]:
+        context = self._context
+        for found, span in self._walk("story", start, end):
+            posts = [post for post in found if isinstance(post, Observation)]
+            hidden = context.hidden(post.source_id for post in posts)
+            shown = [post for post in posts if post.source_id not in hidden]
+            yield Batch(shown, period=Period(context.name, *span, "complete"))
+
+    def comments(self, start: int, end: int) -> Iterator[Batch]:
+        """A period ends where the index does, so it is empty if it lies beyond."""
+        is_recent = end > self._context.now - _LONGEST_STALL_SECONDS
+        indexed = self._comments_indexed if is_recent else end
+        for found, (first, last) in self._walk("comment", start, end):
+            period = Period(self._context.name, first, min(last, indexed), "complete")
+            yield Batch(comments=_comments_among(found), comment_period=period)
+
+    def thread(self, story_id: int) -> Iterator[Batch]:
+        # From the beginning of time, since a comment can be older than its story.
+        for found, _ in self._walk(f"comment,story_{story_id}", 0, self._context.now + 1):
+            yield Batch(comments=_comments_among(found))
+
+    @cached_property
+    def _comments_indexed(self) -> int:
+        now = self._context.now
+        latest = self._search("comment", 0, now + 1, size=1).records
+        newest = max((time for time, _ in latest), default=0)
+        vouched = max(newest + LONGEST_SILENCE_SECONDS, now - _LONGEST_STALL_SECONDS)
+        return min(vouched, now - LAG_SECONDS)
+
+    def _walk(self, tags: str, start: int, end: int) -> Iterator[tuple[list[Any], Span]]:
+        return walk_back(partial(self._ask, tags), start, end)
+
+    def _ask(self, tags: str, start: int, end: int) -> Found:
+        hits, has_more = self._search(tags, start, end)
+        records = [(time, self._from_hit(hit)) for time, hit in hits]
+        if has_more and {time for time, _ in hits} == {end - 1}:
+            ids = {fields.number(hit.get("objectID")) or 0 for _, hit in hits}
+            records += [(end - 1, record) for record in self._rest_of_second(end - 1, ids - {0})]
+        return Found(records, has_more)
+
+    def _search(self, tags: str, start: int, end: int, size: int = _CAP) -> Found:
+        reply = self._context.api.json(
+            f"{self._address}/search_by_date",
+            params={
+                "tags": tags,
+                "numericFilters": f"created_at_i>={start},created_at_i<={end - 1}",
+                "hitsPerPage": size,
+            },
+            shape={"hits": list},
+            rest=self._rest,
+        )
+        hits, total = reply["hits"], fields.number(reply.get("nbHits")) or 0
+        return Found(
+            [(fields.number(hit.get("created_at_i")) or 0, hit) for hit in fields.records(hits)],
+            # The total may be an estimate, so it is not believed of an empty reply.
+            has_more=len(hits) >= size or 0 < len(hits) < total,
+        )
+
+    def _from_hit(self, hit: dict[str, Any]) -> object:
+        item = hackernews.as_item(hit)
+        record = item["id"] and self._from_item(item["id"], item)
+        # Whether edits reach the index is unknown, so any reading of the site itself outranks it.
+        return record._replace(seen=record.time) if isinstance(record, Comment) else record
+
+    def _from_item(self, item_id: str, item: dict[str, Any]) -> object:
+        read = hackernews.comment if item.get("type") == "comment" else hackernews.item
+        return read(item_id, item, self._context.now, self._context.now)
+
+    def _rest_of_second(self, second: int, ids: set[int]) -> Iterator[object]:
+        """No window splits a second that has more hits than the cap, but its ids lie together."""
+        one = min(ids, default=0)
+        for step in (_NEIGHBOURS, -_NEIGHBOURS):
+            for first in count(one + min(step, 0), step):
+                near = range(first, first + _NEIGHBOURS)
+                items = self._firebase.items(str(other) for other in near if other not in ids)
+                items.raise_outage()
+                found = {k: item for k, item in items.records.items() if item.get("time") == second}
+                yield from (self._from_item(key, item) for key, item in found.items())
+                if not found and ids.isdisjoint(near):
+                    break
 
 
-def _ask(context: Context, api: str, rest: float, start: int, end: int) -> Found:
-    reply = context.api.json(
-        f"{api}/search_by_date",
-        params={
-            "tags": "story",
-            "numericFilters": f"created_at_i>={start},created_at_i<={end - 1}",
-            "hitsPerPage": _CAP,
-        },
-        shape={"hits": list},
-        rest=rest,
-    )
-    hits, total = reply["hits"], fields.number(reply.get("nbHits")) or 0
-    return Found(
-        [(fields.number(hit.get("created_at_i")) or 0, hit) for hit in fields.records(hits)],
-        # The total may be an estimate, so it is not believed of an empty reply.
-        has_more=len(hits) >= _CAP or 0 < len(hits) < total,
-    )
-
-
-def _from_hit(hit: dict[str, Any], now: int) -> Observation | None:
-    item_id = fields.number(hit.get("objectID"))
-    record = {name: hit.get(its_name) for name, its_name in _ITEM_FIELDS.items()}
-    post = item(str(item_id), record, now, now) if item_id else None
-    return post if isinstance(post, Observation) else None
+def _comments_among(records: list[Any]) -> list[Comment]:
+    return [record for record in records if isinstance(record, Comment)]

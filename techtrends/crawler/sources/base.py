@@ -7,8 +7,9 @@ from typing import Any, ClassVar, Self
 
 from techtrends.crawler.api import Api
 from techtrends.crawler.fetcher import Fetcher
+from techtrends.crawler.sources.spans import Span, joined
 from techtrends.errors import InvalidInput
-from techtrends.model import Absence, Observation, Period
+from techtrends.model import Absence, Comment, Observation, Period
 from techtrends.settings.crawl import SourceSettings
 from techtrends.store import crawl_sources, hiding, posts
 from techtrends.store.database import Database
@@ -36,13 +37,19 @@ class Batch:
     rechecked: list[str] = field(default_factory=list)
     # A fault that marks the source as failing, until a round has none.
     problem: str | None = None
+    # In any order. One that is deleted or hidden says so in its `state`.
+    comments: list[Comment] = field(default_factory=list)
+    # As `period`, for comments.
+    comment_period: Period | None = None
 
     @classmethod
-    def of(cls, records: Iterable[Observation | Absence | None]) -> Self:
+    def of(cls, records: Iterable[Observation | Comment | Absence | None]) -> Self:
         batch = cls()
         for record in records:
             if isinstance(record, Observation):
                 batch.posts.append(record)
+            elif isinstance(record, Comment):
+                batch.comments.append(record)
             elif record:
                 batch.absences.append(record)
         return batch
@@ -75,6 +82,10 @@ class Context:
         """A remembered time, unless a clock that was ahead left it in the future."""
         time = self.recall(key)
         return time if time is not None and time <= self.now else None
+
+    def with_spans(self, key: str, *spans: Span) -> list[Span]:
+        """The remembered stretches of time, joined with these."""
+        return joined([*self.recall(key, []), *spans])
 
     def hidden(self, source_ids: Iterable[str]) -> set[str]:
         with self.db.read() as connection:
@@ -114,3 +125,7 @@ class Source(ABC):
     def backfill(self, start: int, end: int) -> Iterator[Batch]:
         """Past posts with `start <= time < end`, newest first, without redoing finished periods."""
         raise InvalidInput(f"{self.context.name} has no history to backfill from.")
+
+    def backfill_comments(self, start: int, end: int) -> Iterator[Batch]:
+        """The same for comments. It is called once the posts are collected."""
+        yield from ()

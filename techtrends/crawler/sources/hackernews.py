@@ -1,14 +1,13 @@
 """Hacker News: the official API for what is live, and Algolia's search for the past."""
 
 import logging
-from collections.abc import Collection, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from typing import Any, NamedTuple
+from collections.abc import Collection, Iterator
 
-from techtrends.crawler.failures import FetchError
-from techtrends.crawler.sources import algolia
-from techtrends.crawler.sources.base import Batch, Source, covered
+from techtrends.crawler.sources.algolia import LAG_SECONDS, LONGEST_SILENCE_SECONDS, Algolia
+from techtrends.crawler.sources.base import Batch, Context, Source, covered
+from techtrends.crawler.sources.firebase import ATTEMPTS, Firebase, Items
 from techtrends.crawler.sources.front_page import FrontPage
+from techtrends.crawler.sources.live_comments import LiveComments
 from techtrends.crawler.sources.rechecks import Rechecks
 from techtrends.crawler.sources.setbacks import Setbacks
 from techtrends.crawler.sources.spans import joined, missing
@@ -17,37 +16,28 @@ from techtrends.settings.crawl import HackerNewsSettings
 
 log = logging.getLogger(__name__)
 
+# Where the stretches that backfills have finished are remembered.
+SEARCHED_POSTS, SEARCHED_COMMENTS = "searched", "searched.comments"
 _FRONT_PAGE_SIZE = 30
-_LIST_SIZE = 500
-_CONNECTIONS = 8
-_ATTEMPTS = 5
-_FAILURES_BEFORE_STOPPING = 8
 # Algolia allows 10,000 requests an hour.
 _SEARCH_REST_SECONDS = 0.4
-# Algolia may not have indexed the very latest posts yet.
-_SEARCH_LAG_SECONDS = 600
-# The site is never quiet for this long; a list with nothing newer has stalled.
-_LONGEST_SILENCE_SECONDS = 3600
-
-
-class _Items(NamedTuple):
-    """A few failing items count as null. Many are an outage, which leaves them out of `read`."""
-
-    read: dict[str, Any]
-    failure: FetchError | None
-    is_outage: bool
 
 
 class HackerNews(Source):
     Settings = HackerNewsSettings
     settings: HackerNewsSettings
 
+    def __init__(self, settings: HackerNewsSettings, context: Context) -> None:
+        super().__init__(settings, context)
+        self._firebase = Firebase(context.api, settings.api)
+        self._algolia = Algolia(context, settings.search_api, _SEARCH_REST_SECONDS, self._firebase)
+
     def collect(self) -> Iterator[Batch]:
         context, setbacks = self.context, Setbacks(self.context)
         lists: dict[str, list[str]] = {}
         for name in ("top", "new"):
             with setbacks.part(f"the list of {name} stories could not be read"):
-                lists[name] = self._list(f"{name}stories")
+                lists[name] = self._firebase.stories(name)
         top, new = lists.get("top", []), lists.get("new", [])
         listed = list(dict.fromkeys(top + new))
         if setbacks.errors and not listed:
@@ -55,20 +45,20 @@ class HackerNews(Source):
         # A post that leaves the lists is read once more: it may have been deleted.
         pending: dict[str, int] = context.recall("pending", {})
         wanted = list(dict.fromkeys([*listed, *context.recall("listed", []), *pending]))
-        items = self._items(wanted)
+        items = self._firebase.items(wanted)
 
         batch = self._batch(items)
         batch.remember = {"listed": listed, "pending": {}}
         for item_id in wanted:
             if not isinstance(items.read.get(item_id), dict):
                 attempts = pending.get(item_id, 0) + (item_id in items.read)
-                if attempts < _ATTEMPTS:
+                if attempts < ATTEMPTS:
                     batch.remember["pending"][item_id] = attempts
         front_page = FrontPage(context, top[:_FRONT_PAGE_SIZE], self.settings.interval_minutes)
         front_page.mark(batch)
-        if items.failure and items.is_outage:
+        if items.is_outage:
             yield batch
-            raise items.failure
+            items.raise_outage()
         if "top" in lists and not top and (front_page.was_seen or len(new) >= _FRONT_PAGE_SIZE):
             batch.problem = "the list of top stories is empty"
         yield batch
@@ -78,25 +68,42 @@ class HackerNews(Source):
             yield from self._recheck(set(wanted))
         with setbacks.part("the hours that were missed could not be refilled", if_passing=True):
             yield from self._refill()
+        if self.settings.comment_years:
+            comments = LiveComments(context, self.settings, self._firebase, self._algolia)
+            yield from comments.collect(setbacks, at_hand=items)
         yield setbacks.report()
 
     def backfill(self, start: int, end: int) -> Iterator[Batch]:
         """Also searches what rounds collected, which brings back any post that they missed."""
-        indexed = self.context.now - _SEARCH_LAG_SECONDS
-        for first, last in missing(self.context.recall("searched", []), start, end):
-            for batch in self._search(first, last):
+        indexed = self.context.now - LAG_SECONDS
+        for first, last in missing(self.context.recall(SEARCHED_POSTS, []), start, end):
+            for batch in self._algolia.posts(first, last):
                 assert batch.period
                 span = (batch.period.start, min(batch.period.end, indexed))
-                batch.remember["searched"] = joined([*self.context.recall("searched", []), span])
+                batch.remember[SEARCHED_POSTS] = self.context.with_spans(SEARCHED_POSTS, span)
                 yield batch
+
+    def backfill_comments(self, start: int, end: int) -> Iterator[Batch]:
+        if not self.settings.comment_years:
+            return
+        for first, last in missing(self.context.recall(SEARCHED_COMMENTS, []), start, end):
+            for batch in self._algolia.comments(first, last):
+                assert batch.comment_period
+                span = (batch.comment_period.start, batch.comment_period.end)
+                batch.remember[SEARCHED_COMMENTS] = self.context.with_spans(SEARCHED_COMMENTS, span)
+                yield batch
+
+    def thread(self, story_id: int) -> Iterator[Batch]:
+        """All comments of one story, whatever their age. They make no period complete."""
+        return self._algolia.thread(story_id)
 
     def _coverage(self, times: list[int]) -> Batch:
         """Before the oldest of the new stories there may be a gap."""
         context, reached = self.context, self.context.recall_time("newest")
-        batch = covered(context, "the list of new stories", times, _LONGEST_SILENCE_SECONDS)
+        batch = covered(context, "the list of new stories", times, LONGEST_SILENCE_SECONDS)
         if times and reached is not None and reached < min(times):
             gap = (reached, min(times) + 1)
-            batch.remember["gaps"] = joined([*context.recall("gaps", []), gap])
+            batch.remember["gaps"] = context.with_spans("gaps", gap)
         return batch
 
     def _refill(self) -> Iterator[Batch]:
@@ -105,7 +112,7 @@ class HackerNews(Source):
             start, end = gaps.pop()
             end = min(end, self.context.now)
             log.info("hackernews: refilling %.1f hours that were missed", (end - start) / 3600)
-            for batch in self._search(start, end):
+            for batch in self._algolia.posts(start, end):
                 assert batch.period
                 batch.remember["gaps"] = joined([*gaps, (start, batch.period.start)])
                 yield batch
@@ -114,48 +121,12 @@ class HackerNews(Source):
     def _recheck(self, just_read: Collection[str]) -> Iterator[Batch]:
         rechecks = Rechecks(self.context, self.settings, just_read)
         yield rechecks.begun()
-        # An imported post's id may be any text, and must not become a path.
-        items = self._items([item_id for item_id in rechecks.ids if item_id.isdecimal()])
+        items = self._firebase.items(rechecks.ids)
         yield self._batch(items)
-        if items.failure and items.is_outage:
-            raise items.failure
+        items.raise_outage()
 
-    def _search(self, start: int, end: int) -> Iterator[Batch]:
-        api = self.settings.search_api
-        return algolia.search(self.context, api, _SEARCH_REST_SECONDS, start, end)
-
-    def _list(self, name: str) -> list[str]:
-        ids = self.context.api.json(f"{self.settings.api}/{name}.json", shape=list)
-        return [str(item_id) for item_id in ids[:_LIST_SIZE] if type(item_id) is int]
-
-    def _items(self, ids: Sequence[str]) -> _Items:
-        items: dict[str, Any] = {}
-        failures: dict[str, FetchError] = {}
-
-        def read(item_id: str) -> None:
-            if len(failures) < _FAILURES_BEFORE_STOPPING:
-                try:
-                    items[item_id] = self.context.api.json(
-                        f"{self.settings.api}/item/{item_id}.json"
-                    )
-                except FetchError as error:
-                    failures[item_id] = error
-
-        with ThreadPoolExecutor(_CONNECTIONS) as pool:
-            list(pool.map(read, ids))
-        is_outage = len(failures) >= _FAILURES_BEFORE_STOPPING
-        if not is_outage:
-            items |= dict.fromkeys(failures)
-        in_order = {item_id: items[item_id] for item_id in ids if item_id in items}
-        return _Items(in_order, next(iter(failures.values()), None), is_outage)
-
-    def _batch(self, items: _Items) -> Batch:
+    def _batch(self, items: Items) -> Batch:
         now = self.context.now
-        batch = Batch.of(
-            item(item_id, record, now, now)
-            for item_id, record in items.read.items()
-            if isinstance(record, dict)
-        )
-        if items.failure:
-            batch.warning = f"an item could not be read: {items.failure}"
+        batch = Batch.of(item(key, record, now, now) for key, record in items.records.items())
+        batch.warning = items.warning
         return batch

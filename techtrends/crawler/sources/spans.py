@@ -50,6 +50,6 @@ def walk_back(
         elif inside:
             reached = min(min(time for time, _ in inside) + 1, end - 1)
         else:
-            raise FetchError(Reason.REFUSED, "the reply holds no posts of the dates asked for")
+            raise FetchError(Reason.REFUSED, "the reply holds nothing of the dates asked for")
         yield [record for time, record in inside if time >= reached], (reached, end)
         end = reached
