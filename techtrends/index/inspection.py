@@ -10,7 +10,8 @@ from pathlib import Path
 from techtrends.index.manifest import DamagedSnapshot, Manifest, checksum
 
 # A checksum takes about half a second for each gigabyte.
-_GLANCE_BYTES = 2**30
+_GLANCE_BYTES = 2**29
+_STUDY_BYTES = 2**28
 _PATROL_BYTES = 2 * 2**30
 # Left in a damaged snapshot, so that every other process knows without reading it all.
 _MARK = ".damaged"
@@ -48,12 +49,11 @@ class Inspector:
         """A glance, and a patrol where that could not take in everything."""
         manifest = self.glance()
         if sum(size for size, _, _ in manifest.files.values()) > _GLANCE_BYTES:
-            self.patrol(manifest)
+            self.patrol(manifest, _STUDY_BYTES)
         return manifest
 
-    def patrol(self, manifest: Manifest) -> None:
+    def patrol(self, manifest: Manifest, allowance: int = _PATROL_BYTES) -> None:
         """Check every file, or a different share each time of a snapshot too large for that."""
-        allowance = _PATROL_BYTES
         for name in random.sample(list(manifest.files), len(manifest.files)):
             self.check(manifest, [name])
             if (allowance := allowance - manifest.files[name][0]) < 0:

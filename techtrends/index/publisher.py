@@ -38,6 +38,11 @@ def receipt_of(folder: Path) -> Path:
     return folder.with_name(".published")
 
 
+def flush_tree(folder: Path) -> None:
+    for path in [*folder.rglob("*"), folder]:
+        flush(path)
+
+
 class Publisher:
     """The caller holds the build lock."""
 
@@ -61,6 +66,26 @@ class Publisher:
         with self._drafting(f"{number:08}-{secrets.token_hex(4)}"):
             yield self._draft
         receipt_of(self._folder).touch()
+
+    @contextmanager
+    def scratch(self, owner: str) -> Iterator[Path]:
+        """A folder that may be filled without the lock. It is deleted afterwards."""
+        folder = self._folder / f"draft-{owner}"
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir(parents=True)
+        try:
+            yield folder
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
+
+    def publish(self, scratch: Path) -> None:
+        with self.publishing() as draft:
+            scratch.replace(draft)
+
+    def clear_drafts(self) -> None:
+        """Those that killed runs left. No build may be under way."""
+        for folder in self._folder.glob("draft-*"):
+            shutil.rmtree(folder, ignore_errors=True)
 
     def prune(self, keep: int = _KEPT) -> None:
         """Keep the newest few, and a spare that shares no file with the newest.
@@ -92,8 +117,7 @@ class Publisher:
         self._draft.mkdir(parents=True)
         try:
             yield
-            for path in [*self._draft.rglob("*"), self._draft]:
-                flush(path)
+            flush_tree(self._draft)
             self._draft.rename(self._folder / name)
             flush(self._folder)
         finally:

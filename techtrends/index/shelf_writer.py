@@ -1,5 +1,6 @@
 """Writing a shelf: from nothing, or as changes to the previous snapshot's."""
 
+from array import array
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -25,12 +26,13 @@ class ShelfWriter:
         folder.mkdir()
         self._folder, self._previous, self._record = folder, previous, record
         self._column_writer = ColumnWriter(previous, max(record.next_id, next_id))
-        self._changed: list[int] = []
+        self._changed = array("i")
         self.columns = self._column_writer.columns
         self.sources = {source: code for code, source in enumerate(record.sources)}
 
-    def remove(self, ids: Sequence[int]) -> None:
-        for held in filter(self.columns.holds, ids):
+    def remove(self, ids: np.ndarray) -> None:
+        known = ids[ids < len(self.columns)]
+        for held in known[self.columns.source[known] >= 0].tolist():
             self._inverted.delete_documents_by_term("id", held)
             self.columns.source[held] = -1
             self._changed.append(held)
@@ -40,7 +42,7 @@ class ShelfWriter:
             self._inverted.add_json(document)
         self._titles.add(wording.ids, titles)
         self._wording.add(wording)
-        self._changed += wording.ids.tolist()
+        self._changed.extend(wording.ids.tolist())
 
     def finish(self) -> ShelfRecord:
         if self._previous and not self._changed:

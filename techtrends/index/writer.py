@@ -4,6 +4,7 @@ import tempfile
 import weakref
 import zlib
 from collections.abc import Iterable, Sequence
+from dataclasses import astuple
 from itertools import starmap
 from pathlib import Path
 from shutil import rmtree
@@ -52,14 +53,13 @@ class SnapshotWriter:
 
         An update mostly keeps the build's norms, because a crawler first sees a post at one vote.
         """
-        new = [
-            post
-            for post in posts
-            if not self.posts.columns.holds(post.id)
-            and self.posts.sources.get(post.source.lower()) not in self._settled
-        ]
-        if new:
-            self._norms = self._norms.including(self._received(new))
+        if not posts:
+            return
+        received = self._received(posts)
+        is_new = self.posts.columns.source[[post.id for post in posts]] < 0
+        if (new := is_new & ~np.isin(received.source, list(self._settled))).any():
+            chosen = (array[new] for array in astuple(received))
+            self._norms = self._norms.including(Received(*chosen))
 
     def number(
         self, posts: Sequence[Indexable], weights: Popularity

@@ -20,6 +20,7 @@ from techtrends.pipeline.catching_up import results
 from techtrends.pipeline.run import Run
 from techtrends.pipeline.stage import Stage
 from techtrends.store import documents, embeddings, logs
+from techtrends.store.posts import count as count_posts
 from techtrends.store.state import Key
 
 log = logging.getLogger(__name__)
@@ -32,6 +33,8 @@ _CHUNK_CHARACTERS = 16_000
 # More than any processor embeds in a second.
 _POSTS_PER_SECOND = 5000
 _HUB_TIMEOUT_SECONDS = 10
+# A few seconds of work.
+_SHORT_BACKLOG = 2000
 
 
 def model_folder(connection: Connection) -> str | None:
@@ -88,9 +91,11 @@ class EmbeddingsStage(Stage):
         if reason := unsupported():
             log.log(logging.INFO if run.full else logging.DEBUG, reason)
             return
-        if not (model := _model_to_use(run)):
+        with run.db.read() as connection:
+            count = _count_to_embed(connection, run)
+        if not (model := _model_to_use(run, is_needed=count > 0)):
             return
-        with run.progress("Embedding", None) as advance:
+        with run.making_way(), run.progress("Embedding", None) as advance:
             for rows in results(self, model, _chunks(run, budget)):
                 with run.db.write() as connection:
                     # Another run may have changed the model meanwhile, and vectors must not mix.
@@ -120,14 +125,23 @@ def locate(model: str) -> Path:
     return Path(str(found[0])).parent
 
 
-def _model_to_use(run: Run) -> str | None:
+def _count_to_embed(connection: Connection, run: Run) -> int:
+    """An update leaves a long backlog to `embed` and `build`, so that its news does not wait."""
+    backlog = count_posts(connection) - embeddings.count(connection)
+    if run.full or not run.lock or backlog <= _SHORT_BACKLOG:
+        return backlog
+    # That stage comes next, and has yet to read what this run brings.
+    news = logs.POST_CONTENTS.count(connection, logs.CURSOR.of("stories").get(connection).position)
+    return backlog if backlog <= news + _SHORT_BACKLOG else news
+
+
+def _model_to_use(run: Run, is_needed: bool) -> str | None:
     """The model in the settings once it has worked, and until then the one that was in use."""
     wanted = run.settings.embeddings.model
     with run.db.read() as connection:
         held, had_problem = _MODEL.get(connection), problem(connection)
-        needed = bool(embeddings.missing(connection, 1))
     is_settled = not held or (held["name"] == wanted and Path(held["folder"]).is_dir())
-    if is_settled and not needed and not had_problem:
+    if is_settled and not is_needed and not had_problem:
         return None
     try:
         folder = _working_folder(wanted)
@@ -174,7 +188,8 @@ def _same_model(one: Path, other: Path) -> bool:
 
 def _chunks(run: Run, seconds: float) -> Iterator[list[Any]]:
     with run.db.read() as connection:
-        waiting = embeddings.missing(connection, int(min(seconds, 3600) * _POSTS_PER_SECOND) + 1)
+        most = int(min(seconds, 3600) * _POSTS_PER_SECOND) + 1
+        waiting = embeddings.missing(connection, min(most, _count_to_embed(connection, run)))
     deadline = time.monotonic() + seconds
     for chunk in chunked(_texts(run, waiting), lambda row: len(row[1]), _CHUNK_CHARACTERS):
         yield chunk
