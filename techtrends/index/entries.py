@@ -46,7 +46,11 @@ class Entries(NamedTuple):
 
 
 def term_counts(words: list[str]) -> list[tuple[str, int]]:
-    counts = Counter(word for word in words if not word.isdigit())
+    terms = [word for word in words if not word.isdigit()]
+    # Few titles repeat a word, and a Counter is slow to make.
+    if len(terms) <= _MOST_TERMS and len(set(terms)) == len(terms):
+        return [(term, 1) for term in terms]
+    counts = Counter(terms)
     return counts.most_common(_MOST_TERMS) if len(counts) > _MOST_TERMS else list(counts.items())
 
 
@@ -54,7 +58,8 @@ class _Text:
     """A post's tokens and base forms."""
 
     def __init__(self, post: Indexable, topics: list[str]) -> None:
-        self.title, self._body, self._page = map(tokens, (post.title, post.body, post.text))
+        self.title = tokens(post.title)
+        self._body, self._page = (tokens(text) if text else [] for text in (post.body, post.text))
         in_title, in_body = base_forms(self.title), base_forms(self._body)
         # In a title, HTTPS or HTML is a subject and no piece of an address.
         self.title_words = in_title + [word for word in self.title if word in BLACKLIST] + topics

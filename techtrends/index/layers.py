@@ -5,7 +5,9 @@ Layers of similar size are merged, so there are few and an update's cost follows
 """
 
 import os
-from collections.abc import Iterable, Sequence
+import pickle
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -56,6 +58,27 @@ def join(parts: Sequence[RaggedRows]) -> RaggedRows:
         return rows
     _, from_end = np.unique(rows.ids[::-1], return_index=True)
     return rows.select(len(rows.ids) - 1 - from_end)
+
+
+class Spool:
+    """Blocks of rows that wait on disk, so that a writer's memory does not grow with them."""
+
+    def __init__(self, folder: Path) -> None:
+        self._file = tempfile.TemporaryFile(dir=folder)  # noqa: SIM115
+        self._blocks = 0
+
+    def add(self, rows: RaggedRows) -> None:
+        """In order of id, and before any is read."""
+        pickle.dump(rows, self._file)
+        self._blocks += 1
+
+    def __iter__(self) -> Iterator[RaggedRows]:
+        self._file.seek(0)
+        for _ in range(self._blocks):
+            yield pickle.load(self._file)
+
+    def close(self) -> None:
+        self._file.close()
 
 
 def load_array(path: Path) -> np.ndarray:

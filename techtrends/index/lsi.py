@@ -4,7 +4,7 @@ A post's vector is its TF-IDF row x times the projection U. Its cosine with a un
 x·(Uq) / |xU|, so it is enough to store the sparse row x / |xU|, a few numbers for a title.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ import numpy as np
 from scipy import sparse
 
 from techtrends.index.entries import term_counts
-from techtrends.index.layers import Layers, RaggedRows, inherit, load_array
+from techtrends.index.layers import Layers, RaggedRows, inherit, join, load_array
 
 _LAYERS = "lsi"
 _FILES = ("lsi-terms.txt", "lsi-idf.npy", "lsi-projection.npy")
@@ -22,19 +22,30 @@ _SAMPLE_POSTS = 80_000
 _SAMPLE_CELLS = 3_000_000
 # In a corpus this small, most words occur once and still have to be found.
 _SMALL_CORPUS = 1000
-_BLOCK = 20_000
 
 
 class Counted(NamedTuple):
     """Term counts whose first array holds positions in `terms`."""
 
     terms: list[str]
-    rows: RaggedRows
+    # They are gone through several times.
+    blocks: Iterable[RaggedRows]
 
 
 def _matrix(rows: RaggedRows, width: int) -> sparse.csr_matrix:
     columns, values = rows.arrays
     return sparse.csr_matrix((values, columns, rows.offsets), shape=(len(rows.ids), width))
+
+
+def _sample(blocks: Iterable[RaggedRows], lengths: np.ndarray) -> RaggedRows:
+    order = np.random.default_rng(0).permutation(len(lengths))[:_SAMPLE_POSTS]
+    is_chosen = np.zeros(len(lengths), bool)
+    is_chosen[order[np.cumsum(lengths[order]) <= _SAMPLE_CELLS]] = True
+    parts, start = [], 0
+    for block in blocks:
+        parts.append(block.select(np.flatnonzero(is_chosen[start : start + len(block.ids)])))
+        start += len(block.ids)
+    return join(parts)
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:
@@ -54,8 +65,11 @@ class LsiModel:
         from gensim.models.tfidfmodel import df2idf
         from threadpoolctl import threadpool_limits
 
-        posts = len(counted.rows.ids)
-        frequency = np.bincount(counted.rows.arrays[0], minlength=len(counted.terms))
+        frequency, lengths = np.zeros(len(counted.terms), np.int64), []
+        for block in counted.blocks:
+            np.add.at(frequency, block.arrays[0], 1)
+            lengths.append(block.lengths)
+        posts = sum(map(len, lengths))
         kept = np.argsort(-frequency, kind="stable")[:_MOST_TERMS]
         kept = kept[frequency[kept] >= (1 if posts < _SMALL_CORPUS else 2)]
         terms = [counted.terms[position] for position in kept]
@@ -64,9 +78,8 @@ class LsiModel:
         model = cls(terms, idf, np.zeros((len(terms), 1), np.float32))
         if not terms:
             return model
-        order = np.random.default_rng(0).permutation(posts)[:_SAMPLE_POSTS]
-        order = order[np.cumsum(counted.rows.lengths[order]) <= _SAMPLE_CELLS]
-        sample = model._weigh(counted.rows.select(np.sort(order)), model._translate(counted.terms))
+        chosen = _sample(counted.blocks, np.concatenate(lengths))
+        sample = model._weigh(chosen, model._translate(counted.terms))
         # On a busy machine, threads that wait for each other take many times longer than one.
         with threadpool_limits(1):
             # gensim's LsiModel drops the seed when it is given a matrix.
@@ -96,10 +109,7 @@ class LsiModel:
     def rows(self, counted: Counted) -> Iterator[RaggedRows]:
         """The rows to store for these posts, in blocks."""
         translation = self._translate(counted.terms)
-        for positions in np.array_split(
-            np.arange(len(counted.rows.ids)), len(counted.rows.ids) // _BLOCK + 1
-        ):
-            block = counted.rows.select(positions)
+        for block in counted.blocks:
             matrix = self._weigh(block, translation)
             lengths = np.linalg.norm(matrix @ self.projection, axis=1)
             sizes = np.diff(matrix.indptr)

@@ -49,7 +49,7 @@ class ShelfWriter:
             inherit(self._folder, self._previous, "**/*.*")
             return self._record
         self._inverted.commit()
-        self._titles.finish(self._folder)
+        self._titles.finish()
         self._wording.finish()
         self._column_writer.finish(self._folder, self._changed)
         self._inverted.wait_merging_threads()
@@ -62,7 +62,7 @@ class ShelfWriter:
 
     @cached_property
     def _titles(self) -> TitleWriter:
-        return TitleWriter(self._previous)
+        return TitleWriter(self._folder, self._previous)
 
     @cached_property
     def _wording(self) -> WordOrderWriter:

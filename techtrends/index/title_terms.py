@@ -1,6 +1,7 @@
 """The part of a shelf that holds every title as word numbers."""
 
 from collections.abc import Iterable
+from contextlib import closing
 from functools import cached_property
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from techtrends.analysis.terms.titles import Titles, Words
 from techtrends.analysis.terms.vocabulary import Vocabulary
 from techtrends.analysis.trends.coverage import Break
 from techtrends.index.columns import Columns
-from techtrends.index.layers import Layers, RaggedRows, join
+from techtrends.index.layers import Layers, RaggedRows, Spool
 from techtrends.index.manifest import ShelfRecord
 from techtrends.times import DAY
 
@@ -28,13 +29,14 @@ def _decode(stored: Layers) -> list[str]:
 class TitleWriter:
     """An update keeps the numbers of known words and appends new ones."""
 
-    def __init__(self, previous: Path | None) -> None:
-        self._previous = previous
+    def __init__(self, folder: Path, previous: Path | None) -> None:
+        self._folder, self._previous = folder, previous
         known = _decode(Layers(previous, _WORDS)) if previous else []
         self._inherited = len(known)
         self._numbers = dict(zip(known, range(len(known)), strict=True))
         nothing = np.zeros(0, np.int32)
-        self._rows = [RaggedRows.of(nothing, nothing, nothing)]
+        self._rows = Spool(folder)
+        self._rows.add(RaggedRows.of(nothing, nothing, nothing))
 
     def add(self, post_ids: np.ndarray, titles: Iterable[str]) -> None:
         """Each title is given as its tokens, joined by spaces."""
@@ -42,16 +44,17 @@ class TitleWriter:
         for title in map(str.split, titles):
             words += [numbers.setdefault(word, len(numbers)) for word in title]
             lengths.append(len(title))
-        self._rows.append(RaggedRows.of(post_ids, np.array(lengths), np.array(words, np.int32)))
+        self._rows.add(RaggedRows.of(post_ids, np.array(lengths), np.array(words, np.int32)))
 
-    def finish(self, folder: Path) -> None:
+    def finish(self) -> None:
         new = [f"{word} ".encode() for word in list(self._numbers)[self._inherited :]]
         numbers = np.arange(self._inherited, len(self._numbers))
         words = RaggedRows.of(
             numbers, np.array([*map(len, new)]), np.frombuffer(b"".join(new), np.uint8)
         )
-        Layers.write(folder, _WORDS, [words], self._previous)
-        Layers.write(folder, _LAYERS, [join(self._rows)], self._previous)
+        Layers.write(self._folder, _WORDS, [words], self._previous)
+        with closing(self._rows):
+            Layers.write(self._folder, _LAYERS, self._rows, self._previous)
 
 
 class TitleTerms:

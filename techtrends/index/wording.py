@@ -1,16 +1,15 @@
 """The part of a shelf that holds each item's base forms in order, to see where they stand."""
 
-import pickle
-import tempfile
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import closing
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from techtrends.index.layers import Layers, RaggedRows
+from techtrends.index.layers import Layers, RaggedRows, Spool
 
 _LAYERS = "wording"
 # Stands between an item's title and its text. No word has this code.
@@ -28,26 +27,16 @@ def codes(title: Iterable[str], text: Iterable[str]) -> list[int]:
 
 
 class WordOrderWriter:
-    """Rows wait on disk, since they are as long as the pages."""
-
     def __init__(self, folder: Path, previous: Path | None) -> None:
         self._folder, self._previous = folder, previous
-        self._waiting = tempfile.TemporaryFile(dir=folder)  # noqa: SIM115
-        self._blocks = 0
+        self._waiting = Spool(folder)
 
     def add(self, rows: RaggedRows) -> None:
-        """In order of id."""
-        pickle.dump(rows, self._waiting)
-        self._blocks += 1
+        self._waiting.add(rows)
 
     def finish(self) -> None:
-        with self._waiting:
-            Layers.write(self._folder, _LAYERS, self._read(), self._previous)
-
-    def _read(self) -> Iterator[RaggedRows]:
-        self._waiting.seek(0)
-        for _ in range(self._blocks):
-            yield pickle.load(self._waiting)
+        with closing(self._waiting):
+            Layers.write(self._folder, _LAYERS, self._waiting, self._previous)
 
 
 class Occurrences(NamedTuple):

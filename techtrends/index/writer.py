@@ -4,6 +4,7 @@ import tempfile
 import weakref
 import zlib
 from collections.abc import Iterable, Sequence
+from contextlib import closing
 from dataclasses import astuple
 from itertools import starmap
 from pathlib import Path
@@ -15,7 +16,7 @@ from techtrends.analysis.trends.popularity import Norms, Received
 from techtrends.index import estimates, lsi, vectors
 from techtrends.index.columns import UNKNOWN
 from techtrends.index.entries import Entries, Standing
-from techtrends.index.layers import Layers, RaggedRows, join
+from techtrends.index.layers import Layers, RaggedRows, Spool
 from techtrends.index.manifest import POSTS, Manifest
 from techtrends.index.shelf_writer import ShelfWriter
 from techtrends.index.snapshot import Snapshot
@@ -36,7 +37,8 @@ class SnapshotWriter:
         self._settled = self._norms.settled_sources()
         self._terms: dict[str, int] = {}
         nothing = np.zeros(0, np.int32)
-        self._term_counts = [RaggedRows.of(nothing, nothing, nothing, nothing.astype(np.uint8))]
+        self._term_counts = Spool(folder)
+        self._term_counts.add(RaggedRows.of(nothing, nothing, nothing, nothing.astype(np.uint8)))
 
     @classmethod
     def empty_snapshot(cls, name: str) -> Snapshot:
@@ -87,15 +89,14 @@ class SnapshotWriter:
         terms = self._terms
         known = np.array([terms.setdefault(term, len(terms)) for term in entries.terms], np.int32)
         positions, counts = entries.term_counts.arrays
-        self._term_counts.append(entries.term_counts._replace(arrays=(known[positions], counts)))
+        self._term_counts.add(entries.term_counts._replace(arrays=(known[positions], counts)))
 
     def finish(self, embeddings: Iterable[tuple[np.ndarray, np.ndarray]]) -> None:
         """`embeddings` are blocks of post ids with their vectors, in order of id."""
         folder, previous, manifest = self._folder, self._previous, self._manifest
         manifest.shelves = {POSTS: self.posts.finish()}
-        counted = lsi.Counted(list(self._terms), join(self._term_counts))
-        self._term_counts.clear()
-        lsi.write(folder, counted, previous)
+        with closing(self._term_counts):
+            lsi.write(folder, lsi.Counted(list(self._terms), self._term_counts), previous)
         Layers.write(folder, vectors.LAYERS, starmap(vectors.vector_rows, embeddings), previous)
         estimates.write(folder, previous)
         np.savez(folder / _NORMS, cells=self._norms.cells, counts=self._norms.counts)

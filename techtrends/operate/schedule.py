@@ -38,7 +38,7 @@ class ServerDidNotStart(Unavailable):
 
 
 class Schedule:
-    """Timers only raise flags. Builds and updates share one child's name, so they never overlap."""
+    """Timers only raise flags. Updates go on beside a build, and take turns with it by a lock."""
 
     def __init__(self, workspace: Workspace, supervisor: Supervisor, serve: Sequence[str]) -> None:
         self._workspace, self._supervisor, self._serve = workspace, supervisor, serve
@@ -116,25 +116,25 @@ class Schedule:
             self._night.clear()
             self._build_due = True
             self._start_history()
-        if self._supervisor.is_busy("publish"):
+        if self._supervisor.is_busy("update"):
             return
-        now = time.monotonic()
-        self._build_due |= now >= self._retry_build_at
-        is_due = self._build_due or self._update_due.is_set() or now >= self._retry_update_at
+        now, can_build = time.monotonic(), not self._supervisor.is_busy("build")
+        wants_build = can_build and (self._build_due or now >= self._retry_build_at)
+        is_due = wants_build or self._update_due.is_set() or now >= self._retry_update_at
         if is_due or self._watch.finds_damage():
-            self._publish()
+            has_grown = self._posts > _GROWTH_BEFORE_BUILD * self._posts_at_build
+            self._publish("build" if wants_build or (can_build and has_grown) else "update")
 
-    def _publish(self) -> None:
+    def _publish(self, command: str) -> None:
         self._update_due.clear()
         self._retry_update_at = time.monotonic() + _RETRY_UPDATE_SECONDS
-        budget = self._settings.embeddings.budget_seconds
-        command, started = "update", int(time.time())
-        if self._build_due or self._posts > _GROWTH_BEFORE_BUILD * self._posts_at_build:
-            command, self._build_due, self._posts_at_build = "build", False, self._posts
+        budget, started = self._settings.embeddings.budget_seconds, int(time.time())
+        if command == "build":
+            self._build_due, self._posts_at_build = False, self._posts
             # Called off once the store shows the build.
             self._retry_build_at = time.monotonic() + _RETRY_BUILD_SECONDS
         self._supervisor.start(
-            "publish",
+            command,
             [command],
             TECHTRENDS_EMBEDDINGS__BUDGET_SECONDS=str(min(budget, _UPDATE_EMBEDDING_SECONDS)),
         )
@@ -156,7 +156,7 @@ class Schedule:
             self._has_served = True
             log.error("serve ended with status %d; starting it again.", ended.status)
             self._supervisor.keep_running("serve", self._serve)
-        elif ended.name == "publish":
+        elif ended.name in ("build", "update"):
             if ended.status:
                 log.error("A build or update failed (status %d); it is tried again.", ended.status)
                 self._retry_update_at = time.monotonic() + _RETRY_UPDATE_SECONDS
@@ -169,7 +169,7 @@ class Schedule:
 
     def _start_embedding(self) -> None:
         is_wanted = self._settings.embeddings.budget_seconds and self._posts
-        if is_wanted and not self._supervisor.is_busy("embed"):
+        if is_wanted and not any(map(self._supervisor.is_busy, ("embed", "build"))):
             self._supervisor.start("embed", ["embed"])
 
     def _tell_if_cut_off(self) -> None:

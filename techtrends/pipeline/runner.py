@@ -17,11 +17,13 @@ from techtrends.pipeline.catching_up import catch_up
 from techtrends.pipeline.run import FULL_BUILD, Run
 from techtrends.pipeline.stage import STAGES, stage_named
 from techtrends.store import recovery
+from techtrends.store.damage import Damage
 from techtrends.store.state import Key
-from techtrends.workspace import Workspace
+from techtrends.workspace import DATABASES, Workspace
 
 log = logging.getLogger(__name__)
 
+_PATROL_SECONDS = 60
 _LAST_BUILD = Key[int | None]("pipeline.last_build", None)
 _FAILURE = Key[dict[str, Any]]("pipeline.failure", {})
 
@@ -73,7 +75,11 @@ def _turn(run: Run) -> Iterator[BaseFileLock]:
 def _safeguard(run: Run) -> None:
     """What is made sure of before anything may be published."""
     recovery.clear_unfinished_restores(run.settings.data)
-    run.workspace.look_for_damage(whatever_the_size=run.full)
+    with run.making_way():
+        run.workspace.look_for_damage()
+        for name in DATABASES.values() if run.full else ():
+            # Comments are most of the file and rarely change. Each backup checks them.
+            Damage(run.settings.data / name).patrol(_PATROL_SECONDS, but={"comments"})
     run.workspace.check_holdings()
     run.workspace.check()
     if run.full:

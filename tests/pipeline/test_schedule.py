@@ -165,3 +165,22 @@ def test_up_mends_a_damaged_or_lost_snapshot_at_once(workspace, monkeypatch, vic
     recorder = Recorder(lambda: None, destroy, lambda: None)
     Schedule(workspace, recorder, ["serve"]).run()
     assert recorder.commands == ["update", "update"]
+
+
+def test_up_goes_on_updating_during_a_long_build(workspace):
+    class LongBuild(Recorder):
+        def tick(self):
+            if self.running == ["build"]:
+                self.steps.pop(0)()
+                return []
+            return super().tick()
+
+    def crawled():
+        store(workspace, *(post("A title") for _ in range(5)))
+        with workspace.db.write() as connection:
+            crawl_sources.ask_for_update(connection)
+
+    crawled()
+    recorder = LongBuild(crawled, crawled, lambda: recorder.running.clear())
+    Schedule(workspace, recorder, ["serve"]).run()
+    assert recorder.commands == ["build", "update", "update"]
