@@ -28,6 +28,7 @@ from techtrends.answers.status import StatusRequest
 from techtrends.answers.stories import StoriesRequest
 from techtrends.answers.story import StoryRequest
 from techtrends.answers.suggest import SuggestRequest
+from techtrends.answers.thread import ThreadRequest
 from techtrends.answers.topic_list import TopicListRequest
 from techtrends.answers.topics import TopicsRequest
 from techtrends.answers.trends import TrendsRequest
@@ -36,7 +37,6 @@ from techtrends.index.snapshot import Snapshot
 from techtrends.index.snapshots import Snapshots
 from techtrends.settings.root import data_folder
 from techtrends.store import changes
-from techtrends.store.database import Database
 from techtrends.store.privacy import is_data_folder
 from techtrends.workspace import Workspace
 
@@ -71,6 +71,7 @@ class TechTrends:
     search = asking(SearchRequest)
     documents = asking(DocumentsRequest)
     document = asking(DocumentRequest)
+    comments = asking(ThreadRequest)
     example = asking(ExampleRequest)
     trends = asking(TrendsRequest)
     topics = asking(TopicsRequest)
@@ -137,9 +138,7 @@ class TechTrends:
 
     def close(self) -> None:
         """Let go of the folder's files. A later question opens them again."""
-        for opened in vars(self.workspace).values():
-            if isinstance(opened, Database):
-                opened.close()
+        self.workspace.close()
         self.snapshots = Snapshots(self.workspace.snapshots)
 
     def __enter__(self) -> Self:

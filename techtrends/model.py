@@ -17,6 +17,11 @@ DISCUSSIONS = {
     "lobsters": "https://lobste.rs/s/{}",
     "reddit": "https://www.reddit.com/comments/{}",
 }
+_COMMENT_ADDRESSES = {
+    "hackernews": "https://news.ycombinator.com/item?id={id}",
+    "lobsters": "https://lobste.rs/c/{id}",
+    "reddit": "https://www.reddit.com/comments/{thread}/_/{id}",
+}
 _SOURCE_NICKNAMES = {"hn": "hackernews"}
 
 
@@ -100,6 +105,13 @@ class StoredComment(NamedTuple):
     thread: str
     state: CommentState
     seen: int | None
+
+
+def comment_address(comment: StoredComment) -> str | None:
+    pattern = _COMMENT_ADDRESSES.get(comment.source)
+    if pattern and (comment.source_id + comment.thread).isalnum():
+        return pattern.format(id=comment.source_id, thread=comment.thread)
+    return None
 
 
 class Document(NamedTuple):

@@ -47,6 +47,12 @@ class Workspace:
         """Only its uses fail if it is damaged, so that everything else can go on without it."""
         return Database(self.settings.data / DATABASES["activity"], "activity", lazy=True)
 
+    def close(self) -> None:
+        """Let go of the databases that are open. Their next use opens them again."""
+        for opened in vars(self).values():
+            if isinstance(opened, Database):
+                opened.close()
+
     def check(self) -> None:
         """Raise `Unavailable` if the main database is known to be damaged or lost. It is cheap."""
         if self.holdings.known_loss():

@@ -23,10 +23,10 @@ def test_imports_lead_from_benchmarks_to_training_to_the_package():
 def test_every_fitted_file_has_a_command():
     credits = (ROOT / "techtrends/CREDITS.md").read_text("utf-8").split("## Written for")[0]
     table = (ROOT / "training/__init__.py").read_text("utf-8")
-    written = re.findall(r"\b(?:analysis|preprocess)/\S+", table)
+    written = re.findall(r"\b(?:analysis|preprocess|store)/\S+", table)
     made = {path for pattern in written for path in (ROOT / "techtrends").glob(pattern)}
     assert made == {ROOT / "techtrends" / name for name in re.findall(r"`(\S+/\S+\w)`", credits)}
-    for name in re.findall(r"^(\w+) +(?:analysis|preprocess)/", table, re.MULTILINE):
+    for name in re.findall(r"^(\w+) +(?:analysis|preprocess|store)/", table, re.MULTILINE):
         assert any((ROOT / "training" / f"{name}{end}").exists() for end in (".py", "/__main__.py"))
 
 

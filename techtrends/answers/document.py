@@ -10,9 +10,16 @@ from techtrends.answers.reply import Reply
 from techtrends.answers.request import Desk, Request, about
 from techtrends.answers.results import Discussion, Result, add_stories, as_discussion, results_of
 from techtrends.formats.tables import Table
-from techtrends.store import documents, references
+from techtrends.store import comments, documents, references
 
 _MOST_DISCUSSIONS = 100
+
+PostReference = Annotated[
+    int | str,
+    BeforeValidator(str),
+    WithJsonSchema({"type": "string"}),
+    about("Its id, or SOURCE:ID such as hackernews:8863.", examples=["1"]),
+]
 
 
 @dataclass
@@ -28,6 +35,8 @@ class PostDetails(Result, Reply):
     # The other posts of the same link, newest first.
     same_link: list[Discussion] = field(default_factory=list)
     event_details: list[SupportedEvent] = field(default_factory=list)
+    # How many of its comments are here; `comments` is its source's count.
+    stored_comments: int = 0
 
     def table(self) -> Table:
         return table_of([self])
@@ -39,26 +48,22 @@ class DocumentRequest(Request[PostDetails]):
 
     path = "/documents/{id}"
 
-    id: Annotated[
-        int | str,
-        BeforeValidator(str),
-        WithJsonSchema({"type": "string"}),
-        about("Its id, or SOURCE:ID such as hackernews:8863.", examples=["1"]),
-    ]
+    id: PostReference
 
     def answer(self, desk: Desk) -> PostDetails:
         with desk.workspace.db.read() as connection:
             post_id = references.post_id(connection, str(self.id))
             found = results_of(connection, desk.snapshot, [post_id])
             add_stories(connection, desk.snapshot, found)
-            link = documents.listings(connection, [post_id])[0].link
-            others = [
-                post for post in documents.ids_of_link(connection, link or 0) if post != post_id
-            ]
+            (listed,) = documents.listings(connection, [post_id])
+            held = comments.count_in_thread(connection, listed.source, listed.source_id)
+            same_link = documents.ids_of_link(connection, listed.link or 0)
+            others = [post for post in same_link if post != post_id]
             listings = documents.listings(connection, others[:_MOST_DISCUSSIONS])
             events = documents.events_of(connection, post_id)
         return PostDetails(
             **vars(found[0]),
             same_link=list(map(as_discussion, listings)),
             event_details=[SupportedEvent(*row) for row in events],
+            stored_comments=held,
         )

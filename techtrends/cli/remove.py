@@ -62,7 +62,7 @@ def remove(
         _erase(workspace, removing.plan(workspace, ids, hosts, authors), yes)
 
 
-def _erase(workspace: Workspace, plan: removing.Plan, yes: bool) -> None:
+def _erase(workspace: Workspace, plan: removing.Removal, yes: bool) -> None:
     if sum(plan.counts) > removing.MANY and not yes:
         warning = f"This would erase {_items(plan.counts)}."
         if not sys.stdin.isatty():

@@ -31,7 +31,7 @@ class Counts(NamedTuple):
     comments: int
 
 
-class Plan(NamedTuple):
+class Removal(NamedTuple):
     keys: list[Key]
     sites: list[str]
     authors: list[Author]
@@ -52,7 +52,7 @@ class InForce(NamedTuple):
 
 def plan(
     workspace: Workspace, named: Sequence[str], sites: Sequence[str], authors: Sequence[str] = ()
-) -> Plan:
+) -> Removal:
     suffixes = PublicSuffixList()
     for site in sites:
         if "." not in site:
@@ -71,10 +71,10 @@ def plan(
         stored.update(*(removals.posts_of_author(connection, author) for author in people))
         found = erasing.by_authors(connection, people)
         live = comments.by_ids(connection, erasing.named(connection, others))
-    return Plan(keys, list(sites), people, found, Counts(len(stored), len({*found.ids, *live})))
+    return Removal(keys, list(sites), people, found, Counts(len(stored), len({*found.ids, *live})))
 
 
-def erase(workspace: Workspace, planned: Plan) -> Counts:
+def erase(workspace: Workspace, planned: Removal) -> Counts:
     """The comments under a post stay when it goes, since they are other people's words."""
     with training.unlearning(workspace.db) as connection:
         count = removals.remove_posts(connection, planned.keys)

@@ -10,7 +10,7 @@ _OURS = (
     *("techtrends.db*", "techtrends.toml*", "activity.db*", "activity.key*", "activity.erased"),
     *("holdings.json*", "removals.json*", "topics.last-good*", "requests.bin", ".published"),
     *("snapshots", "hosts", "locks", "replaced-????????-??????-*", "restoring-techtrends-*"),
-    "DEMO",
+    *("downloads", "DEMO"),
 )
 _OTHERS = stat.S_IRWXG | stat.S_IRWXO
 

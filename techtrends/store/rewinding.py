@@ -2,7 +2,7 @@
 
 from sqlalchemy import Connection
 
-from techtrends.store import changes, coverage, crawl_sources, hiding
+from techtrends.store import changes, comments, coverage, crawl_sources, hiding
 from techtrends.store.state import Key
 from techtrends.times import DAY
 
@@ -38,6 +38,7 @@ def rewind(connection: Connection, source: str, now: int) -> None:
     # The source dated its posts itself, so the newest shows how far collection truly got.
     reached = _newest_post(connection, source, now) + 1
     coverage.cut_future(connection, source, now + 1, reached)
+    coverage.cut_future(connection, source, now + 1, reached, of="comments")
     given = {"source": source, "now": now}
     redated = connection.exec_driver_sql(
         "UPDATE posts SET time = :now WHERE source = :source AND time > :now AND last_seen > :now"
@@ -50,6 +51,7 @@ def rewind(connection: Connection, source: str, now: int) -> None:
         " WHERE source = :source AND last_seen > :now",
         given,
     )
+    comments.rewind(connection, source, now)
     hiding.rewind(connection, source, now)
     facts = crawl_sources.health(connection, source)
     times = [name for name in ("last_success", "last_error_time") if facts.get(name, 0) > now]

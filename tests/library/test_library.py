@@ -28,6 +28,7 @@ ASKED = {
     "document": ("/documents/hackernews:8863", "hackernews:8863", {}),
     "trends": ("/trends?query=rust&interval=year", "rust", {"interval": "year"}),
     "topics": ("/topics?query=postgres&kind=popular", "postgres", {"kind": "popular"}),
+    "comments": ("/documents/hackernews:8863/comments", "hackernews:8863", {}),
     "topic_list": ("/topics/list", None, {}),
     "suggest": ("/suggest?query=post", "post", {}),
     "stories": ("/stories?from=2024-03-01&limit=3", None, {"from_": "2024-03-01", "limit": 3}),

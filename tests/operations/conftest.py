@@ -6,7 +6,7 @@ import pytest
 from techtrends.store.browsemap import activity
 from techtrends.store.browsemap.activity import ActivityRow
 from techtrends.workspace import Workspace
-from tests.operations.folders import add_posts, close
+from tests.operations.folders import add_posts
 from tests.support import publish
 
 
@@ -20,7 +20,7 @@ def run(cli):
             patch.setattr(Workspace, "open", lambda: opened.append(open_()) or opened[-1])
             output = cli(*arguments, status=status).output
         for workspace in opened:
-            close(workspace)
+            workspace.close()
         return output
 
     return command
@@ -40,6 +40,6 @@ def filled(data, tmp_path):
         )
     publish(workspace)
     workspace.check_holdings()
-    close(workspace)
+    workspace.close()
     (tmp_path / "backups").mkdir()
     return tmp_path / "backups"

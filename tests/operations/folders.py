@@ -7,15 +7,10 @@ from techtrends.workspace import Workspace
 from tests.support import post, store
 
 
-def close(workspace):
-    for name in vars(workspace).keys() & {"db", "activity_db"}:
-        getattr(workspace, name).close()
-
-
 def add_posts(first, count, site="good.example"):
     workspace, numbers = Workspace.open(), range(first, first + count)
     store(workspace, *(post(f"Chip {n}", id=n, url=f"https://{site}/{n}") for n in numbers))
-    close(workspace)
+    workspace.close()
 
 
 def sql(path, statement):

@@ -10,7 +10,7 @@ import pytest
 from techtrends.errors import Unavailable
 from techtrends.web.app import create_app
 from techtrends.workspace import Workspace
-from tests.operations.folders import add_posts, close, post_count, sql
+from tests.operations.folders import add_posts, post_count, sql
 
 
 def overwrite_page(path, table):
@@ -100,7 +100,7 @@ def test_all_else_works_with_a_damaged_activity_database(filled, data, run, tabl
     pages = ("/", "/healthz", "/status", "/metrics", "/suggest?query=chip")
     for page in (*pages, "/browsemaps/posts?key=1", "/companies/intel/similar"):
         assert get(page).status_code == 200, page
-    close(workspace)
+    workspace.close()
     run("accept-loss", "activity.db")
     assert json.loads(run("browsemaps", "--json"))["rows"] == 0
     run("restore", good, "--only-activity")

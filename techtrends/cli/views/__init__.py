@@ -18,15 +18,17 @@ from techtrends.answers.reply import Reply
 from techtrends.answers.status import Status
 from techtrends.answers.stories import StoryList
 from techtrends.answers.story import StoryDetails
+from techtrends.answers.thread import Thread
 from techtrends.answers.topic_list import ListedTopics
 from techtrends.answers.topics import TermList
 from techtrends.answers.trends import TrendsReply
 from techtrends.cli.terminal import printable
-from techtrends.cli.views import charts, health, lists
+from techtrends.cli.views import charts, health, lists, thread
 
 _VIEWS: dict[type, Callable[[Any], None]] = {
     PostList: lists.posts,
     PostDetails: lists.post,
+    Thread: thread.thread,
     StoryList: lists.stories,
     StoryDetails: lists.story,
     EventList: lists.events,

@@ -2,8 +2,8 @@
 
 from techtrends.store.comments.reading import (
     Change,
+    Heading,
     Holding,
-    Post,
     Sighting,
     after,
     by_ids,
@@ -20,13 +20,13 @@ from techtrends.store.comments.reading import (
     sightings,
 )
 from techtrends.store.comments.rows import Packed, pack
-from techtrends.store.comments.saving import save, save_packed
+from techtrends.store.comments.saving import rewind, save, save_packed
 
 __all__ = [
     "Change",
+    "Heading",
     "Holding",
     "Packed",
-    "Post",
     "Sighting",
     "after",
     "by_ids",
@@ -41,6 +41,7 @@ __all__ = [
     "pack",
     "posts_of",
     "revision",
+    "rewind",
     "save",
     "save_packed",
     "sightings",

@@ -10,7 +10,16 @@ from sqlalchemy import Connection
 from techtrends.model import Author, Key
 from techtrends.store import removals
 from techtrends.store.comments import reading
-from techtrends.store.comments.rows import DELETED, HIDDEN, LIVE, REMOVED, Id, Packed, pack_id
+from techtrends.store.comments.rows import (
+    AWAITED,
+    DELETED,
+    HIDDEN,
+    LIVE,
+    REMOVED,
+    Id,
+    Packed,
+    pack_id,
+)
 from techtrends.store.database import LISTED, as_json
 
 
@@ -104,7 +113,8 @@ def lift(connection: Connection, keys: Iterable[Key]) -> list[Key]:
     """Returns those that are comments. As hidden ones, the crawler reads them again."""
     found = {key: ids for key in keys if (ids := named(connection, [key]))}
     connection.exec_driver_sql(
-        f"UPDATE comments SET state = {HIDDEN} WHERE id IN {LISTED} AND state = {REMOVED}",
+        f"UPDATE comments SET state = {HIDDEN}, seen = {AWAITED}"
+        f" WHERE id IN {LISTED} AND state = {REMOVED}",
         (as_json(ids[0] for ids in found.values()),),
     )
     return list(found)

@@ -35,7 +35,9 @@ class Sighting(NamedTuple):
     state: CommentState
 
 
-class Post(NamedTuple):
+class Heading(NamedTuple):
+    """The post over a thread."""
+
     id: int
     title: str
 
@@ -104,7 +106,7 @@ def find(
     return {comment.source_id: comment for comment in found}
 
 
-def posts_of(connection: Connection, threads: Iterable[Key]) -> dict[Key, Post]:
+def posts_of(connection: Connection, threads: Iterable[Key]) -> dict[Key, Heading]:
     """By `(source, thread)`, for the threads whose post is in view."""
     rows = connection.exec_driver_sql(
         """
@@ -113,7 +115,7 @@ def posts_of(connection: Connection, threads: Iterable[Key]) -> dict[Key, Post]:
         """,
         (as_json(set(threads)),),
     )
-    return {(source, thread): Post(*post) for source, thread, *post in rows}
+    return {(source, thread): Heading(*post) for source, thread, *post in rows}
 
 
 def count_in_thread(connection: Connection, source: str, thread: str) -> int:

@@ -9,6 +9,7 @@ from sqlalchemy import Connection
 from techtrends.model import Comment
 from techtrends.store.comments import threads
 from techtrends.store.comments.erasing import Refusals
+from techtrends.store.comments.reading import OF_SOURCE
 from techtrends.store.comments.rows import (
     DELETED,
     HIDDEN,
@@ -19,7 +20,7 @@ from techtrends.store.comments.rows import (
     pack,
     unpack_text,
 )
-from techtrends.store.comments.threads import Thread
+from techtrends.store.comments.threads import Root
 from techtrends.store.database import LISTED, as_json
 from techtrends.store.posts import Saved
 
@@ -27,7 +28,7 @@ from techtrends.store.posts import Saved
 class _Known(NamedTuple):
     id: int
     comment: Packed
-    thread: Thread
+    thread: Root
 
 
 def save(connection: Connection, comments: Iterable[Comment], fill_only: bool = False) -> Saved:
@@ -68,6 +69,12 @@ def merge(known: Packed, seen: Packed, fill_only: bool = False) -> Packed:
         return newer._replace(parent=parent, thread=thread, state=DELETED, author=None, text=None)
     author = (newer.author or older.author) if newer.state == LIVE else None
     return newer._replace(parent=parent, thread=thread, author=author)
+
+
+def rewind(connection: Connection, source: str, now: int) -> None:
+    """Take back the times that a clock left in the future, which would outrank all later news."""
+    query = f"UPDATE comments NOT INDEXED SET seen = ? WHERE seen > ? AND {OF_SOURCE}"
+    connection.exec_driver_sql(query, (now, now, source))
 
 
 def _save_source(
@@ -113,13 +120,11 @@ def _find(connection: Connection, name: str, source: int, keys: Iterable[Id]) ->
         (source, as_json(keys)),
     )
     return {
-        row[3]: _Known(row[0], Packed(name, *row[3:]), Thread(row[1], bool(row[2]))) for row in rows
+        row[3]: _Known(row[0], Packed(name, *row[3:]), Root(row[1], bool(row[2]))) for row in rows
     }
 
 
-def _insert(
-    connection: Connection, source: int, new: list[Packed], found: dict[Id, Thread]
-) -> None:
+def _insert(connection: Connection, source: int, new: list[Packed], found: dict[Id, Root]) -> None:
     connection.connection.cursor().executemany(
         "INSERT INTO comments (source, source_id, time, parent, thread, is_rooted, state, seen,"
         f" author, text) VALUES ({source}, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
@@ -132,11 +137,11 @@ def _update(
     source: int,
     known: dict[Id, _Known],
     batch: dict[Id, Packed],
-    found: dict[Id, Thread],
+    found: dict[Id, Root],
 ) -> int:
     """Returns how many live comments changed."""
     rows, changed, redated = [], [], []
-    left: dict[Id, dict[Id, Thread]] = defaultdict(dict)
+    left: dict[Id, dict[Id, Root]] = defaultdict(dict)
     for key, (comment_id, old, old_thread) in known.items():
         new, thread = batch[key], found[key]
         if new == old and thread == old_thread:

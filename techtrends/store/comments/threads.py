@@ -14,17 +14,17 @@ from techtrends.store.comments.rows import Id, Packed
 from techtrends.store.database import LISTED, as_json
 
 
-class Thread(NamedTuple):
+class Root(NamedTuple):
     id: Id
     # It is not a missing comment. On Reddit, a post and a comment can have the same id.
     is_rooted: bool
 
 
 # Of all the comments whose ancestors form a cycle.
-_NOWHERE = Thread("", True)
+_NOWHERE = Root("", True)
 
 
-def resolve(connection: Connection, source: int, batch: Mapping[Id, Packed]) -> dict[Id, Thread]:
+def resolve(connection: Connection, source: int, batch: Mapping[Id, Packed]) -> dict[Id, Root]:
     """The thread of each comment of the batch."""
     parents = {comment.parent for comment in batch.values() if comment.thread is None}
     rows = connection.exec_driver_sql(
@@ -32,12 +32,12 @@ def resolve(connection: Connection, source: int, batch: Mapping[Id, Packed]) -> 
         f" WHERE source = ? AND source_id IN {LISTED}",
         (source, as_json(parents - batch.keys())),
     )
-    above = {name: Thread(thread, bool(is_rooted)) for name, thread, is_rooted in rows}
+    above = {name: Root(thread, bool(is_rooted)) for name, thread, is_rooted in rows}
     above.update((name, _one_step_up(comment)) for name, comment in batch.items())
-    found: dict[Id, Thread] = {}
+    found: dict[Id, Root] = {}
     for name in batch:
         path = []
-        thread = Thread(name, False)
+        thread = Root(name, False)
         while not thread.is_rooted and thread.id in above and thread.id not in found:
             path.append(thread.id)
             found[thread.id] = _NOWHERE  # which is what a walk that comes round again finds
@@ -49,7 +49,7 @@ def resolve(connection: Connection, source: int, batch: Mapping[Id, Packed]) -> 
     return found
 
 
-def adopt(connection: Connection, source: int, arrived: Mapping[Id, Thread]) -> None:
+def adopt(connection: Connection, source: int, arrived: Mapping[Id, Root]) -> None:
     """Give their thread to the stored comments that waited for these ancestors."""
     rows = connection.exec_driver_sql(
         "SELECT id, thread FROM comments INDEXED BY comments_by_thread"
@@ -59,7 +59,7 @@ def adopt(connection: Connection, source: int, arrived: Mapping[Id, Thread]) -> 
     _assign(connection, [(*arrived[awaited], comment_id) for comment_id, awaited in rows])
 
 
-def move(connection: Connection, source: int, old: Id, moved: Mapping[Id, Thread]) -> None:
+def move(connection: Connection, source: int, old: Id, moved: Mapping[Id, Root]) -> None:
     """Have their replies follow comments that have left a thread, as when two are merged."""
     rows = connection.exec_driver_sql(
         "SELECT id, source_id, parent FROM comments"
@@ -87,12 +87,12 @@ def note_changes(connection: Connection, ids: Iterable[int]) -> None:
     )
 
 
-def _one_step_up(comment: Packed) -> Thread:
+def _one_step_up(comment: Packed) -> Root:
     if comment.thread is not None:
-        return Thread(comment.thread, True)
+        return Root(comment.thread, True)
     if comment.parent is None or comment.parent == comment.source_id:
-        return Thread(comment.source_id, True)
-    return Thread(comment.parent, False)
+        return Root(comment.source_id, True)
+    return Root(comment.parent, False)
 
 
 def _assign(connection: Connection, rows: list[tuple[Id, bool, int]]) -> None:
