@@ -17,6 +17,8 @@ DICTIONARY = Path(__file__).with_name("phrases.zdict")
 # A comment that the operator removed counts as hidden, since a removal can be lifted.
 LIVE, HIDDEN, DELETED, REMOVED = range(4)
 STATES: tuple[CommentState, ...] = ("live", "hidden", "deleted", "hidden")
+# The `seen` of a comment whose removal was lifted, which anything may bring back.
+AWAITED = 0
 _LONGEST_NUMBER = 18
 # Without the four bytes that would begin every text.
 _FRAME = zstandard.FORMAT_ZSTD1_MAGICLESS

@@ -11,6 +11,7 @@ from techtrends.store.comments import threads
 from techtrends.store.comments.erasing import Refusals
 from techtrends.store.comments.reading import OF_SOURCE
 from techtrends.store.comments.rows import (
+    AWAITED,
     DELETED,
     HIDDEN,
     LIVE,
@@ -59,6 +60,8 @@ def merge(known: Packed, seen: Packed, fill_only: bool = False) -> Packed:
     if known.state == REMOVED:
         # Only a name shows that it is not by a removed author.
         seen_wins = seen.author is not None
+    elif known.seen == AWAITED:
+        seen_wins = True
     else:
         seen_wins = not fill_only and (seen.seen or 0) >= (known.seen or 0)
     newer, older = (seen, known) if seen_wins else (known, seen)
