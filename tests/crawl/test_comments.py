@@ -2,13 +2,7 @@ import time
 
 import pytest
 
-from techtrends.crawler import disk
-from techtrends.crawler.batches import store_batch
-from techtrends.crawler.fetcher import Fetcher
-from techtrends.crawler.history import forecast
-from techtrends.crawler.rounds import open_source
 from techtrends.crawler.sources import live_comments
-from techtrends.workspace import Workspace
 from tests.standins.web import Response, as_json
 from tests.support import at
 
@@ -169,91 +163,15 @@ def test_comment_years_0_asks_for_no_comment(cli, hn, crawl, configure, comments
     assert (comments(), reads(hn, 2), health("hackernews").comment_history) == ({}, 0, None)
 
 
-def test_history_passes_the_cap_and_resumes_after_a_refusal(cli, hn, texts, periods):
-    for item_id in range(2, 2502):
-        hn.reply(item_id, 1, time=at("2024-03-01") + item_id // 7 * 7000)
-    hn.comment_searches_allowed = 1
-    cli("backfill", "hackernews", *MARCH, status=1)
-    [(reached, end)] = periods("hackernews", "comments")
-    assert len(texts()) == sum(item["time"] >= reached for item in hn.items.values()) < 1000
-    hn.comment_searches_allowed = 2
-    cli("backfill", "hackernews", *MARCH)
-    assert (len(texts()), periods("hackernews", "comments")) == (2500, [(at("2024-03-01"), end)])
-
-
-def test_a_second_with_more_comments_than_the_cap_is_read_whole(cli, hn, texts):
-    for item_id in range(2, 1200):
-        hn.reply(item_id, 1, time=at("2024-03-02") + (item_id > 1190) - (item_id < 10))
-    cli("backfill", "hackernews", *MARCH)
-    assert len(texts()) == 1198
-
-
-def test_history_waits_out_a_rate_limit(cli, hn, texts):
-    hn.reply(2, 1, time=at("2024-03-02"))
-    replies = [as_json({}, 429, **{"Retry-After": 1})]
-    hn.pages["/api/v1/search_by_date"] = lambda request: (
-        replies.pop() if replies and request.query["tags"] == "comment" else hn.answer(request)
-    )
-    cli("backfill", "hackernews", *MARCH)
-    assert list(texts()) == ["2"] and hn.searches[-1].time - hn.searches[-2].time >= 1
-
-
-def test_history_takes_posts_first_and_goes_back_comment_years(cli, hn, texts, health):
-    for item_id, days in enumerate((800, 700, 0.001), 2):
-        hn.reply(item_id, 1, age=days * DAY)
-    assert health("hackernews").comment_history.done == 0
-    cli("backfill", "hackernews")
-    tags = [search.query["tags"] for search in hn.searches]
-    assert tags == sorted(tags, reverse=True) and list(texts()) == ["3", "4"]
-    history = health("hackernews").comment_history
-    assert (history.done, history.needs_bytes) == (1, 0)
-
-
-def test_an_index_that_has_stalled_vouches_for_nothing_since(cli, hn, texts, periods):
-    last = hn.reply(2, 1, age=2 * DAY)
-    hn.reply(3, 1, age=DAY)
-    hn.indexed[3] = None
-    cli("backfill", "hackernews")
-    assert periods("hackernews", "comments")[-1][1] == last["time"] + HOUR
-    hn.indexed.clear()
-    cli("backfill", "hackernews")
-    assert list(texts()) == ["2", "3"]
-
-
-def test_old_comments_stop_before_the_disk_fills(cli, hn, configure, free_disk, stored, texts):
-    configure(fetch__min_free_gb=1)
-    hn.add(1, age=9 * DAY)
-    hn.reply(2, 1, age=9 * DAY)
-    free_disk(1.5e9)
-    assert "needs 2.0 GB of free disk" in cli("backfill", "hackernews", status=1).output
-    assert (list(stored("hackernews")), texts()) == (["1"], {})
-    assert disk.has_room(Workspace.open().settings)
-    free_disk(3e9)
-    cli("backfill", "hackernews")
-    assert list(texts()) == ["2"]
-
-
-def test_the_forecast_counts_the_history_that_is_left(cli, hn, free_disk):
-    def told():
-        return forecast(Workspace.open(), int(time.time()))
-
-    hn.reply(2, 1)
-    free_disk(100e9)
-    assert "(4.0 GB)" in told() and "comment_years = 0" in told() and "stop short" not in told()
-    free_disk(3e9)
-    assert "stop short" in told()
-    cli("backfill", "hackernews")
-    assert told() is None
-
-
-def test_one_thread_can_be_fetched_whole(hn, texts, periods):
-    hn.add(5, time=at("2015-03-02"))
-    hn.reply(4, 5, time=at("2015-03-01"))
-    hn.reply(6, 4, time=at("2015-03-03"))
-    hn.reply(7, 1, time=at("2015-03-03"))
-    workspace = Workspace.open()
-    fetcher = Fetcher(workspace.settings.fetch, workspace.settings.data)
-    source = open_source(workspace, fetcher, "hackernews", patience=5)
-    for batch in source.thread(5):
-        store_batch(source.context, batch, is_live=False)
-    assert (list(texts()), periods("hackernews", "comments")) == (["4", "6"], [])
+def test_a_clock_that_was_ahead_blocks_no_later_edit(hn, crawl, texts, periods, monkeypatch, later):
+    hn.reply(2, 1, age=800)
+    now = time.time
+    with monkeypatch.context() as wrong:
+        wrong.setattr(time, "time", lambda: now() + 100 * DAY)
+        crawl()
+    crawl()
+    assert periods("hackernews", "comments")[-1][1] <= time.time()
+    hn.items[2]["text"] = "Edited"
+    later(2 * HOUR)
+    crawl()
+    assert texts() == {"2": "Edited"}

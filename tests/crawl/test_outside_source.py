@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from techtrends.crawler.sources.base import Batch
+from techtrends.model import Comment, Period
 from tests.standins.web import as_json
 
 DOCS = Path(__file__).parents[2] / "docs" / "sources.md"
@@ -37,6 +39,19 @@ def test_an_outside_source_is_crawled_and_keeps_its_cursor(cli, forum, stored, h
     assert stored("forum")["7"].title == "Hello"
     assert [request.query["after"] for request in forum.requests] == ["0", "7"]
     assert health("forum").state == "ok"
+
+
+def test_an_outside_source_may_give_comments(cli, forum, monkeypatch, texts, periods, health):
+    given = [
+        Comment("forum", "b", 1700000002, "a", "A reply", "ann"),
+        Comment("forum", "a", 1700000001, "7", "First", None),
+        Comment("forum", "c", 1700000003, "7", None, None),
+    ]
+    batch = Batch(comments=given, comment_period=Period("forum", 1, 9, "complete"))
+    monkeypatch.setattr("techtrends_forum.Forum.collect", lambda _: iter([batch]))
+    cli("crawl", "forum", "--once")
+    assert (texts(), periods("forum", "comments")) == ({"a": "First", "b": "A reply"}, [(1, 9)])
+    assert "1 of its posts or comments" in health("forum").last_error
 
 
 def test_a_crash_is_recorded_without_its_message(cli, forum, health):

@@ -51,14 +51,17 @@ def total(url):
         return None
 
 
-def test_a_first_start_backfills_publishes_and_stops_cleanly(up, hn, cli, monkeypatch):
+def test_a_first_start_backfills_publishes_and_stops_cleanly(up, hn, cli, monkeypatch, texts):
     # A zone as POSIX writes it, which has no name in the time zone database.
     monkeypatch.setenv("TZ", "UTC0")
     hn.list_size = 1
     for item_id, days in enumerate((900, 3, 0), 1):
         hn.add(item_id, age=days * DAY, title="Rust news")
+    hn.reply(4, 2, age=2 * DAY)
     process = up()
+    assert "GB of disk" in process.stderr.readline()
     eventually(lambda: process.poll() or total(f"{process.url}/search?query=rust") == 3)
+    eventually(texts)
     assert "already running" in cli("up", status=1).output
     process.send_signal(signal.SIGTERM)
     assert "Traceback" not in process.communicate(timeout=60)[1]

@@ -28,7 +28,7 @@ class Items(NamedTuple):
 
     @property
     def warning(self) -> str | None:
-        return self.failure and f"an item could not be read: {self.failure}"
+        return f"an item could not be read: {self.failure}" if self.failure else None
 
     def raise_outage(self) -> None:
         if self.failure and self.is_outage:

@@ -31,6 +31,8 @@ EDITING_SECONDS = 2 * 3600
 _MOST_ITEMS = 5000
 _FIRST_ITEMS = 300
 _MOST_SEARCHES = 100
+# An older gap is left to the backfill, which watches the disk.
+_LONGEST_REFILL_SECONDS = 30 * DAY
 
 
 class LiveComments:
@@ -108,7 +110,8 @@ class LiveComments:
         with context.db.read() as connection:
             periods = coverage.periods(connection, context.name, of="comments")
         done = [(period.start, period.end) for period in periods if period.method == "complete"]
-        start = max(since, int(context.now - self._settings.comment_years * YEAR))
+        reach = min(_LONGEST_REFILL_SECONDS, int(self._settings.comment_years * YEAR))
+        start = max(since, context.now - reach)
         for gap in missing(done, start, context.now - LAG_SECONDS):
             yield from self._algolia.comments(*gap)
 
