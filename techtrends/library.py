@@ -152,6 +152,8 @@ class TechTrends:
         if snapshot.is_published and self._inspecting.acquire(blocking=False):
             try:
                 self.snapshots.suspect(snapshot)
+                if self.snapshots.comments.suspect():
+                    return True
             finally:
                 self._inspecting.release()
         return snapshot.is_published and self.snapshots.get(snapshot.name) is None

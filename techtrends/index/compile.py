@@ -1,5 +1,6 @@
 """Turning a parsed query into tantivy queries."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -8,9 +9,12 @@ from tantivy import FieldType, Occur, Query
 
 from techtrends.index import inverted, operators
 from techtrends.index.inverted import SCHEMA
-from techtrends.index.query import And, Field, Node, Not, Or, Phrase, Word, wanted
+from techtrends.index.query import And, Field, Node, Not, Or, Phrase, Term, Word, wanted
 from techtrends.index.query_dates import days_of
 from techtrends.preprocess.tokens import is_unspaced
+
+# One pass of a longer query can take seconds, and a pass can't be paused.
+LONG_QUERY = 100
 
 
 def all_of(queries: Iterable[Query | None], none_of: Iterable[Query] = ()) -> Query:
@@ -74,24 +78,15 @@ def bind_events(node: Node, companies: tuple[str, ...] = ()) -> Node:
     return node
 
 
-@dataclass(frozen=True)
-class Compiler:
-    titles_only: bool
+class Logic(ABC):
+    """AND, OR and NOT, which mean the same on every shelf."""
+
+    @abstractmethod
+    def term(self, term: Term) -> Query: ...
 
     def exact(self, node: Node) -> Query:
         """Every word as typed."""
         match node:
-            case Phrase(tokens, in_title=True):
-                return Compiler(titles_only=True).exact(Phrase(tokens))
-            case Field(operators.URL, post_ids):
-                return among(np.array(post_ids.split(), int))
-            case Field(operators.AFTER | operators.BEFORE):
-                return all_of([between("day", *days_of(node))])
-            case Word(tokens) | Phrase(tokens):
-                return self._as_typed(tokens)
-            case Field(name, value):
-                fields = [inverted.TITLE_TAGS] + [inverted.TEXT_TAGS] * (not self.titles_only)
-                return any_of([tagged(f"{name}:{value}", field) for field in fields])
             case Not(part):
                 return all_of([], [self.exact(part)])
             case Or(parts):
@@ -101,6 +96,26 @@ class Compiler:
                     (self.exact(part) for part in parts if not isinstance(part, Not)),
                     (self.exact(part.part) for part in parts if isinstance(part, Not)),
                 )
+        return self.term(node)
+
+
+@dataclass(frozen=True)
+class Compiler(Logic):
+    titles_only: bool
+
+    def term(self, term: Term) -> Query:
+        match term:
+            case Phrase(tokens, in_title=True):
+                return Compiler(titles_only=True).exact(Phrase(tokens))
+            case Field(operators.URL, post_ids):
+                return among(np.array(post_ids.split(), int))
+            case Field(operators.AFTER | operators.BEFORE):
+                return all_of([between("day", *days_of(term))])
+            case Word(tokens) | Phrase(tokens):
+                return self._as_typed(tokens)
+            case Field(name, value):
+                fields = [inverted.TITLE_TAGS] + [inverted.TEXT_TAGS] * (not self.titles_only)
+                return any_of([tagged(f"{name}:{value}", field) for field in fields])
 
     def binding(self, node: Node) -> Query | None:
         """What holds in every mode: phrases, exclusions and fields. None if there are none."""

@@ -14,6 +14,9 @@ FORMAT = 3
 FILE = "manifest.json"
 POSTS = "posts"
 
+# By its name within a folder, each file's size, time of change and CRC-32.
+Files = dict[str, tuple[int, int, int]]
+
 
 class DamagedSnapshot(Exception):
     pass
@@ -49,8 +52,7 @@ class Manifest:
     aliases: dict[str, list[str]] = field(default_factory=dict)
     # By the name of each one's folder.
     shelves: dict[str, ShelfRecord] = field(default_factory=lambda: {POSTS: ShelfRecord()})
-    # Size, time of change and CRC-32 of every other file.
-    files: dict[str, tuple[int, int, int]] = field(default_factory=dict)
+    files: Files = field(default_factory=dict)
     format: int = FORMAT
 
     @property
@@ -64,15 +66,7 @@ class Manifest:
         return _checksum_of(vars(self) | {"shelves": shelves})
 
     def list_files(self, folder: Path) -> None:
-        """Those inherited keep their records, so that damage to them never comes to look sound."""
-        inherited, self.files = self.files, {}
-        for path in folder.rglob("*"):
-            if path.is_file() and not path.name.startswith("."):
-                status, name = path.stat(), path.relative_to(folder).as_posix()
-                if status.st_nlink > 1 and name in inherited:
-                    self.files[name] = inherited[name]
-                else:
-                    self.files[name] = (status.st_size, status.st_mtime_ns, checksum(path))
+        self.files = list_files(folder, self.files)
 
     def save(self, folder: Path) -> None:
         """Readers see the old manifest or the new one, whole."""
@@ -96,6 +90,19 @@ class Manifest:
             return cls(**fields, shelves=shelves)
         except (FileNotFoundError, KeyError, ValueError, TypeError) as error:
             raise DamagedSnapshot(f"{FILE} can't be read") from error
+
+
+def list_files(folder: Path, inherited: Files) -> Files:
+    """Those inherited keep their records, so that damage to them never comes to look sound."""
+    files = {}
+    for path in folder.rglob("*"):
+        if path.is_file() and not path.name.startswith("."):
+            status, name = path.stat(), path.relative_to(folder).as_posix()
+            if status.st_nlink > 1 and name in inherited:
+                files[name] = inherited[name]
+            else:
+                files[name] = (status.st_size, status.st_mtime_ns, checksum(path))
+    return files
 
 
 def _checksum_of(fields: dict[str, object]) -> int:

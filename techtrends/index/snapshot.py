@@ -3,6 +3,9 @@
 from pathlib import Path
 
 from techtrends.errors import Unavailable
+from techtrends.index.comments.catalogue import depot_in
+from techtrends.index.comments.shelf import CommentShelf
+from techtrends.index.comments.shelves import CommentShelves
 from techtrends.index.manifest import POSTS, Manifest
 from techtrends.index.meaning import Meaning
 from techtrends.index.shelf import Shelf
@@ -15,14 +18,30 @@ EMPTY, LOST = "empty", "lost"
 class Snapshot:
     """Every file is opened here, so a snapshot goes on working after it is pruned."""
 
-    def __init__(self, folder: Path, manifest: Manifest) -> None:
+    def __init__(
+        self, folder: Path, manifest: Manifest, comments: CommentShelves | None = None
+    ) -> None:
         self.name = folder.name
         self.manifest = manifest
-        # For cache keys. An update with no new posts keeps the name, and renews the manifest.
-        self.edition = f"{self.name}@{manifest.digest}"
+        self._edition = f"{self.name}@{manifest.digest}"
+        self.comment_shelves = comments or CommentShelves(depot_in(folder.parent))
         self.posts = Shelf(folder, POSTS, manifest)
         self.stories = StoryIndex(self.posts.columns)
         self.meaning = Meaning(folder, manifest.embedding_model)
+
+    @property
+    def comments(self) -> CommentShelf:
+        """The newest. They are published on their own, so a question should take them only once."""
+        return self.comment_shelves.current()
+
+    def comments_at(self, name: str) -> CommentShelf | None:
+        """As they were when a list's first page was read, for as long as that is kept."""
+        return self.comment_shelves.get(name)
+
+    @property
+    def edition(self) -> str:
+        """For cache keys. An update with no new posts keeps the name, and renews the manifest."""
+        return f"{self._edition}+{self.comments.edition}"
 
     @property
     def is_published(self) -> bool:

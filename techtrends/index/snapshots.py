@@ -7,6 +7,8 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+from techtrends.index.comments.catalogue import depot_in
+from techtrends.index.comments.shelves import CommentShelves
 from techtrends.index.inspection import Inspector
 from techtrends.index.manifest import DamagedSnapshot, Manifest
 from techtrends.index.publisher import names_in, receipt_of
@@ -32,6 +34,7 @@ class _Watched:
 class Snapshots:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self.comments = CommentShelves(depot_in(folder))
         self._lock = threading.Lock()
         self._watched: dict[str, _Watched] = {}
         self._stand_ins: dict[str, Snapshot] = {}
@@ -103,7 +106,8 @@ class Snapshots:
 
     def _open(self, name: str, watched: _Watched, manifest: Manifest) -> None:
         try:
-            watched.snapshot, watched.fault = Snapshot(self.folder / name, manifest), None
+            watched.snapshot = Snapshot(self.folder / name, manifest, self.comments)
+            watched.fault = None
         except OSError:
             raise
         # NumPy and tantivy share no class of errors.

@@ -2,6 +2,7 @@
 
 from techtrends.analysis.topics.tagger import Topics
 from techtrends.index.fields import author, channel, company, event, site, source, topic
+from techtrends.index.fields.base import CommentField
 
 _ALL = (
     source.SourceField(),
@@ -13,6 +14,7 @@ _ALL = (
     event.EventField(),
 )
 FIELDS = {field.name: field for field in _ALL}
+COMMENT_FIELDS = {field.name: field for field in _ALL if isinstance(field, CommentField)}
 
 
 def recipe(topics: Topics) -> str:

@@ -1,13 +1,14 @@
 """What a field of the query language is made of."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar
 
+from techtrends.analysis.comments.reader import Reading
 from techtrends.analysis.terms.lexicon import Lexicon
 from techtrends.analysis.topics.tagger import Topics
-from techtrends.model import Indexable
+from techtrends.model import Indexable, StoredComment
 from techtrends.versions import VERSIONS
 
 
@@ -58,3 +59,18 @@ class QueryField(ABC):
     def edition(self, topics: Topics) -> str:
         """A snapshot whose recipe lacks this word has no values of the field, or older ones."""
         return f"{self.name}@{VERSIONS['fields']}"
+
+
+class CommentField(QueryField):
+    """A field that tags comments too."""
+
+    # Whether its values come from a list or a model, so that a newer one may know more of them.
+    is_inferred: ClassVar[bool] = False
+
+    @abstractmethod
+    def of_comment(self, comment: StoredComment, reading: Reading) -> Collection[str]:
+        """The values that a facet counts it under."""
+
+    def widened(self, value: str) -> Sequence[str]:
+        """The value, and the wider ones that hold wherever it does."""
+        return (value,)

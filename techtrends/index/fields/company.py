@@ -1,19 +1,24 @@
+from techtrends.analysis.comments.reader import Reading
 from techtrends.analysis.topics.tagger import Topics
-from techtrends.index.fields.base import Known, QueryField
-from techtrends.model import Indexable
+from techtrends.index.fields.base import CommentField, Known
+from techtrends.model import Indexable, StoredComment
 
 
-class CompanyField(QueryField):
+class CompanyField(CommentField):
     name = "company"
     example = "company:apple"
     meaning = "Posts that mention the company."
     is_facet = True
+    is_inferred = True
 
     def values(self, post: Indexable, topics: Topics) -> list[str]:
         return [each.id for each in post.labels.companies if each.in_title] if post.labels else []
 
     def values_in_text(self, post: Indexable, topics: Topics) -> list[str]:
         return [each.id for each in post.labels.companies] if post.labels else []
+
+    def of_comment(self, comment: StoredComment, reading: Reading) -> set[str]:
+        return reading.companies
 
     def resolve(self, typed: str, known: Known) -> str:
         if company := known.company(typed):

@@ -1,9 +1,10 @@
+from techtrends.analysis.comments.reader import Reading
 from techtrends.analysis.topics.tagger import Topics
-from techtrends.index.fields.base import Known, QueryField
-from techtrends.model import Indexable, source_name
+from techtrends.index.fields.base import CommentField, Known
+from techtrends.model import Indexable, StoredComment, source_name
 
 
-class SourceField(QueryField):
+class SourceField(CommentField):
     name = "source"
     example = "source:hackernews"
     meaning = "Posts of one source."
@@ -11,6 +12,9 @@ class SourceField(QueryField):
 
     def values(self, post: Indexable, topics: Topics) -> list[str]:
         return [post.source.lower()]
+
+    def of_comment(self, comment: StoredComment, reading: Reading) -> list[str]:
+        return [comment.source.lower()]
 
     def resolve(self, typed: str, known: Known) -> str:
         return source_name(known.sources, typed)

@@ -1,14 +1,16 @@
+from techtrends.analysis.comments.reader import Reading
 from techtrends.analysis.topics.tagger import Topics
 from techtrends.errors import BadParameter
-from techtrends.index.fields.base import Known, QueryField
-from techtrends.model import Indexable
+from techtrends.index.fields.base import CommentField, Known
+from techtrends.model import Indexable, StoredComment
 from techtrends.preprocess.tokens import fold
 
 
-class TopicField(QueryField):
+class TopicField(CommentField):
     name = "topic"
     example = "topic:go"
     meaning = "The technology, under any of its names and in that sense only."
+    is_inferred = True
 
     def values(self, post: Indexable, topics: Topics) -> set[str]:
         return topics.tag(post.title, post.site)
@@ -16,6 +18,9 @@ class TopicField(QueryField):
     def values_in_text(self, post: Indexable, topics: Topics) -> list[str]:
         texts = filter(None, (post.body, post.text))
         return [topic for text in texts for topic in topics.tag(text, post.site)]
+
+    def of_comment(self, comment: StoredComment, reading: Reading) -> set[str]:
+        return reading.topics
 
     def resolve(self, typed: str, known: Known) -> str:
         if topic := known.topics.resolve(typed):

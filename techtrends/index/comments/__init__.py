@@ -1,0 +1,1 @@
+"""The shelf of comments: immutable parts, and a catalogue that names them."""

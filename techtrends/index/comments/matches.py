@@ -1,0 +1,210 @@
+"""The comments that match a request: counted and ordered part by part, and then joined."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
+from typing import Any, NamedTuple, cast
+
+import numpy as np
+from tantivy import DocAddress, Query
+
+from techtrends.analysis.trends.buckets import Buckets
+from techtrends.effort import checkpoint
+from techtrends.errors import BadParameter
+from techtrends.index.comments import schema
+from techtrends.index.comments.compile import CommentCompiler, from_sources, unscored
+from techtrends.index.comments.part import Part, count_cells
+from techtrends.index.comments.schema import BY_DATE, FACETS, GROUPS, ID, TEXT, THREAD
+from techtrends.index.compile import all_of
+from techtrends.index.inverted import ID_BITS
+from techtrends.index.query import Node, wanted_tokens
+from techtrends.index.query_dates import days_of
+from techtrends.index.scope import Scope
+from techtrends.times import DAY
+
+_FACET_VALUES = 10
+# Each part names this many more of its commonest values than are wanted of all parts together.
+_SPARE_VALUES = 40
+
+
+class Hit(NamedTuple):
+    id: int
+    thread: int
+    # Its score, or its `date_key`.
+    key: Any
+
+
+class Thread(NamedTuple):
+    key: int
+    matches: int
+    # The id of one of them.
+    comment: int
+
+
+@dataclass
+class CommentMatches:
+    # Newest first, by their last days.
+    parts: Sequence[Part]
+    gaps: Sequence[tuple[int, int]]
+    node: Node
+    scope: Scope
+    narrowing: tuple[Query, ...] = ()
+    # Not a cached_property, whose one lock in Python 3.11 has every search wait for the slowest.
+    _total: int | None = field(default=None, init=False)
+
+    @property
+    def total(self) -> int:
+        if self._total is None:
+            self._total = sum(_count(part, query) for part, query in self._queries())
+        return self._total
+
+    def in_threads(self, keys: Sequence[int]) -> "CommentMatches":
+        return self._narrowed(schema.among(THREAD, list(keys)))
+
+    def after(self, key: int | None, count: int) -> list[Hit]:
+        """Newest first, from below a `date_key`."""
+        hits: list[Hit] = []
+        below = self if key is None else self._narrowed(schema.between(BY_DATE, None, key - 1))
+        for part, query in below._queries():
+            first, last = part.record.days
+            if len(hits) >= count and (not hits or _day_of(hits[-1].key) > last):
+                break
+            if key is None or first <= _day_of(key):
+                found = part.searcher.search(query, _limit(part, count), False, BY_DATE).hits
+                hits = sorted(hits + _hits(part, found), key=lambda hit: -hit.key)[:count]
+        return hits
+
+    def best(self, count: int) -> list[Hit]:
+        """By BM25, or without words by date. A longer list always begins with the shorter one."""
+        if not wanted_tokens(self.node):
+            return self.after(None, count)
+        found = [
+            (score, part, address)
+            for part, query in self._queries(scored=True)
+            for score, address in part.searcher.search(query, _limit(part, count), False).hits
+        ]
+        found.sort(key=lambda each: -each[0])
+        return [_hits(part, [(score, address)])[0] for score, part, address in found[:count]]
+
+    def by_group(self, buckets: Buckets) -> np.ndarray:
+        """A row for each bucket, with a count for each group of threads. Gaps are left out."""
+        name, origin, width = _grid(buckets)
+        first, last = origin * GROUPS, (origin + buckets.size * width) * GROUPS - 1
+        cells: list[float] = []
+        counts: list[int] = []
+        for part, query in self._queries(skipping_gaps=True):
+            low, high = first, last
+            if name == schema.DAY_CELL:
+                low = max(low, part.record.days[0] * GROUPS)
+                high = min(high, (part.record.days[1] + 1) * GROUPS - 1)
+            more_cells, more_counts = count_cells(part.searcher, query, name, low, high)
+            cells += more_cells
+            counts += more_counts
+        table = np.bincount(np.array(cells, np.int64) - first, counts, last + 1 - first)
+        return table.astype(np.int64).reshape(buckets.size, width, GROUPS).sum(axis=1)
+
+    def top_threads(self, count: int) -> list[Thread]:
+        """Those with the most matches."""
+        likely = [key for key, _ in self._commonest(THREAD, count).most_common(2 * count)]
+        each = {"terms": {"field": THREAD, "size": 2 * count}, "aggs": {ID: {"max": {"field": ID}}}}
+        matches: Counter[int] = Counter()
+        examples = {}
+        for part, query in self.in_threads(likely)._queries() if likely else ():
+            for bucket in part.searcher.aggregate(query, {"each": each})["each"]["buckets"]:
+                matches[int(bucket["key"])] += bucket["doc_count"]
+                examples[int(bucket["key"])] = int(bucket[ID]["value"])
+        return [Thread(key, n, examples[key]) for key, n in _ranked(matches)[:count]]
+
+    def facets(self, names: Sequence[str]) -> dict[str, list[tuple[str, int]]]:
+        """The commonest values of each facet, with how many matches have them."""
+        for name in set(names) - set(FACETS):
+            raise BadParameter("facets", f"comments have no {name}; they have {', '.join(FACETS)}.")
+        return {name: self._facet(FACETS[name]) for name in names}
+
+    def _facet(self, name: str) -> list[tuple[str, int]]:
+        counts = self._commonest(name, _FACET_VALUES)
+        if len(counts) >= _FACET_VALUES + _SPARE_VALUES:
+            # A part may have left some out, so the likely ones are counted again.
+            likely = [value for value, _ in counts.most_common(_FACET_VALUES + _SPARE_VALUES)]
+            counts = self._commonest(name, _FACET_VALUES, include=likely)
+        return _ranked(counts)[:_FACET_VALUES]
+
+    def _commonest(self, name: str, count: int, **options: Any) -> Counter[Any]:
+        size = count + _SPARE_VALUES
+        each = {"terms": {"field": name, "size": size, "segment_size": size, **options}}
+        counts: Counter[Any] = Counter()
+        for part, query in self._queries():
+            for bucket in part.searcher.aggregate(query, {"each": each})["each"]["buckets"]:
+                counts[bucket["key"]] += bucket["doc_count"]
+        return counts
+
+    def _narrowed(self, query: Query) -> "CommentMatches":
+        return replace(self, narrowing=(*self.narrowing, unscored(query)))
+
+    def _queries(
+        self, scored: bool = False, skipping_gaps: bool = False
+    ) -> Iterator[tuple[Part, Query]]:
+        """For each part that can have matches, with only the conditions that it needs."""
+        scope, (after, before) = self.scope, days_of(self.node)
+        first = max(day for day in (scope.first_day, after, 0) if day is not None)
+        last = min(day for day in (scope.last_day, before, 2**31) if day is not None)
+        exact, sources = CommentCompiler().exact(self.node), from_sources(scope.sources)
+        rarity = cache(partial(_rarity, self.parts))
+        for part in self.parts:
+            (start, end), held = part.record.days, set(part.contents.sources)
+            wanted = held.intersection(scope.sources) if sources else held
+            if end < first or last < start or not (wanted and part.record.size):
+                continue
+            checkpoint()
+            conditions = [schema.on_days(first, last)] if start < first or last < end else []
+            conditions += [sources] if sources and wanted != held else []
+            gaps = [gap for gap in self.gaps if skipping_gaps and gap[0] <= end and start <= gap[1]]
+            if scored:
+                # Each part knows only its own comments' words, and scores must compare across them.
+                exact = CommentCompiler(
+                    lambda words, part=part: rarity(words) / _rarity([part], words)  # type: ignore[misc]
+                ).exact(self.node)
+            required = [exact, *self.narrowing, *map(unscored, conditions)]
+            yield part, all_of(required, [schema.on_days(*gap) for gap in gaps])
+
+
+def _rarity(parts: Sequence[Part], words: tuple[str, ...]) -> float:
+    """The inverse document frequency, as tantivy's BM25 has it for a word or a phrase."""
+    size = sum(part.record.size for part in parts)
+    uses = (min(sum(part.searcher.doc_freq(TEXT, word) for part in parts), size) for word in words)
+    return sum(math.log(1 + (size - count + 0.5) / (count + 0.5)) for count in uses)
+
+
+def _grid(buckets: Buckets) -> tuple[str, int, int]:
+    """The field of the coarsest cells that fit, its first period, and the periods in a bucket."""
+    if buckets.unit == "month":
+        return schema.MONTH_CELL, buckets.origin, buckets.width
+    if buckets.width % 7 == 0 and buckets.origin % 7 == schema.FIRST_MONDAY:
+        return schema.WEEK_CELL, (buckets.origin - schema.FIRST_MONDAY) // 7, buckets.width // 7
+    return schema.DAY_CELL, buckets.origin, buckets.width
+
+
+def _count(part: Part, query: Query) -> int:
+    request = {"all": {"value_count": {"field": schema.MONTH_CELL}}}
+    return int(part.searcher.aggregate(query, request)["all"]["value"])
+
+
+def _limit(part: Part, count: int) -> int:
+    """tantivy allocates for the limit, and refuses a limit of 0."""
+    return max(1, min(count, part.record.size))
+
+
+def _hits(part: Part, found: Sequence[tuple[Any, DocAddress]]) -> list[Hit]:
+    addresses = [address for _, address in found]
+    ids, threads = (part.searcher.fast_field_values(name, addresses) for name in (ID, THREAD))
+    return [*map(Hit, cast(list[int], ids), cast(list[int], threads), (key for key, _ in found))]
+
+
+def _day_of(key: int) -> int:
+    return (key >> ID_BITS) // DAY
+
+
+def _ranked(counts: Counter[Any]) -> list[tuple[Any, int]]:
+    return sorted(counts.items(), key=lambda pair: (-pair[1], pair[0]))

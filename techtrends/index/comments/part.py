@@ -1,0 +1,34 @@
+"""One part, open for reading. It goes on working after its folder is deleted."""
+
+from pathlib import Path
+
+import numpy as np
+from tantivy import Query, Searcher
+
+from techtrends.index import inverted
+from techtrends.index.comments.catalogue import PartRecord
+from techtrends.index.comments.contents import Contents
+
+# A row for each source and day's cell that has comments: the source's place, the cell, the count.
+CENSUS = "census.npy"
+# tantivy refuses an aggregation of more.
+MOST_BUCKETS = 65_000
+
+
+class Part:
+    def __init__(self, folder: Path, record: PartRecord, contents: Contents) -> None:
+        self.folder, self.record, self.contents = folder, record, contents
+        self.searcher = inverted.open_searcher(folder)
+        self.census: np.ndarray = np.load(folder / CENSUS)
+
+
+def count_cells(
+    searcher: Searcher, query: Query, field: str, first: int, last: int
+) -> tuple[list[float], list[int]]:
+    """The cells from `first` to `last` that have matches, and how many each has."""
+    found = []
+    for low in range(first, last + 1, MOST_BUCKETS):
+        bounds = {"min": low, "max": min(low + MOST_BUCKETS - 1, last)}
+        steps = {"field": field, "interval": 1, "min_doc_count": 1, "hard_bounds": bounds}
+        found += searcher.aggregate(query, {"cells": {"histogram": steps}})["cells"]["buckets"]
+    return [bucket["key"] for bucket in found], [bucket["doc_count"] for bucket in found]

@@ -1,0 +1,106 @@
+"""Writing a part: from nothing, or as changes to its previous version."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from tantivy import Index, IndexWriter, Query, Searcher
+
+from techtrends.analysis.comments.reader import CommentReader
+from techtrends.files import flush
+from techtrends.index import inverted
+from techtrends.index.comments import schema
+from techtrends.index.comments.catalogue import PartRecord
+from techtrends.index.comments.contents import Contents
+from techtrends.index.comments.entries import EntryMaker
+from techtrends.index.comments.part import CENSUS, count_cells
+from techtrends.index.comments.schema import DAY_CELL, GROUPS, SCHEMA
+from techtrends.index.manifest import list_files
+from techtrends.model import StoredComment
+
+# Enough for a whole part to become one segment, so that nothing is merged.
+_WRITER_BYTES = 450_000_000
+
+
+class PartWriter:
+    """Makes a new folder in `parent`. A record with a name is extended from its folder there."""
+
+    def __init__(
+        self, parent: Path, record: PartRecord, reader: CommentReader, recipe: str
+    ) -> None:
+        self._record = record if record.name else replace(record, recipe=recipe)
+        self._is_stale = self._record.recipe != recipe
+        self._previous = previous = parent / record.name if record.name else None
+        self._old = Contents.load(previous, record) if previous else Contents({}, [], [])
+        self._folder = parent / secrets.token_hex(8)
+        self._folder.mkdir(parents=True)
+        self._writer = _open_writer(self._folder, previous)
+        self._maker = EntryMaker(reader)
+
+    def remove(self, ids: Sequence[int]) -> None:
+        if ids:
+            self._writer.delete_documents_by_query(schema.among(schema.ID, list(ids)))
+
+    def add(self, comments: Iterable[StoredComment]) -> set[int]:
+        """Returns their ids."""
+        add, entry, ids = self._writer.add_json, self._maker.entry, set()
+        for comment in comments:
+            add(entry(comment))
+            ids.add(comment.id)
+        return ids
+
+    def finish(self) -> PartRecord:
+        self._writer.commit()
+        self._writer.wait_merging_threads()
+        folder, old, searcher = self._folder, self._old, inverted.open_searcher(self._folder)
+        sources = sorted({*old.sources, *map(str.lower, self._maker.sources)})
+        days = _days_of(searcher) or self._record.days
+        np.save(folder / CENSUS, _census(searcher, sources, days))
+        # A few comments read by a newer recipe don't make the part know its topics.
+        inferred = {*old.inferred, *(() if self._is_stale else self._maker.inferred)}
+        files = list_files(folder, old.files)
+        if self._previous:
+            # What was merged or copied has a new checksum, which would vouch for any damage.
+            old.check(self._previous, [n for n in old.files if files.get(n) != old.files[n]])
+        checksum = Contents(files, sources, sorted(inferred)).save(folder)
+        for path in [*folder.rglob("*"), folder]:
+            if path.is_dir() or path.stat().st_nlink == 1:
+                flush(path)
+        return replace(
+            self._record,
+            name=folder.name,
+            checksum=checksum,
+            days=days,
+            size=searcher.num_docs,
+            segments=searcher.num_segments,
+        )
+
+
+def _open_writer(part: Path, previous: Path | None) -> IndexWriter:
+    (folder := part / inverted.FOLDER).mkdir()
+    for file in (previous / inverted.FOLDER).iterdir() if previous else ():
+        if file.suffix == ".json":
+            shutil.copy(file, folder)
+        elif not file.name.startswith("."):
+            os.link(file, folder / file.name)
+    return Index(SCHEMA, str(folder)).writer(_WRITER_BYTES, num_threads=1)
+
+
+def _days_of(searcher: Searcher) -> tuple[int, int] | None:
+    cells = searcher.aggregate(Query.all_query(), {"all": {"stats": {"field": DAY_CELL}}})["all"]
+    return (int(cells["min"]) // GROUPS, int(cells["max"]) // GROUPS) if cells["count"] else None
+
+
+def _census(searcher: Searcher, sources: list[str], days: tuple[int, int]) -> np.ndarray:
+    rows = [np.zeros((0, 3), np.int32)]
+    first, last = days[0] * GROUPS, (days[1] + 1) * GROUPS - 1
+    for place, name in enumerate(sources):
+        cells, counts = count_cells(
+            searcher, schema.tagged(f"source:{name}"), DAY_CELL, first, last
+        )
+        rows.append(np.array([[place] * len(cells), cells, counts], np.int32).T)
+    return np.concatenate(rows)

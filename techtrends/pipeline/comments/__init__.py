@@ -1,0 +1,1 @@
+"""Indexing comments, in parts that are written once and then only patched."""

@@ -1,0 +1,171 @@
+"""The stage that publishes comments. Its cursors are in the catalogue, one for each part.
+
+News is patched in under a lock that is held briefly. Whole parts are written under another, so that
+the news goes on while history is being indexed.
+"""
+
+import logging
+import random
+import shutil
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+from sqlalchemy import Connection
+
+from techtrends.index.comments.catalogue import Catalogue, PartRecord, depot_in
+from techtrends.index.comments.contents import Contents, DamagedPart, Patrol
+from techtrends.locks import alone, exclusive
+from techtrends.pipeline.comments import planning
+from techtrends.pipeline.comments.scribe import Rules, Scribe, drafting
+from techtrends.pipeline.company_base import install_base
+from techtrends.pipeline.pool import map_locally
+from techtrends.pipeline.stage import Stage
+from techtrends.store import comments, coverage
+from techtrends.store.comments import indexing
+
+log = logging.getLogger(__name__)
+
+_NEWS_LOCK, _HISTORY_LOCK = "comments", "comment-history"
+_CONFIRM_SECONDS = 3600
+# How much of the parts' files is checksummed.
+_UPDATE_PATROL_BYTES, _BUILD_PATROL_BYTES = 2**27, 2**31
+# Each takes about 600 MB.
+_MOST_PROCESSES = 4
+
+
+class CommentsStage(Stage):
+    def finish(self) -> None:
+        run = self.run
+        self._depot = depot_in(run.workspace.snapshots)
+        with run.db.read() as connection:
+            if not (comments.newest_id(connection) or self._depot.receipt.exists()):
+                return
+        install_base(run.db)
+        with run.db.read() as connection:
+            self._scribe = Scribe(Rules.of(run, connection))
+        self._publish(patrol=Patrol(_BUILD_PATROL_BYTES if run.full else _UPDATE_PATROL_BYTES))
+        if run.full:
+            with run.making_way(), exclusive(run.workspace, _HISTORY_LOCK):
+                self._write_whole_parts()
+        else:
+            with alone(run.workspace.lock_file(_HISTORY_LOCK)) as is_free:
+                if is_free:
+                    self._write_whole_parts()
+        self._report(self._depot.newest() or Catalogue())
+
+    def _write_whole_parts(self) -> None:
+        run, rules, drafts = self.run, self._scribe.rules, self._depot.drafts
+        shutil.rmtree(drafts, ignore_errors=True)
+        due = planning.to_write((self._depot.newest() or Catalogue()).parts, rules.recipe, run.full)
+        if not due:
+            return
+        size = sum(part.size for part in due)
+        # Starting other processes costs more than indexing a little.
+        processes = min(run.processes, _MOST_PROCESSES) if size > planning.MOST_NEWS else 1
+        with run.progress("Indexing comments", size) as advance:
+            for part in map_locally(drafting, (rules, run.db.path, drafts), due, processes):
+                self._publish(written=part)
+                advance(part.size)
+
+    def _publish(self, written: PartRecord | None = None, patrol: Patrol | None = None) -> None:
+        """Bring every part up to date, with a newly written one in its place."""
+        depot, now = self._depot, self.run.now
+        with exclusive(self.run.workspace, _NEWS_LOCK), self.run.db.read() as connection:
+            old = depot.newest() or Catalogue()
+            parts = old.parts if _is_of_this_store(connection, old) else []
+            # The earlier catalogues go where they name files that must leave the disk.
+            is_alone = not parts
+            if written:
+                is_alone |= any(part.erased for part in parts if part.place == written.place)
+                parts = [self._installed(written, part) for part in parts]
+            if patrol:
+                parts = self._without_damage(parts, patrol)
+            parts = self._caught_up(connection, parts)
+            periods, recipe = coverage.periods(connection, of="comments"), self._scribe.rules.recipe
+            new = Catalogue(old.published, parts, periods, recipe)
+            new.witness = indexing.source_id(connection, new.newest_id)
+            if new != old or not -_CONFIRM_SECONDS < now - old.published < _CONFIRM_SECONDS:
+                depot.publish(replace(new, published=now), is_alone)
+            else:
+                depot.sweep()
+
+    def _installed(self, written: PartRecord, part: PartRecord) -> PartRecord:
+        if part.place != written.place:
+            return part
+        (self._depot.drafts / written.name).rename(self._depot.parts / written.name)
+        # An open part may have come to own more meanwhile.
+        return replace(written, ids=part.ids)
+
+    def _without_damage(self, parts: list[PartRecord], patrol: Patrol) -> list[PartRecord]:
+        checked = list(parts)
+        for place, part in random.sample(list(enumerate(parts)), len(parts)):
+            try:
+                if part.name:
+                    folder = self._depot.parts / part.name
+                    patrol.visit(folder, Contents.load(folder, part))
+            except DamagedPart as error:
+                checked[place] = _given_up(part, error, self.run.now)
+        return checked
+
+    def _caught_up(self, connection: Connection, parts: list[PartRecord]) -> list[PartRecord]:
+        new_ids = Catalogue(parts=parts).newest_id, comments.newest_id(connection)
+        if new_ids[0] < new_ids[1]:
+            parts = planning.with_arrivals(parts, new_ids, indexing.by_day(connection, new_ids))
+            if (
+                not parts[-1].name
+                and parts[-1].size <= planning.MOST_NEWS
+                and planning.is_open(parts[-1])
+            ):
+                parts[-1] = self._scribe.write(connection, self._depot.parts, parts[-1])
+        changes = cache(lambda revision: indexing.changes(connection, revision))
+        revision, done = comments.revision(connection), []
+        allowance = np.inf if self.run.full else planning.MOST_NEWS
+        for part in reversed(parts):
+            if part.name and allowance > 0:
+                changed, has_removals = _changes_to(part, changes(part.revision))
+                allowance -= len(changed)
+                part = replace(part, revision=revision, has_removals=has_removals)
+                part = self._patched(connection, part, changed)
+            done.append(part)
+        return done[::-1]
+
+    def _patched(self, connection: Connection, part: PartRecord, changed: list[int]) -> PartRecord:
+        if not changed and part.reached == part.ids[1]:
+            return part
+        try:
+            return self._scribe.patch(connection, self._depot.parts, part, changed, self.run.now)
+        except DamagedPart as error:
+            return _given_up(part, error, self.run.now)
+
+    def _report(self, catalogue: Catalogue) -> None:
+        parts = catalogue.parts
+        log.info("Published %s comments.", f"{sum(part.size for part in parts if part.name):,}")
+        if waiting := sum(part.size for part in parts if not part.name):
+            log.info(
+                "%s comments are not indexed yet, and are gaps in charts. Each update does a share"
+                " of them, newest first, and `techtrends build` does all.",
+                f"{waiting:,}",
+            )
+        if stale := sum(p.size for p in parts if p.name and p.recipe != catalogue.recipe):
+            log.info("%s comments are still to be tagged anew, a share in each run.", f"{stale:,}")
+
+
+def _is_of_this_store(connection: Connection, catalogue: Catalogue) -> bool:
+    """Not if the store was put back from a copy."""
+    revision = max((part.revision for part in catalogue.parts), default=0)
+    witness = indexing.source_id(connection, catalogue.newest_id)
+    return revision <= comments.revision(connection) and witness == catalogue.witness
+
+
+def _changes_to(part: PartRecord, changes: np.ndarray) -> tuple[list[int], bool]:
+    """The ids that it holds older news of, and whether the operator has removed any of its own."""
+    ids, times, removed = changes.T
+    (start, end), is_held = part.times, (part.ids[0] < ids) & (ids <= part.reached)
+    is_held &= (start <= times) & (times < end)
+    return np.unique(ids[is_held]).tolist(), part.has_removals or bool(removed[is_held].any())
+
+
+def _given_up(part: PartRecord, error: DamagedPart, now: int) -> PartRecord:
+    log.warning("A part of the comments' index is damaged (%s), and is written again.", error)
+    return PartRecord(part.ids, part.times, part.days, part.size, erased=now)
