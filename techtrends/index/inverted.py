@@ -55,7 +55,9 @@ def open_searcher(shelf: Path) -> tantivy.Searcher:
     return index.searcher()
 
 
-def open_writer(shelf: Path, previous: Path | None) -> tantivy.IndexWriter:
+def open_writer(
+    shelf: Path, previous: Path | None, schema: tantivy.Schema = SCHEMA, memory: int = _WRITER_BYTES
+) -> tantivy.IndexWriter:
     """A writer over hard links to the previous snapshot's segments, which it never alters."""
     folder = shelf / FOLDER
     folder.mkdir()
@@ -64,6 +66,6 @@ def open_writer(shelf: Path, previous: Path | None) -> tantivy.IndexWriter:
             shutil.copy(file, folder)
         elif not file.name.startswith("."):
             os.link(file, folder / file.name)
-    index = tantivy.Index(SCHEMA, str(folder))
+    index = tantivy.Index(schema, str(folder))
     index.config_reader("manual")
-    return index.writer(_WRITER_BYTES, num_threads=1)
+    return index.writer(memory, num_threads=1)
