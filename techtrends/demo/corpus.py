@@ -35,6 +35,8 @@ class MadeUpPosts:
         self._random = Random(1)
         self._ids = count(1)
         self._news_kinds = cycle(words.NEWS)
+        # The words that each post was made from, by its id.
+        self.slots: dict[str, dict[str, str]] = {}
 
     def posts(self) -> Iterator[Observation]:
         for age in range(_FIRST_DAY, -1, -1):
@@ -72,13 +74,16 @@ class MadeUpPosts:
         slots = self._slots(age) | ({"technology": subject} if subject else {})
         text = " ".join(words.SENTENCES).format(**slots) if age < _WITH_TEXT else None
         title = self._random.choice(words.TITLES * 2 + (() if subject else words.PLAIN_TITLES))
-        return self._post(age, source, title.format(**slots), text)
+        post = self._post(age, source, title.format(**slots), text)
+        self.slots[post.source_id] = slots
+        return post
 
     def _news(self, age: int) -> Iterator[Observation]:
         slots = self._slots(age)
         for wording in next(self._news_kinds):
             title = wording.format(**slots)
             post = self._post(age, FORUM, title, words.NEWS_TEXT.format(title=title, **slots), 4)
+            self.slots[post.source_id] = slots
             yield post
         if age <= _BLOGS_SINCE:
             repost = self._post(age, BLOGS, post.title, post.text)

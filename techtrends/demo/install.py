@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from techtrends.demo import readers, words
+from techtrends.demo import readers, threads, words
 from techtrends.demo.corpus import MadeUpPosts, periods
 from techtrends.pipeline import runner
 from techtrends.pipeline.company_base import import_companies
@@ -11,7 +11,7 @@ from techtrends.progress import Progress, no_progress
 from techtrends.settings.core import Embeddings, Workers
 from techtrends.settings.crawl import FeedsSettings, HackerNewsSettings, SourcesSettings
 from techtrends.settings.root import Settings
-from techtrends.store import coverage, posts
+from techtrends.store import comments, coverage, posts
 from techtrends.store.browsemap import activity
 from techtrends.workspace import DEMO_MARKER, Workspace
 
@@ -38,11 +38,15 @@ def install(folder: Path, now: int, progress: Progress = no_progress) -> Workspa
     (folder / DEMO_MARKER).write_text("Everything in this folder is made up.\n")
     workspace = demo_workspace(folder)
     import_companies(workspace.db, words.FIRMS)
-    made_up = list(MadeUpPosts(now).posts())
+    corpus = MadeUpPosts(now)
+    made_up = list(corpus.posts())
+    replies = list(threads.MadeUpThreads(now, corpus.slots).comments(made_up))
     with workspace.db.write() as connection:
         posts.save(connection, made_up)
         for period in periods(now):
             coverage.record(connection, period)
+        comments.save(connection, replies)
+        coverage.record(connection, threads.period(now), of="comments")
     newest = range(len(made_up), len(made_up) - _POSTS_READ, -1)
     with workspace.activity_db.write() as connection:
         activity.add_imported(connection, list(readers.visits(newest, now)))

@@ -1,4 +1,4 @@
-"""What the demo's posts are made of. The technologies are real; every firm and site is invented."""
+"""What the demo's texts are made of. The technologies are real; every firm and site is invented."""
 
 from typing import NamedTuple
 
@@ -68,6 +68,28 @@ SENTENCES = (
     "It began as a weekend project for {use}, and most of the work went into {aspect}.",
     "The first version was slow, but a closer look at {aspect} made the {thing} easy to keep.",
     "The authors say that they would choose {technology} again for anything this {quality}.",
+)
+REMARKS = (
+    "I wrote a {quality} {thing} in {technology} last year, and the hard part was {aspect}.",
+    "We moved our {thing} to {technology} and have not looked back.",
+    "How does {technology} cope with {aspect} once the {thing} grows?",
+    "After two years with {technology}, I still trip over {aspect}.",
+    "The tooling around {technology} is more {quality} than people expect.",
+    "This matches what I saw when I worked with {use}.",
+    "I am not convinced. A {quality} {thing} would have been enough for most {use}.",
+    "Has anyone measured this? The part about {aspect} sounds too good.",
+    "Thanks for the write-up, it is refreshingly {quality}.",
+    "{firm} tried something like it for {use}, and gave up.",
+    "The trouble starts when {use} need two of them.",
+    "Fair point, though I would go with whatever is most {quality}.",
+)
+# No title names it.
+RISING_REMARK = "These days I would load it all into DuckDB and be done by lunch."
+SPIKING_REMARK = "After last week, I am not sure that I want Kubernetes anywhere near it."
+ASIDES = (
+    "There is a longer account at https://{site}/{page}",
+    "The numbers are here: https://{site}/notes/{page}",
+    "Ours came down to this:\n\n  for job in queue:\n      if job.age < limit:\n          run(job)",
 )
 SITES = [
     f"{name}.example"

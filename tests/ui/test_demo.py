@@ -3,11 +3,13 @@ import re
 import subprocess
 import sys
 import time
+from collections import Counter
 from urllib.parse import urlsplit
 
 import requests
 
 from techtrends.demo.corpus import MadeUpPosts
+from techtrends.demo.threads import MadeUpThreads
 from techtrends.demo.words import FIRMS
 from techtrends.times import DAY
 from techtrends.web.app import create_app
@@ -44,6 +46,16 @@ def test_the_corpus_ends_today_and_links_nowhere_real():
     assert now // DAY * DAY <= max(post.time for post in posts) <= now
     addresses = [address for post in posts for address in (post.url, post.discussion) if address]
     assert all(urlsplit(address).hostname.endswith(".example") for address in addresses)
+
+
+def test_each_post_counts_the_comments_of_its_thread():
+    now = int(time.time())
+    corpus = MadeUpPosts(now)
+    posts = list(corpus.posts())
+    comments = list(MadeUpThreads(now, corpus.slots).comments(posts))
+    sizes = Counter(comment.thread for comment in comments if comment.state == "live")
+    assert {post.source_id: post.comments for post in posts if post.source_id in sizes} == sizes
+    assert max(sizes.values()) > 200 and max(comment.time for comment in comments) <= now
 
 
 def test_only_invented_firms_are_in_the_news(demo):
