@@ -2,14 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from functools import lru_cache
 
 from techtrends.formats import values
 from techtrends.formats.records import FileRow
 from techtrends.formats.rows import RowFile
 from techtrends.formats.sites.hackernews import PLACEHOLDERS
-from techtrends.model import Comment, Observation
+from techtrends.model import Comment, CommentState, Observation
 
 _REQUIRED = ("source", "id", "title", "time")
 COLUMNS = (*_REQUIRED, "source_id", "url", "votes", "comments", "kind", "body")
@@ -27,17 +27,15 @@ def missing_from(names: Collection[str]) -> list[str]:
     return [name for name in _REQUIRED if name not in present]
 
 
-def read(file: RowFile, row: FileRow) -> Observation | Comment:
+def read(file: RowFile, row: FileRow) -> Observation | list[Comment]:
     """Texts stay exactly as written, so that an export imports to the same posts and comments."""
     source = _source_name(values.required_text(row, "source", 100))
-    # In the API's results, `id` is this installation's number and `source_id` the source's.
-    column = "source_id" if row.values.get("source_id") is not None else "id"
-    source_id = _id(file, row, source, column)
     if str(row.values.get("kind")).strip().lower() == "comment":
-        return _comment(file, row, source, source_id)
+        comment = _comment(file, row, source)
+        return [*_gone_parents(file, row, comment), comment]
     return Observation(
         source=source,
-        source_id=source_id,
+        source_id=_own_id(file, row, source),
         title=values.title(row),
         time=file.required_time(row, "time"),
         url=values.address(row, "url"),
@@ -57,16 +55,31 @@ def read(file: RowFile, row: FileRow) -> Observation | Comment:
     )
 
 
-def _comment(file: RowFile, row: FileRow, source: str, source_id: str) -> Comment:
+def _comment(file: RowFile, row: FileRow, source: str) -> Comment:
+    body = values.required_text(row, "body", _LONGEST_COMMENT, keep_nul=True)
+    state = PLACEHOLDERS.get(body.strip(), "live")
+    return _stub(file, row, source, state)._replace(text=body, author=values.text(row, "author"))
+
+
+def _gone_parents(file: RowFile, row: FileRow, comment: Comment) -> Iterator[Comment]:
+    listed = row.values.get("gone_parents")
+    if values.is_blank(listed):
+        return
+    if not isinstance(listed, list) or not all(isinstance(each, dict) for each in listed):
+        raise values.wrong("gone_parents", listed, "is not a list of objects")
+    for given in listed:
+        state: CommentState = "deleted" if given.get("state") == "deleted" else "hidden"
+        parent = _stub(file, FileRow(row.line, given), comment.source, state)
+        yield parent._replace(thread=comment.thread)
+
+
+def _stub(file: RowFile, row: FileRow, source: str, state: CommentState) -> Comment:
     parent, thread = (
         None if values.is_blank(row.values.get(column)) else _id(file, row, source, column)
         for column in ("parent", "thread")
     )
-    body = values.required_text(row, "body", _LONGEST_COMMENT, keep_nul=True)
-    state = PLACEHOLDERS.get(body.strip(), "live")
     time, seen = file.required_time(row, "time"), file.time(row, "last_seen")
-    author = values.text(row, "author")
-    return Comment(source, source_id, time, parent, body, author, thread, state, seen)
+    return Comment(source, _own_id(file, row, source), time, parent, "", None, thread, state, seen)
 
 
 @lru_cache(maxsize=256)
@@ -74,6 +87,11 @@ def _source_name(written: str) -> str:
     """Any name will do, but "Hacker News" must meet the posts that the crawler stores."""
     letters = "".join(filter(str.isalnum, unicodedata.normalize("NFKC", written))).lower()
     return letters if letters in _BUILT_IN else unicodedata.normalize("NFC", written.strip())
+
+
+def _own_id(file: RowFile, row: FileRow, source: str) -> str:
+    # In the API's results, `id` is this installation's number and `source_id` the source's.
+    return _id(file, row, source, "id" if row.values.get("source_id") is None else "source_id")
 
 
 def _id(file: RowFile, row: FileRow, source: str, column: str) -> str:

@@ -7,10 +7,11 @@ from techtrends.errors import InvalidInput
 from techtrends.formats import hackernews_rows, own_rows, reddit_rows
 from techtrends.formats.records import BadRow, FileRow, Item
 from techtrends.formats.rows import Chunk, RowFile
+from techtrends.model import Comment
 
 _COLUMNS = (*own_rows.COLUMNS, *hackernews_rows.COLUMNS, *reddit_rows.COLUMNS)
 
-Reader = Callable[[RowFile, FileRow], Item]
+Reader = Callable[[RowFile, FileRow], Item | list[Comment]]
 
 
 class ItemFile:
@@ -33,7 +34,8 @@ class ItemFile:
                 continue
             reader = self._reader or _dump_reader(row.values, row.values.get("type"))
             try:
-                yield (reader or own_rows.read)(self._file, row)
+                read = (reader or own_rows.read)(self._file, row)
+                yield from read if isinstance(read, list) else (read,)
             except InvalidInput as error:
                 yield BadRow(row.line, str(error))
 

@@ -1,12 +1,12 @@
-"""Writing posts in the format that `import` reads."""
+"""Writing posts and comments in the format that `import` reads."""
 
 from typing import IO, Any
 
 import orjson
 
-from techtrends.model import Labels
+from techtrends.model import Labels, StoredComment
 from techtrends.progress import Progress
-from techtrends.store import exporting, posts
+from techtrends.store import comments, exporting, posts
 from techtrends.store.database import Database
 from techtrends.store.enrichment import labels_of
 from techtrends.store.pages import unpack
@@ -28,6 +28,31 @@ def export_posts(db: Database, target: IO[bytes], enriched: bool, progress: Prog
                     post |= _enrichment(row, stories.get(row.id), labels.get(row.id) or Labels())
                 target.write(orjson.dumps(post, option=orjson.OPT_APPEND_NEWLINE))
             advance(len(rows))
+
+
+def export_comments(db: Database, target: IO[bytes], progress: Progress) -> None:
+    with db.read() as connection, progress("Exporting", comments.count(connection)) as advance:
+        for batch in exporting.comment_batches(connection):
+            target.write(b"".join(orjson.dumps(_comment(each)) + b"\n" for each in batch))
+            advance(len(batch))
+
+
+def _comment(exported: exporting.Exported) -> dict[str, Any]:
+    comment = exported.comment
+    row = {"kind": "comment", "source": comment.source, **_place(comment)}
+    row |= {"body": comment.text, "author": comment.author}
+    if exported.has_named_thread:
+        row["thread"] = comment.thread
+    if exported.gone_parents:
+        row["gone_parents"] = [
+            _place(each) | {"state": each.state} for each in exported.gone_parents
+        ]
+    return row
+
+
+def _place(comment: StoredComment) -> dict[str, Any]:
+    place = {"id": comment.source_id, "parent": comment.parent, "time": iso_time(comment.time)}
+    return place | ({"last_seen": iso_time(comment.seen)} if comment.seen else {})
 
 
 def _post(row: Any) -> dict[str, Any]:
