@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from sqlalchemy import Connection
 
-from techtrends.batches import batched
+from techtrends.batches import chunked
 from techtrends.formats.reading import ItemFile
 from techtrends.formats.records import BadRow, Skip
 from techtrends.formats.rows import Chunk
@@ -24,7 +25,7 @@ from techtrends.store.state import Key
 
 _IMPORTED = Key("imported.{}", False)
 # Other writers wait while these are saved.
-_BATCH_POSTS = 5000
+_BATCH_POSTS, _BATCH_CHARACTERS = 5000, 4_000_000
 # A smaller file is read before other processes have started.
 _BYTES_WORTH_SHARING = 20_000_000
 # They keep up with the one process that can write.
@@ -45,7 +46,8 @@ class _Batch:
     """A chunk of the file, with all done to it that needs no database."""
 
     posts: list[Observation | Absence] = field(default_factory=list)
-    comments: list[Packed] = field(default_factory=list)
+    # Each is a `Packed`. Plain tuples pass between processes four times as fast.
+    comments: list[tuple[Any, ...]] = field(default_factory=list)
     skipped: Counter[str] = field(default_factory=Counter)
     bad: list[BadRow] = field(default_factory=list)
     post_periods: FilePeriods = field(default_factory=FilePeriods)
@@ -103,7 +105,7 @@ def _batch(file: ItemFile, chunk: Chunk) -> _Batch:
             batch.posts += [item.absence] if item.absence else []
         else:
             batch.bad.append(item)
-    batch.comments = comments.pack(replies)
+    batch.comments = list(map(tuple, comments.pack(replies)))
     batch.post_periods.add(post for post in batch.posts if isinstance(post, Observation))
     batch.comment_periods.add(reply for reply in replies if reply.state == "live")
     return batch
@@ -113,9 +115,9 @@ def _save(db: Database, batch: _Batch, is_repeat: bool, outcome: Outcome) -> Non
     outcome.skipped.update(batch.skipped)
     if batch.comments:
         with db.write() as connection:
-            saved = comments.save_packed(connection, batch.comments, is_repeat)
+            saved = comments.save_packed(connection, map(Packed._make, batch.comments), is_repeat)
         outcome.comments.update(vars(saved))
-    for rows in batched(batch.posts, _BATCH_POSTS):
+    for rows in chunked(batch.posts, _characters, _BATCH_CHARACTERS, _BATCH_POSTS):
         seen = [post for post in rows if isinstance(post, Observation)]
         absent = [post for post in rows if isinstance(post, Absence)]
         with db.write() as connection:
@@ -136,3 +138,9 @@ def _delete_comments(connection: Connection, absences: Iterable[Absence]) -> Non
             for old in found
         ],
     )
+
+
+def _characters(row: Observation | Absence) -> int:
+    if isinstance(row, Absence):
+        return 0
+    return sum(len(text or "") for text in (row.title, row.body, row.text, row.html))
