@@ -1,14 +1,15 @@
-"""How many posts the database last held. Kept outside it, this tells an emptied or swapped one."""
+"""How much the database last held. Kept outside it, this tells an emptied or swapped one."""
 
 from pathlib import Path
 from typing import Any
 
 from techtrends.errors import Unavailable
-from techtrends.store import changes, posts
+from techtrends.store import changes, comments, posts
 from techtrends.store.database import Database
 from techtrends.store.files import read_note, write_note
 
 FILE_NAME = "holdings.json"
+_KINDS = ("posts", "comments")
 _SMALLEST_DATABASE = 512
 # Fewer may be missing, as from a recent copy that the operator put back by hand.
 _MOST_MISSING, _LARGEST_SHARE_MISSING = 1000, 0.1
@@ -22,11 +23,12 @@ class Holdings:
     def check_file(self) -> None:
         """Call this before opening the database, which would make a new one in its place."""
         is_there = self._database.exists() and self._database.stat().st_size >= _SMALLEST_DATABASE
-        if not is_there and (last := self._last()).get("posts"):
-            raise self._loss(last, 0)
+        last = {} if is_there else self._last()
+        for kind in filter(last.get, _KINDS):
+            raise self._loss(last, kind, 0)
 
     def check(self, db: Database) -> None:
-        """Note what the database holds now, unless posts have gone that it did not remove."""
+        """Note what the database holds now, unless items have gone that it did not remove."""
         # In this order, a writer in between can only make the database the newer of the two.
         last = self._last()
         with db.read() as connection:
@@ -38,8 +40,12 @@ class Holdings:
                     " AND NOT EXISTS (SELECT 1 FROM posts WHERE id = post_id)",
                     (last["revision"],),
                 ).scalar_one()
-        if missing > min(_MOST_MISSING, _LARGEST_SHARE_MISSING * last.get("posts", 0)):
-            raise self._loss(last, now["posts"])
+            # No comment's row is ever deleted, so the highest id is their number.
+            now["comments"] = comments.newest_id(connection)
+        lost = {"posts": missing, "comments": last.get("comments", 0) - now["comments"]}
+        for kind, count in lost.items():
+            if count > min(_MOST_MISSING, _LARGEST_SHARE_MISSING * last.get(kind, 0)):
+                raise self._loss(last, kind, now[kind])
         if now != read_note(self._note):
             write_note(self._note, now)
 
@@ -55,12 +61,12 @@ class Holdings:
         known = read_note(self._note)
         if known is None and (manifests := sorted(self._snapshots.glob("[0-9]*/manifest.json"))):
             known = read_note(manifests[-1])
-        return {name: known.get(name, 0) for name in ("posts", "revision")} if known else {}
+        return {name: known.get(name, 0) for name in (*_KINDS, "revision")} if known else {}
 
-    def _loss(self, last: dict[str, Any], left: int) -> Unavailable:
+    def _loss(self, last: dict[str, Any], kind: str, left: int) -> Unavailable:
         name = self._database.name
         message = (
-            f"{name} held {last['posts']:,} posts and now holds {left:,}: it was emptied, deleted"
+            f"{name} held {last[kind]:,} {kind} and now holds {left:,}: it was emptied, deleted"
             " or replaced. Stop TechTrends, then put the file back or run `techtrends restore"
             f" --force BACKUP`. To go on without them, run `techtrends accept-loss {name}`."
         )

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from techtrends.errors import Unavailable
 from techtrends.model import Period
 from techtrends.store import comments, coverage, rewinding
 from techtrends.store.comments import rows
@@ -162,3 +163,15 @@ def test_comments_have_their_own_coverage_and_lose_a_wrong_clock_s_times(db):
         rewinding.rewind(connection, "hackernews", 100)
         assert coverage.periods(connection, of="comments") == []
     assert save(db, comment(2, time=50, text="Edited", seen=110)).updated == 1
+
+
+@pytest.mark.parametrize("is_deleted", [False, True])
+def test_a_database_that_has_lost_its_comments_is_refused(workspace, db, is_deleted):
+    save(db, *map(comment, range(2, 32)))
+    workspace.check_holdings()
+    with db.write() as connection:
+        connection.exec_driver_sql("DELETE FROM comments WHERE id > 5")
+    if is_deleted:
+        db.path.unlink()
+    with pytest.raises(Unavailable, match=f"30 comments and now holds {0 if is_deleted else 5}"):
+        workspace.check_holdings()
