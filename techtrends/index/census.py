@@ -1,6 +1,9 @@
 """How many items a shelf holds by day and source: the denominators of every chart."""
 
+import threading
+from collections.abc import Callable
 from functools import cached_property, lru_cache
+from typing import TypeVar
 
 import numpy as np
 from tantivy import Searcher
@@ -15,6 +18,21 @@ from techtrends.index.scope import Scope
 from techtrends.times import DAY
 
 _STRATUM_BITS = 32
+_SCANNING = threading.Lock()
+
+T = TypeVar("T")
+
+
+def _kept(scan: Callable[..., T], count: int) -> Callable[..., T]:
+    """A scan takes memory for every item, so threads take turns, and none repeats another's."""
+    once = lru_cache(count)(scan)
+
+    @lru_cache(count)
+    def in_turn(*arguments: object) -> T:
+        with _SCANNING:
+            return once(*arguments)
+
+    return in_turn
 
 
 class Totals:
@@ -39,11 +57,11 @@ class Census:
 
     def __init__(self, columns: Columns, record: ShelfRecord, as_of: int) -> None:
         self._columns, self._record, self._as_of = columns, record, as_of
-        self.span = lru_cache(64)(self._span)
-        self._totals = lru_cache(32)(self._count)
+        self.span = _kept(self._span, 64)
+        self._totals = _kept(self._count, 32)
         self.coverage = lru_cache(32)(self._combine)
-        self.pace = lru_cache(64)(self._pace)
-        self.source = lru_cache(64)(self._cover)
+        self.pace = _kept(self._pace, 64)
+        self.source = _kept(self._cover, 64)
         self.kind_turns = lru_cache(64)(self._find_turns)
 
     def totals(self, scope: Scope) -> Totals:
@@ -70,15 +88,15 @@ class Census:
         return (int(times.min()) // DAY, int(times.max()) // DAY) if len(times) else None
 
     def _count(self, scope: Scope) -> Totals:
-        ids = np.flatnonzero(scope.mask(self._columns, self._record.sources))
-        days = self._columns.time[ids].astype(np.int64) // DAY
-        return Totals(days, self._columns.strata(ids), self._size)
+        held = scope.mask(self._columns, self._record.sources)
+        days = self._columns.time[held].astype(np.int64) // DAY
+        return Totals(days, self._columns.strata(held), self._size)
 
     def _cover(self, name: str) -> SourceCoverage:
-        ids = np.flatnonzero(self._columns.source == self._record.sources.index(name))
-        days = self._columns.time[ids].astype(np.int64) // DAY
+        own = self._columns.source == self._record.sources.index(name)
+        days = (self._columns.time[own] // DAY).astype(np.int32)
         periods = [period for period in self._record.periods if period.source.lower() == name]
-        return SourceCoverage.of(name, days, self._columns.channel[ids], periods, self._size)
+        return SourceCoverage.of(name, days, self._columns.channel[own], periods, self._size)
 
     def _find_turns(self, name: str, searcher: Searcher) -> list[KindTurn]:
         request = {"days": {"histogram": {"field": "day", "interval": 1, "min_doc_count": 1}}}

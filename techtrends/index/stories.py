@@ -26,11 +26,14 @@ class StoryIndex:
     def ranked(self, post_ids: np.ndarray, least_size: int) -> np.ndarray:
         """The stories of these posts, by the popularity of all their posts, then newest first."""
         stories = distinct(self._columns.story[post_ids])
-        chosen = self._posts.select(stories[stories > 0])
+        chosen = self._posts.select(stories[(stories > 0) & (self._sizes(stories) >= least_size)])
         groups = np.repeat(np.arange(len(chosen.ids)), chosen.lengths)
         scores = combined_popularity(groups, self._columns.popularity[chosen.arrays[0]])
         order = np.argsort((scores * 1e9).astype(int), kind="stable")[::-1]
-        return chosen.ids[order[chosen.lengths[order] >= least_size]]
+        return chosen.ids[order]
+
+    def _sizes(self, stories: np.ndarray) -> np.ndarray:
+        return self._posts.offsets[stories + 1] - self._posts.offsets[stories]
 
     @cached_property
     def _posts(self) -> RaggedRows:
