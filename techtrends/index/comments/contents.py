@@ -39,7 +39,7 @@ class Contents:
 
     @classmethod
     def load(cls, folder: Path, record: PartRecord) -> "Contents":
-        with marking_damage(folder):
+        with _marking_damage(folder):
             content = (folder / _FILE).read_bytes()
             if zlib.crc32(content) != record.checksum:
                 raise DamagedPart(f"{_FILE} has changed")
@@ -47,7 +47,7 @@ class Contents:
 
     def glance(self, folder: Path) -> None:
         """Check the files whose size or time has changed."""
-        with marking_damage(folder):
+        with _marking_damage(folder):
             if is_marked(folder):
                 raise DamagedPart("it was found to be damaged")
             for name, (size, modified, _) in self.files.items():
@@ -59,10 +59,22 @@ class Contents:
                         os.utime(folder / name, ns=(modified, modified))
 
     def check(self, folder: Path, names: Iterable[str]) -> None:
-        with marking_damage(folder):
+        with _marking_damage(folder):
             for name in names:
                 if checksum(folder / name) != self.files[name][2]:
                     raise DamagedPart(f"{name} has changed")
+
+    @contextmanager
+    def suspecting(self, folder: Path) -> Iterator[None]:
+        """Around a use of the files. An error stands as it is only if they prove to be sound."""
+        try:
+            yield
+        except (KeyboardInterrupt, SystemExit):
+            raise
+        # NumPy and tantivy share no class of errors, and a panic of tantivy is no Exception.
+        except BaseException:
+            self.check(folder, self.files)
+            raise
 
 
 class Patrol:
@@ -84,7 +96,7 @@ def is_marked(folder: Path) -> bool:
 
 
 @contextmanager
-def marking_damage(folder: Path) -> Iterator[None]:
+def _marking_damage(folder: Path) -> Iterator[None]:
     """An OSError gets through where the fault is not the part's."""
     try:
         try:

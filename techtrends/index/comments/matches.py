@@ -2,9 +2,12 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
+from heapq import nlargest
+from itertools import chain
+from operator import itemgetter
 from typing import Any, NamedTuple, cast
 
 import numpy as np
@@ -15,14 +18,17 @@ from techtrends.effort import checkpoint
 from techtrends.errors import BadParameter
 from techtrends.index.comments import schema
 from techtrends.index.comments.compile import CommentCompiler, from_sources, unscored
+from techtrends.index.comments.fanout import ask_each
 from techtrends.index.comments.part import Part, count_cells
-from techtrends.index.comments.schema import BY_DATE, FACETS, GROUPS, ID, TEXT, THREAD
+from techtrends.index.comments.schema import BY_DATE, DAY_CELL, FACETS, GROUPS, ID, TEXT, THREAD
 from techtrends.index.compile import all_of
 from techtrends.index.inverted import ID_BITS
 from techtrends.index.query import Node, wanted_tokens
 from techtrends.index.query_dates import days_of
 from techtrends.index.scope import Scope
 from techtrends.times import DAY
+
+Words = tuple[str, ...]
 
 _FACET_VALUES = 10
 # Each part names this many more of its commonest values than are wanted of all parts together.
@@ -57,7 +63,7 @@ class CommentMatches:
     @property
     def total(self) -> int:
         if self._total is None:
-            self._total = sum(_count(part, query) for part, query in self._queries())
+            self._total = sum(ask_each(self._queries(), _count))
         return self._total
 
     def in_threads(self, keys: Sequence[int]) -> "CommentMatches":
@@ -80,29 +86,28 @@ class CommentMatches:
         """By BM25, or without words by date. A longer list always begins with the shorter one."""
         if not wanted_tokens(self.node):
             return self.after(None, count)
-        found = [
-            (score, part, address)
-            for part, query in self._queries(scored=True)
-            for score, address in part.searcher.search(query, _limit(part, count), False).hits
-        ]
-        found.sort(key=lambda each: -each[0])
-        return [_hits(part, [(score, address)])[0] for score, part, address in found[:count]]
+
+        def best_of(part: Part, query: Query) -> list[tuple[float, Part, DocAddress]]:
+            hits = part.searcher.search(query, _limit(part, count), False).hits
+            return [(score, part, address) for score, address in hits]
+
+        found = chain.from_iterable(ask_each(self._queries(scored=True), best_of))
+        best = nlargest(count, found, key=itemgetter(0))
+        return [_hits(part, [(score, address)])[0] for score, part, address in best]
 
     def by_group(self, buckets: Buckets) -> np.ndarray:
         """A row for each bucket, with a count for each group of threads. Gaps are left out."""
         name, origin, width = _grid(buckets)
         first, last = origin * GROUPS, (origin + buckets.size * width) * GROUPS - 1
-        cells: list[float] = []
-        counts: list[int] = []
-        for part, query in self._queries(skipping_gaps=True):
-            low, high = first, last
-            if name == schema.DAY_CELL:
-                low = max(low, part.record.days[0] * GROUPS)
-                high = min(high, (part.record.days[1] + 1) * GROUPS - 1)
-            more_cells, more_counts = count_cells(part.searcher, query, name, low, high)
-            cells += more_cells
-            counts += more_counts
-        table = np.bincount(np.array(cells, np.int64) - first, counts, last + 1 - first)
+
+        def cells_of(part: Part, query: Query) -> np.ndarray:
+            start, end = part.record.days
+            own = (start * GROUPS, (end + 1) * GROUPS - 1) if name == DAY_CELL else (first, last)
+            return count_cells(part.searcher, query, name, max(first, own[0]), min(last, own[1]))
+
+        found = ask_each(self._queries(skipping_gaps=True), cells_of)
+        cells, counts = np.hstack([np.zeros((2, 0), int), *found])
+        table = np.bincount(cells - first, counts, last + 1 - first)
         return table.astype(np.int64).reshape(buckets.size, width, GROUPS).sum(axis=1)
 
     def top_threads(self, count: int) -> list[Thread]:
@@ -111,16 +116,16 @@ class CommentMatches:
         each = {"terms": {"field": THREAD, "size": 2 * count}, "aggs": {ID: {"max": {"field": ID}}}}
         matches: Counter[int] = Counter()
         examples = {}
-        for part, query in self.in_threads(likely)._queries() if likely else ():
-            for bucket in part.searcher.aggregate(query, {"each": each})["each"]["buckets"]:
-                matches[int(bucket["key"])] += bucket["doc_count"]
-                examples[int(bucket["key"])] = int(bucket[ID]["value"])
+        for bucket in self.in_threads(likely)._buckets(each) if likely else ():
+            matches[int(bucket["key"])] += bucket["doc_count"]
+            examples[int(bucket["key"])] = int(bucket[ID]["value"])
         return [Thread(key, n, examples[key]) for key, n in _ranked(matches)[:count]]
 
     def facets(self, names: Sequence[str]) -> dict[str, list[tuple[str, int]]]:
         """The commonest values of each facet, with how many matches have them."""
-        for name in set(names) - set(FACETS):
-            raise BadParameter("facets", f"comments have no {name}; they have {', '.join(FACETS)}.")
+        if others := [name for name in names if name not in FACETS]:
+            known = ", ".join(FACETS)
+            raise BadParameter("facets", f"comments have no {others[0]}; they have {known}.")
         return {name: self._facet(FACETS[name]) for name in names}
 
     def _facet(self, name: str) -> list[tuple[str, int]]:
@@ -135,10 +140,15 @@ class CommentMatches:
         size = count + _SPARE_VALUES
         each = {"terms": {"field": name, "size": size, "segment_size": size, **options}}
         counts: Counter[Any] = Counter()
-        for part, query in self._queries():
-            for bucket in part.searcher.aggregate(query, {"each": each})["each"]["buckets"]:
-                counts[bucket["key"]] += bucket["doc_count"]
+        for bucket in self._buckets(each):
+            counts[bucket["key"]] += bucket["doc_count"]
         return counts
+
+    def _buckets(self, aggregation: dict[str, Any]) -> Iterator[dict[str, Any]]:
+        def buckets_of(part: Part, query: Query) -> list[dict[str, Any]]:
+            return part.searcher.aggregate(query, {"each": aggregation})["each"]["buckets"]
+
+        return chain.from_iterable(ask_each(self._queries(), buckets_of))
 
     def _narrowed(self, query: Query) -> "CommentMatches":
         return replace(self, narrowing=(*self.narrowing, unscored(query)))
@@ -162,15 +172,17 @@ class CommentMatches:
             conditions += [sources] if sources and wanted != held else []
             gaps = [gap for gap in self.gaps if skipping_gaps and gap[0] <= end and start <= gap[1]]
             if scored:
-                # Each part knows only its own comments' words, and scores must compare across them.
-                exact = CommentCompiler(
-                    lambda words, part=part: rarity(words) / _rarity([part], words)  # type: ignore[misc]
-                ).exact(self.node)
+                exact = CommentCompiler(partial(_boost, rarity, part)).exact(self.node)
             required = [exact, *self.narrowing, *map(unscored, conditions)]
             yield part, all_of(required, [schema.on_days(*gap) for gap in gaps])
 
 
-def _rarity(parts: Sequence[Part], words: tuple[str, ...]) -> float:
+def _boost(rarity: Callable[[Words], float], part: Part, words: Words) -> float:
+    """A part knows how rare words are only among its own comments, and scores must compare."""
+    return rarity(words) / _rarity([part], words)
+
+
+def _rarity(parts: Sequence[Part], words: Words) -> float:
     """The inverse document frequency, as tantivy's BM25 has it for a word or a phrase."""
     size = sum(part.record.size for part in parts)
     uses = (min(sum(part.searcher.doc_freq(TEXT, word) for part in parts), size) for word in words)
@@ -183,7 +195,7 @@ def _grid(buckets: Buckets) -> tuple[str, int, int]:
         return schema.MONTH_CELL, buckets.origin, buckets.width
     if buckets.width % 7 == 0 and buckets.origin % 7 == schema.FIRST_MONDAY:
         return schema.WEEK_CELL, (buckets.origin - schema.FIRST_MONDAY) // 7, buckets.width // 7
-    return schema.DAY_CELL, buckets.origin, buckets.width
+    return DAY_CELL, buckets.origin, buckets.width
 
 
 def _count(part: Part, query: Query) -> int:

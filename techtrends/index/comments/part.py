@@ -1,5 +1,6 @@
 """One part, open for reading. It goes on working after its folder is deleted."""
 
+from operator import itemgetter
 from pathlib import Path
 
 import numpy as np
@@ -22,13 +23,11 @@ class Part:
         self.census: np.ndarray = np.load(folder / CENSUS)
 
 
-def count_cells(
-    searcher: Searcher, query: Query, field: str, first: int, last: int
-) -> tuple[list[float], list[int]]:
-    """The cells from `first` to `last` that have matches, and how many each has."""
+def count_cells(searcher: Searcher, query: Query, field: str, first: int, last: int) -> np.ndarray:
+    """Two rows: the cells from `first` to `last` that have matches, and how many each has."""
     found = []
     for low in range(first, last + 1, MOST_BUCKETS):
         bounds = {"min": low, "max": min(low + MOST_BUCKETS - 1, last)}
         steps = {"field": field, "interval": 1, "min_doc_count": 1, "hard_bounds": bounds}
         found += searcher.aggregate(query, {"cells": {"histogram": steps}})["cells"]["buckets"]
-    return [bucket["key"] for bucket in found], [bucket["doc_count"] for bucket in found]
+    return np.array([[*map(itemgetter(name), found)] for name in ("key", "doc_count")], int)

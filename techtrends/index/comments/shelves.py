@@ -7,7 +7,7 @@ import time
 from contextlib import suppress
 
 from techtrends.index.comments.catalogue import Catalogue, Depot, PartRecord
-from techtrends.index.comments.contents import Contents, DamagedPart, Patrol, marking_damage
+from techtrends.index.comments.contents import Contents, DamagedPart, Patrol
 from techtrends.index.comments.part import Part
 from techtrends.index.comments.shelf import EMPTY, LOST, CommentShelf
 
@@ -95,13 +95,8 @@ class CommentShelves:
                 return None
             contents = Contents.load(folder, record)
             patrol.visit(folder, contents)
-            try:
+            with contents.suspecting(folder):
                 return Part(folder, record, contents)
-            # NumPy and tantivy share no class of errors. If the files are sound, the error stands.
-            except Exception:
-                with marking_damage(folder):
-                    contents.check(folder, contents.files)
-                raise
         except DamagedPart as error:
             if opened:
                 log.error("A part of the comments' index can't be used: %s", error)

@@ -102,5 +102,5 @@ def _census(searcher: Searcher, sources: list[str], days: tuple[int, int]) -> np
         cells, counts = count_cells(
             searcher, schema.tagged(f"source:{name}"), DAY_CELL, first, last
         )
-        rows.append(np.array([[place] * len(cells), cells, counts], np.int32).T)
+        rows.append(np.array([np.full(len(cells), place), cells, counts], np.int32).T)
     return np.concatenate(rows)

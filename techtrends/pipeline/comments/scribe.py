@@ -16,7 +16,6 @@ from techtrends.analysis.topics.tagger import Topics
 from techtrends.index.comments.catalogue import PartRecord
 from techtrends.index.comments.writer import PartWriter
 from techtrends.index.fields import COMMENT_FIELDS
-from techtrends.pipeline.comments.planning import is_open
 from techtrends.pipeline.company_base import BASE_REVISION
 from techtrends.pipeline.run import Run
 from techtrends.store import comments, companies, corrections
@@ -53,10 +52,7 @@ class Scribe:
         """From nothing, so that no word of a comment that has gone is left in it."""
         blank = PartRecord(part.ids, part.times, part.days, part.size)
         writer = PartWriter(parent, blank, self._reader, self.rules.recipe)
-        if is_open(part):
-            writer.add(comments.after(connection, *part.ids))
-        else:
-            writer.add(indexing.within(connection, part.ids, part.times))
+        writer.add(indexing.within(connection, part.ids, part.times))
         return replace(writer.finish(), reached=part.ids[1], revision=comments.revision(connection))
 
     def patch(

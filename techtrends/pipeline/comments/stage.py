@@ -7,6 +7,7 @@ the news goes on while history is being indexed.
 import logging
 import random
 import shutil
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 
@@ -44,15 +45,25 @@ class CommentsStage(Stage):
         install_base(run.db)
         with run.db.read() as connection:
             self._scribe = Scribe(Rules.of(run, connection))
-        self._publish(patrol=Patrol(_BUILD_PATROL_BYTES if run.full else _UPDATE_PATROL_BYTES))
-        if run.full:
-            with run.making_way(), exclusive(run.workspace, _HISTORY_LOCK):
-                self._write_whole_parts()
-        else:
-            with alone(run.workspace.lock_file(_HISTORY_LOCK)) as is_free:
-                if is_free:
+        with run.making_way():
+            self._patrol(Patrol(_BUILD_PATROL_BYTES if run.full else _UPDATE_PATROL_BYTES))
+            self._publish()
+            if run.full:
+                with exclusive(run.workspace, _HISTORY_LOCK):
                     self._write_whole_parts()
+            else:
+                with alone(run.workspace.lock_file(_HISTORY_LOCK)) as is_free:
+                    if is_free:
+                        self._write_whole_parts()
         self._report(self._depot.newest() or Catalogue())
+
+    def _patrol(self, patrol: Patrol) -> None:
+        """It only marks damage, and so holds nobody up."""
+        parts = [part for part in (self._depot.newest() or Catalogue()).parts if part.name]
+        for part in random.sample(parts, len(parts)):
+            folder = self._depot.parts / part.name
+            with suppress(DamagedPart):
+                patrol.visit(folder, Contents.load(folder, part))
 
     def _write_whole_parts(self) -> None:
         run, rules, drafts = self.run, self._scribe.rules, self._depot.drafts
@@ -63,12 +74,15 @@ class CommentsStage(Stage):
         size = sum(part.size for part in due)
         # Starting other processes costs more than indexing a little.
         processes = min(run.processes, _MOST_PROCESSES) if size > planning.MOST_NEWS else 1
-        with run.progress("Indexing comments", size) as advance:
-            for part in map_locally(drafting, (rules, run.db.path, drafts), due, processes):
-                self._publish(written=part)
-                advance(part.size)
+        try:
+            with run.progress("Indexing comments", size) as advance:
+                for part in map_locally(drafting, (rules, run.db.path, drafts), due, processes):
+                    self._publish(written=part)
+                    advance(part.size)
+        finally:
+            shutil.rmtree(drafts, ignore_errors=True)
 
-    def _publish(self, written: PartRecord | None = None, patrol: Patrol | None = None) -> None:
+    def _publish(self, written: PartRecord | None = None) -> None:
         """Bring every part up to date, with a newly written one in its place."""
         depot, now = self._depot, self.run.now
         with exclusive(self.run.workspace, _NEWS_LOCK), self.run.db.read() as connection:
@@ -77,10 +91,8 @@ class CommentsStage(Stage):
             # The earlier catalogues go where they name files that must leave the disk.
             is_alone = not parts
             if written:
-                is_alone |= any(part.erased for part in parts if part.place == written.place)
+                is_alone |= any(_may_hold_more(part, written) for part in parts)
                 parts = [self._installed(written, part) for part in parts]
-            if patrol:
-                parts = self._without_damage(parts, patrol)
             parts = self._caught_up(connection, parts)
             periods, recipe = coverage.periods(connection, of="comments"), self._scribe.rules.recipe
             new = Catalogue(old.published, parts, periods, recipe)
@@ -96,17 +108,6 @@ class CommentsStage(Stage):
         (self._depot.drafts / written.name).rename(self._depot.parts / written.name)
         # An open part may have come to own more meanwhile.
         return replace(written, ids=part.ids)
-
-    def _without_damage(self, parts: list[PartRecord], patrol: Patrol) -> list[PartRecord]:
-        checked = list(parts)
-        for place, part in random.sample(list(enumerate(parts)), len(parts)):
-            try:
-                if part.name:
-                    folder = self._depot.parts / part.name
-                    patrol.visit(folder, Contents.load(folder, part))
-            except DamagedPart as error:
-                checked[place] = _given_up(part, error, self.run.now)
-        return checked
 
     def _caught_up(self, connection: Connection, parts: list[PartRecord]) -> list[PartRecord]:
         new_ids = Catalogue(parts=parts).newest_id, comments.newest_id(connection)
@@ -131,12 +132,18 @@ class CommentsStage(Stage):
         return done[::-1]
 
     def _patched(self, connection: Connection, part: PartRecord, changed: list[int]) -> PartRecord:
-        if not changed and part.reached == part.ids[1]:
-            return part
+        folder = self._depot.parts / part.name
         try:
-            return self._scribe.patch(connection, self._depot.parts, part, changed, self.run.now)
+            (contents := Contents.load(folder, part)).glance(folder)
+            if not changed and part.reached == part.ids[1]:
+                return part
+            with contents.suspecting(folder):
+                return self._scribe.patch(connection, folder.parent, part, changed, self.run.now)
         except DamagedPart as error:
-            return _given_up(part, error, self.run.now)
+            log.warning(
+                "A part of the comments' index is damaged (%s); it is written again.", error
+            )
+            return PartRecord(part.ids, part.times, part.days, part.size, erased=self.run.now)
 
     def _report(self, catalogue: Catalogue) -> None:
         parts = catalogue.parts
@@ -166,6 +173,7 @@ def _changes_to(part: PartRecord, changes: np.ndarray) -> tuple[list[int], bool]
     return np.unique(ids[is_held]).tolist(), part.has_removals or bool(removed[is_held].any())
 
 
-def _given_up(part: PartRecord, error: DamagedPart, now: int) -> PartRecord:
-    log.warning("A part of the comments' index is damaged (%s), and is written again.", error)
-    return PartRecord(part.ids, part.times, part.days, part.size, erased=now)
+def _may_hold_more(old: PartRecord, new: PartRecord) -> bool:
+    """Whether this is an earlier version of a part, with words that the new one is rid of."""
+    is_behind = bool(old.name) and old.revision < new.revision
+    return old.place == new.place and (is_behind or old.erased is not None)

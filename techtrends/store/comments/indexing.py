@@ -14,6 +14,7 @@ from techtrends.times import DAY
 
 # SQLite sorts what it groups, so it is given only so many rows at a time.
 _GROUPED = 200_000
+_FEW_IDS = 2_000_000
 
 
 def by_day(connection: Connection, ids: tuple[int, int]) -> Counter[int]:
@@ -33,9 +34,13 @@ def by_day(connection: Connection, ids: tuple[int, int]) -> Counter[int]:
 def within(
     connection: Connection, ids: tuple[int, int], times: tuple[int, int]
 ) -> Iterator[StoredComment]:
-    """The live ones, in order of time, end excluded."""
-    where = f"time >= ? AND time < ? AND +id > ? AND +id <= ? AND state = {LIVE} ORDER BY time"
-    return _select(connection, where, *times, *ids)
+    """The live ones, end excluded.
+
+    A range of time may hold all of history, so a short range of ids is read without that index.
+    """
+    by_id, by_time = ("", "+") if ids[1] - ids[0] <= _FEW_IDS else ("+", "")
+    where = f"{by_id}id > ? AND {by_id}id <= ? AND {by_time}time >= ? AND {by_time}time < ?"
+    return _select(connection, f"{where} AND state = {LIVE}", *ids, *times)
 
 
 def changes(connection: Connection, after: int) -> np.ndarray:

@@ -72,7 +72,7 @@ def test_a_killed_build_goes_on_where_it_was(history, monkeypatch):
         history.build()
     history.build()
     assert len(calls) == 5 and history.shelf.size == 40
-    assert not any(history.depot.drafts.iterdir())
+    assert not history.depot.drafts.exists()
 
 
 def test_other_processes_write_the_parts(history, data, monkeypatch):
