@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from itertools import chain, islice
-from multiprocessing.connection import wait
+from multiprocessing.connection import Connection, wait
 from typing import Any
 
 from techtrends.errors import Unavailable
@@ -19,6 +19,7 @@ from techtrends.errors import Unavailable
 Prepare = Callable[[Any], Callable[[Any], Any]]
 
 _work: Callable[[Any], Any]
+_between_chunks = threading.Lock()
 
 
 def core_count() -> int:
@@ -42,9 +43,9 @@ def map_locally(
     if len(first) == 1 or processes == 1:
         yield from map(prepare(shared), chain(first, chunks))
         return
-    pool = ProcessPoolExecutor(
-        processes, multiprocessing.get_context("spawn"), _start_worker, (prepare, shared)
-    )
+    context = multiprocessing.get_context("spawn")
+    wanted, wanting = context.Pipe(duplex=False)
+    pool = ProcessPoolExecutor(processes, context, _start_worker, (prepare, shared, wanted))
     pending: deque[Future[Any]] = deque()
     try:
         for chunk in chain(first, chunks):
@@ -56,14 +57,18 @@ def map_locally(
     except BrokenProcessPool as error:
         raise Unavailable("A worker process died, perhaps for lack of memory.") from error
     finally:
+        wanting.close()
         pool.shutdown(cancel_futures=True)
+        wanted.close()
 
 
-def _start_worker(prepare: Prepare, shared: Any) -> None:
+def _start_worker(prepare: Prepare, shared: Any, wanted: Connection) -> None:
     global _work
     collect_garbage_rarely()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
+    _between_chunks.acquire()
+    threading.Thread(target=_exit_once_unwanted, args=[wanted], daemon=True).start()
     _work = prepare(shared)
 
 
@@ -74,5 +79,16 @@ def _exit_with_parent() -> None:
     os._exit(1)
 
 
+def _exit_once_unwanted(wanted: Connection) -> None:
+    """An interrupted run should not wait for long chunks. Half a result, though, would hang it."""
+    wait([wanted])
+    with _between_chunks:
+        os._exit(1)
+
+
 def _run(chunk: Any) -> Any:
-    return _work(chunk)
+    _between_chunks.release()
+    try:
+        return _work(chunk)
+    finally:
+        _between_chunks.acquire()
