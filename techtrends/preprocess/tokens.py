@@ -7,7 +7,7 @@ falls into several tokens (GPT-4, fly.io, 東京) is searched as a phrase.
 import re
 import unicodedata
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 # Scripts written without spaces between words: Thai, kana, Han and Hangul.
@@ -40,12 +40,19 @@ WORD = rf"""
 POSSESSIVE = rf"['’]s{_ENDS}"
 _PATTERN = f"({WORD})(?:{POSSESSIVE})?"  # Rust's is Rust
 _FOLDED_TOKEN = re.compile(_PATTERN, re.VERBOSE)
+# All the ASCII that `WORD` takes or looks at. Any other ASCII character only separates tokens.
+_IN_TOKENS = b"abcdefghijklmnopqrstuvwxyz0123456789.'_&#+"
+_SEPARATORS = bytes(code for code in range(128) if code not in _IN_TOKENS)
+_AS_SPACES = bytes.maketrans(_SEPARATORS, b" " * len(_SEPARATORS))
+_INTRICATE_RUN = re.compile(" [a-z0-9]*+[^ ]++")
+_LONGEST_REMEMBERED = 16
 _PIECE = rf"{WORD}|{POSSESSIVE}|\S"
 _UNSPACED_CHARACTER = re.compile(f"[{_UNSPACED}]")
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _PLAIN_FORMS = _FULL_WIDTH | {ord("’"): ord("'"), ord("İ"): ord("i"), 0xAD: None}
 # Translating only these is many times faster than translating a whole page.
 _VARIANT = re.compile(f"[{''.join(map(chr, _PLAIN_FORMS))}]+")
+_TYPOGRAPHY = (("\xa0", " "), ("’", "'"), ("“", '"'), ("”", '"'))
 
 
 class Span(NamedTuple):
@@ -68,8 +75,31 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFC", plain.casefold())
 
 
+def as_typed(text: str) -> str:
+    """With plain spaces and quotation marks, most English is ASCII, which is quicker to read."""
+    if not text.isascii():
+        for mark, typed in _TYPOGRAPHY:
+            text = text.replace(mark, typed)
+    return text
+
+
 def tokens(text: str) -> list[str]:
-    return _FOLDED_TOKEN.findall(fold(text))
+    """A run of plain letters and digits is one token, so only the others need the pattern."""
+    folded = f" {fold(as_typed(text))} ".encode(errors="replace")
+    runs = folded.translate(_AS_SPACES).replace(b". ", b" ").decode()
+    return _INTRICATE_RUN.sub(_split_run, runs).split()
+
+
+def _split_run(found: re.Match[str]) -> str:
+    run = found[0]
+    return _remembered(run) if len(run) <= _LONGEST_REMEMBERED else _by_pattern(run)
+
+
+def _by_pattern(run: str) -> str:
+    return " " + " ".join(_FOLDED_TOKEN.findall(run))
+
+
+_remembered = lru_cache(maxsize=4096)(_by_pattern)
 
 
 def pieces(text: str) -> list[str]:
