@@ -7,13 +7,14 @@ word_classes  analysis/events/data/word_classes.txt      posts
 events        analysis/events/data/weights.json.gz       posts, tweets
 word_kinds    analysis/terms/data/word_kinds.toml        posts
 senses        analysis/topics/data/senses.json.gz        posts
+prose         analysis/comments/data/senses.json.gz      comments, hiring
 stories       analysis/stories/background.tsv            posts
 extraction    preprocess/data/blocks.npz                 pages
 phrases       store/comments/phrases.zdict               comments
 
-`events` builds on `companies` and `word_classes`, and `word_kinds` on `companies`, so run them
-afterwards. The package's other data files are lists that are edited as they stand. The model-made
-labels lie beside their trainers.
+`events` builds on `companies` and `word_classes`, and `word_kinds` and `prose` on `companies`, so
+run them afterwards. The package's other data files are lists that are edited as they stand. The
+model-made labels lie beside their trainers.
 
 DATA is a folder of gzipped JSON Lines, which are not in this repository:
 
@@ -22,6 +23,9 @@ posts    posts/*.jsonl.gz: `source`, `id`, `time`, `title` and `url`, as `techtr
          titles from the collections that techtrends/CREDITS.md names. Labels refer to them by id.
 comments comments/*.jsonl.gz: items as Hacker News's API gives them. Only comments from before
          October 2025 are read.
+comments comments/h*.jsonl.gz: items as the Hacker News API gives them. Only comments from before
+         October 2025 are read.
+hiring   hiring/h*.jsonl.gz: the same for "Who is hiring?" threads, of which those before 2024.
 tickers  companies/sec_tickers.jsonl.gz: the US Securities and Exchange Commission's list of
          company tickers, in the form that `techtrends companies import` reads.
 tweets   gold/events/financial_tweets.jsonl.gz: zeroshot/twitter-financial-news-topic on Hugging

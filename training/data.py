@@ -3,14 +3,18 @@
 import csv
 import gzip
 from collections.abc import Iterator
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import orjson
 
+from techtrends.formats.sites.typed_text import from_html
 from techtrends.preprocess.urls import site_of
 
 FIRST_EVALUATION_YEAR = "2025"
+# By folder, the month from which comments are kept for measuring.
+FIRST_EVALUATION_MONTH = {"comments": "2025-10", "hiring": "2024-01"}
 
 
 class Title(NamedTuple):
@@ -51,3 +55,14 @@ def training_titles(data: Path) -> Titles:
     if not found:
         raise SystemExit(f"{data / 'posts'} has no posts from before {FIRST_EVALUATION_YEAR}")
     return found
+
+
+def comments(data: Path, folder: str, held_out: bool = False) -> dict[str, str]:
+    """The texts, by id, that models may be fitted on, or else those kept for measuring them."""
+    cut = datetime.strptime(FIRST_EVALUATION_MONTH[folder], "%Y-%m").replace(tzinfo=UTC).timestamp()
+    return {
+        str(row["id"]): from_html(row["text"])
+        for path in sorted(data.glob(f"{folder}/h*.jsonl.gz"))
+        for row in read_rows(path)
+        if row["type"] == "comment" and row.get("text") and (row["time"] >= cut) == held_out
+    }

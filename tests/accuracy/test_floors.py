@@ -14,6 +14,10 @@ import pytest
 from benchmarks.common import write_lines
 from benchmarks.extraction import f1
 from benchmarks.metrics import b_cubed, ndcg_at_10, precision_recall
+from techtrends.analysis.comments.reader import CommentReader
+from techtrends.analysis.companies.base import shipped_companies
+from techtrends.analysis.companies.linker import Linker
+from techtrends.analysis.topics.tagger import load_topics
 from tests.accuracy.labelled import digest, fingerprint, pages, rows
 from tests.support import at
 
@@ -89,6 +93,20 @@ def test_senses(build, client):
     found = {(topic, key) for topic in topics for key in search(client, f"topic:{topic}", 100)}
     precision, recall = precision_recall(found & judged.keys(), set(filter(judged.get, judged)))
     check("senses", precision=precision, recall=recall)
+
+
+def test_senses_in_comments():
+    reader = CommentReader(load_topics(None), Linker(shipped_companies()))
+    found, true = set(), set()
+    for tag, meant, text in rows("comments"):
+        reading = reader.read(text.replace("¶", "\n"))
+        field, _, value = tag.partition(":")
+        if value in (reading.topics if field == "topic" else reading.companies):
+            found.add((tag, text))
+        if meant == "yes":
+            true.add((tag, text))
+    precision, recall = precision_recall(found, true)
+    check("senses_in_comments", precision=precision, recall=recall)
 
 
 def test_stories(build):

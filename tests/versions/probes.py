@@ -5,6 +5,9 @@ import json
 from pathlib import Path
 from random import Random
 
+from techtrends.analysis.comments.reader import CommentReader
+from techtrends.analysis.companies.base import shipped_companies
+from techtrends.analysis.companies.linker import Linker
 from techtrends.index.fields import FIELDS
 from techtrends.model import CompanyLabel, EventLabel, Indexable, Labels
 from techtrends.operate.browsemap.importing import import_file
@@ -46,6 +49,7 @@ def digests(workspace):
         "browsemaps": _rows(workspace.activity_db, LISTS),
         "fields": _field_values(workspace.topics),
         "links": [(canonical_key(url), site_of(url)) for url in URLS],
+        "prose": _readings(workspace.topics),
         "topics": [sorted(workspace.topics.tag(title)) for title in TITLES],
         "words": [(base_forms(tokens(title)), model_words(title)) for title in TITLES],
     }
@@ -85,6 +89,12 @@ def _field_values(topics):
         (name, sorted(field.values(sample, topics)), sorted(field.values_in_text(sample, topics)))
         for name, field in FIELDS.items()
     ]
+
+
+def _readings(topics):
+    reader = CommentReader(topics, Linker(shipped_companies()))
+    readings = map(reader.read, [*TITLES, *URLS, *PARAGRAPHS])
+    return [(words, *map(sorted, found)) for words, *found in readings]
 
 
 def _rows(db, query):

@@ -14,27 +14,22 @@ import json
 import random
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
-
-from sklearn.feature_extraction import DictVectorizer
-from sklearn.linear_model import LogisticRegression
 
 from techtrends.analysis.topics import senses
 from techtrends.analysis.topics.tagger import TopicName, load_topics
 from techtrends.preprocess.tokens import spans, tokens
 from techtrends.preprocess.words import STOP_WORDS
 from training.data import read_labels, training_titles
+from training.linear import Weights, fit, fit_words, total
 
 LABELS = Path(__file__).with_name("labels.tsv")
 USES_PER_TOPIC = 700
 OTHER_WORDS = 90_000
 CLEAR_SCORE = 1.5
 SMALLEST_WEIGHT = 0.04
-
-Weights = dict[str, float]
-Features = dict[str, float]
 
 
 class Example(NamedTuple):
@@ -97,26 +92,6 @@ def collect(data: Path) -> tuple[list[Example], list[Example], list[Example]]:
 def _example(use: senses.Use) -> Example:
     slot, subject = senses.slot_features(use), senses.subject_features(use)
     return Example(("", ""), "", use.text, [], slot, subject)
-
-
-def fit(rows: list[Features], labels: list[bool], strength: float) -> Weights:
-    vectorizer = DictVectorizer(sort=False)
-    matrix = vectorizer.fit_transform(rows)
-    matrix.indices, matrix.indptr = matrix.indices.astype("i4"), matrix.indptr.astype("i4")
-    model = LogisticRegression(C=strength, solver="liblinear", fit_intercept=False, random_state=0)
-    model.fit(matrix, labels)
-    return dict(zip(vectorizer.feature_names_, model.coef_[0].tolist(), strict=True))
-
-
-def fit_words(positive: list[list[str]], negative: list[list[str]], strength: float) -> Weights:
-    """A model of the features seen at least three times."""
-    seen = Counter(feature for row in positive + negative for feature in row)
-    rows = [{f: 1.0 for f in row if seen[f] >= 3} for row in positive + negative]
-    return fit(rows, [True] * len(positive) + [False] * len(negative), strength)
-
-
-def total(weights: Weights, features: Iterable[str]) -> float:
-    return sum(weights.get(feature, 0.0) for feature in features)
 
 
 def fit_general(named: list[Example], other: list[Example]) -> tuple[Weights, Weights]:

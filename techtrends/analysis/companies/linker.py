@@ -44,7 +44,7 @@ class Linker:
         `adjustments` is JSON of what training on the operator's corrections adds to the weights.
         """
         model = orjson.loads(MODEL_FILE.read_bytes())
-        self._names = NameIndex(companies)
+        self.names = NameIndex(companies)
         self._recogniser = Recogniser(model["slot"], model["subject"])
         self._evidence = Evidence(self._recogniser, model["sectors"])
         self._weights: dict[str, float] = model["weights"]
@@ -112,7 +112,7 @@ class Linker:
         return name.grade == "frequent word"
 
     def _candidates(self, line: Line) -> list[Candidate]:
-        listed = [_with_legal_form(line, found) for found in self._names.candidates(line)]
+        listed = [_with_legal_form(line, found) for found in self.names.candidates(line)]
         kept: list[Candidate] = []
         for candidate in _by_place(listed, list(self._recogniser.outside_firms(line))):
             if not kept or kept[-1].last <= candidate.first:

@@ -119,6 +119,12 @@ class NameIndex:
                     free = first + length
                     break
 
+    def every_name(self) -> Iterator[Name]:
+        """Each spelling, with the first company that has it."""
+        for word in self._by_first_word:
+            for spellings in self._branch(word).spellings.values():
+                yield from self._graded(spellings)[:1]
+
     def _add(self, company: Company | None, spelling: str) -> None:
         if first := pieces(spelling.lstrip().partition(" ")[0]):
             word = fold(first[0])
