@@ -35,7 +35,7 @@ class PartRecord:
     # The highest id and the last entry of the change log that it has taken in.
     reached: int = 0
     revision: int = 0
-    # A digest of the rules and models that its comments were read with.
+    # The name of the rules and models that its comments were read with.
     recipe: str = ""
     segments: int = 0
     # Since when its files hold words of gone comments, and whether the operator removed one.

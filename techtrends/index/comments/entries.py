@@ -16,7 +16,7 @@ _FIELDS = [(f"{name}:", field, FACETS.get(name)) for name, field in COMMENT_FIEL
 _thread_key = lru_cache(4096)(thread_key)
 
 
-class EntryMaker:
+class CommentEntries:
     def __init__(self, reader: CommentReader) -> None:
         self._read = reader.read
         # Of all entries so far: the sources, and the tags that took a model to find.

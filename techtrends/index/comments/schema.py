@@ -5,6 +5,7 @@ from hashlib import blake2b
 import tantivy
 from tantivy import FieldType, Query
 
+from techtrends.index.compile import any_of
 from techtrends.index.fields import COMMENT_FIELDS
 from techtrends.index.inverted import ID_BITS
 
@@ -21,6 +22,8 @@ DAY_CELL, WEEK_CELL, MONTH_CELL = "day", "week", "month"
 FIRST_MONDAY = 4
 # As many as a double holds, since an aggregation may report a number as one.
 _THREAD_BITS = 53
+# tantivy prepares a set anew for each part, which takes as long as looking up so many values.
+_FEW_VALUES = 100
 
 
 def _schema() -> tantivy.Schema:
@@ -54,7 +57,9 @@ def tagged(tag: str) -> Query:
 
 
 def among(field: str, values: list[int]) -> Query:
-    return Query.term_set_query(SCHEMA, field, values) if values else Query.empty_query()
+    if len(values) <= _FEW_VALUES:
+        return any_of([Query.term_query(SCHEMA, field, value, "basic") for value in values])
+    return Query.term_set_query(SCHEMA, field, values)
 
 
 def between(field: str, low: int | None, high: int | None) -> Query:

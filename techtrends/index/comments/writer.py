@@ -1,14 +1,12 @@
 """Writing a part: from nothing, or as changes to its previous version."""
 
-import os
 import secrets
-import shutil
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from tantivy import Index, IndexWriter, Query, Searcher
+from tantivy import Query, Searcher
 
 from techtrends.analysis.comments.reader import CommentReader
 from techtrends.files import flush
@@ -16,7 +14,7 @@ from techtrends.index import inverted
 from techtrends.index.comments import schema
 from techtrends.index.comments.catalogue import PartRecord
 from techtrends.index.comments.contents import Contents
-from techtrends.index.comments.entries import EntryMaker
+from techtrends.index.comments.entries import CommentEntries
 from techtrends.index.comments.part import CENSUS, count_cells
 from techtrends.index.comments.schema import DAY_CELL, GROUPS, SCHEMA
 from techtrends.index.manifest import list_files
@@ -38,8 +36,8 @@ class PartWriter:
         self._old = Contents.load(previous, record) if previous else Contents({}, [], [])
         self._folder = parent / secrets.token_hex(8)
         self._folder.mkdir(parents=True)
-        self._writer = _open_writer(self._folder, previous)
-        self._maker = EntryMaker(reader)
+        self._writer = inverted.open_writer(self._folder, previous, SCHEMA, _WRITER_BYTES)
+        self._maker = CommentEntries(reader)
 
     def remove(self, ids: Sequence[int]) -> None:
         if ids:
@@ -67,9 +65,9 @@ class PartWriter:
             # What was merged or copied has a new checksum, which would vouch for any damage.
             old.check(self._previous, [n for n in old.files if files.get(n) != old.files[n]])
         checksum = Contents(files, sources, sorted(inferred)).save(folder)
-        for path in [*folder.rglob("*"), folder]:
-            if path.is_dir() or path.stat().st_nlink == 1:
-                flush(path)
+        # tantivy has flushed its own.
+        for path in [*folder.iterdir(), folder]:
+            flush(path)
         return replace(
             self._record,
             name=folder.name,
@@ -78,16 +76,6 @@ class PartWriter:
             size=searcher.num_docs,
             segments=searcher.num_segments,
         )
-
-
-def _open_writer(part: Path, previous: Path | None) -> IndexWriter:
-    (folder := part / inverted.FOLDER).mkdir()
-    for file in (previous / inverted.FOLDER).iterdir() if previous else ():
-        if file.suffix == ".json":
-            shutil.copy(file, folder)
-        elif not file.name.startswith("."):
-            os.link(file, folder / file.name)
-    return Index(SCHEMA, str(folder)).writer(_WRITER_BYTES, num_threads=1)
 
 
 def _days_of(searcher: Searcher) -> tuple[int, int] | None:

@@ -1,5 +1,6 @@
 """Reading a part's comments from the store, and writing them into it."""
 
+import threading
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
@@ -24,34 +25,36 @@ from techtrends.store.database import Database
 from techtrends.versions import VERSIONS
 
 
-class Rules(NamedTuple):
+class Recipe(NamedTuple):
     """All that decides how a comment is read, in a form that other processes can be given."""
 
-    recipe: str
+    name: str
     topics: Topics
     base: Any
     threshold: float
     adjustments: bytes | None
 
     @classmethod
-    def of(cls, run: Run, connection: Connection) -> "Rules":
+    def of(cls, run: Run, connection: Connection) -> "Recipe":
         topics, threshold = run.workspace.topics, run.settings.companies.threshold
         adjustments = corrections.trained_weights(connection, "company")
         editions = [field.edition(topics) for field in COMMENT_FIELDS.values()]
         linking = (BASE_REVISION.get(connection), threshold, crc32(adjustments or b""))
         models = crc32(str((VERSIONS["words"], reader_edition(topics), linking)).encode())
-        recipe = " ".join([f"{models:08x}", *editions])
-        return cls(recipe, topics, companies.packed_base(connection), threshold, adjustments)
+        name = " ".join([f"{models:08x}", *editions])
+        return cls(name, topics, companies.packed_base(connection), threshold, adjustments)
 
 
 class Scribe:
-    def __init__(self, rules: Rules) -> None:
-        self.rules = rules
+    def __init__(self, recipe: Recipe) -> None:
+        self.recipe = recipe
+        # Threads that patch share the reader and the connection; they overlap only to finish.
+        self._turn = threading.Lock()
 
     def write(self, connection: Connection, parent: Path, part: PartRecord) -> PartRecord:
         """From nothing, so that no word of a comment that has gone is left in it."""
         blank = PartRecord(part.ids, part.times, part.days, part.size)
-        writer = PartWriter(parent, blank, self._reader, self.rules.recipe)
+        writer = PartWriter(parent, blank, self._reader, self.recipe.name)
         writer.add(indexing.within(connection, part.ids, part.times))
         return replace(writer.finish(), reached=part.ids[1], revision=comments.revision(connection))
 
@@ -59,25 +62,26 @@ class Scribe:
         self, connection: Connection, parent: Path, part: PartRecord, changed: list[int], now: int
     ) -> PartRecord:
         """With the changed comments as they are now, and with those that it has come to own."""
-        writer = PartWriter(parent, part, self._reader, self.rules.recipe)
-        writer.remove(changed)
-        live = comments.by_ids(connection, changed).values()
-        kept = writer.add(each for each in live if part.times[0] <= each.time < part.times[1])
-        writer.add(comments.after(connection, part.reached, part.ids[1]))
+        with self._turn:
+            writer = PartWriter(parent, part, self._reader, self.recipe.name)
+            writer.remove(changed)
+            live = comments.by_ids(connection, changed).values()
+            kept = writer.add(each for each in live if part.times[0] <= each.time < part.times[1])
+            writer.add(comments.after(connection, part.reached, part.ids[1]))
         erased = part.erased or (now if len(kept) < len(changed) else None)
         return replace(writer.finish(), reached=part.ids[1], erased=erased)
 
     @cached_property
     def _reader(self) -> CommentReader:
-        rules = self.rules
-        linker = Linker(companies.unpacked(rules.base), rules.threshold, rules.adjustments)
-        return CommentReader(rules.topics, linker)
+        recipe = self.recipe
+        linker = Linker(companies.unpacked(recipe.base), recipe.threshold, recipe.adjustments)
+        return CommentReader(recipe.topics, linker)
 
 
-def drafting(shared: tuple[Rules, Path, Path]) -> Callable[[PartRecord], PartRecord]:
+def drafting(shared: tuple[Recipe, Path, Path]) -> Callable[[PartRecord], PartRecord]:
     """For `map_locally`. Each process reads the store itself, so no comment passes between them."""
-    rules, database, drafts = shared
-    scribe = Scribe(rules)
+    recipe, database, drafts = shared
+    scribe = Scribe(recipe)
 
     def draft(part: PartRecord) -> PartRecord:
         with closing(Database(database)) as db, db.read() as connection:

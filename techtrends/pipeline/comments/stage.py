@@ -7,9 +7,10 @@ the news goes on while history is being indexed.
 import logging
 import random
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 from sqlalchemy import Connection
@@ -18,7 +19,7 @@ from techtrends.index.comments.catalogue import Catalogue, PartRecord, depot_in
 from techtrends.index.comments.contents import Contents, DamagedPart, Patrol
 from techtrends.locks import alone, exclusive
 from techtrends.pipeline.comments import planning
-from techtrends.pipeline.comments.scribe import Rules, Scribe, drafting
+from techtrends.pipeline.comments.scribe import Recipe, Scribe, drafting
 from techtrends.pipeline.company_base import install_base
 from techtrends.pipeline.pool import map_locally
 from techtrends.pipeline.stage import Stage
@@ -33,6 +34,8 @@ _CONFIRM_SECONDS = 3600
 _UPDATE_PATROL_BYTES, _BUILD_PATROL_BYTES = 2**27, 2**31
 # Each takes about 600 MB.
 _MOST_PROCESSES = 4
+# A small patch mostly waits for the disk.
+_PATCHING_THREADS = 8
 
 
 class CommentsStage(Stage):
@@ -44,7 +47,7 @@ class CommentsStage(Stage):
                 return
         install_base(run.db)
         with run.db.read() as connection:
-            self._scribe = Scribe(Rules.of(run, connection))
+            self._scribe = Scribe(Recipe.of(run, connection))
         with run.making_way():
             self._patrol(Patrol(_BUILD_PATROL_BYTES if run.full else _UPDATE_PATROL_BYTES))
             self._publish()
@@ -66,9 +69,9 @@ class CommentsStage(Stage):
                 patrol.visit(folder, Contents.load(folder, part))
 
     def _write_whole_parts(self) -> None:
-        run, rules, drafts = self.run, self._scribe.rules, self._depot.drafts
+        run, recipe, drafts = self.run, self._scribe.recipe, self._depot.drafts
         shutil.rmtree(drafts, ignore_errors=True)
-        due = planning.to_write((self._depot.newest() or Catalogue()).parts, rules.recipe, run.full)
+        due = planning.to_write((self._depot.newest() or Catalogue()).parts, recipe.name, run.full)
         if not due:
             return
         size = sum(part.size for part in due)
@@ -76,7 +79,7 @@ class CommentsStage(Stage):
         processes = min(run.processes, _MOST_PROCESSES) if size > planning.MOST_NEWS else 1
         try:
             with run.progress("Indexing comments", size) as advance:
-                for part in map_locally(drafting, (rules, run.db.path, drafts), due, processes):
+                for part in map_locally(drafting, (recipe, run.db.path, drafts), due, processes):
                     self._publish(written=part)
                     advance(part.size)
         finally:
@@ -93,8 +96,8 @@ class CommentsStage(Stage):
             if written:
                 is_alone |= any(_may_hold_more(part, written) for part in parts)
                 parts = [self._installed(written, part) for part in parts]
-            parts = self._caught_up(connection, parts)
-            periods, recipe = coverage.periods(connection, of="comments"), self._scribe.rules.recipe
+            parts = self._caught_up(connection, self._with_arrivals(connection, parts))
+            periods, recipe = coverage.periods(connection, of="comments"), self._scribe.recipe.name
             new = Catalogue(old.published, parts, periods, recipe)
             new.witness = indexing.source_id(connection, new.newest_id)
             if new != old or not -_CONFIRM_SECONDS < now - old.published < _CONFIRM_SECONDS:
@@ -109,27 +112,32 @@ class CommentsStage(Stage):
         # An open part may have come to own more meanwhile.
         return replace(written, ids=part.ids)
 
-    def _caught_up(self, connection: Connection, parts: list[PartRecord]) -> list[PartRecord]:
+    def _with_arrivals(self, connection: Connection, parts: list[PartRecord]) -> list[PartRecord]:
         new_ids = Catalogue(parts=parts).newest_id, comments.newest_id(connection)
-        if new_ids[0] < new_ids[1]:
-            parts = planning.with_arrivals(parts, new_ids, indexing.by_day(connection, new_ids))
-            if (
-                not parts[-1].name
-                and parts[-1].size <= planning.MOST_NEWS
-                and planning.is_open(parts[-1])
-            ):
-                parts[-1] = self._scribe.write(connection, self._depot.parts, parts[-1])
-        changes = cache(lambda revision: indexing.changes(connection, revision))
-        revision, done = comments.revision(connection), []
+        if new_ids[0] == new_ids[1]:
+            return parts
+        *older, last = planning.with_arrivals(parts, new_ids, indexing.by_day(connection, new_ids))
+        if planning.is_open(last) and not last.name and last.size <= planning.MOST_NEWS:
+            last = self._scribe.write(connection, self._depot.parts, last)
+        return [*older, last]
+
+    def _caught_up(self, connection: Connection, parts: list[PartRecord]) -> list[PartRecord]:
+        """After a flood of changes, an update leaves the older parts to the next ones."""
+        changes = cache(partial(indexing.changes, connection))
+        revision, due = comments.revision(connection), {}
         allowance = np.inf if self.run.full else planning.MOST_NEWS
         for part in reversed(parts):
             if part.name and allowance > 0:
                 changed, has_removals = _changes_to(part, changes(part.revision))
                 allowance -= len(changed)
-                part = replace(part, revision=revision, has_removals=has_removals)
-                part = self._patched(connection, part, changed)
-            done.append(part)
-        return done[::-1]
+                due[replace(part, revision=revision, has_removals=has_removals)] = changed
+            elif part.name:
+                log.info("Many comments have changed, and the next update goes on with them.")
+                break
+        with ThreadPoolExecutor(_PATCHING_THREADS) as threads:
+            patched = threads.map(partial(self._patched, connection), due, due.values())
+            by_place = {part.place: part for part in patched}
+        return [by_place.get(part.place, part) for part in parts]
 
     def _patched(self, connection: Connection, part: PartRecord, changed: list[int]) -> PartRecord:
         folder = self._depot.parts / part.name
