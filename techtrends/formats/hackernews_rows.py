@@ -38,7 +38,7 @@ def _official(file: RowFile, row: FileRow) -> Item:
     if comment := _ordinary_comment(row.values):
         return comment
     kind = values.text(row, "type")
-    kind = "" if kind is None or values.is_blank(kind) else kind.lower()
+    kind = "" if kind is None or values.is_blank(kind) else kind.strip().lower()
     is_dump = kind in whole_site.KINDS or "update_time" in row.values
     if is_dump:
         kind, row = whole_site.KINDS.get(kind, kind), FileRow(row.line, whole_site.item(row.values))
@@ -82,8 +82,12 @@ def _comment(file: RowFile, row: FileRow) -> Comment | Skip:
     record: dict[str, Any] = _states(row)
     if record["deleted"] and not _time(file, row):
         return Skip("deleted", Absence(hackernews.NAME, item_id, True, seen))
-    if not (any(record.values()) or "text" in row.values or file.may_have("text")):
-        raise InvalidInput("the file has no text column, which a comment needs")
+    if not any(record.values()) and "text" not in row.values:
+        # No text marks a comment that is gone, but not where texts were merely left out.
+        if file.names and "text" not in file.names:
+            raise InvalidInput("the file has no text column, which a comment needs")
+        if not file.names and row.values.get("by"):
+            return Skip("comment without text")
     record |= {
         "type": "comment",
         "time": _time(file, row) or file.required_time(row, "time"),

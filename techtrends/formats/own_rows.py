@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Collection, Iterator
 from functools import lru_cache
 
+from techtrends.errors import InvalidInput
 from techtrends.formats import values
 from techtrends.formats.records import FileRow
 from techtrends.formats.rows import RowFile
@@ -16,7 +17,8 @@ COLUMNS = (*_REQUIRED, "source_id", "url", "votes", "comments", "kind", "body")
 _LONGEST_COMMENT = 1_000_000
 _BUILT_IN = ("hackernews", "reddit", "lobsters", "feeds")
 _SCIENTIFIC = re.compile(r"\d[.,](\d+)E\+(\d+)", re.IGNORECASE)
-_FORMATTED_NUMBER = re.compile(r"\d+[.,\s][\d.,\sE+]+")
+_FORMATTED_NUMBER = re.compile(r"\d+[.,\s][\d.,\sE+]+|[０-９]+")
+_WHOLE_FLOAT = re.compile(r"\d+\.0")
 
 
 def missing_from(names: Collection[str]) -> list[str]:
@@ -33,6 +35,8 @@ def read(file: RowFile, row: FileRow) -> Observation | list[Comment]:
     if str(row.values.get("kind")).strip().lower() == "comment":
         comment = _comment(file, row, source)
         return [*_gone_parents(file, row, comment), comment]
+    if row.values.get("parent") and not row.values.get("title"):
+        raise InvalidInput("title is missing; if this is a comment, its kind must be 'comment'")
     return Observation(
         source=source,
         source_id=_own_id(file, row, source),
@@ -102,4 +106,7 @@ def _id(file: RowFile, row: FileRow, source: str, column: str) -> str:
         raise values.wrong(column, written, "has lost digits; format the column as text")
     if source == "hackernews" and _FORMATTED_NUMBER.fullmatch(written):
         return str(values.count(row, column))
+    # pandas writes a column of numbers so where it has blanks.
+    if column in ("parent", "thread") and _WHOLE_FLOAT.fullmatch(written):
+        return written.removesuffix(".0")
     return written

@@ -22,7 +22,7 @@ class Slice(NamedTuple):
     first: int
     batch: Any
 
-    def __call__(self) -> Iterator[FileRow | BadRow]:
+    def rows(self) -> Iterator[FileRow | BadRow]:
         names = list(map(column_name, self.batch.schema.names))
         try:
             columns = [_plain(column).to_pylist() for column in self.batch.columns]
@@ -34,8 +34,8 @@ class Slice(NamedTuple):
 
     def _by_halves(self, error: Exception) -> Iterator[FileRow | BadRow]:
         if half := len(self.batch) // 2:
-            yield from Slice(self.first, self.batch[:half])()
-            yield from Slice(self.first + half, self.batch[half:])()
+            yield from Slice(self.first, self.batch[:half]).rows()
+            yield from Slice(self.first + half, self.batch[half:]).rows()
         else:
             yield BadRow(self.first, f"a value cannot be read ({error})")
 

@@ -53,15 +53,12 @@ class RowFile:
                 f" with columns such as {', '.join(list(columns)[:4])}"
             )
 
-    def may_have(self, column: str) -> bool:
-        return self.names is None or column in self.names
-
     def chunks(self, advance: Callable[[int], None] | None = None) -> Iterator[Chunk]:
         if self._is_parquet:
             from techtrends.formats import parquet
 
             for part in parquet.slices(self._path, advance):
-                yield partial(iter, [part]) if isinstance(part, BadRow) else part
+                yield partial(iter, [part]) if isinstance(part, BadRow) else part.rows
         else:
             for rows in chunked(self.rows(advance), _characters, CHUNK_SIZE, CHUNK_ROWS):
                 yield partial(iter, rows)

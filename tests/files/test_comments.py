@@ -114,11 +114,14 @@ def test_a_table_of_our_own_comments_needs_no_title(load, db):
         "kind;source;id;parent;time;body\n"
         "Comment;forum;a;;2024-03-15;<b> stays\n"
         "comment;forum;b;a;2024-03-15;\n"
-        "comment;forum;c;a;soon;Hello\n",
+        "comment;forum;c;a;soon;Hello\n"
+        "reply;forum;d;a;2024-03-15;Hello\n"
+        "comment;forum;e;12.0;2024-03-15;Hello\n",
         status=1,
     )
     assert "line 3: body is missing" in report and "line 4: time: 'soon'" in report
-    assert [each.text for each in held(db).values()] == ["<b> stays"]
+    assert "line 5: title is missing; if this is a comment" in report
+    assert [each[4:6] for each in held(db).values()] == [(None, "<b> stays"), ("12", "Hello")]
 
 
 def test_bad_items_cost_no_others(load, db):
@@ -126,9 +129,11 @@ def test_bad_items_cost_no_others(load, db):
     assert "comments: 1 new, 0 updated, 0 unchanged; 4 bad" in load([*bad, item(5, 1)], status=1)
 
 
-def test_a_table_without_texts_hides_nothing(load, db):
+def test_a_file_without_texts_hides_nothing(load, db):
     load([item(2, 1)])
     assert "no text column" in load(f"id,type,parent,time\n2,comment,1,{T}\n", status=1)
+    untexted = {name: value for name, value in item(2, 1).items() if name != "text"}
+    assert "1 comment without text" in load([untexted])
     assert held(db)["2"].state == "live"
 
 
