@@ -15,7 +15,8 @@ from benchmarks.common import command, environment, median_ms
 from benchmarks.questions import questions
 from techtrends.analysis.trends.coverage import Present
 from techtrends.analysis.trends.statistics import wilson
-from techtrends.index.charts import Chart, with_dates
+from techtrends.index.charts import Chart
+from techtrends.index.frame import with_dates
 from techtrends.index.query import parse
 from techtrends.index.scope import Scope
 from techtrends.index.search import MatchMode, to_count

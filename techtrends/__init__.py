@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from techtrends.analysis.terms.report import Term as Term
     from techtrends.answers.browsemap.similar import Recommendation as Recommendation
     from techtrends.answers.browsemap.similar import Recommendations as Recommendations
+    from techtrends.answers.comment_results import CommentList as CommentList
+    from techtrends.answers.comment_results import CommentResult as CommentResult
     from techtrends.answers.companies import CompanyList as CompanyList
     from techtrends.answers.companies import CompanySummary as CompanySummary
     from techtrends.answers.company import CompanyDetails as CompanyDetails
@@ -38,7 +40,7 @@ if TYPE_CHECKING:
     from techtrends.answers.topics import TermList as TermList
     from techtrends.answers.trends import Series as Series
     from techtrends.answers.trends import TrendsReply as TrendsReply
-    from techtrends.index.charts import Point as Point
+    from techtrends.index.frame import Point as Point
     from techtrends.library import *  # noqa: F403
     from techtrends.library import TechTrends as TechTrends
 

@@ -15,7 +15,7 @@ from techtrends.answers.request import Desk, about
 from techtrends.answers.trends import TrendsRequest
 from techtrends.errors import NotFound
 from techtrends.formats.tables import Table
-from techtrends.index.charts import Point
+from techtrends.index.frame import Point
 from techtrends.store import companies, company_news
 from techtrends.times import IsoTime, iso_time
 

@@ -9,6 +9,7 @@ import numpy as np
 from dateutil.relativedelta import relativedelta
 
 from techtrends.analysis.trends.buckets import Buckets, Interval
+from techtrends.answers.collections import Where, shelf_of
 from techtrends.answers.outages import present_of
 from techtrends.answers.parameters import (
     ONE_OR_MORE,
@@ -22,6 +23,7 @@ from techtrends.answers.reply import Reply
 from techtrends.answers.request import Desk, about
 from techtrends.formats.tables import Table
 from techtrends.index.addresses import link_in
+from techtrends.index.frame import AnyShelf
 from techtrends.index.interpreter import InterpretedQuery, interpret, is_sentence
 from techtrends.index.query import Field, parse, terms
 from techtrends.times import date_of, day_of
@@ -66,6 +68,9 @@ class InterpretRequest(Dated[Interpretation]):
     match: Annotated[
         Literal["exact", "meaning"], about("By meaning, only ambiguous words become topics.")
     ] = "exact"
+    in_: Annotated[Where | None, about("What is to be charted, whose dates and sources count.")] = (
+        None
+    )
     source: Annotated[
         Sequence[Name],
         about(f"In place of the main source; '{EVERY_SOURCE}' for every one.", max_length=50),
@@ -81,10 +86,11 @@ class InterpretRequest(Dated[Interpretation]):
         topics = desk.workspace.topics
         queries = interpret(self.query, topics, by_meaning=self.match == "meaning")
         link = next(filter(None, map(link_in, self.query)), None)
-        today, spans = _collected(desk)
+        shelf = shelf_of(desk.snapshot, self.in_)
+        today, spans = _collected(desk, shelf)
         # The answer to a question, or the posts of a link, may be anywhere, and of any age.
         asks = bool(link) or all(is_sentence(each.typed, parse(each.typed)) for each in queries)
-        sources = [] if asks and not self.source else self._sources(desk, queries, spans)
+        sources = [] if asks and not self.source else self._sources(desk, shelf, queries, spans)
         chosen = [span for name, span in spans.items() if not sources or name in sources]
         firsts, lasts = zip(*chosen or [(today, today)], strict=True)
         oldest, newest = min(firsts), max(lasts)
@@ -107,7 +113,11 @@ class InterpretRequest(Dated[Interpretation]):
         return Interpretation(queries, link, sources, *dates, interval, applied)
 
     def _sources(
-        self, desk: Desk, queries: list[InterpretedQuery], spans: dict[str, tuple[int, int]]
+        self,
+        desk: Desk,
+        shelf: AnyShelf,
+        queries: list[InterpretedQuery],
+        spans: dict[str, tuple[int, int]],
     ) -> list[str]:
         """A chart of several moves whenever one begins or ends, so the default is one."""
         if self.source:
@@ -116,7 +126,7 @@ class InterpretRequest(Dated[Interpretation]):
         asked = (term for each in queries for term in terms(parse(each.query)))
         if any(isinstance(term, Field) and term.name in ("source", "channel") for term in asked):
             return []
-        sizes = desk.snapshot.posts.census.source_sizes
+        sizes = shelf.census.source_sizes
         newest = max((last for _, last in spans.values()), default=0)
 
         def weight(name: str) -> float:
@@ -125,9 +135,9 @@ class InterpretRequest(Dated[Interpretation]):
         return sorted(spans, key=weight, reverse=True)[:1]
 
 
-def _collected(desk: Desk) -> tuple[int, dict[str, tuple[int, int]]]:
+def _collected(desk: Desk, shelf: AnyShelf) -> tuple[int, dict[str, tuple[int, int]]]:
     """Today, and each source's first and last day. One that is being collected ends today."""
-    present, census, spans = present_of(desk.workspace), desk.snapshot.posts.census, {}
+    present, census, spans = present_of(desk.workspace), shelf.census, {}
     for name in census.source_names:
         days = np.flatnonzero(census.source(name).collected).tolist() or [present.day]
         spans[name] = (days[0], present.day if name in present.sources else days[-1])

@@ -1,7 +1,7 @@
 """What the questions that list posts have in common."""
 
 from dataclasses import dataclass, field
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from techtrends.answers.parameters import MOST_RESULTS, Filters, Paged
 from techtrends.answers.reply import Reply
@@ -38,6 +38,8 @@ class FacetValue:
 
 @dataclass
 class PostList(Reply):
+    file_name: ClassVar[str] = "posts"
+
     total: int
     results: list[Result]
     next: str | None
@@ -51,6 +53,8 @@ class PostList(Reply):
     topic: TopicPointer | None = None
     notices: list[str] = field(default_factory=list)
     interpreted: list[InterpretedQuery] | None = None
+    # Where few posts match a query: how many comments do exactly, if they are more.
+    in_comments: int | None = None
 
     def table(self) -> Table:
         return table_of(self.results)
@@ -83,6 +87,10 @@ class Listing(Filters[R], Paged[R]):
         """What a feed of this list is called."""
         return "all posts"
 
+    @property
+    def order(self) -> Sort:
+        return self.sort or ("date" if self.format == "atom" else "relevance")
+
     def list_of(
         self,
         desk: Desk,
@@ -92,8 +100,7 @@ class Listing(Filters[R], Paged[R]):
     ) -> PostList:
         snapshot, group, size = desk.snapshot, self.group or usual_group, self.page_size()
         checkpoint(costly=size > MOST_RESULTS)
-        sort = self.sort or ("date" if self.format == "atom" else "relevance")
-        page = paging.page(matches, sort, group, size, self.place)
+        page = paging.page(matches, self.order, group, size, self.place)
         reply = PostList(page.total, [], self.next(page.next), matches.total)
         reply.notices = scope_notices(snapshot, self.scope(snapshot))
         for start in range(0, len(page.ids), _READ_AT_ONCE):
@@ -107,14 +114,14 @@ class Listing(Filters[R], Paged[R]):
                     add_reposts(connection, page.reposts, results)
             reply.results += results
         if self.format == "json" and (names := _FACETS[self.facets]):
-            reply.facets = _facets(desk, matches, names)
+            reply.facets = labelled(desk, matches.facets(names))
         return reply
 
 
-def _facets(desk: Desk, matches: Matches, names: tuple[str, ...]) -> dict[str, list[FacetValue]]:
+def labelled(desk: Desk, counts: dict[str, list[tuple[str, int]]]) -> dict[str, list[FacetValue]]:
     facets = {
         name: [FacetValue(value, value, count) for value, count in values]
-        for name, values in matches.facets(names).items()
+        for name, values in counts.items()
     }
     with desk.workspace.db.read() as connection:
         named = companies.by_ids(connection, [facet.value for facet in facets["company"]])

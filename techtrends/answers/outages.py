@@ -6,6 +6,7 @@ from datetime import date
 
 from techtrends.analysis.trends.coverage import Present
 from techtrends.crawler.health import being_collected
+from techtrends.index.frame import AnyShelf
 from techtrends.index.scope import Scope
 from techtrends.index.snapshot import Snapshot
 from techtrends.times import DAY, date_of
@@ -29,12 +30,12 @@ def present_of(workspace: Workspace) -> Present:
     return Present(int(time.time()) // DAY, being_collected(workspace))
 
 
-def gaps_in(snapshot: Snapshot, scope: Scope, present: Present) -> list[Gap]:
+def gaps_in(shelf: AnyShelf, scope: Scope, present: Present) -> list[Gap]:
     return [
         _gap(name, first, last, ongoing=name in present.sources and last == present.day)
-        for name in snapshot.posts.census.source_names
+        for name in shelf.census.source_names
         if not scope.sources or name in scope.sources
-        for first, last in snapshot.posts.census.source(name).outages(present)
+        for first, last in shelf.census.source(name).outages(present)
         if last >= (scope.first_day or 0) and (scope.last_day is None or first <= scope.last_day)
     ]
 
@@ -45,10 +46,10 @@ def _gap(source: str, first: int, last: int, ongoing: bool) -> Gap:
     return Gap(source, start, end, ongoing, command if source in _BACKFILLED else None)
 
 
-def notices_of(gaps: list[Gap]) -> list[str]:
+def notices_of(gaps: list[Gap], noun: str = "posts") -> list[str]:
     return [
-        f"Posts of {gap.source} are missing from {gap.start} on, because its collection was"
-        " interrupted."
+        f"{noun.capitalize()} of {gap.source} are missing from {gap.start} on, because its"
+        " collection was interrupted."
         for gap in gaps
         if gap.ongoing
     ]
@@ -56,4 +57,4 @@ def notices_of(gaps: list[Gap]) -> list[str]:
 
 def outage_notices(workspace: Workspace, snapshot: Snapshot, scope: Scope) -> list[str]:
     """For a list whose newest posts would otherwise pass for the news of today."""
-    return notices_of(gaps_in(snapshot, scope, present_of(workspace)))
+    return notices_of(gaps_in(snapshot.posts, scope, present_of(workspace)))

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from html import escape
-from typing import TYPE_CHECKING, Any, Self, get_args, get_type_hints
+from typing import TYPE_CHECKING, Any, ClassVar, Self, get_args, get_type_hints
 
 import orjson
 from pydantic import ConfigDict
@@ -37,6 +37,8 @@ class Next(str):
 @dataclass
 class Reply:
     __pydantic_config__ = ConfigDict(alias_generator=_api_name)
+    # What its CSV is called, if not after the question.
+    file_name: ClassVar[str] = ""
 
     def to_dict(self) -> dict[str, Any]:
         """The API's JSON, except that `next` is a cursor and not a URL."""

@@ -53,7 +53,8 @@ def known_in(desk: Desk) -> Known:
             return [found[:2] for found in companies.starting_with(connection, prefix, limit)]
 
     topics = workspace.topics
-    return Known(topics, posts.sources, lambda: posts.titles.lexicon, company, starting_with)
+    sources = list(dict.fromkeys([*posts.sources, *desk.snapshot.comments.sources]))
+    return Known(topics, sources, lambda: posts.titles.lexicon, company, starting_with)
 
 
 def resolve(desk: Desk, query: str, mode: MatchMode) -> ResolvedQuery:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Literal
 
 import numpy as np
 from sqlalchemy import Connection
@@ -43,6 +44,7 @@ class Discussion:
 
 @dataclass
 class Result(Discussion):
+    kind: Literal["post"]
     source_id: str
     site: str | None
     author: str | None
@@ -108,6 +110,7 @@ def results_of(
         found = labels.get(post.id) or Labels()
         result = Result(
             **vars(as_discussion(post)),
+            kind="post",
             source_id=post.source_id,
             site=post.site,
             author=post.author,

@@ -1,10 +1,13 @@
-"""Posts that match a query, or that are like one post."""
+"""Posts or comments that match a query, or posts that are like one post."""
 
 from dataclasses import KW_ONLY, dataclass
-from typing import Annotated
+from typing import Annotated, Literal
 
+from techtrends.answers.collections import Collection, InAnyCollection, comments_instead
+from techtrends.answers.comment_results import CommentList
+from techtrends.answers.comment_search import CommentSearch
 from techtrends.answers.listing import Listing, PostList
-from techtrends.answers.parameters import QUERY_HELP, Id, Interpret, Matching, Query
+from techtrends.answers.parameters import QUERY_HELP, Id, Interpret, Query
 from techtrends.answers.request import Desk, about
 from techtrends.answers.resolving import ResolvedQuery, resolve
 from techtrends.errors import BadParameter, InvalidInput, NotFound
@@ -21,11 +24,15 @@ from techtrends.store import documents
 
 # A word that this many pages hold is no misspelling, though no title has it.
 _KNOWN_FROM_PAGES = 8
+_CORRECTED = (
+    "Nothing matches '{}' well, so these are the results for '{}'. A word in quotes is kept as"
+    " typed."
+)
 
 
 @dataclass(frozen=True)
-class SearchRequest(Listing[PostList], Matching[PostList]):
-    """Search posts, or find those like one of them."""
+class SearchRequest(InAnyCollection[PostList | CommentList], Listing[PostList | CommentList]):
+    """Search posts or comments, or find the posts like one of them."""
 
     path = "/search"
 
@@ -33,6 +40,14 @@ class SearchRequest(Listing[PostList], Matching[PostList]):
     _: KW_ONLY
     id: Annotated[Id | None, about("Instead of a query: find posts like this one.")] = None
     interpret: Interpret = False
+    post: Annotated[Id | None, about("With in=comments: search only this post's thread.")] = None
+    group: Annotated[
+        Literal["story", "link", "thread", "none"] | None,
+        about(
+            "One result per story or link, or with in=comments per thread. A search of posts by"
+            " meaning and popularity groups by link."
+        ),
+    ] = None  # type: ignore[assignment]
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -40,13 +55,22 @@ class SearchRequest(Listing[PostList], Matching[PostList]):
             raise InvalidInput("Give one of the parameters 'query' and 'id'.")
         if self.interpret and self.query is None:
             raise BadParameter("interpret", "it says how to read a query, and there is none.")
+        self.only_for_posts(id=self.id is not None)
+        if self.post is not None and not self.collection:
+            raise BadParameter("post", "it needs in=comments.")
+        if self.group in (("story", "link") if self.collection else ("thread",)):
+            raise BadParameter("group", "posts are grouped by story or link, comments by thread.")
 
     @property
     def subject(self) -> str:
+        if self.collection:
+            return f"{self.query} in {self.collection.noun}"
         return self.query or f"posts like post {self.id}"
 
-    def answer(self, desk: Desk) -> PostList:
+    def answer(self, desk: Desk) -> PostList | CommentList:
         mode = self.mode("exact" if self.format == "atom" else "meaning", "all")
+        if self.collection and self.query:
+            return self._in_threads(desk, self.collection, self.query, mode)
         scope = self.scope(desk.snapshot)
         if self.query is not None:
             return self._matching(desk, self.query, mode, scope)
@@ -72,10 +96,7 @@ class SearchRequest(Listing[PostList], Matching[PostList]):
             other, other_meant = self._read(desk, correction, mode)
             if is_corrected := _is_better(desk, other.node, resolved.node, mode):
                 resolved, meant = other, other_meant
-                resolved.notices.append(
-                    f"Nothing matches '{query}' well, so these are the results for"
-                    f" '{correction}'. A word in quotes is kept as typed."
-                )
+                resolved.notices.append(_CORRECTED.format(query, correction))
         matches = search.search(desk.snapshot, resolved.node, mode, scope)
         is_literal = mode.match == "exact" or mode.raw
         aliases = [] if is_literal else _other_names(desk, resolved.node)
@@ -87,6 +108,31 @@ class SearchRequest(Listing[PostList], Matching[PostList]):
             and not any(map(is_link, wanted(resolved.node)))
         )
         reply = self.list_of(desk, matches, highlighter, "link" if folds else "none")
+        reply.topic, reply.interpreted = resolved.topic, meant
+        reply.correction, reply.corrected = correction, is_corrected
+        reply.notices += resolved.notices
+        if self.format == "json" and not self.cursor:
+            reply.in_comments = comments_instead(desk, reply.posts, resolved.node, scope)
+        return reply
+
+    def _in_threads(
+        self, desk: Desk, collection: Collection, query: str, mode: MatchMode
+    ) -> CommentList:
+        searching = CommentSearch(desk, collection, self, mode)
+        resolved, meant = self._read(desk, query, mode)
+        correction = corrected(
+            query,
+            desk.snapshot.posts.titles.lexicon,
+            lambda word: searching.count(Word((word,))) > 0,
+        )
+        is_corrected = False
+        if correction and mode.match == "meaning" and not mode.raw:
+            other, other_meant = self._read(desk, correction, mode)
+            changed = {*wanted(resolved.node)} - {*wanted(other.node)}
+            if is_corrected := all(isinstance(term, Word) for term in changed):
+                resolved, meant = other, other_meant
+                resolved.notices.append(_CORRECTED.format(query, correction))
+        reply = searching.list_of(resolved.node, self.post)
         reply.topic, reply.interpreted = resolved.topic, meant
         reply.correction, reply.corrected = correction, is_corrected
         reply.notices += resolved.notices

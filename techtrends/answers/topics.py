@@ -13,13 +13,19 @@ from techtrends.analysis.terms.popular import popular_terms
 from techtrends.analysis.terms.report import Report, Term, Window
 from techtrends.analysis.terms.rising import rising_terms
 from techtrends.analysis.terms.study import reach
+from techtrends.answers.collections import InAnyCollection, Where, noun_of, shelf_of
+from techtrends.answers.comment_query import for_comments
+from techtrends.answers.comment_terms import CommentStudy
 from techtrends.answers.narrowing import Narrowing
-from techtrends.answers.outages import outage_notices
+from techtrends.answers.outages import gaps_in, notices_of, present_of
 from techtrends.answers.parameters import Limit
 from techtrends.answers.reply import Reply
 from techtrends.answers.request import Desk, about
+from techtrends.answers.resolving import resolve
 from techtrends.effort import checkpoint
-from techtrends.index.query import Field, Node, wanted, wanted_tokens
+from techtrends.index.comments.shelf import CommentShelf
+from techtrends.index.frame import AnyShelf
+from techtrends.index.query import EVERYTHING, Field, Node, wanted, wanted_tokens
 from techtrends.index.scope import Scope
 from techtrends.preprocess.tokens import tokens
 from techtrends.store import documents
@@ -49,11 +55,12 @@ class TermList(Reply):
     note: str | None
     buckets: list[Bucket]
     results: list[Term]
+    in_: Where = "title"
 
 
 @dataclass(frozen=True, kw_only=True)
-class TopicsRequest(Narrowing[TermList]):
-    """The words and phrases of a window's titles; by default, of the newest days.
+class TopicsRequest(InAnyCollection[TermList], Narrowing[TermList]):
+    """The words and phrases of a window's titles or comments; by default, of the newest days.
 
     Without dates, the window is the shortest of 7, 30, 90 and 365 days that fills a list.
     With a query, they are what is said with it: the terms of the posts that match it.
@@ -64,40 +71,55 @@ class TopicsRequest(Narrowing[TermList]):
     kind: Annotated[Kind, about("Terms that rose, or those in the most posts.")] = "rising"
     limit: Limit = 20
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.only_counts_exactly()
+
     def answer(self, desk: Desk) -> TermList:
-        posts = desk.snapshot.posts
-        asked = self.scope(desk.snapshot)
-        scope = posts.newest_week(asked)
+        shelf, asked = shelf_of(desk.snapshot, self.in_), self.scope(desk.snapshot)
+        scope = asked.newest_week(shelf.census.span(asked.undated()))
         if scope.last_day is None:
-            scope = posts.newest_week(replace(asked, sources=(), min_votes=None, with_text=False))
+            scope = asked.newest_week(shelf.census.span(Scope()))
         first, last = scope.first_day or 0, scope.last_day or scope.first_day or 0
-        best = self._terms(desk, asked, first, last)
-        oldest, _ = posts.census.span(asked.undated()) or (first, last)
+        best = self._terms(desk, shelf, asked, first, last)
+        oldest, _ = shelf.census.span(asked.undated()) or (first, last)
         for days in _WIDER_DAYS if asked == asked.undated() else ():
             if len(best.results) >= _FULL_LIST or first <= oldest:
                 break
             first = max(last - days + 1, oldest)
-            wider = self._terms(desk, asked, first, last)
+            wider = self._terms(desk, shelf, asked, first, last)
             if len(wider.results) > len(best.results):
                 why = f"A week has too few terms, so these are of {last - first + 1} days."
                 best = replace(wider, note=f"{why} {wider.note or ''}".strip())
         return replace(best, results=best.results[: self.limit])
 
-    def _terms(self, desk: Desk, asked: Scope, first: int, last: int) -> TermList:
-        snapshot, limit = desk.snapshot, max(self.limit, _FULL_LIST)
+    def _terms(self, desk: Desk, shelf: AnyShelf, asked: Scope, first: int, last: int) -> TermList:
+        limit = max(self.limit, _FULL_LIST)
         checkpoint(costly=last - first > _LONG_WINDOW_DAYS)
         # Days before the first post or after the last would only stretch the baseline.
-        oldest, newest = snapshot.posts.census.span(asked.undated()) or (first, last)
+        oldest, newest = shelf.census.span(asked.undated()) or (first, last)
         start = max(first, oldest)
         window = Window(start * DAY, (max(start, min(last, newest)) + 1) * DAY)
-        studied = replace(asked, first_day=max(reach(window) // DAY, 0), last_day=last)
-        ids, node, notices = self.narrowed(desk, studied, "title")
-        own = len(list(wanted(node)))
-        report = _report(desk, self.kind, ids.astype(np.int32), window, limit + own)
+        if self.collection and isinstance(shelf, CommentShelf):
+            node, notices = self._narrowing(desk)
+            notices += self.collection.notices(shelf, asked)
+            within = for_comments(desk, node)
+            study = CommentStudy(
+                desk, shelf.knowing(within, desk.workspace.topics), within, asked, window
+            )
+            report = study.report(self.kind, limit + len([*wanted(node)]))
+        else:
+            studied = replace(asked, first_day=max(reach(window) // DAY, 0), last_day=last)
+            ids, node, notices = self.narrowed(desk, studied, "title")
+            own = len([*wanted(node)])
+            report = _report(desk, self.kind, ids.astype(np.int32), window, limit + own)
         terms = [term for term in report.terms if not _repeats(term, node)][:limit]
         for term in terms if self.query else ():
             term.query = f"{self.query} {term.query}"
-        notes = notices or [*outage_notices(desk.workspace, snapshot, asked), report.note or ""]
+        gaps = gaps_in(shelf, asked, present_of(desk.workspace))
+        notes = notices + notices_of(gaps, noun_of(self.in_))
+        # A notice says better why a window is empty.
+        notes += [report.note or ""] if report.total or not notices else []
         return TermList(
             self.kind,
             date_of(first),
@@ -107,7 +129,14 @@ class TopicsRequest(Narrowing[TermList]):
             " ".join(filter(None, notes)) or None,
             [Bucket(date_of(start // DAY), total) for start, total in report.buckets],
             terms,
+            self.in_ or "title",
         )
+
+    def _narrowing(self, desk: Desk) -> tuple[Node, list[str]]:
+        if self.query is None:
+            return EVERYTHING, []
+        resolved = resolve(desk, self.query, self.mode("exact", "title"))
+        return resolved.node, resolved.notices
 
 
 def _report(desk: Desk, kind: Kind, ids: np.ndarray, window: Window, limit: int) -> Report:

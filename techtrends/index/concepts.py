@@ -19,7 +19,7 @@ Aliases = Mapping[str, Sequence[str]]
 
 _LONGEST_NAME = 3
 # Words of asking, which say nothing of the subject in a sentence.
-_ASKING = frozenset(
+ASKING = frozenset(
     """
     anybody anyone anything somebody someone something everybody everyone actually really ever
     please interested versus
@@ -109,12 +109,12 @@ class Concepts:
         self._anywhere = inverted.TITLE_WORDS if titles_only else inverted.WORDS
         self._aliases: dict[str, Sequence[str]] = {}
         typed = wanted_tokens(node)
-        is_sentence = not STOP_WORDS.isdisjoint(typed) and not {*typed} <= STOP_WORDS | _ASKING
+        is_sentence = not STOP_WORDS.isdisjoint(typed) and not {*typed} <= STOP_WORDS | ASKING
         self._is_sentence = is_sentence
-        self._ignored = STOP_WORDS | _ASKING if is_sentence else STOP_WORDS
+        self._ignored = STOP_WORDS | ASKING if is_sentence else STOP_WORDS
         # What is embedded of the query.
         said = (word for term in wanted(node) for word in _said(term))
-        self.text = " ".join(word for word in said if not (is_sentence and word in _ASKING))
+        self.text = " ".join(word for word in said if not (is_sentence and word in ASKING))
         self._table, self._typed = aliases, tuple(typed)
         for length in range(1, _LONGEST_NAME + 1):
             for name in zip(*(typed[start:] for start in range(length)), strict=False):

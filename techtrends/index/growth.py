@@ -1,8 +1,9 @@
 """How a query's share has changed, and the breaks that limit where that can be measured."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from tantivy import Query
@@ -11,8 +12,11 @@ from techtrends.analysis.trends import growth
 from techtrends.analysis.trends.coverage import Break
 from techtrends.index.charts import Chart
 from techtrends.index.compile import all_of
+from techtrends.index.frame import Frame
 from techtrends.index.kinds import posts_of
 from techtrends.times import date_of
+
+F = TypeVar("F", bound=Frame[Any])
 
 # A kind of post makes a break in a series whose share it moves by this factor.
 _NOTICEABLE = 1.1
@@ -40,6 +44,15 @@ class Growth:
     after: GrowthWindow
 
 
+class Measured(NamedTuple):
+    """The periods of a stretch: their matches, and their items weighted as `exposures` does."""
+
+    counts: np.ndarray
+    sizes: np.ndarray
+    # Takes the places of the usable periods, and how many of them make a window.
+    fit: Callable[[np.ndarray, int], growth.Trend]
+
+
 def kind_breaks(chart: Chart, query: Query) -> list[Break]:
     """Job advertisements entering the data are a break for `hiring`, and none for `chatgpt`."""
     first, last = chart.range
@@ -62,7 +75,19 @@ def kind_breaks(chart: Chart, query: Query) -> list[Break]:
     return breaks
 
 
-def growth_of(chart: Chart, query: Query, own_breaks: Sequence[Break]) -> Growth | None:
+def measure_posts(query: Query, stretch: Chart) -> Measured:
+    counts, by_stratum, totals = stretch.by_stratum(query)
+    sizes, overlap = growth.exposures(totals, by_stratum, counts)
+
+    def fit(usable: np.ndarray, window: int) -> growth.Trend:
+        return growth.trend(counts[usable], sizes[usable], usable, window, overlap)
+
+    return Measured(counts, sizes, fit)
+
+
+def growth_of(
+    chart: F, measure: Callable[[F], Measured], own_breaks: Sequence[Break] = ()
+) -> Growth | None:
     """The same whatever interval `chart` draws: it is fitted to periods of its own."""
     break_days = [change.day for change in (*chart.breaks, *own_breaks)]
     days = growth.latest_stretch(chart.collected_days, break_days)
@@ -70,13 +95,12 @@ def growth_of(chart: Chart, query: Query, own_breaks: Sequence[Break]) -> Growth
         return None
     period, in_a_year = growth.period_for(days[-1] - days[0] + 1)
     stretch = chart.redrawn(period, int(days[0]), int(days[-1]))
-    counts, by_stratum, totals = stretch.by_stratum(query)
-    sizes, overlap = growth.exposures(totals, by_stratum, counts)
+    counts, sizes, fit = measure(stretch)
     usable = np.flatnonzero(~stretch.partial & stretch.well_covered & (sizes > 0))
     if len(usable) < growth.LEAST_PERIODS:
         return None
     length = min(len(usable) // 2, in_a_year)
-    trend = growth.trend(counts[usable], sizes[usable], usable, length, overlap)
+    trend = fit(usable, length)
 
     def window(places: np.ndarray, share: float) -> GrowthWindow:
         start, end = stretch.edges[[places[0], places[-1] + 1]].tolist()

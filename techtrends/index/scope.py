@@ -9,6 +9,8 @@ from techtrends.index.columns import Columns
 from techtrends.index.compile import any_of, between, tagged
 from techtrends.times import DAY
 
+_WEEK_DAYS = 7
+
 
 @dataclass(frozen=True)
 class Scope:
@@ -22,6 +24,15 @@ class Scope:
 
     def undated(self) -> "Scope":
         return replace(self, first_day=None, last_day=None)
+
+    def newest_week(self, span: tuple[int, int] | None) -> "Scope":
+        """A window without an end runs to that of `span`, and one without a start is a week."""
+        first, last = self.first_day, self.last_day
+        if last is None and span:
+            last = max(span[1], first or 0)
+        if first is None and last is not None:
+            first = max(last - _WEEK_DAYS + 1, 0)
+        return replace(self, first_day=first, last_day=last)
 
     def queries(self) -> list[Query | None]:
         return [

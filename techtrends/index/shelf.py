@@ -2,7 +2,6 @@
 
 import math
 from collections import Counter
-from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import cast
@@ -21,7 +20,6 @@ from techtrends.index.title_terms import TitleTerms
 from techtrends.index.wording import WordOrder
 from techtrends.times import DAY
 
-_WEEK_DAYS = 7
 _TITLE_WEIGHT = 2
 # Items arrive in runs of neighbouring times, so a window lies in few blocks of ids.
 _BLOCK = 1024
@@ -85,13 +83,7 @@ class Shelf:
         return mask
 
     def newest_week(self, scope: Scope) -> Scope:
-        """A window without an end runs to the newest item, and one without a start is a week."""
-        first, last = scope.first_day, scope.last_day
-        if last is None and (span := self.census.span(scope.undated())):
-            last = max(span[1], first or 0)
-        if first is None and last is not None:
-            first = max(last - _WEEK_DAYS + 1, 0)
-        return replace(scope, first_day=first, last_day=last)
+        return scope.newest_week(self.census.span(scope.undated()))
 
     @cached_property
     def _block_days(self) -> tuple[np.ndarray, np.ndarray]:

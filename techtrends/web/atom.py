@@ -1,6 +1,7 @@
 """Search results as an Atom feed (RFC 4287)."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 from urllib.parse import quote, urljoin
 from uuid import NAMESPACE_URL, uuid5
@@ -8,6 +9,7 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 from flask import Response, request
 
+from techtrends.answers.comment_results import CommentResult
 from techtrends.answers.listing import Listing
 from techtrends.answers.results import Result
 from techtrends.times import iso_time
@@ -37,14 +39,27 @@ def _as_iri(address: str) -> str:
     )
 
 
-def _entry_id(result: Result, by_story: bool) -> str:
-    if by_story and result.story:
+def _entry_id(result: Result | CommentResult, group: str | None) -> str:
+    """A reader shows each id once, so that of a group is the group's."""
+    if group == "story" and result.kind == "post" and result.story:
         return f"urn:techtrends:story:{result.story}"
-    return f"urn:techtrends:post:{quote(result.source, '')}:{quote(result.source_id, '')}"
+    if group == "thread" and result.kind == "comment":
+        return f"urn:techtrends:thread:{quote(result.thread, ':')}"
+    return f"urn:techtrends:{result.kind}:{quote(result.source, '')}:{quote(result.source_id, '')}"
+
+
+def _heading(result: Result | CommentResult) -> tuple[str, str | None, int | None]:
+    """An entry's title, the page that it links to, and the id of its post."""
+    if result.kind == "post":
+        return result.title, result.url, result.id
+    return result.heading, None, result.post
 
 
 def atom_response(
-    asked: Listing[Any], results: list[Result], following: str | None, published: int
+    asked: Listing[Any],
+    results: Sequence[Result | CommentResult],
+    following: str | None,
+    published: int,
 ) -> Response:
     feed = Element("feed", xmlns="http://www.w3.org/2005/Atom")
     _add(feed, "id", uuid5(NAMESPACE_URL, request.url).urn)
@@ -56,15 +71,16 @@ def atom_response(
         _add_link(feed, "next", following)
     for result in results:
         entry = _add(feed, "entry")
-        _add(entry, "id", _entry_id(result, asked.group == "story"))
-        _add(entry, "title", result.title)
+        _add(entry, "id", _entry_id(result, asked.group))
+        title, link, post = _heading(result)
+        _add(entry, "title", title)
         _add(entry, "published", result.time)
         _add(entry, "updated", result.time)
         page, thread = (
             url if url and url.lower().startswith(("http://", "https://")) else None
-            for url in (result.url, result.discussion)
+            for url in (link, result.discussion)
         )
-        own_page = urljoin(request.url_root, f"explore/post/{result.id}")
+        own_page = urljoin(request.url_root, f"explore/post/{post}" if post else "explore")
         _add_link(entry, "alternate", page or thread or own_page)
         if thread:
             _add_link(entry, "replies", thread, type="text/html")

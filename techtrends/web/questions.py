@@ -1,8 +1,8 @@
 """Each question as an endpoint: a URL becomes a request, and its reply a response."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import nullcontext
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import partial
 from typing import Any
@@ -12,6 +12,7 @@ from flask import Flask, Response, current_app, request
 
 from techtrends.answers.browsemap.also_viewed import BrowsemapRequest
 from techtrends.answers.example import ExampleRequest
+from techtrends.answers.parameters import Paged
 from techtrends.answers.reply import Next, Reply
 from techtrends.answers.request import Request
 from techtrends.answers.status import StatusRequest
@@ -27,6 +28,33 @@ from techtrends.web.openapi import Operation
 
 _MEDIA = {"csv": "text/csv", "atom": "application/atom+xml"}
 _MOST_NAMES_CHECKED = 50
+
+
+@dataclass(frozen=True)
+class _Policy:
+    """What the server does for a question, beyond asking the library."""
+
+    # Checks the client, and gives the request as it is to be asked for that client.
+    for_client: Callable[[Any], Request[Any]] = lambda asked: asked
+    ask: Callable[[Any], Reply] = lambda asked: library().ask(asked)
+    waits_its_turn: bool = True
+
+
+def _rate_limited(asked: ExampleRequest) -> ExampleRequest:
+    limit_rate("example", library().workspace.settings.server.examples_per_minute)
+    return asked
+
+
+def _with_visitor(asked: BrowsemapRequest) -> BrowsemapRequest:
+    return replace(asked, visitor=known_visitor(asked.visitor) if may_track() else None)
+
+
+_POLICIES: dict[type[Request[Any]], _Policy] = {
+    ExampleRequest: _Policy(for_client=_rate_limited),
+    BrowsemapRequest: _Policy(for_client=_with_visitor),
+    # The status must be heard however busy the server is.
+    StatusRequest: _Policy(ask=lambda _: current_status(), waits_its_turn=False),
+}
 
 
 def add_questions(app: Flask) -> None:
@@ -46,15 +74,14 @@ def _respond(
 ) -> Response:
     _refuse_strays(own - in_path.keys(), anywhere)
     given = request.args.to_dict(flat=False) | {name: [text] for name, text in in_path.items()}
+    policy = _POLICIES.get(question, _Policy())
     try:
-        asked = _for_this_client(question.parse(given))
+        asked = policy.for_client(question.parse(given))
     except BadParameter as error:
         raise (NotFound(str(error)) if error.name in in_path else error) from None
-    # The status must be heard however busy the server is.
-    is_status = isinstance(asked, StatusRequest)
     admission = current_app.extensions["admission"]
-    with nullcontext() if is_status else admission.working(asked.path, request.environ):
-        reply = current_status() if is_status else library().ask(asked)
+    with admission.working(asked.path, request.environ) if policy.waits_its_turn else nullcontext():
+        reply = policy.ask(asked)
         if moved := asked.moved(reply):
             return Response(status=301, headers={"Location": _address(moved, request.script_root)})
         response = _response(asked, reply)
@@ -74,24 +101,17 @@ def _refuse_strays(own: Collection[str], anywhere: Collection[str]) -> None:
             raise BadParameter(name, f"there is no such parameter; is it '{meant[0]}'?")
 
 
-def _for_this_client(asked: Request[Any]) -> Request[Any]:
-    if isinstance(asked, ExampleRequest):
-        limit_rate("example", library().workspace.settings.server.examples_per_minute)
-    if isinstance(asked, BrowsemapRequest):
-        return replace(asked, visitor=known_visitor(asked.visitor) if may_track() else None)
-    return asked
-
-
-def _response(asked: Any, reply: Reply) -> Response:
+def _response(asked: Any, reply: Any) -> Response:
     if asked.format == "json":
         return Response(reply.to_json(_next_url), mimetype="application/json")
-    following = _next_url(cursor) if (cursor := getattr(reply, "next", None)) else None
+    is_page = isinstance(asked, Paged)
+    following = _next_url(reply.next) if is_page and reply.next else None
     if asked.format == "atom":
-        return atom_response(asked, vars(reply)["results"], following, library().published())
-    name = "posts" if hasattr(reply, "facets") else request.endpoint
+        return atom_response(asked, reply.results, following, library().published())
+    name = reply.file_name or request.endpoint
     headers = {"Content-Disposition": f'attachment; filename="{name}.csv"'}
-    if hasattr(reply, "next"):
-        headers["X-Total-Count"] = str(vars(reply)["total"])
+    if is_page:
+        headers["X-Total-Count"] = str(reply.total)
     if following:
         headers["Link"] = f'<{following}>; rel="next"'
     return Response(reply.to_csv(), mimetype="text/csv", headers=headers)

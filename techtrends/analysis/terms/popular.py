@@ -6,6 +6,7 @@ from techtrends.analysis.terms.corpus import Corpus
 from techtrends.analysis.terms.naming import Naming
 from techtrends.analysis.terms.phrases import PossibleTerms
 from techtrends.analysis.terms.report import Group, Report, Reporter, Window, contains, lead_in
+from techtrends.analysis.terms.spellings import Spellings
 from techtrends.analysis.terms.titles import Titles, Words
 from techtrends.analysis.terms.vocabulary import Vocabulary
 
@@ -24,6 +25,15 @@ def popular_terms(corpus: Corpus, window: Window, *, limit: int) -> Report:
     counts = _frequent(sample, corpus.vocabulary, max(100, _CANDIDATES_PER_TERM * limit))
     naming = Naming(corpus.vocabulary, reporter.spellings)
     counts = {words: count for words, count in counts.items() if naming.is_term(words)}
+    groups = things_among(counts, reporter.spellings, limit)
+    recent = corpus.between(lead_in(window), window.end)
+    holders = corpus.holders(recent, [group.forms for group in groups])
+    ranked = sorted(zip(groups, holders, strict=True), key=lambda of: -len(reporter.inside(of[1])))
+    return reporter.report([reporter.describe(*counted) for counted in ranked[:limit]])
+
+
+def things_among(counts: dict[Words, int], spellings: Spellings, limit: int) -> list[Group]:
+    """The first terms, each with its variants, less those that are mostly part of a phrase."""
     phrases = [words for words in counts if len(words) > 1]
     groups: list[Group] = []
     placed: set[Words] = set()
@@ -31,16 +41,13 @@ def popular_terms(corpus: Corpus, window: Window, *, limit: int) -> Report:
         longer = [other for other in phrases if other != words and contains(other, words)]
         if words in placed or any(counts[other] >= _PART_OF_PHRASE * count for other in longer):
             continue
-        variants = [form for form in reporter.spellings.variants(words) if form not in placed]
+        variants = [form for form in spellings.variants(words) if form not in placed]
         placed.update([words, *variants])
         groups.append(Group([words, *variants]))
         # Merging and the full count move terms up, so some beyond the limit can make the list.
         if len(groups) == limit + max(10, limit // 2):
             break
-    recent = corpus.between(lead_in(window), window.end)
-    holders = corpus.holders(recent, [group.forms for group in groups])
-    ranked = sorted(zip(groups, holders, strict=True), key=lambda of: -len(reporter.inside(of[1])))
-    return reporter.report([reporter.describe(*counted) for counted in ranked[:limit]])
+    return groups
 
 
 def _frequent(titles: Titles, vocabulary: Vocabulary, wanted: int) -> dict[Words, int]:

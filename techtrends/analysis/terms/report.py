@@ -61,11 +61,11 @@ class Report:
 
 def lead_in(window: Window) -> int:
     """Where sparklines start: early enough to show what came before the window."""
-    step = _bucket_length(window)
+    step = bucket_length(window)
     return window.start - -(-max(window.length, _LEAST_LEAD_IN) // step) * step
 
 
-def _bucket_length(window: Window) -> int:
+def bucket_length(window: Window) -> int:
     return -(-window.length // (_WINDOW_BUCKETS * DAY)) * DAY
 
 
@@ -76,7 +76,7 @@ class Reporter:
         self._corpus, self._window = corpus, window
         self.sample = sample
         self.spellings = Spellings(corpus, sample)
-        self._starts = range(lead_in(window), window.end, _bucket_length(window))
+        self._starts = range(lead_in(window), window.end, bucket_length(window))
         recent = corpus.between(self._starts.start, window.end)
         self._totals = np.sum([self._by_bucket(ids) for ids in corpus.batches(recent)], axis=0)
         self._total = int(self._totals[self._starts.index(window.start) :].sum())

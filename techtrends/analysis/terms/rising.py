@@ -38,7 +38,7 @@ def rising_terms(
     rises = _rises(study, corpus.vocabulary, window, min_links, false_discovery_rate)
     naming = Naming(corpus.vocabulary, reporter.spellings)
     rises = [r for r in rises if naming.is_term(r.words, len(r.links), r.expected)]
-    merged = merge(rises, reporter, partial(_has_risen, titles), limit)
+    merged = merge(rises, reporter, partial(has_risen, titles), limit)
     counted = corpus.holders(study.posts, [group.forms for _, group in merged])
     recent_times = np.sort(titles.time[titles.time >= lead_in(window)])
     for (rise, group), holders in zip(merged, counted, strict=True):
@@ -104,7 +104,7 @@ def _passing(
             )
 
 
-def _has_risen(titles: Titles, comparison: Comparison, words: Words) -> bool:
+def has_risen(titles: Titles, comparison: Comparison, words: Words) -> bool:
     posts = titles.holding(words)
     expected = comparison.baseline[posts].sum() / comparison.ratio
     return bool(comparison.window[posts].sum() >= LEAST_RATIO * expected)

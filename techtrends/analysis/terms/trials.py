@@ -12,7 +12,7 @@ from techtrends.times import DAY
 LEAST_RATIO = 1.5
 # Selection alone moves a share up to sixfold: Rust's, between ignored and popular posts.
 _LEAST_RATIO_ACROSS_ERAS = 10
-_SMALLEST_BASELINE = 0.25
+SMALLEST_BASELINE = 0.25
 
 
 class Trial(NamedTuple):
@@ -28,7 +28,7 @@ def plan_trials(titles: Titles, window: Window) -> tuple[list[Trial], str | None
     if len(np.unique(groups)) > len(np.unique(titles.population)):
         across = compare(titles, titles.population, window.start, window.length)
         trials.append(Trial(across, _LEAST_RATIO_ACROSS_ERAS))
-    trials = [trial for trial in trials if trial.comparison.ratio >= _SMALLEST_BASELINE]
+    trials = [trial for trial in trials if trial.comparison.ratio >= SMALLEST_BASELINE]
 
     is_inside = titles.time >= window.start
     is_new = is_inside.copy()
@@ -40,7 +40,7 @@ def plan_trials(titles: Titles, window: Window) -> tuple[list[Trial], str | None
     split = int(np.quantile(times, 2 / 3)) // DAY * DAY
     within = compare(titles, np.where(is_new, groups, -1), split, max(DAY, times.max() - split))
     note = f"{'Most' if trials else 'The'} posts of this window have no comparable posts before it"
-    if within.ratio < _SMALLEST_BASELINE:
+    if within.ratio < SMALLEST_BASELINE:
         return trials, f"{note}, and span too few days to be compared among themselves."
     trials.append(Trial(within, LEAST_RATIO))
     return trials, f"{note}, so their last third is compared with the rest."

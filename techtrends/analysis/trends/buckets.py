@@ -51,5 +51,10 @@ class Buckets(NamedTuple):
     def sums(self, by_day: np.ndarray, first_day: int, last_day: int) -> np.ndarray:
         """Add up an array indexed by day, within the range that was asked for."""
         wanted = by_day[first_day : last_day + 1]
-        running = np.concatenate(([0], np.cumsum(wanted)))
-        return np.diff(running[(self.edges - first_day).clip(0, len(wanted))])
+        return sums_between(wanted, (self.edges - first_day).clip(0, len(wanted)))
+
+
+def sums_between(rows: np.ndarray, bounds: np.ndarray) -> np.ndarray:
+    """The sum of the rows from each bound up to the next."""
+    running = np.concatenate([np.zeros((1, *rows.shape[1:]), int), np.cumsum(rows, axis=0)])
+    return np.diff(running[bounds], axis=0)

@@ -49,15 +49,17 @@ class GroupedCounts:
         share = self.count / np.where(self.total > 0, self.total, np.nan)
         return share, np.minimum(low, share), np.maximum(high, share)
 
-    def trend(self, sizes: np.ndarray, times: np.ndarray, window: int) -> growth.Trend:
+    def trend(
+        self, sizes: np.ndarray, times: np.ndarray, window: int, overlap: float = 1
+    ) -> growth.Trend:
         """As `growth.trend`, with the matches that one thread brings counted as fewer."""
         calm = self._without_outliers
         effect = max(1, calm._variance.sum() / max(calm._variance_if_alone.sum(), _TINY))
-        return growth.trend(calm.count / effect, sizes / effect, times, window)
+        return growth.trend(calm.count / effect, sizes / effect, times, window, overlap)
 
     def spikes(self) -> list[tuple[int, float]]:
         """The periods that stand out even without their largest thread, and their usual counts."""
-        calm, filled = self._without_largest, np.flatnonzero(self.total)
+        calm, filled = self.without_largest, np.flatnonzero(self.total)
         if not (found := spikes(calm.count / calm._usual_effect, self.total / calm._usual_effect)):
             return []
         usual = np.zeros(len(self.total))
@@ -102,7 +104,7 @@ class GroupedCounts:
         return np.maximum((actual.sum(axis=1) - actual[noisiest]) / np.maximum(rest, 1), 1)
 
     @cached_property
-    def _without_largest(self) -> "GroupedCounts":
+    def without_largest(self) -> "GroupedCounts":
         """Each period's leading group is held to the next one's count, or the others' share."""
         leading = np.arange(len(self.counts)), self.counts.argmax(axis=1)
         share = (self.count - self.counts[leading]) / np.maximum(
@@ -114,7 +116,7 @@ class GroupedCounts:
     @cached_property
     def _without_outliers(self) -> "GroupedCounts":
         """Only where that group is far above the rest: trimming all would favour busy periods."""
-        calm = self._without_largest
+        calm = self.without_largest
         spread = np.sqrt(calm._usual_effect * (calm.count / self.counts.shape[1] + 1))
         is_outlying = self.counts > calm.counts + _OUTLYING * spread[:, None]
         return GroupedCounts(np.where(is_outlying, calm.counts, self.counts), self.totals)

@@ -9,6 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from techtrends.answers.browsemap.overview import BrowsemapList
+from techtrends.answers.comment_results import CommentList
 from techtrends.answers.companies import CompanyList
 from techtrends.answers.company import CompanyDetails
 from techtrends.answers.document import PostDetails
@@ -27,6 +28,7 @@ from techtrends.cli.views import charts, health, lists, thread
 
 _VIEWS: dict[type, Callable[[Any], None]] = {
     PostList: lists.posts,
+    CommentList: lists.comments,
     PostDetails: lists.post,
     Thread: thread.thread,
     StoryList: lists.stories,
@@ -49,7 +51,7 @@ def show(reply: Reply) -> None:
 def print_remarks(reply: Reply) -> None:
     """What the rows alone do not say goes to standard error."""
     remarks = list(getattr(reply, "notices", []))
-    if isinstance(reply, PostList) and reply.correction and not reply.corrected:
+    if isinstance(reply, PostList | CommentList) and reply.correction and not reply.corrected:
         remarks.append(f"Did you mean: {reply.correction}")
     for meant in getattr(reply, "interpreted", None) or ():
         if meant.topics:

@@ -4,7 +4,8 @@ import shutil
 
 import click
 
-from techtrends.answers.series import Growth, Series
+from techtrends.answers.collections import noun_of
+from techtrends.answers.series import Growth, Series, Spike
 from techtrends.answers.topic_list import ListedTopics
 from techtrends.answers.topics import TermList
 from techtrends.answers.trends import TrendsReply
@@ -19,7 +20,7 @@ def trends(reply: TrendsReply) -> None:
     highest = max((p.share or 0 for series in reply.series for p in series.points), default=0)
     width = max(10, shutil.get_terminal_size().columns - _TEXT_COLUMNS)
     for series in reply.series:
-        _print_series(series, width / (highest or 1))
+        _print_series(series, noun_of(reply.in_), width / (highest or 1))
     if reply.min is not None:
         click.echo(f"Counted: posts with a similarity of at least {reply.min}.")
     for change in reply.break_causes:
@@ -30,13 +31,13 @@ def trends(reply: TrendsReply) -> None:
         click.echo(printable(f"Gap in {gap.source}: {gap.start} to {gap.end}.{fill}"))
 
 
-def _print_series(series: Series, scale: float) -> None:
+def _print_series(series: Series, noun: str, scale: float) -> None:
     name = f"{series.query} on {series.source}" if series.source else series.query
-    click.secho(f"{printable(name)}: per 1,000 posts", bold=True)
+    click.secho(f"{printable(name)}: per 1,000 {noun}", bold=True)
     for point in series.points:
         if point.share is None:
             click.secho(
-                f"{point.start}  {'no posts' if point.coverage else 'not collected'}", dim=True
+                f"{point.start}  {f'no {noun}' if point.coverage else 'not collected'}", dim=True
             )
             continue
         whole, eighths = divmod(round(point.share * scale * 8), 8)
@@ -47,23 +48,34 @@ def _print_series(series: Series, scale: float) -> None:
             f"{'█' * whole}{_EIGHTHS[eighths]} {', '.join(notes)}".rstrip()
         )
     for spike in series.spikes:
-        click.echo(f"Spike in {spike.start}: {printable(spike.post.title)}")
+        click.echo(f"Spike in {spike.start}: {printable(_cause(spike))}")
+    for peak in series.long_threads:
+        click.echo(f"One long thread in {peak.start}: {printable(_cause(peak, threads=1))}")
+    if series.in_comments:
+        click.echo(f"{series.in_comments:,} comments match too; add --in comments.")
     if series.growth:
-        click.echo(f"Growth: {_growth(series.growth)}")
+        click.echo(f"Growth: {_growth(series.growth, noun)}")
     click.echo()
 
 
-def _growth(growth: Growth) -> str:
+def _cause(spike: Spike, threads: int = 3) -> str:
+    named = (
+        f"{t.title or t.discussion or 'unknown'} ({t.count:,})" for t in spike.threads[:threads]
+    )
+    return "; ".join(named) or (spike.post.title if spike.post else "")
+
+
+def _growth(growth: Growth, noun: str) -> str:
     change, low, high = growth.change, growth.low, growth.high
     before, after = growth.before, growth.after
     if change is None or low is None or high is None:
-        return "too few posts to tell."
+        return f"too few {noun} to tell."
     windows = f"from {before.start}..{before.end} to {after.start}..{after.end}"
     interval = f"(95%: {low:+,.0%} to {high:+,.0%})"
     if low <= 0 <= high:
         return f"no clear change {interval}, {windows}."
     if change > 0 and not before.count:
-        return f"up from no posts to {after.count:,}, {windows}."
+        return f"up from no {noun} to {after.count:,}, {windows}."
     return f"{'up' if change > 0 else 'down'} {abs(change):,.0%} {interval}, {windows}."
 
 
@@ -74,8 +86,9 @@ def topics(reply: ListedTopics) -> None:
 
 
 def terms(found: TermList) -> None:
+    noun = noun_of(found.in_)
     heading = f"{found.kind.capitalize()} terms, {found.from_} to {found.to}"
-    click.echo(f"{heading} ({found.total:,} posts)")
+    click.echo(f"{heading} ({found.total:,} {noun})")
     if baseline := found.baseline:
         click.echo(f"Compared with {baseline['from']} to {baseline['to']}")
     if found.note:
@@ -83,4 +96,4 @@ def terms(found: TermList) -> None:
     for term in found.results:
         rise = f"{term.expected:7.1f} expected  {term.pattern:9}  " if term.pattern else ""
         also = f"  (also {', '.join(term.variants)})" if term.variants else ""
-        click.echo(printable(f"{term.count:7,} posts  {rise}{term.term}{also}"))
+        click.echo(printable(f"{term.count:7,} {noun}  {rise}{term.term}{also}"))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import click
 
+from techtrends.answers.comment_results import CommentList
 from techtrends.answers.companies import CompanyList, CompanySummary
 from techtrends.answers.company import CompanyDetails
 from techtrends.answers.document import PostDetails
@@ -20,6 +21,17 @@ def posts(reply: PostList) -> None:
         _post(result)
     unit = "stories" if any(result.story_size for result in reply.results) else "posts"
     click.echo(f"{len(reply.results)} of {reply.total:,} {unit}")
+    if reply.in_comments:
+        click.echo(f"{reply.in_comments:,} comments match too; add --in comments.", err=True)
+
+
+def comments(reply: CommentList) -> None:
+    for result in reply.results:
+        facts = [result.time[:10], f"{result.source}:{result.source_id}"]
+        facts += [f"post {result.post}"] * bool(result.post)
+        facts += [f"{result.thread_matches:,} in its thread"] if result.thread_matches else []
+        _entry(result.heading, facts, result.snippet, result.discussion)
+    click.echo(f"{len(reply.results)} of {reply.total:,} comments")
 
 
 def post(reply: PostDetails) -> None:

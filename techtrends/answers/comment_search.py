@@ -1,0 +1,87 @@
+"""A page of the comments that match a query."""
+
+from functools import partial
+from typing import Any
+
+from techtrends.answers.collections import Collection
+from techtrends.answers.comment_query import for_comments
+from techtrends.answers.comment_ranking import CANDIDATES, reranked
+from techtrends.answers.comment_results import CommentList, comment_results
+from techtrends.answers.listing import Listing, labelled
+from techtrends.answers.marking import Marker
+from techtrends.answers.parameters import MOST_RESULTS
+from techtrends.answers.request import Desk
+from techtrends.effort import checkpoint
+from techtrends.errors import NotFound
+from techtrends.index.comment_pages import CommentPages, Reordering
+from techtrends.index.comments.schema import thread_key
+from techtrends.index.loosening import loosened
+from techtrends.index.paging import Cursor
+from techtrends.index.query import Field, Node, wanted, wanted_tokens
+from techtrends.index.scope import Scope
+from techtrends.index.search import MatchMode
+from techtrends.store import documents
+
+_USUAL_FACETS = ("source", "topic", "company")
+_FACETS = {None: _USUAL_FACETS, True: (*_USUAL_FACETS, "site"), False: ()}
+
+
+class CommentSearch:
+    def __init__(
+        self, desk: Desk, collection: Collection, asked: Listing[Any], mode: MatchMode
+    ) -> None:
+        self._desk, self._collection, self._asked, self._mode = desk, collection, asked, mode
+        begun_in = asked.place and collection.shelf_named(desk.snapshot, asked.place.snapshot)
+        self._shelf = begun_in or collection.shelf(desk.snapshot)
+
+    def count(self, node: Node) -> int:
+        """Of all dates and sources, so that a filter never changes what a list is of."""
+        checkpoint()
+        return self._shelf.matching(for_comments(self._desk, node), Scope()).total
+
+    def list_of(self, typed: Node, post: int | None) -> CommentList:
+        desk, asked, shelf = self._desk, self._asked, self._shelf
+        scope, size = asked.scope(desk.snapshot), asked.page_size()
+        checkpoint(costly=size > MOST_RESULTS)
+        node, notices, question = typed, self._collection.notices(shelf, scope), None
+        if self._mode.match == "meaning" and not self._mode.raw:
+            node, optional = loosened(typed, desk.workspace.topics, self.count)
+            question = _question(typed)
+            if optional:
+                lacking = " or ".join(f"'{word}'" for word in optional)
+                notices.append(f"Few comments have every word, so these may lack {lacking}.")
+        thread = None if post is None else _thread_of(desk, post)
+        matches, marker = (
+            shelf.matching(for_comments(desk, node), scope, thread),
+            Marker(desk, node),
+        )
+        sort = asked.order if asked.order != "relevance" or len(marker) else "date"
+        ranking = Reordering(CANDIDATES, partial(reranked, desk, marker=marker, question=question))
+        pages, by_thread = CommentPages(matches, sort, ranking), asked.group == "thread"
+        hits, following = pages.page(by_thread, size, asked.place or Cursor(shelf.name, 0))
+        rests = pages.rests(hits) if by_thread else {}
+        ids = [hit.id for hit in hits] + [id_ for rest in rests.values() for id_ in rest.others]
+        with desk.workspace.db.read() as connection:
+            found = comment_results(connection, ids, marker)
+        results = [found[hit.id] for hit in hits if hit.id in found]
+        for result in results if by_thread else ():
+            result.thread_matches, others = rests[result.id]
+            result.others = [found[other] for other in others if other in found]
+        reply = CommentList(matches.total, results, asked.next(following), notices=notices)
+        if asked.format == "json" and (names := _FACETS[asked.facets]):
+            reply.facets = labelled(desk, matches.facets(names))
+        return reply
+
+
+def _question(node: Node) -> str | None:
+    """What is embedded of a query. The comments with a lone word are all as near to it."""
+    topics = [t.value for t in wanted(node) if isinstance(t, Field) and t.name == "topic"]
+    words = topics + wanted_tokens(node)
+    return " ".join(words) if len(words) > 1 else None
+
+
+def _thread_of(desk: Desk, post_id: int) -> int:
+    with desk.workspace.db.read() as connection:
+        for post in documents.listings(connection, [post_id]):
+            return thread_key(post.source, post.source_id)
+    raise NotFound(f"There is no post with the id {post_id}.")

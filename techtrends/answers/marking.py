@@ -1,0 +1,68 @@
+"""Where a query's words, topics, companies and sites stand in a comment."""
+
+import re
+from collections.abc import Iterator
+
+from techtrends.answers.request import Desk
+from techtrends.index.query import And, Field, Node, Term, wanted
+from techtrends.preprocess.excerpts import Mark
+from techtrends.preprocess.tokens import spans, tokens
+from techtrends.preprocess.words import STOP_WORDS
+from techtrends.store import companies
+
+Run = tuple[str, ...]
+
+
+class Marker:
+    def __init__(self, desk: Desk, node: Node) -> None:
+        """The alternatives of one part of the query, such as its inflections, are one word."""
+        words: dict[Run, int] = {}
+        for word, part in enumerate(node.parts if isinstance(node, And) else (node,)):
+            for run in (run for term in wanted(part) for run in _runs(desk, term) if run):
+                words.setdefault(run, word)
+        telling = {run: at for run, at in words.items() if run[1:] or run[0] not in STOP_WORDS}
+        self._words = telling or words
+        self._lengths = sorted({*map(len, self._words)}, reverse=True)
+        # Most of a comment can be passed over without finding its tokens.
+        heads = "".join(f"{re.escape(head)}|" for head in {run[0][:3] for run in self._words})
+        following = max(self._lengths, default=1) - 1
+        self._promising = re.compile(
+            rf"(?<!\S)(?=(\S*?(?i:{heads}[^\s -~])\S*)((?:\W*\s\S+){{0,{following}}}))"
+        )
+
+    def __len__(self) -> int:
+        return len({*self._words.values()})
+
+    def marks(self, text: str) -> list[Mark]:
+        marks: list[Mark] = []
+        for chunk in self._promising.finditer(text) if self._words else ():
+            found, offset = list(spans(chunk[1] + chunk[2])), chunk.start()
+            written = tuple(span.token for span in found)
+            for place, (_, start, _) in enumerate(found):
+                if start >= len(chunk[1]) or (marks and offset + start < marks[-1].end):
+                    continue
+                runs = (written[place : place + length] for length in self._lengths)
+                if run := next((run for run in runs if run in self._words), None):
+                    end = found[place + len(run) - 1].end
+                    marks.append(Mark(offset + start, offset + end, self._words[run]))
+        return marks
+
+
+def _runs(desk: Desk, term: Term) -> Iterator[Run]:
+    match term:
+        case Field("topic", topic):
+            yield from (
+                name.words for name in desk.workspace.topics.names if name.topic.id == topic
+            )
+        case Field("company", company):
+            with desk.workspace.db.read() as connection:
+                named = companies.by_ids(connection, [company])
+            yield from (
+                tuple(tokens(name)) for name in (company, *(c.name for c in named.values()))
+            )
+        case Field("site", site):
+            yield tuple(tokens(site))
+        case Field():
+            pass
+        case _:
+            yield term.tokens

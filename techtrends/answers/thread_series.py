@@ -1,0 +1,61 @@
+"""A line on a chart of comments, and the threads behind its peaks."""
+
+from techtrends.analysis.trends.coverage import Break
+from techtrends.answers.comment_query import for_comments
+from techtrends.answers.results import as_discussion
+from techtrends.answers.series import Series, Spike, Subject, ThreadCount
+from techtrends.index.growth import growth_of
+from techtrends.index.query import Node
+from techtrends.index.thread_charts import ThreadChart, ThreadLine
+from techtrends.model import DISCUSSIONS
+from techtrends.store import comments, documents
+
+_THREADS_NAMED = 5
+# A thread explains a peak if it holds this much of the excess.
+_EXPLAINS = 0.5
+
+
+class ThreadSubject(Subject[ThreadChart]):
+    def _draw(self, series: Series, chart: ThreadChart) -> list[Break]:
+        node = for_comments(self._desk, self._node)
+        chart = chart.on(chart.shelf.knowing(node, self._desk.workspace.topics))
+        line = ThreadLine(chart, node)
+        series.points, series.growth = line.points(), growth_of(chart, line.measure)
+        spikes = dict(line.spikes())
+        for place, usual in (
+            spikes | {at: n for at, n in line.peaks() if at not in spikes}
+        ).items():
+            point = series.points[place]
+            peak = Spike(point.start, point.count, round(usual, 1), None)
+            self._name_threads(peak, line, place)
+            if place in spikes:
+                series.spikes.append(peak)
+            elif peak.threads and peak.threads[0].count >= _EXPLAINS * (peak.count - usual):
+                series.long_threads.append(peak)
+        return []
+
+    def _count(self, node: Node, chart: ThreadChart) -> int:
+        return chart.shelf.matching(for_comments(self._desk, node), chart.scope).total
+
+    def _name_threads(self, peak: Spike, line: ThreadLine, place: int) -> None:
+        largest = line.matches_in(place).top_threads(_THREADS_NAMED)
+        with self._desk.workspace.db.read() as connection:
+            stored = comments.by_ids(connection, [thread.comment for thread in largest])
+            keys = {id_: (each.source, each.thread) for id_, each in stored.items()}
+            ids = {
+                key: post.id for key, post in comments.posts_of(connection, keys.values()).items()
+            }
+            listed = documents.listings(connection, list(ids.values()))
+        posts = {(post.source, post.source_id): as_discussion(post) for post in listed}
+        for thread in largest:
+            if not (key := keys.get(thread.comment)):
+                continue
+            if post := posts.get(key):
+                peak.post = peak.post if peak.threads else post
+                named = ThreadCount(post.id, post.title, post.discussion, thread.matches)
+            else:
+                source, name = key
+                is_known = source in DISCUSSIONS and name.isalnum()
+                address = DISCUSSIONS[source].format(name) if is_known else None
+                named = ThreadCount(None, None, address, thread.matches)
+            peak.threads.append(named)

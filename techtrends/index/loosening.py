@@ -1,0 +1,74 @@
+"""Matching comments by meaning. Their index holds words as written, so the query is widened."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from techtrends.analysis.topics.tagger import Topics
+from techtrends.index.compile import holds_together
+from techtrends.index.concepts import ASKING
+from techtrends.index.query import And, Field, Node, Or, Word, wanted
+from techtrends.preprocess.words import STOP_WORDS, base_form
+
+_ENDINGS = ("", "e", "s", "es", "ed", "ing", "y", "ies", "ied", "ion", "ions")
+# A question that fewer comments answer in full does without its commonest words.
+_ENOUGH = 30
+_LONGEST_KEYWORDS, _LEAST_KEPT, _MOST_WEIGHED = 3, 2, 12
+
+
+class Loosened(NamedTuple):
+    node: Node
+    # The words that a match need not have.
+    optional: list[str]
+
+
+def loosened(node: Node, topics: Topics, count: Callable[[Node], int]) -> Loosened:
+    """Without stop words, and with inflections and aliases. Phrases, exclusions and fields bind."""
+    typed = node.parts if isinstance(node, And) else (node,)
+    parts = [part for part in typed if not _is_filler(part)]
+    if not any(True for part in parts for _ in wanted(part)):
+        return Loosened(node, [])
+    wide = {part: _widened(part, topics) for part in parts}
+    words = [part for part in wide if isinstance(part, Word)]
+    is_question = len(parts) < len(typed) or len(words) > _LONGEST_KEYWORDS
+    optional: list[Word] = []
+    if is_question and 1 < len(words) <= _MOST_WEIGHED and count(And((*wide.values(),))) < _ENOUGH:
+        names = [word for word in words if topics.resolve(" ".join(word.tokens))]
+        plain = sorted((w for w in words if w not in names), key=lambda word: -count(wide[word]))
+        for word in plain[: len(plain) if names else len(plain) - _LEAST_KEPT]:
+            optional.append(word)
+            if count(And(tuple(wide[p] for p in wide if p not in optional))) >= _ENOUGH:
+                break
+    needed = [wide[part] for part in wide if part not in optional]
+    if optional:
+        # Every match meets this, and it lets the optional words add to the score.
+        kept = next(wide[word] for word in words if word not in optional)
+        needed.append(Or((kept, *(wide[word] for word in optional))))
+    return Loosened(And(tuple(needed)), [" ".join(word.tokens) for word in optional])
+
+
+def _is_filler(node: Node) -> bool:
+    return isinstance(node, Word) and all(t in STOP_WORDS or t in ASKING for t in node.tokens)
+
+
+def _widened(node: Node, topics: Topics) -> Node:
+    if isinstance(node, And | Or):
+        return type(node)(tuple(_widened(part, topics) for part in node.parts))
+    if not isinstance(node, Word) or holds_together(node):
+        return node
+    if names := [name for name in topics.names_in(node.tokens) if name.words == node.tokens]:
+        # Go and Swift are ordinary words too, and pgvector is not all of PostgreSQL.
+        sure = (n for n in names if not n.is_ambiguous and n.spelling not in n.topic.parts)
+        return Or((node, *(Field("topic", name.topic.id) for name in sure)))
+    *start, last = node.tokens
+    return Or(tuple(Word((*start, form)) for form in dict.fromkeys(_inflections(last))))
+
+
+def _inflections(word: str) -> Iterator[str]:
+    yield word
+    if word.isascii() and word.isalpha():
+        base = base_form(word)
+        for stem in (base, base.removesuffix("i"), base + base[-1], word, word.removesuffix("e")):
+            forms = (stem + ending for ending in _ENDINGS)
+            yield from (
+                form for form in forms if base_form(form) == base and form not in STOP_WORDS
+            )

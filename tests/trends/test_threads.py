@@ -1,0 +1,52 @@
+"""What is claimed of words whose comments come in threads of very different sizes."""
+
+import numpy as np
+import pytest
+
+from benchmarks.thread_statistics import COLUMNS, Threads, trial
+from techtrends.analysis.trends.threads import GroupedCounts
+
+SERIES = 100
+
+
+@pytest.fixture(scope="module")
+def threads():
+    """One thread in thirty is about the word, and the others mention it now and then."""
+    rng = np.random.default_rng(0)
+    sizes = np.ceil(rng.lognormal(3.8, 1.2, 5000)).clip(max=3000).astype(int)
+    return Threads(sizes, np.where(rng.random(5000) < 1 / 30, rng.beta(2, 6, 5000), 0.003))
+
+
+def rates(threads, by_threads):
+    trials = [trial(threads, 36, 600, seed, by_threads) for seed in range(SERIES)]
+    return dict(zip(COLUMNS, np.mean(trials, axis=0), strict=True))
+
+
+def test_noise_and_one_giant_thread_seldom_get_a_claim_while_real_changes_do(threads):
+    found = rates(threads, by_threads=True)
+    assert 0.94 <= found["coverage"] <= 0.99
+    for false_claim in ("flat: growth", "flat: spike", "giant: growth", "giant: spike"):
+        assert found[false_claim] <= 0.09, false_claim
+    assert found["burst: spike"] >= 0.9
+    assert found["doubling: growth"] >= 0.8
+
+
+def test_the_same_words_would_mislead_if_comments_were_taken_as_independent(threads):
+    found = rates(threads, by_threads=False)
+    assert found["coverage"] < 0.5
+    assert found["giant: spike"] > 0.9
+
+
+def test_comments_that_stand_alone_get_about_the_usual_interval():
+    totals = np.full((40, 16), 1000)
+    counts = np.random.default_rng(0).binomial(totals, 0.01)
+    _, low, high = GroupedCounts(counts, totals).shares()
+    usual = 2 * 1.96 * np.sqrt(0.01 * 0.99 / 16_000)
+    assert np.median(high - low) == pytest.approx(usual, rel=0.2)
+
+
+def test_a_period_without_comments_has_no_share_and_one_without_matches_has_an_upper_end():
+    totals = np.array([[0] * 16, [5] * 16])
+    share, low, high = GroupedCounts(0 * totals, totals).shares()
+    assert np.isnan([share[0], low[0], high[0]]).all()
+    assert share[1] == low[1] == 0 < high[1] < 0.1

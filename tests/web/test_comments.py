@@ -1,0 +1,251 @@
+"""Search, charts and terms with in=comments."""
+
+import csv
+import io
+import random
+from itertools import count
+from xml.etree import ElementTree
+
+import pytest
+
+import techtrends
+from techtrends.model import Comment
+from techtrends.store import comments
+from techtrends.web.app import create_app
+from techtrends.workspace import Workspace
+from tests.support import at, post, publish
+
+FILLER = "the weather was fine and we talked about work over a long lunch".split()  # noqa: SIM905
+ATOM = "{http://www.w3.org/2005/Atom}"
+_ids = count(1_000_000)
+
+
+def said(text, thread, when, author=None, id=None):
+    name = str(id or next(_ids))
+    return Comment(
+        "hackernews", name, at(when), str(thread), text, author or f"u{name}", str(thread)
+    )
+
+
+def history():
+    """A year without June. Zig is steady but for a giant thread in March and news in October."""
+    rng, posts, talk = random.Random(0), [], []
+    for month in range(1, 13):
+        for day in range(1, 32):
+            if day > (31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31)[month - 1]:
+                continue
+            when = f"2024-{month:02}-{day:02}T12:00"
+            for number in range(3):
+                thread = month * 10_000 + day * 10 + number
+                posts.append(post(f"Thread {thread}", when, id=thread))
+                for _ in range(4 * (month != 6)):
+                    words = rng.sample(FILLER, 6) + ["Zig"] * (rng.random() < 0.05)
+                    talk.append(said(" ".join(words), thread, when))
+                if month == 10:
+                    talk.append(said("so Quokka Cloud is out, and it is all in Zig", thread, when))
+    posts += [post("Zig 1.0", "2024-03-05", id=1), post("Leaving the cloud", "2024-04-02", id=2)]
+    talk += [said("Zig at last", 1, "2024-03-05T13:00") for _ in range(150)]
+    talk += [said("ask the Wombat team", 100_051, "2024-10-05T13:00") for _ in range(100)]
+    talk += [
+        said("try Numbat today", 100_000 + 10 * n, f"2024-10-{n:02}T13:00", "ad")
+        for n in range(1, 29)
+    ]
+    talk += [
+        said(
+            "> Kubernetes is simple.\n\nIt is not. " + "We had other worries. " * 20
+            + "In the end we were leaving Kubernetes, since upgrades ate our week.",
+            *(2, "2024-04-02T10:00", "ann", 501),
+        ),
+        said("> Why leave Kubernetes?\n\nNo idea.", 2, "2024-04-02T11:00", "bob", 502),
+        said("=1+1 <b>k8s</b> leaves me cold", 999, "2024-04-03T11:00", "cy", 503),
+    ]  # fmt: skip
+    return posts, talk
+
+
+@pytest.fixture(scope="module")
+def workspace(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("comments")
+    (folder / "techtrends.toml").write_text("[embeddings]\nbudget_seconds = 0\n")
+    workspace, (posts, talk) = Workspace.open(folder), history()
+    with workspace.db.write() as connection:
+        comments.save(connection, talk)
+    publish(workspace, *posts)
+    return workspace
+
+
+@pytest.fixture
+def tt(workspace):
+    with techtrends.open(workspace.settings.data) as opened:
+        yield opened
+
+
+@pytest.fixture
+def api(workspace):
+    return create_app(workspace).test_client()
+
+
+def test_a_result_shows_the_writers_own_matching_words_and_its_post(tt):
+    found = tt.search("kubernetes", in_="comments", match="exact").results
+    own, quoted = found
+    assert (own.kind, own.source_id, own.author) == ("comment", "501", "ann")
+    assert own.snippet.startswith("In the end we were leaving Kubernetes")
+    assert [own.snippet[start:end] for start, end in own.highlights] == ["Kubernetes"]
+    assert own.discussion == "https://news.ycombinator.com/item?id=501"
+    assert tt.document(str(own.post)).title == own.title == "Leaving the cloud"
+    assert (quoted.snippet, quoted.thread) == ("> Why leave Kubernetes? No idea.", own.thread)
+    assert tt.search("cloud").results[0].kind == "post"
+
+
+def test_by_meaning_inflections_and_aliases_match_and_a_mere_quotation_comes_last(tt):
+    found = tt.search("why leave kubernetes", in_="comments").results
+    assert [each.source_id for each in found] == ["501", "503", "502"]
+    assert (found[1].post, found[1].title) == (None, None)
+    assert [found[1].snippet[slice(*mark)] for mark in found[1].highlights] == ["k8s", "leaves"]
+    assert tt.search("why leave kubernetes", in_="comments", match="exact").total == 1
+
+
+def test_a_question_does_without_a_word_and_says_so_but_keywords_do_not(tt):
+    asked = tt.search("is kubernetes any good for lunch", in_="comments")
+    assert asked.total == 3
+    assert "'lunch'" in asked.notices[0]
+    assert tt.search("kubernetes lunch", in_="comments").total == 0
+
+
+@pytest.mark.parametrize("sort", ["relevance", "date", "popularity"])
+@pytest.mark.parametrize("group", ["none", "thread"])
+def test_pages_hold_every_match_or_thread_once(tt, sort, group):
+    asked = {"in_": "comments", "sort": sort, "group": group, "limit": 70}
+    reply = tt.search("zig", **asked)
+    found = list(reply.results)
+    while reply.next:
+        reply = tt.search("zig", cursor=reply.next, **asked)
+        found += reply.results
+    if group == "thread":
+        assert len({each.thread for each in found}) == len(found)
+        assert sum(each.thread_matches for each in found) == reply.total
+        assert all(len(each.others) == min(each.thread_matches - 1, 2) for each in found)
+    else:
+        assert len({each.id for each in found}) == len(found) == reply.total
+    if sort == "popularity":
+        assert found[0].title == "Zig 1.0"
+    if sort == "date":
+        assert [each.time for each in found] == sorted((each.time for each in found), reverse=True)
+
+
+def test_one_thread_can_be_searched(tt):
+    giant = tt.document("hackernews:1").id
+    assert tt.search("zig", in_="comments", post=giant).total == 150
+    with pytest.raises(techtrends.NotFound):
+        tt.search("zig", in_="comments", post=10**6)
+
+
+@pytest.mark.parametrize("interval", ["week", "month", "quarter"])
+def test_a_point_opens_to_exactly_its_comments(tt, interval):
+    chart = tt.trends("zig", in_="comments", interval=interval, from_="2024-02-10", to="2024-11-20")
+    for point in chart.series[0].points:
+        days = {"from_": max(point.start, chart.from_), "to": min(point.end, chart.to)}
+        asked = {"in_": "comments", "match": "exact", "limit": 1, "facets": False, **days}
+        assert tt.search("zig", **asked).total == point.count
+        assert tt.search("-nothing", **asked).total == point.total
+
+
+def test_a_month_with_posts_and_no_comments_is_a_gap(tt):
+    june = tt.trends("zig", in_="comments").series[0].points[5]
+    assert (june.total, june.share, june.coverage) == (0, None, 0)
+    assert tt.trends("zig").series[0].points[5].coverage == 1
+
+
+def test_one_long_thread_is_named_but_is_no_spike_and_news_in_many_threads_is(tt):
+    series = tt.trends("zig", in_="comments").series[0]
+    [spike], [peak] = series.spikes, series.long_threads
+    assert (spike.start.month, len(spike.threads)) == (10, 5)
+    assert spike.post.id == spike.threads[0].post
+    assert (peak.start.month, peak.threads[0].title, peak.threads[0].count) == (3, "Zig 1.0", 150)
+    assert series.points[2].low < series.points[1].high
+    assert series.growth.low < 0 < series.growth.high
+
+
+def test_growth_is_the_same_at_every_interval(tt):
+    asked = {"in_": "comments", "from_": "2024-01-10"}
+    found = [tt.trends("zig", interval=each, **asked) for each in ("day", "month", "year")]
+    assert found[0].series[0].growth == found[1].series[0].growth == found[2].series[0].growth
+
+
+def test_few_titles_point_to_the_comments(tt):
+    total = tt.search("zig", in_="comments", match="exact").total
+    assert tt.search("zig").in_comments == tt.trends("zig").series[0].in_comments == total
+    assert tt.search("thread").in_comments is None
+    assert tt.search("title:zig").in_comments is None
+
+
+def test_a_rising_term_needs_several_threads_and_authors_and_opens_to_its_comments(tt):
+    october = {"in_": "comments", "from_": "2024-10-01", "to": "2024-10-31"}
+    found = tt.topics(**october)
+    [term] = found.results
+    assert (term.term, term.count, term.links) == ("Quokka Cloud", 93, 93)
+    assert tt.search(term.query, match="exact", **october).total == term.count
+    assert len(term.sparkline) == len(found.buckets)
+    assert found.total == tt.search("-nothing", **october).total
+    popular = [each.term for each in tt.topics(kind="popular", **october).results]
+    assert popular[0] == "Zig"
+    assert not {"lunch", "Wombat"} & {*popular}
+
+
+@pytest.mark.parametrize(
+    "dates", [("2024-01-01", "2024-12-31"), ("2024-01-01",) * 2, ("2024-06-02", "2024-06-20")]
+)
+def test_a_window_with_nothing_to_compare_says_so(tt, dates):
+    assert tt.topics(in_="comments", from_=dates[0], to=dates[1]).note
+
+
+def test_feeds_and_spreadsheets_hold_comments_as_text(api):
+    reply = api.get("/search?query=k8s&in=comments&match=exact&format=csv")
+    [row] = csv.DictReader(io.StringIO(reply.text))
+    assert (row["kind"], row["snippet"]) == ("comment", "'=1+1 <b>k8s</b> leaves me cold")
+    assert reply.headers["X-Total-Count"] == "1"
+    assert "comments.csv" in reply.headers["Content-Disposition"]
+    feed = ElementTree.fromstring(api.get("/search?query=k8s&in=comments&format=atom").data)
+    [entry] = feed.findall(f"{ATOM}entry")
+    assert entry.findtext(f"{ATOM}id") == "urn:techtrends:comment:hackernews:503"
+    assert entry.findtext(f"{ATOM}summary") == "=1+1 <b>k8s</b> leaves me cold"
+
+
+def test_a_data_frame_has_a_row_for_each_comment(tt):
+    frame = tt.search("kubernetes", in_="comments").to_pandas()
+    assert (len(frame), frame["post"].isna().sum()) == (3, 1)
+
+
+def test_the_commands_say_comments(workspace, cli, monkeypatch):
+    monkeypatch.setenv("TECHTRENDS_DATA", str(workspace.settings.data))
+    assert "ann on: Leaving the cloud" in cli("search", "kubernetes", "--in", "comments").output
+    chart = cli("trends", "zig", "--in", "comments").output
+    assert "per 1,000 comments" in chart
+    assert "One long thread in 2024-03-01: Zig 1.0 (150)" in chart
+
+
+@pytest.mark.parametrize(
+    ("address", "named"),
+    [
+        ("/search?query=a&in=comments&min_votes=0", "min_votes"),
+        ("/search?query=a&in=comments&min=0.5", "min"),
+        ("/search?query=a&in=comments&group=story", "group"),
+        ("/search?query=a&group=thread", "group"),
+        ("/search?query=a&post=1", "post"),
+        ("/search?id=1&in=comments", "id"),
+        ("/trends?query=a&in=comments&match=meaning", "match"),
+        ("/topics?in=comments&has_text=true", "has_text"),
+        ("/stories?in=comments", "in"),
+    ],
+)
+def test_what_comments_do_not_have_is_refused(api, address, named):
+    reply = api.get(address)
+    assert reply.status_code == 400
+    assert f"'{named}'" in reply.json["message"]
+
+
+def test_without_comments_every_question_says_so(tmp_path):
+    publish(Workspace.open(tmp_path / "data"), post("Zig"))
+    with techtrends.open() as tt:
+        assert "no comments" in tt.search("zig", in_="comments").notices[0]
+        assert "no comments" in tt.trends("zig", in_="comments", interpret=True).notices[0]
+        assert "no comments" in tt.topics(in_="comments").note
