@@ -7,7 +7,7 @@ from techtrends.analysis.topics.tagger import Topics
 from techtrends.analysis.topics.topic_list import TopicList
 from techtrends.errors import Unavailable
 from techtrends.settings.root import Settings, load_settings
-from techtrends.store.damage import Damage
+from techtrends.store.damage import QUICKLY_READ_BYTES, Damage
 from techtrends.store.database import Database
 from techtrends.store.holdings import Holdings
 from techtrends.store.privacy import make_private
@@ -15,8 +15,6 @@ from techtrends.store.privacy import make_private
 DEMO_MARKER = "DEMO"
 # Each schema and its file. Activity has its own, so that an import never holds up a reader.
 DATABASES = {"main": "techtrends.db", "activity": "activity.db"}
-# Reading every page of a file this large takes about three seconds.
-_QUICKLY_READ_BYTES = 1_000_000_000
 
 
 class Workspace:
@@ -68,7 +66,7 @@ class Workspace:
         """Read every page of both databases, and note the result for every other process."""
         for path in (self.settings.data / name for name in DATABASES.values()):
             size = path.stat().st_size if path.exists() else 0
-            if size and (whatever_the_size or size <= _QUICKLY_READ_BYTES):
+            if size and (whatever_the_size or size <= QUICKLY_READ_BYTES):
                 Damage(path).look()
 
     def activity_problem(self) -> str | None:

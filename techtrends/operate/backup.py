@@ -108,6 +108,7 @@ def _scratch(workspace: Workspace, folder: Path) -> Iterator[Path]:
 
 
 def _copy_databases(workspace: Workspace, scratch: Path) -> Inventory:
+    backup_file.require_room(scratch, workspace.db.used_bytes(), "a copy of the database")
     workspace.db.copy_to(scratch / MAIN)
     if problem := workspace.activity_problem():
         log.warning("The backup is made without readers' activity. %s", problem)

@@ -1,5 +1,6 @@
 """The operator's removals: weighing one, carrying it out and lifting it."""
 
+import logging
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -20,6 +21,8 @@ from techtrends.store import comments, crawl_sources, hiding, posts, recovery, r
 from techtrends.store.comments import erasing
 from techtrends.store.removals import Tombstone
 from techtrends.workspace import Workspace
+
+log = logging.getLogger(__name__)
 
 # A removal of more posts and comments than this must be confirmed.
 MANY = 20
@@ -93,7 +96,11 @@ def publish_without(run: Run) -> None:
         with exclusive(run.workspace):
             Publisher(run.workspace.snapshots).prune(keep=1)
     finally:
-        run.db.empty_log()
+        if not run.db.empty_log():
+            log.warning(
+                "A backup or build is still reading, so the erased words are still in the"
+                " database's files. Run the same command again when it has ended."
+            )
 
 
 def standing(workspace: Workspace) -> InForce:

@@ -95,19 +95,28 @@ class Database:
         if self.damage.is_known():
             raise self._damaged()
 
+    def used_bytes(self) -> int:
+        """About the size of a copy."""
+        with self.read() as connection:
+            return connection.exec_driver_sql(
+                "SELECT (page_count - freelist_count) * page_size"
+                " FROM pragma_page_count, pragma_freelist_count, pragma_page_size"
+            ).scalar_one()
+
     def copy_to(self, target: Path) -> None:
         """Write a consistent copy while others go on reading and writing."""
         self._open()
         with self._connect() as connection:
             connection.exec_driver_sql("VACUUM INTO ?", (str(target),))
 
-    def empty_log(self, seconds: float = 30) -> None:
-        """The write-ahead log still holds what was just deleted. Waits so long for its readers."""
+    def empty_log(self, seconds: float = 30) -> bool:
+        """The write-ahead log still holds what was just deleted. False if a reader outwaited it."""
         self._open()
         with self._turn(), self._connect() as connection:
             connection.exec_driver_sql(f"PRAGMA busy_timeout = {seconds * 1000:.0f}")
-            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+            is_busy = connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
             connection.invalidate()
+        return not is_busy
 
     def close(self) -> None:
         self._engine.dispose()

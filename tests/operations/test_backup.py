@@ -2,9 +2,11 @@ import json
 import subprocess
 import tarfile
 import threading
+from types import SimpleNamespace
 
 import pytest
 
+from tests.operations.folders import post_count
 from tests.programs import TECHTRENDS
 from tests.support import post, publish, store
 
@@ -138,3 +140,17 @@ def test_removal_reaches_every_list_at_once(workspace, client, cli):
     assert not any("zorblat" in client.get(path).text for path in [*lists, "/suggest?query=zorb"])
     publish(workspace, gone)
     assert titles(cli("export")) == ["Third"]
+
+
+@pytest.mark.parametrize(
+    "free, what", [([1000], "a copy of the database"), ([10**9, 1000], "the archive")]
+)
+def test_a_backup_or_restore_without_room_stops_early(filled, data, run, monkeypatch, free, what):
+    saved = filled / "saved.tar.gz"
+    run("backup", saved)
+    before, answers = saved.read_bytes(), iter(free)
+    monkeypatch.setattr("shutil.disk_usage", lambda _: SimpleNamespace(free=next(answers, 1000)))
+    assert f"no room for {what}" in run("backup", saved, status=1)
+    assert "no room for the backup's techtrends.db" in run("restore", "--force", saved, status=1)
+    assert (list(filled.iterdir()), saved.read_bytes()) == ([saved], before)
+    assert post_count(data) == 60
