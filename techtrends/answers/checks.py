@@ -5,77 +5,21 @@ A check yields whole sentences for the operator. They are public, so they name n
 
 import shutil
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from techtrends.answers.facts import Facts
 from techtrends.crawler import disk
 from techtrends.crawler.feeds import health as feed_health
-from techtrends.crawler.health import CrawlStatus, crawl_status
 from techtrends.errors import Unavailable
-from techtrends.index.snapshot import Snapshot
+from techtrends.index.comments.shelf import LOST
 from techtrends.pipeline import backlogs, runner
-from techtrends.pipeline import embeddings as embedding_stage
-from techtrends.pipeline.browsemap.health import activity_status
-from techtrends.settings.core import Embeddings
-from techtrends.store import attempts, changes, documents, embeddings, posts, retention
+from techtrends.store import attempts, documents, retention
 from techtrends.times import DAY, iso_time
-from techtrends.workspace import Workspace
 
 _CLOCK_SLACK_SECONDS = 3600
+_SILENT_COMMENTS_SECONDS = 12 * 3600
 _NO_BUILD_DAYS = 3
 _ROOM_TO_WRITE = 10_000_000
-
-
-@dataclass
-class EmbeddingStatus:
-    enabled: bool
-    posts: int
-    backlog: int
-    problem: str | None
-
-
-@dataclass
-class Facts:
-    """What the checks and the report share. Each is read when first needed, and fails alone."""
-
-    workspace: Workspace
-    snapshot: Snapshot
-    # Whether a newer snapshot than this one can't be used.
-    damaged: bool
-    now: int
-
-    @cached_property
-    def posts(self) -> int:
-        with self.workspace.db.read() as connection:
-            return posts.count(connection)
-
-    @cached_property
-    def is_behind(self) -> bool:
-        with self.workspace.db.read() as connection:
-            return changes.revision(connection) > self.snapshot.manifest.revision
-
-    @cached_property
-    def crawling(self) -> CrawlStatus:
-        return crawl_status(self.workspace, self.now)
-
-    @cached_property
-    def activity(self) -> dict[str, Any]:
-        return activity_status(self.workspace, self.now)
-
-    @cached_property
-    def embeddings(self) -> EmbeddingStatus:
-        settings = self.workspace.settings.embeddings
-        wanted = settings.budget_seconds > 0
-        with self.workspace.db.read() as connection:
-            done, problem = embeddings.count(connection), embedding_stage.problem(connection)
-        unsupported = embedding_stage.unsupported() if wanted else None
-        if unsupported or not wanted:
-            return EmbeddingStatus(False, done, 0, unsupported)
-        # A machine that has never reached the hub has lost nothing, and searches without it.
-        if problem and self.posts and not done and settings.model == Embeddings().model:
-            return EmbeddingStatus(False, done, 0, problem)
-        return EmbeddingStatus(True, done, self.posts - done, problem)
 
 
 def _database(facts: Facts) -> Iterator[str]:
@@ -132,6 +76,25 @@ def _silent_sources(facts: Facts) -> Iterator[str]:
                 f"{source.name} has brought no new post since {iso_time(newest)[:10]}, which is"
                 " far longer than usual."
             )
+
+
+def _silent_comments(facts: Facts) -> Iterator[str]:
+    """Only Hacker News's are crawled, and it has some in every minute."""
+    name, settings = "hackernews", facts.workspace.settings.sources.hackernews
+    last_round, held = facts.crawling.last_rounds.get(name), facts.comments.get(name)
+    if not (settings.comment_years and last_round and held):
+        return
+    if last_round - max(held.newest, facts.crawling.first_rounds[name]) > _SILENT_COMMENTS_SECONDS:
+        yield f"{name} has brought no new comment since {iso_time(held.newest)[:10]}. Read the log."
+
+
+def _comment_index(facts: Facts) -> Iterator[str]:
+    shelf = facts.comment_shelf
+    if shelf.name == LOST:
+        yield "The index of comments is damaged or from another release; updates write it again."
+    elif facts.comment_backlog and shelf.as_of and facts.now - shelf.as_of > DAY:
+        waiting = f"{facts.comment_backlog:,} comments"
+        yield f"{waiting} are waiting, and none have been published for over a day."
 
 
 def _clock(facts: Facts) -> Iterator[str]:
@@ -233,6 +196,8 @@ CHECKS = (
     Check("failing_sources", _failing_sources, _STALE),
     Check("stopped_sources", _stopped_sources, _STALE),
     Check("silent_sources", _silent_sources, _STALE),
+    Check("silent_comments", _silent_comments, "Recent comments may be missing."),
+    Check("comment_index", _comment_index, "Comments may be missing."),
     Check("feeds", _feeds),
     Check("clock", _clock, "The server's clock is or was wrong, so recent dates may be too."),
     Check("publishing", _publishing, _STALE),

@@ -10,7 +10,8 @@ from importlib.metadata import version
 from typing import Any, TypeVar
 
 from techtrends.analysis.trends.coverage import runs
-from techtrends.answers.checks import CHECKS, EmbeddingStatus, Facts
+from techtrends.answers.checks import CHECKS
+from techtrends.answers.facts import EmbeddingStatus, Facts
 from techtrends.answers.reply import Reply
 from techtrends.answers.request import Desk, Request
 from techtrends.answers.resolving import NOT_BUILT
@@ -18,6 +19,8 @@ from techtrends.crawler import disk as crawl_disk
 from techtrends.crawler.disk import Disk
 from techtrends.crawler.health import SourceHealth
 from techtrends.errors import TechTrendsError
+from techtrends.index.census import Census
+from techtrends.index.comments.census import CommentCensus
 from techtrends.index.snapshot import Snapshot
 from techtrends.times import DAY, date_of, iso_time
 from techtrends.workspace import Workspace
@@ -45,9 +48,22 @@ class SourceHoldings:
 
 
 @dataclass
+class CommentHoldings:
+    source: str
+    comments: int
+    collected: list[Stretch]
+    breaks: list[date]
+    until: date | None
+
+
+_Held = tuple[str, int, list[Stretch], list[date], date | None]
+
+
+@dataclass
 class Published:
     name: str
     posts: int
+    comments: int
     published: str
     built: str
     newest_post: str | None
@@ -69,8 +85,12 @@ class Status(Reply):
     demo: bool
     version: str
     posts: int | None
+    comments: int | None
     snapshot: Published | None
     holdings: list[SourceHoldings]
+    comment_holdings: list[CommentHoldings]
+    # Stored, and not yet indexed.
+    comment_backlog: int | None
     sources: list[SourceHealth]
     page_backlog: int | None
     pages_not_fetched: dict[str, int]
@@ -113,13 +133,20 @@ def status(workspace: Workspace, snapshot: Snapshot, damaged: bool, now: int) ->
     facts, read = Facts(workspace, snapshot, damaged, now), _Reader()
     # These come before the checks, since a read is what finds a database damaged.
     stored = read("the posts", lambda: facts.posts)
+    comments = read("the comments", lambda: sum(held.live for held in facts.comments.values()))
+    backlog = read("the comments", lambda: facts.comment_backlog)
     crawling = read("the sources", lambda: facts.crawling)
     embeddings = read("the embeddings", lambda: facts.embeddings)
     activity = read("activity", lambda: facts.activity)
     is_behind = bool(read("the changes", lambda: facts.is_behind))
     published = read("the snapshot", lambda: _published(snapshot, is_behind))
     live = crawling.being_collected if crawling else frozenset()
-    holdings = read("the coverage", lambda: _holdings(snapshot, live, now // DAY))
+    holdings = read("the coverage", lambda: _holdings(snapshot.posts.census, live, now // DAY))
+    sources = crawling.sources if crawling else []
+    live_comments = live & {source.name for source in sources if source.comment_history}
+    comment_holdings = read(
+        "the coverage", lambda: _holdings(facts.comment_shelf.census, live_comments, now // DAY)
+    )
     disk = crawling.disk if crawling else read("the disk", lambda: crawl_disk.disk(workspace, now))
 
     found = {check: read(check.name, partial(check.run, facts)) for check in CHECKS}
@@ -135,9 +162,12 @@ def status(workspace: Workspace, snapshot: Snapshot, damaged: bool, now: int) ->
         demo=workspace.is_demo,
         version=version("techtrends"),
         posts=stored,
+        comments=comments,
         snapshot=published,
-        holdings=holdings or [],
-        sources=crawling.sources if crawling else [],
+        holdings=[SourceHoldings(*held) for held in holdings or ()],
+        comment_holdings=[CommentHoldings(*held) for held in comment_holdings or ()],
+        comment_backlog=backlog,
+        sources=sources,
         page_backlog=crawling.backlog if crawling else None,
         pages_not_fetched=crawling.pages_not_fetched if crawling else {},
         embeddings=embeddings,
@@ -154,6 +184,7 @@ def _published(snapshot: Snapshot, is_behind: bool) -> Published | None:
     return Published(
         snapshot.name,
         manifest.posts,
+        snapshot.comments.size,
         iso_time(manifest.published),
         iso_time(manifest.built),
         iso_time(newest) if manifest.posts else None,
@@ -161,18 +192,12 @@ def _published(snapshot: Snapshot, is_behind: bool) -> Published | None:
     )
 
 
-def _holdings(snapshot: Snapshot, live: frozenset[str], today: int) -> list[SourceHoldings]:
+def _holdings(census: Census | CommentCensus, live: frozenset[str], today: int) -> list[_Held]:
     holdings = []
-    for source in map(snapshot.posts.census.source, snapshot.posts.census.source_names):
+    for source in map(census.source, census.source_names):
         collected = [Stretch(*map(date_of, days)) for days in runs(source.collected > 0)]
+        breaks = sorted(date_of(change.day) for change in source.changes)
         last = collected[-1].end if collected else None
-        holdings.append(
-            SourceHoldings(
-                source.name,
-                snapshot.posts.census.source_sizes[source.name],
-                collected,
-                breaks=sorted(date_of(change.day) for change in source.changes),
-                until=date_of(today) if source.name in live else last,
-            )
-        )
+        until = date_of(today) if source.name in live else last
+        holdings.append((source.name, census.source_sizes[source.name], collected, breaks, until))
     return holdings

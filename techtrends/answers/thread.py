@@ -36,14 +36,14 @@ class ThreadComment:
 
 
 @dataclass
-class Thread(Reply):
+class ThreadPage(Reply):
     total: int
     results: list[ThreadComment]
     next: str | None
 
 
 @dataclass(frozen=True)
-class ThreadRequest(Paged[Thread]):
+class ThreadRequest(Paged[ThreadPage]):
     """A post's comments, each before its replies and otherwise oldest first."""
 
     path = "/documents/{id}/comments"
@@ -54,7 +54,7 @@ class ThreadRequest(Paged[Thread]):
         about("How many comments to return."),
     ] = field(default=None, kw_only=True)
 
-    def answer(self, desk: Desk) -> Thread:
+    def answer(self, desk: Desk) -> ThreadPage:
         with desk.workspace.db.read() as connection:
             (post,) = documents.listings(connection, [references.post_id(connection, str(self.id))])
             places = outline(connection, post.source, post.source_id)
@@ -62,7 +62,7 @@ class ThreadRequest(Paged[Thread]):
             page = rest[: self.page_size(_USUAL_PAGE)]
             found = comments.find(connection, post.source, (place.source_id for place in page))
         following = Cursor("thread", 0, key=page[-1].id) if len(rest) > len(page) else None
-        return Thread(
+        return ThreadPage(
             total=sum(place.is_shown for place in places),
             results=[_result(found[place.source_id], place.depth) for place in page],
             next=self.next(following),

@@ -36,6 +36,13 @@ def _gauges(status: Status) -> Iterator[Metric]:
         ("problems", "Problems that status reports.", len(status.problems)),
         ("stored_posts", "Posts in the database.", status.posts),
         ("published_posts", "Posts being served.", {h.source: h.posts for h in status.holdings}),
+        ("stored_comments", "Live comments in the database.", status.comments),
+        (
+            "published_comments",
+            "Comments being served.",
+            {held.source: held.comments for held in status.comment_holdings},
+        ),
+        ("comment_backlog", "Comments waiting for the index.", status.comment_backlog),
         (
             "published_timestamp_seconds",
             "The last publish.",

@@ -1,6 +1,7 @@
 """Each fault shows in the command, /status and /metrics."""
 
 import json
+import shutil
 import time
 
 import pytest
@@ -12,6 +13,7 @@ from techtrends.store import state
 from techtrends.times import DAY
 from techtrends.web.app import create_app
 from tests.status.crawled import crawl, days_ago, note_round, with_sources
+from tests.store.support import comment, save
 from tests.support import post, publish, store
 
 
@@ -164,3 +166,45 @@ def test_an_emptied_database_is_reported_with_what_was_published(data, cli):
     (data / "techtrends.db").write_bytes(b"")
     status = json.loads(cli("status", "--json", status=1).stdout)
     assert ("emptied" in status["problems"][0], status["snapshot"]["posts"]) == (True, 1)
+
+
+def test_comments_are_counted_until_and_after_they_are_published(workspace, failing, cli, now):
+    publish(workspace, post("A post", id=1))
+    save(workspace.db, comment(2), comment(3))
+    status = failing(workspace)[1]
+    assert (status["comments"], status["comment_backlog"], status["ok"]) == (2, 2, True)
+    assert "2 stored; 2 wait for the index" in cli("status").output
+    publish(workspace, full=False)
+    status = failing(workspace)[1]
+    assert (status["snapshot"]["comments"], status["comment_backlog"]) == (2, 0)
+    assert [(of["source"], of["comments"]) for of in status["comment_holdings"]] == [
+        ("hackernews", 2)
+    ]
+    assert (
+        "techtrends_stored_comments 2.0" in create_app(workspace).test_client().get("/metrics").text
+    )
+
+
+def test_comments_that_wait_for_a_day_or_whose_index_is_lost(workspace, failing, now):
+    store(workspace, post("A post", id=1))
+    save(workspace.db, comment(2))
+    runner.run(Run(workspace, True, now=now - 2 * DAY))
+    assert failing(workspace)[0] == []
+    save(workspace.db, comment(3))
+    assert failing(workspace)[0] == ["comment_index"]
+    publish(workspace, full=False)
+    assert failing(workspace)[0] == []
+    shutil.rmtree(workspace.snapshots / "comments")
+    assert failing(workspace)[0] == ["comment_index"]
+
+
+@pytest.mark.parametrize("years, expected", [(2, ["silent_comments"]), (0, [])])
+def test_rounds_that_bring_posts_but_no_comments(data, failing, now, monkeypatch, years, expected):
+    monkeypatch.setenv("TECHTRENDS_SOURCES__HACKERNEWS__COMMENT_YEARS", str(years))
+    workspace = with_sources(data, "hackernews")
+    crawl(workspace, "hackernews", 10)
+    save(workspace.db, comment(2, time=now - DAY))
+    publish(workspace)
+    assert failing(workspace)[0] == expected
+    save(workspace.db, comment(3, time=now - 60))
+    assert failing(workspace)[0] == []

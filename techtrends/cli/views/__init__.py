@@ -19,7 +19,7 @@ from techtrends.answers.reply import Reply
 from techtrends.answers.status import Status
 from techtrends.answers.stories import StoryList
 from techtrends.answers.story import StoryDetails
-from techtrends.answers.thread import Thread
+from techtrends.answers.thread import ThreadPage
 from techtrends.answers.topic_list import ListedTopics
 from techtrends.answers.topics import TermList
 from techtrends.answers.trends import TrendsReply
@@ -30,7 +30,7 @@ _VIEWS: dict[type, Callable[[Any], None]] = {
     PostList: lists.posts,
     CommentList: lists.comments,
     PostDetails: lists.post,
-    Thread: thread.thread,
+    ThreadPage: thread.thread,
     StoryList: lists.stories,
     StoryDetails: lists.story,
     EventList: lists.events,

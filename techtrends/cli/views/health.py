@@ -6,7 +6,7 @@ import click
 from rich.filesize import decimal
 
 from techtrends.answers.browsemap.overview import BrowsemapList
-from techtrends.answers.status import Status
+from techtrends.answers.status import Status, Stretch
 from techtrends.cli.terminal import printable
 from techtrends.settings.root import data_folder
 
@@ -22,10 +22,11 @@ def _lines(found: Status) -> list[tuple[str, str]]:
     if published := found.snapshot:
         waiting = "; changes are waiting for the next update" * published.is_behind
         lines.append(("Published", f"{published.posts:,} at {published.published}{waiting}"))
-    for held in found.holdings:
-        span = f", {held.collected[0].start} to {held.collected[-1].end}" if held.collected else ""
-        gaps = f", in {len(held.collected)} stretches" * (len(held.collected) > 1)
-        lines.append(("", f"{held.source}: {held.posts:,}{span}{gaps}"))
+    lines += [("", _held(held.source, held.posts, held.collected)) for held in found.holdings]
+    if found.comments:
+        backlog = f"; {found.comment_backlog:,} wait for the index" if found.comment_backlog else ""
+        lines.append(("Comments", f"{found.comments:,} stored{backlog}"))
+    lines += [("", _held(of.source, of.comments, of.collected)) for of in found.comment_holdings]
     for source in found.sources:
         facts = [source.state]
         if source.enabled:
@@ -33,6 +34,9 @@ def _lines(found: Status) -> list[tuple[str, str]]:
             facts += [f"{source.backlog:,} pages to fetch"]
         if source.history:
             facts.append(f"{source.history.done:.0%} of history since {source.history.target}")
+        if comments := source.comment_history:
+            to_come = f" ({decimal(comments.needs_bytes)} to come)" * (comments.needs_bytes > 0)
+            facts.append(f"{comments.done:.0%} of comments since {comments.target}{to_come}")
         if source.last_error:
             facts.append(f"last error {source.last_error_time}: {source.last_error}")
         lines.append((source.name, "; ".join(facts)))
@@ -49,6 +53,12 @@ def _lines(found: Status) -> list[tuple[str, str]]:
         lines += _activity_lines(found.activity)
     lines += [("Note", found.notice)] if found.notice else []
     return lines + [("Problem", problem) for problem in found.problems]
+
+
+def _held(source: str, count: int, collected: list[Stretch]) -> str:
+    span = f", {collected[0].start} to {collected[-1].end}" if collected else ""
+    gaps = f", in {len(collected)} stretches" * (len(collected) > 1)
+    return f"{source}: {count:,}{span}{gaps}"
 
 
 def _activity_lines(activity: dict[str, Any]) -> list[tuple[str, str]]:

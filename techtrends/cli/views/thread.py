@@ -4,13 +4,13 @@ from textwrap import indent
 
 import click
 
-from techtrends.answers.thread import Thread
+from techtrends.answers.thread import ThreadPage
 from techtrends.cli.terminal import printable
 
 _DEEPEST = 20
 
 
-def thread(reply: Thread) -> None:
+def thread(reply: ThreadPage) -> None:
     for comment in reply.results:
         heading = f"{comment.source}:{comment.source_id}  {comment.time}  {comment.author or ''}"
         text = "[gone]" if comment.text is None else comment.text
