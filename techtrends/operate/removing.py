@@ -145,7 +145,7 @@ def lift(
         refused = posts.source_names(connection) if sites else []
         for source in {*refused, *(author.source for author in people)}:
             crawl_sources.reopen(connection, source, [_ALL_TIME])
-        if sites or any(each.source == "feeds" for each in (*stones, *people)):
+        if sites or "feeds" in {each[0] for each in (*stones, *people)}:
             _read_feeds_anew(connection, workspace.settings.sources.feeds)
     recovery.note_removals(workspace.db.path)
     return Counts(len(stones), len(of_comments))

@@ -131,7 +131,7 @@ def _insert(connection: Connection, source: int, new: list[Packed], found: dict[
     connection.connection.cursor().executemany(
         "INSERT INTO comments (source, source_id, time, parent, thread, is_rooted, state, seen,"
         f" author, text) VALUES ({source}, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        (row[1:4] + found[row[1]] + row[5:] for row in new),
+        [row[1:4] + found[row[1]] + row[5:] for row in new],
     )
 
 
