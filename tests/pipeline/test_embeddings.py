@@ -141,3 +141,19 @@ def test_without_onnxruntime_all_else_works(workspace, cli, monkeypatch):
     assert "Embeddings are off" in cli("build").output
     assert titles(cli, "violin") == TITLES[2:]
     cli("status")
+
+
+def test_an_update_leaves_a_long_backlog_to_embed(workspace, db, cli, monkeypatch):
+    monkeypatch.setattr("techtrends.pipeline.embeddings._SHORT_BACKLOG", 1)
+    store(workspace, *(post(title, "2020-01-01") for title in TITLES))
+    monkeypatch.setenv("TECHTRENDS_EMBEDDINGS__BUDGET_SECONDS", "0")
+    cli("build")
+    monkeypatch.setenv("TECHTRENDS_EMBEDDINGS__BUDGET_SECONDS", "60")
+    store(workspace, post("News", "2024-01-01"))
+    cli("update")
+    with db.read() as connection:
+        assert sorted(embeddings.missing(connection, 9)) == [1, 2, 3]
+    monkeypatch.setattr("os.nice", lambda _: 0)
+    cli("embed")
+    with db.read() as connection:
+        assert embeddings.missing(connection, 9) == []
