@@ -101,11 +101,10 @@ class EntryMaker:
             lengths.append(len(counted))
             for term, count in counted:
                 positions.append(terms.setdefault(term, len(terms)))
-                counts.append(min(count, 255))
+                counts.append(count)
         ids = np.array([post.id for post, _ in batch])
-        rows = RaggedRows.of(
-            ids, np.array(lengths), np.array(positions, np.int32), np.array(counts, np.uint8)
-        )
+        capped = np.minimum(counts, 255).astype(np.uint8)
+        rows = RaggedRows.of(ids, np.array(lengths), np.array(positions, np.int32), capped)
         in_order = RaggedRows.of(
             ids, np.array([*map(len, coded)]), np.fromiter(chain.from_iterable(coded), np.uint32)
         )
@@ -117,9 +116,13 @@ class EntryMaker:
         in_title += [] if post.link else ["kind:text"]
         in_text: list[str] = []
         fields: dict[str, object] = {}
+        topics = self._topics
         for name, field in FIELDS.items():
-            shown = set(field.values(post, self._topics))
-            every = shown.union(field.values_in_text(post, self._topics))
+            values, more = field.values(post, topics), field.values_in_text(post, topics)
+            if not (values or more):
+                continue
+            shown = set(values)
+            every = shown.union(more)
             for value in every:
                 (in_title if value in shown else in_text).append(f"{name}:{value}")
             if every and field.is_facet:

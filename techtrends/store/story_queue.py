@@ -63,7 +63,7 @@ def ids_from(
         (*first, *last, limit),
     ).all()
     texts = np.cumsum([has_text for _, has_text in rows])
-    return [post_id for post_id, _ in rows[: np.searchsorted(texts, most_texts) + 1]]
+    return [post_id for post_id, _ in rows[: int(np.searchsorted(texts, most_texts)) + 1]]
 
 
 def ids_before(connection: Connection, moment: Moment, seconds: int, limit: int) -> list[int]:

@@ -3,7 +3,7 @@
 import os
 import subprocess
 import sys
-from contextlib import closing, contextmanager, nullcontext
+from contextlib import closing, contextmanager
 
 import pytest
 
@@ -85,21 +85,20 @@ def test_an_update_clears_away_the_draft_of_a_killed_build(workspace):
     assert titles(workspace) == {"kept", "news"} and drafts(workspace) == []
 
 
-@pytest.mark.parametrize(("table", "is_found"), [("story_redirects", True), ("comments", False)])
-def test_a_build_checks_a_large_database_but_for_its_comments(
-    workspace, monkeypatch, table, is_found
-):
+def test_a_build_checks_the_tables_of_a_large_database(workspace, monkeypatch):
     publish(workspace, post("Kept"))
     with closing(connect(workspace.db.path)) as connection:
         query = (
             "SELECT (rootpage - 1) * page_size FROM sqlite_master, pragma_page_size WHERE name = ?"
         )
-        (offset,) = connection.execute(query, (table,)).fetchone()
+        (offset,) = connection.execute(query, ("story_redirects",)).fetchone()
     workspace.db.close()
     with workspace.db.path.open("r+b") as file:
         file.seek(offset)
         file.write(b"\xff" * 64)
     monkeypatch.setattr(damage, "QUICKLY_READ_BYTES", 0)
     monkeypatch.setattr(workspace, "look_for_damage", lambda: None)
-    with pytest.raises(Unavailable, match="damaged") if is_found else nullcontext():
+    workspace.db.damage.patrol(60, but={"story_redirects"})
+    assert not workspace.db.damage.is_known()
+    with pytest.raises(Unavailable, match="damaged"):
         runner.run(Run(workspace, full=True), skip=STAGES)
