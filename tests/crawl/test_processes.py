@@ -51,7 +51,7 @@ def total(url):
         return None
 
 
-def test_a_first_start_backfills_publishes_and_stops_cleanly(up, hn, cli, monkeypatch, texts):
+def test_a_first_start_backfills_publishes_and_stops_cleanly(up, hn, cli, monkeypatch):
     # A zone as POSIX writes it, which has no name in the time zone database.
     monkeypatch.setenv("TZ", "UTC0")
     hn.list_size = 1
@@ -61,7 +61,7 @@ def test_a_first_start_backfills_publishes_and_stops_cleanly(up, hn, cli, monkey
     process = up()
     assert "GB of disk" in process.stderr.readline()
     eventually(lambda: process.poll() or total(f"{process.url}/search?query=rust") == 3)
-    eventually(texts)
+    eventually(lambda: total(f"{process.url}/search?query=number&in=comments") == 1)
     assert "already running" in cli("up", status=1).output
     process.send_signal(signal.SIGTERM)
     assert "Traceback" not in process.communicate(timeout=60)[1]
