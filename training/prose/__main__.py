@@ -50,13 +50,13 @@ def fit_unlabelled(found: Examples, kind: str) -> dict[str, Weights]:
 
 
 def fit_own(examples: list[Example], weights: Weights) -> Weights:
+    """Blind to letter case, so that what surrounds "Go" also tells when "go" is the language."""
     sides: dict[bool, list[list[str]]] = {True: [], False: []}
     for example in examples:
         if abs(score := total(weights, example.features)) >= CLEAR_SCORE:
-            sides[score > 0].append(
-                example.own([example.rules[0], *example.slot, *example.subject])
-            )
-    return fit_words(sides[True], sides[False], 0.2)
+            sides[score > 0].append(example.own(["", *example.slot, *example.subject]))
+    fitted = fit_words(sides[True], sides[False], 0.5)
+    return {feature: weight for feature, weight in fitted.items() if not feature.endswith("\t")}
 
 
 def combine(examples: list[Example], labels: Labels, parts: dict[str, Weights]) -> Weights:
