@@ -20,11 +20,13 @@ class Place(NamedTuple):
 def outline(connection: Connection, source: str, thread: str) -> list[Place]:
     """Each comment before its replies, oldest first. One whose parent is missing has depth 0."""
     top = pack_id(thread)
-    rows = connection.exec_driver_sql(
+    cursor = connection.connection.cursor()
+    cursor.execute(
         f"SELECT source_id, parent, id, state = {LIVE} FROM comments"
         f" WHERE {OF_SOURCE} AND thread = ? ORDER BY time DESC, source_id DESC",
         (source, top),
-    ).all()
+    )
+    rows = cursor.fetchall()
     names = {row[0] for row in rows}
     replies = defaultdict(list)
     for row in rows:
