@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from heapq import nlargest
-from itertools import chain
 from operator import itemgetter
 from typing import Any, NamedTuple, cast
 
@@ -87,11 +86,13 @@ class CommentMatches:
         if not wanted_tokens(self.node):
             return self.after(None, count)
 
-        def best_of(part: Part, query: Query) -> list[tuple[float, Part, DocAddress]]:
-            hits = part.searcher.search(query, _limit(part, count), False).hits
-            return [(score, part, address) for score, address in hits]
+        def search(part: Part, query: Query) -> tuple[Part, Any]:
+            return part, part.searcher.search(query, _limit(part, count), count=True)
 
-        found = chain.from_iterable(ask_each(self._queries(scored=True), best_of))
+        results = ask_each(self._queries(scored=True), search)
+        # Counting adds little to this pass, and saves another.
+        self._total = sum(result.count for _, result in results)
+        found = ((score, part, address) for part, each in results for score, address in each.hits)
         best = nlargest(count, found, key=itemgetter(0))
         return [_hits(part, [(score, address)])[0] for score, part, address in best]
 
@@ -112,11 +113,13 @@ class CommentMatches:
 
     def top_threads(self, count: int) -> list[Thread]:
         """Those with the most matches."""
-        likely = [key for key, _ in self._commonest(THREAD, count).most_common(2 * count)]
-        each = {"terms": {"field": THREAD, "size": 2 * count}, "aggs": {ID: {"max": {"field": ID}}}}
+        counts = self._tally({THREAD: _commonest(THREAD, count + _SPARE_VALUES)})[THREAD]
+        # A thread may lie in several parts, so the likely ones are counted again.
+        likely = self.in_threads([key for key, _ in counts.most_common(2 * count)])
+        each = _commonest(THREAD, 2 * count) | {"aggs": {ID: {"max": {"field": ID}}}}
         matches: Counter[int] = Counter()
         examples = {}
-        for bucket in self.in_threads(likely)._buckets(each) if likely else ():
+        for _, bucket in likely._buckets({THREAD: each}) if counts else ():
             matches[int(bucket["key"])] += bucket["doc_count"]
             examples[int(bucket["key"])] = int(bucket[ID]["value"])
         return [Thread(key, n, examples[key]) for key, n in _ranked(matches)[:count]]
@@ -126,29 +129,30 @@ class CommentMatches:
         if others := [name for name in names if name not in FACETS]:
             known = ", ".join(FACETS)
             raise BadParameter("facets", f"comments have no {others[0]}; they have {known}.")
-        return {name: self._facet(FACETS[name]) for name in names}
+        size = _FACET_VALUES + _SPARE_VALUES
+        counts = self._tally({name: _commonest(FACETS[name], size) for name in names})
+        # Where a part may have left some out, the likely ones are counted again.
+        counts |= self._tally(
+            {
+                name: _commonest(FACETS[name], size, include=[*dict(found.most_common(size))])
+                for name, found in counts.items()
+                if len(found) >= size
+            }
+        )
+        return {name: _ranked(found)[:_FACET_VALUES] for name, found in counts.items()}
 
-    def _facet(self, name: str) -> list[tuple[str, int]]:
-        counts = self._commonest(name, _FACET_VALUES)
-        if len(counts) >= _FACET_VALUES + _SPARE_VALUES:
-            # A part may have left some out, so the likely ones are counted again.
-            likely = [value for value, _ in counts.most_common(_FACET_VALUES + _SPARE_VALUES)]
-            counts = self._commonest(name, _FACET_VALUES, include=likely)
-        return _ranked(counts)[:_FACET_VALUES]
-
-    def _commonest(self, name: str, count: int, **options: Any) -> Counter[Any]:
-        size = count + _SPARE_VALUES
-        each = {"terms": {"field": name, "size": size, "segment_size": size, **options}}
-        counts: Counter[Any] = Counter()
-        for bucket in self._buckets(each):
-            counts[bucket["key"]] += bucket["doc_count"]
+    def _tally(self, aggregations: dict[str, Any]) -> dict[str, Counter[Any]]:
+        counts: dict[str, Counter[Any]] = {name: Counter() for name in aggregations}
+        for name, bucket in self._buckets(aggregations) if aggregations else ():
+            counts[name][bucket["key"]] += bucket["doc_count"]
         return counts
 
-    def _buckets(self, aggregation: dict[str, Any]) -> Iterator[dict[str, Any]]:
-        def buckets_of(part: Part, query: Query) -> list[dict[str, Any]]:
-            return part.searcher.aggregate(query, {"each": aggregation})["each"]["buckets"]
+    def _buckets(self, aggregations: dict[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
+        def aggregate(part: Part, query: Query) -> dict[str, Any]:
+            return part.searcher.aggregate(query, aggregations)
 
-        return chain.from_iterable(ask_each(self._queries(), buckets_of))
+        for found in ask_each(self._queries(), aggregate):
+            yield from ((name, bucket) for name in found for bucket in found[name]["buckets"])
 
     def _narrowed(self, query: Query) -> "CommentMatches":
         return replace(self, narrowing=(*self.narrowing, unscored(query)))
@@ -196,6 +200,10 @@ def _grid(buckets: Buckets) -> tuple[str, int, int]:
     if buckets.width % 7 == 0 and buckets.origin % 7 == schema.FIRST_MONDAY:
         return schema.WEEK_CELL, (buckets.origin - schema.FIRST_MONDAY) // 7, buckets.width // 7
     return DAY_CELL, buckets.origin, buckets.width
+
+
+def _commonest(name: str, size: int, **options: Any) -> dict[str, Any]:
+    return {"terms": {"field": name, "size": size, "segment_size": size, **options}}
 
 
 def _count(part: Part, query: Query) -> int:

@@ -31,7 +31,7 @@ class Recipe(NamedTuple):
     name: str
     topics: Topics
     base: Any
-    threshold: float
+    threshold: float | None
     adjustments: bytes | None
 
     @classmethod

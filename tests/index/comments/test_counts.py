@@ -1,5 +1,6 @@
 """Whatever happened to the comments, and in whatever order, counts are those of a plain scan."""
 
+import json
 import random
 from collections import Counter
 
@@ -7,9 +8,14 @@ import numpy as np
 import pytest
 
 from techtrends.analysis.trends.buckets import Buckets
+from techtrends.answers.comment_query import for_comments
+from techtrends.answers.request import Desk
+from techtrends.answers.resolving import resolve
 from techtrends.errors import BadParameter
 from techtrends.index.comments.schema import GROUPS, date_key, thread_key
 from techtrends.index.scope import Scope
+from techtrends.index.search import MatchMode
+from techtrends.index.snapshots import Snapshots
 from techtrends.store import comments
 from techtrends.times import DAY
 from tests.index.comments.site import FIRST_DAY, comment
@@ -72,6 +78,7 @@ def compare(site, rng):
         assert [hit.id for hit in listed] == [c.id for c in wanted], query
         best = matches.best(100)
         assert {hit.id for hit in best} == {c.id for c in wanted} and matches.best(3) == best[:3]
+        assert matches.total == len(wanted), query
         threads = Counter(thread_key(c.source, c.thread) for c in wanted)
         assert {top.key: top.matches for top in matches.top_threads(100)} == threads
         assert dict(matches.facets(["source"])["source"]) == Counter(c.source for c in wanted)
@@ -101,13 +108,30 @@ def test_a_score_does_not_depend_on_the_part(site):
 
 
 def test_a_facet_counts_what_a_part_ranks_low(site):
-    def links(names):
-        return " ".join(f"https://{name}.example/" for name in names)
-
-    crowd = links(f"site{n}" for n in range(60))
-    site.save(comment(n, crowd if n < 10 else links(["top"])) for n in range(1, 21))
+    crowd = " ".join(f"https://site{n}.example/" for n in range(60))
+    site.save(comment(n, crowd if n < 10 else "https://top.example/") for n in range(1, 21))
     site.build()
     assert site.matching("example").facets(["site"])["site"][0] == ("top.example", 11)
+
+
+def test_a_channel_or_a_link_means_the_threads_of_its_posts(site, cli, tmp_path):
+    site.save([comment(1, source="reddit", parent="a", thread="a"), comment(2)])
+    site.update()
+    post = {"source": "reddit", "id": "a", "time": "2024-01-01", "title": "Late"}
+    file = tmp_path / "posts.jsonl"
+    file.write_text(json.dumps(post | {"channel": "golang", "url": "https://example.org/a"}))
+    cli("import", file)
+    cli("update")
+    snapshots = Snapshots(site.workspace.snapshots)
+    desk = Desk(site.workspace, snapshots, snapshots.current())
+    for query, names in {
+        "channel:golang": [1],
+        "-channel:golang": [2],
+        "channel:c": [],
+        "url:example.org/a": [1],
+    }.items():
+        node = for_comments(desk, resolve(desk, query, MatchMode()).node)
+        assert site.names(desk.snapshot.comments.matching(node, Scope()).best(5)) == names
 
 
 @pytest.mark.parametrize(

@@ -119,6 +119,14 @@ def test_builds_erase_what_sources_deleted_a_share_at_a_time(history, monkeypatc
     assert not history.is_on_disk("only5")
 
 
+def test_a_removal_takes_the_words_off_the_disk_and_rewrites_one_part(history, cli):
+    history.build()
+    before = history.parts()
+    cli("remove", "hackernews:5")
+    assert history.matching("plain").total == 39 and history.parts()[1:] == before[1:]
+    assert not history.is_on_disk("only5") and history.is_on_disk("only6")
+
+
 def test_a_new_topic_is_a_gap_until_history_is_tagged_anew(history, data, monkeypatch):
     history.build()
     (data / "topics.toml").write_text('[zorblax]\nname = "Zorblax"\naliases = ["zorblax"]\n')
