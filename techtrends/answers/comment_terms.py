@@ -1,22 +1,22 @@
-"""The terms of a window's comments, at a cost that does not follow the window's size."""
+"""The terms of a window's comments, in a time and memory that do not follow the window's size."""
 
 from dataclasses import replace
-from functools import cache
 from itertools import pairwise
 from typing import Literal
 
 import numpy as np
 
-from techtrends.analysis.terms.report import Report, Window, bucket_length, lead_in
+from techtrends.analysis.terms.report import Report, Term, Window, bucket_length, lead_in
 from techtrends.analysis.terms.study import reach
 from techtrends.analysis.terms.talk import Said, Talk, prose_of
 from techtrends.analysis.terms.talk_terms import Counting, Phrases, TalkTerms
+from techtrends.analysis.terms.thread_test import LARGEST_THREADS, Mentions
 from techtrends.analysis.terms.trials import SMALLEST_BASELINE
 from techtrends.analysis.trends.buckets import Buckets
-from techtrends.answers.outages import present_of
 from techtrends.answers.request import Desk
 from techtrends.batches import batched
 from techtrends.effort import checkpoint
+from techtrends.index.comments.matches import CommentMatches
 from techtrends.index.comments.schema import date_key
 from techtrends.index.comments.shelf import CommentShelf
 from techtrends.index.query import EVERYTHING, And, Node, Or, Phrase
@@ -25,105 +25,114 @@ from techtrends.store import comments
 from techtrends.times import DAY
 
 # A sample is this many runs of consecutive comments, spread evenly over all that match.
-_RUNS = 61
-_OF_WINDOW, _OF_BASELINE = 20_000, 12_000
+_RUNS = 149
+_OF_WINDOW, _OF_BASELINE = 24_000, 12_000
+_READ_AT_ONCE = 1000
+# The baseline goes no further back than a source that has this much of the window.
+_LARGE_SOURCE = 0.1
+_INCOMPARABLE = "The comments of this window have no comparable ones before it"
 
 
 class CommentStudy:
     def __init__(
         self, desk: Desk, shelf: CommentShelf, node: Node, scope: Scope, window: Window
     ) -> None:
-        self._desk, self._shelf, self._node, self._window = desk, shelf, node, window
+        self._desk, self._shelf, self._node, self._scope = desk, shelf, node, scope
+        self._window = window
         step, start, end = (seconds // DAY for seconds in (bucket_length(window), *window))
-        first = max(self._comparable_from(scope), 0)
+        self._first = first = min(max(reach(window) // DAY, self._comparable_from(), 0), start)
         origin = start - -(-(start - first) // step) * step
-        self._scope = replace(scope, first_day=first, last_day=end - 1)
         self._buckets = Buckets("day", step, origin, np.arange(origin, end + step, step))
-        days = Buckets("day", 1, first, np.arange(first, end + 1))
+        self._whole = Window(first * DAY, window.end)
         if node == EVERYTHING:
-            by_day = days.sums(shelf.census.totals(scope).by_day_and_group, first, end - 1)
+            by_day = shelf.census.totals(scope).by_day[first:end]
         else:
-            by_day = shelf.matching(node, self._scope).by_group(days)
+            days = Buckets.covering("day", first, end - 1)
+            by_day = self._matching(self._whole).by_group(days).sum(axis=1)
         # By day since 1970.
-        by_day = np.pad(by_day, ((first, 0), (0, 0)))
-        self._by_day, self._totals = by_day.sum(axis=1), self._buckets.sums(by_day, first, end - 1)
+        self._by_day = np.pad(by_day, (first, end - first - len(by_day)))
         self._starts = self._buckets.edges[:-1] * DAY
+        self._totals = self._buckets.sums(self._by_day, first, end - 1)
 
     def report(self, kind: Literal["rising", "popular"], limit: int) -> Report:
-        window, sizes = self._window, self._totals.sum(axis=1)
-        report = Report(int(sizes[self._starts >= window.start].sum()), [], [])
+        window, starts, totals = self._window, self._starts, self._totals
+        report = Report(int(totals[starts >= window.start].sum()), [], [])
         if not report.total:
-            return Report(0, [], [], note="There are no comments in this window.")
+            return replace(report, note="There are no comments in this window.")
         oldest = int(np.flatnonzero(self._by_day)[0]) * DAY
-        settings, since = self._desk.workspace.settings.topics, window.start
-        if kind == "rising" and sizes.sum() - report.total < SMALLEST_BASELINE * report.total:
-            since = int(self._starts[np.searchsorted(np.cumsum(sizes), sizes.sum() * 2 / 3)])
-            report.note = "The comments of this window have no comparable ones before it, "
+        shown = self._buckets.edges[1:] * DAY > max(lead_in(window), min(oldest, window.start))
+        report.buckets = [*zip(starts[shown].tolist(), totals[shown].tolist(), strict=True)]
+        since = window.start
+        if kind == "rising" and totals.sum() - report.total < SMALLEST_BASELINE * report.total:
+            since = int(starts[np.searchsorted(np.cumsum(totals), totals.sum() * 2 / 3)])
             if since <= oldest:
-                report.note += "and span too few days to be compared among themselves."
-                return report
-            report.note += "so their last third is compared with the rest."
-        said = self._sample(Window(since, window.end), _OF_WINDOW)
-        if not said:
-            return report
-        if kind == "rising":
-            report.baseline = Window(oldest, since)
-            said += self._sample(report.baseline, _OF_BASELINE)
-        checkpoint()
-        talk = Talk(said, self._desk.workspace.topics, window, max(settings.min_links, 2))
-        counted = cache(self._holding)
-        counting = Counting(self._starts, self._totals, lambda phrases: counted(tuple(phrases)))
-        terms, rate = TalkTerms(talk, counting, window), settings.false_discovery_rate
-        if kind == "popular":
-            report.terms = terms.popular(limit)
-        else:
-            report.terms = terms.rising(since, limit, settings.min_links, rate)
-            if not report.terms and not report.note:
-                report.note = "No term rose by more than chance would explain."
-        shown = (
-            int(
-                np.searchsorted(
-                    self._starts, max(lead_in(window), min(oldest, window.start)), "right"
-                )
-            )
-            - 1
-        )
-        report.buckets = [*zip(self._starts.tolist(), sizes.tolist(), strict=True)][max(shown, 0) :]
+                why = "and span too few days to be compared among themselves"
+                return replace(report, note=f"{_INCOMPARABLE}, {why}.")
+            report.note = f"{_INCOMPARABLE}, so their last third is compared with the rest."
+        report.baseline = Window(oldest, since) if kind == "rising" else None
+        report.terms = self._terms(report.baseline, limit)
         for term in report.terms:
             term.sparkline = term.sparkline[-len(report.buckets) :]
+        if report.baseline and not (report.terms or report.note):
+            report.note = "No term rose by more than chance would explain."
         return report
 
-    def _comparable_from(self, scope: Scope) -> int:
-        """The baseline's first day. It reaches over no change in what was collected."""
-        start = self._window.start // DAY
-        breaks = self._shelf.census.coverage(scope.sources, present_of(self._desk.workspace)).breaks
-        return max([reach(self._window) // DAY, *(cut.day for cut in breaks if cut.day <= start)])
+    def _terms(self, baseline: Window | None, limit: int) -> list[Term]:
+        """Without a baseline, the popular ones."""
+        window, workspace = self._window, self._desk.workspace
+        said = self._sample(window._replace(start=baseline.end) if baseline else window, _OF_WINDOW)
+        if not said:
+            return []
+        said += self._sample(baseline, _OF_BASELINE) if baseline else []
+        least, rate = (
+            workspace.settings.topics.min_links,
+            workspace.settings.topics.false_discovery_rate,
+        )
+        talk = Talk(said, workspace.topics, window, max(least, 2))
+        counting = Counting(self._starts, self._totals, self._by_bucket, self._mentions)
+        terms = TalkTerms(talk, counting, window)
+        return terms.rising(baseline.end, limit, least, rate) if baseline else terms.popular(limit)
 
-    def _holding(self, phrases: Phrases) -> np.ndarray:
+    def _comparable_from(self) -> int:
+        census, (start, end) = self._shelf.census, (time // DAY for time in self._window)
+        names = [name for name in census.source_names if name in (self._scope.sources or [name])]
+        least = max(_LARGE_SOURCE * census.totals(self._scope).by_day[start:end].sum(), 1)
+        by_day = (census.source(name).counts for name in names)
+        large = (counts for counts in by_day if counts[start:end].sum() >= least)
+        return max((int(np.flatnonzero(counts)[0]) for counts in large), default=0)
+
+    def _matching(self, period: Window, *parts: Node) -> CommentMatches:
+        """Of the days that the period touches."""
         checkpoint()
-        node = And((self._node, Or(tuple(map(Phrase, phrases)))))
-        return self._shelf.matching(node, self._scope).by_group(self._buckets)
+        first, last = max(period.start // DAY, self._first), (period.end - 1) // DAY
+        narrowing = () if self._node == EVERYTHING else (self._node,)
+        scope = replace(self._scope, first_day=first, last_day=last)
+        return self._shelf.matching(And((*narrowing, *parts)), scope)
+
+    def _by_bucket(self, phrases: Phrases) -> np.ndarray:
+        matches = self._matching(self._whole, Or(tuple(map(Phrase, phrases))))
+        return matches.by_group(self._buckets).sum(axis=1)
+
+    def _mentions(self, phrase: tuple[str, ...], period: Window) -> Mentions:
+        matches = self._matching(period, Phrase(phrase))
+        largest = [thread.matches for thread in matches.top_threads(LARGEST_THREADS)]
+        count = matches.total if len(largest) == LARGEST_THREADS else sum(largest)
+        return Mentions(count, np.array(largest, int))
 
     def _sample(self, period: Window, most: int) -> list[Said]:
         first, end = period.start // DAY, period.end // DAY
         running = np.append(0, np.cumsum(self._by_day[first:end]))
         runs = _RUNS if running[-1] > most else 1
-        places = np.interp(
-            np.linspace(0, running[-1], runs + 1), running, np.arange(first, end + 1)
-        )
-        bounds = [period.start, *(places[1:-1] * DAY).astype(int).tolist(), period.end]
-        threads: dict[int, int] = {}
-        for start, stop in pairwise(bounds):
-            checkpoint()
-            days = replace(self._scope, first_day=start // DAY, last_day=min(stop // DAY, end - 1))
-            hits = self._shelf.matching(self._node, days).after(date_key(stop, 0), most // runs)
-            threads |= {hit.id: hit.thread for hit in hits}
-        said = []
+        days = np.interp(np.linspace(0, running[-1], runs + 1), running, np.arange(first, end + 1))
+        bounds = [period.start, *(days[1:-1] * DAY).astype(int).tolist(), period.end]
+        threads = {
+            hit.id: hit.thread
+            for run in map(Window._make, pairwise(bounds))
+            for hit in self._matching(run).after(date_key(run.end, 0), most // runs)
+        }
         with self._desk.workspace.db.read() as connection:
-            for ids in batched(sorted(threads), 1000):
-                said += [
-                    Said(each.time, threads[each.id], each.author, prose_of(each.text))
-                    for each in comments.by_ids(connection, ids).values()
-                    if period.start <= each.time < period.end
-                ]
-        return said
+            return [
+                Said(each.time, threads[each.id], each.author, prose_of(each.text))
+                for ids in batched(sorted(threads), _READ_AT_ONCE)
+                for each in comments.by_ids(connection, ids).values()
+            ]

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Sequence
+from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +22,10 @@ from techtrends.preprocess.tokens import tokens
 # This bounds memory, with the size of the sample.
 _LONGEST = 1000
 _LINK_OR_CODE = re.compile(r"https?://\S+|^  .*", re.MULTILINE)
+# A word with a capital, where no sentence begins.
+_CAPITALISED = re.compile(r"(?<=[a-z\d,] )[a-z]*[A-Z]\S*")
+# A word is a name if so many of its uses are such, since some open a sentence and some are hasty.
+_NAMING = 0.35
 
 
 class Said(NamedTuple):
@@ -39,7 +45,7 @@ class Talk:
 
     def __init__(self, said: Sequence[Said], topics: Topics, window: Window, least: int) -> None:
         """The terms to choose from are those that are used at least `least` times."""
-        self._said = said
+        self._said, self._topics = said, topics
         numbers: dict[str, int] = {}
         rows = [
             np.array(
@@ -70,13 +76,29 @@ class Talk:
         self.naming = Naming(self.vocabulary, self.reporter.spellings)
         self.terms = PossibleTerms(titles, self.vocabulary, least)
 
-    def threads(self, among: np.ndarray) -> np.ndarray:
-        """For each term, how many threads have it in the comments of this mask."""
+    def by_thread(self, among: np.ndarray) -> sparse.csr_array:
+        """For each term and thread, how many of the comments of this mask have it."""
         places = np.flatnonzero(among)
         shape = len(among), self.titles.link.max() + 1
         cells = places, self.titles.link[places]
-        in_thread = sparse.csr_array((np.ones(len(places), np.float32), cells), shape)
-        return np.diff((self.terms.posts @ in_thread).indptr)
+        return self.terms.posts @ sparse.csr_array((np.ones(len(places), np.float32), cells), shape)
+
+    @cached_property
+    def is_name(self) -> np.ndarray:
+        """For each term, whether it begins and ends as names do: Claude Code, iPhone 17, npm."""
+        vocabulary, terms = self.vocabulary, self.terms
+        written = " ".join(chain.from_iterable(_CAPITALISED.findall(s.text) for s in self._said))
+        numbers = [
+            vocabulary.numbers[word] for word in tokens(written) if word in vocabulary.numbers
+        ]
+        capitals = np.bincount(numbers, minlength=len(vocabulary)) * (vocabulary.lengths > 1)
+        is_name = capitals >= _NAMING * np.bincount(self.titles.words)
+        listed = (name.words for name in self._topics.names if not name.is_ambiguous)
+        is_name[
+            [found[0] for words in listed if (found := vocabulary.find(words)) and not found[1:]]
+        ] = True
+        is_name &= ~vocabulary.is_number
+        return is_name[terms.first_words] & (is_name | vocabulary.is_number)[terms.last_words]
 
     def authors(self, places: np.ndarray) -> int:
         """A comment without one may be anybody's."""

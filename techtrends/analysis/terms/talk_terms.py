@@ -1,16 +1,15 @@
 """The rising and popular terms of comments.
 
-A sample proposes terms and says in how many threads they stand. The index then counts them in
-every comment of the window and the baseline.
+A sample proposes terms, and the index counts them in every comment of the window and the baseline.
 """
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from typing import Literal
 
 import numpy as np
-from scipy.special import betainc
 
 from techtrends.analysis.terms.count_test import Comparison, strength
 from techtrends.analysis.terms.merging import Rise, merge
@@ -18,27 +17,25 @@ from techtrends.analysis.terms.popular import things_among
 from techtrends.analysis.terms.report import Group, Term, Window, holding_any
 from techtrends.analysis.terms.rising import has_risen
 from techtrends.analysis.terms.talk import Talk
-from techtrends.analysis.terms.titles import Words
-from techtrends.analysis.terms.trials import LEAST_RATIO
-from techtrends.analysis.trends.threads import GroupedCounts
+from techtrends.analysis.terms.thread_test import AS_SIZE, Mentions, adjusted, judge_rise
 
 Phrases = Sequence[tuple[str, ...]]
 
-# How many terms are looked at in the sample, and how many of those are counted in the index.
-_WEIGHED, _COUNTED = 1500, 150
-# The variance of a steady term's rate from window to window, as a multiple of its square.
-_DISPERSION = 0.03
+# How many terms of the sample are looked at, and how many names and other terms are then counted.
+_WEIGHED, _NAMES_COUNTED, _OTHERS_COUNTED = 1500, 200, 60
 
 
 @dataclass(frozen=True)
 class Counting:
-    """Counts of all comments, with a row for each bucket and a column for each group of threads."""
+    """Of all comments, and not only the sample's."""
 
-    # When each bucket begins.
+    # When each bucket begins, and its comments.
     starts: np.ndarray
     totals: np.ndarray
-    # Of the comments that hold any of these phrases.
-    holding: Callable[[Phrases], np.ndarray]
+    # For each bucket, the comments that hold any of these phrases.
+    by_bucket: Callable[[Phrases], np.ndarray]
+    # Those of a period that hold a phrase.
+    mentions: Callable[[tuple[str, ...], Window], Mentions]
 
 
 class TalkTerms:
@@ -49,104 +46,85 @@ class TalkTerms:
     def popular(self, limit: int) -> list[Term]:
         """Only names, since the commonest nouns of prose say nothing."""
         talk, spellings = self._talk, self._talk.reporter.spellings
-        threads = talk.threads(talk.titles.time >= self._window.start)
-        rows = (row for row in self._best(threads) if threads[row] > 1)
+        threads = np.diff(talk.by_thread(talk.titles.time >= self._window.start).indptr)
+        rows = self._best(threads * talk.is_name * (threads > 1))
         found = ((talk.terms.words(row), int(threads[row])) for row in rows)
-        names = (pair for pair in found if self._is_name(pair[0]) and talk.naming.is_term(pair[0]))
+        names = (pair for pair in found if talk.naming.is_term(pair[0]))
         groups = things_among(dict(islice(names, 3 * limit + 20)), spellings, limit)
-        terms = [self._described(group, self._count(group.forms)) for group in groups]
+        terms = [self._described(group) for group in groups]
         return sorted(terms, key=lambda term: -term.count)[:limit]
 
     def rising(self, since: int, limit: int, min_threads: int, rate: float) -> list[Term]:
         """Compares the comments from `since` on with those before."""
-        talk, is_now = self._talk, self._counting.starts >= since
-        rises = self._rises(since, min_threads, rate)
-        merged = merge(rises, talk.reporter, lambda *of: has_risen(talk.titles, *of), limit)
-        totals, terms = self._counting.totals, []
-        for rise, group in merged:
-            counts = self._count(group.forms)
-            term, before = self._described(group, counts), counts[~is_now].sum()
-            expected = before / totals[~is_now].sum() * totals[is_now].sum()
-            term.ratio = float(counts[is_now].sum() / expected) if before else None
+        talk, totals, is_now = self._talk, self._counting.totals, self._counting.starts >= since
+        rises = [rise for rise in self._rises(since, min_threads) if rise.q_value <= rate]
+        rises.sort(key=lambda rise: (-rise.strength, -len(rise.words)))
+        terms = []
+        for rise, group in merge(rises, talk.reporter, partial(has_risen, talk.titles), limit):
+            term = self._described(group)
+            counts = np.array(term.sparkline)
+            usual = counts[~is_now].sum() / totals[~is_now].sum()
+            term.ratio = (
+                float(counts[is_now].sum() / totals[is_now].sum() / usual) if usual else None
+            )
             term.expected = term.count / term.ratio if term.ratio else 0.0
             term.q_value = rise.q_value
-            term.pattern = self._pattern(counts.sum(axis=1), before / totals[~is_now].sum())
+            term.pattern = _pattern((counts - usual * totals)[self._inside])
             terms.append(term)
         return terms
 
-    def _rises(self, since: int, min_threads: int, rate: float) -> list[Rise]:
-        """Strongest first."""
+    def _rises(self, since: int, min_threads: int) -> Iterator[Rise]:
+        """Names are tested apart, or the many ordinary words would set a bar that few clear."""
         talk, is_now = self._talk, self._talk.titles.time >= since
         if is_now.all() or not is_now.any():
-            return []
+            return
         comparison = Comparison(is_now * 1.0, ~is_now * 1.0, ~is_now * 1, since)
-        now, before = talk.threads(is_now), talk.threads(~is_now)
-        promise = strength(now + 1e-9, before, comparison.ratio) * (now >= min_threads)
-        found: list[Rise] = []
-        for row in self._best(promise):
-            words, places = talk.terms.words(row), talk.terms.holding(row)
-            recent = places[is_now[places]]
-            usual = before[row] / comparison.ratio
-            if talk.authors(recent) < min_threads or not talk.naming.is_term(
-                words, now[row], usual
-            ):
-                continue
-            # So many threads are expected for each comment.
-            spread = (before[row] + 1) / (len(places) - len(recent) + 1)
-            expected, p_value = self._tested(words, since, now[row], spread, is_now.sum())
-            threads = frozenset(talk.titles.link[recent].tolist())
-            force = strength(now[row], expected, 1)
-            found.append(Rise(words, threads, expected, p_value, force, comparison, places))
-            if len(found) == _COUNTED:
-                break
-        # Benjamini and Hochberg's adjustment, for every term that could have been chosen.
-        found.sort(key=lambda rise: rise.q_value)
-        scale = np.count_nonzero(now >= min_threads) / np.arange(1, len(found) + 1)
-        q_values = np.minimum.accumulate(([rise.q_value for rise in found] * scale)[::-1])[::-1]
-        passed = (r._replace(q_value=q) for r, q in zip(found, q_values.tolist(), strict=True))
-        return sorted((r for r in passed if r.q_value <= rate), key=lambda rise: -rise.strength)
+        now, before = talk.by_thread(is_now), talk.by_thread(~is_now)
+        is_tested = np.diff(now.indptr) >= min_threads
+        seen, known = (table.minimum(AS_SIZE).sum(axis=1) for table in (now, before))
+        promise = strength(seen + 1e-9, known, comparison.ratio)
+        for family, most in ((talk.is_name, _NAMES_COUNTED), (~talk.is_name, _OTHERS_COUNTED)):
+            rows = self._best(promise * (family & is_tested))
+            tried = (self._rise(row, comparison, min_threads) for row in rows)
+            rises = list(islice(filter(None, tried), most))
+            p_values = np.array([rise.q_value for rise in rises])
+            q_values = adjusted(p_values, int((family & is_tested).sum())).tolist()
+            yield from (rise._replace(q_value=q) for rise, q in zip(rises, q_values, strict=True))
 
-    def _tested(
-        self, words: Words, since: int, threads: int, spread: float, sampled: int
-    ) -> tuple[float, float]:
-        """The threads that the sample should show, and the chance of as many as it does."""
-        is_now = self._counting.starts >= since
-        counts, totals = (
-            np.array([table[is_now].sum(axis=0), table[~is_now].sum(axis=0)])
-            for table in (self._count([words]), self._counting.totals)
+    def _rise(self, row: int, comparison: Comparison, min_authors: int) -> Rise | None:
+        """With its p-value in the place of a q-value. None if it is not worth counting."""
+        talk, counting, since = self._talk, self._counting, comparison.start
+        words, places = talk.terms.words(row), talk.terms.holding(row)
+        recent = places[talk.titles.time[places] >= since]
+        threads = frozenset(talk.titles.link[recent].tolist())
+        usual = (len(places) - len(recent)) / comparison.ratio
+        if talk.authors(recent) < min_authors or not talk.naming.is_term(
+            words, len(threads), usual
+        ):
+            return None
+        periods = Window(since, self._window.end), Window(int(counting.starts[0]), since)
+        now, before = (counting.mentions(talk.vocabulary.spell(words), each) for each in periods)
+        is_now = counting.starts >= since
+        found = judge_rise(
+            now, before, counting.totals[~is_now].sum() / counting.totals[is_now].sum()
         )
-        both = GroupedCounts(counts, totals)
-        known = both.count[1] * spread + 1
-        expected, shape = known * sampled / both.total[1], 1 / (1 / known + _DISPERSION)
-        # It must also have risen in all comments, and without its largest thread.
-        shares = both.without_largest.count[0] / both.total[0], both.count[1] / both.total[1]
-        if shares[0] < LEAST_RATIO * shares[1]:
-            return expected, 1
-        return expected, betainc(threads, shape, expected / (expected + shape))
-
-    def _pattern(self, counts: np.ndarray, usual_share: float) -> Literal["spike", "sustained"]:
-        """A spike has two thirds of its surplus comments within a third of the window."""
-        surplus = (counts - usual_share * self._counting.totals.sum(axis=1))[self._inside]
-        busiest = np.convolve(surplus, np.ones(-(-len(surplus) // 3))).max()
-        return "spike" if busiest >= surplus.sum() * 2 / 3 else "sustained"
+        expected = len(threads) * found.expected
+        return Rise(words, threads, expected, found.p_value, found.strength, comparison, places)
 
     def _best(self, merits: np.ndarray) -> Iterator[int]:
         rows = np.argsort(-merits, kind="stable")[:_WEIGHED].tolist()
         return (row for row in rows if merits[row] > 0 and self._talk.terms.is_collocation(row))
 
-    def _is_name(self, words: Words) -> bool:
-        spellings = self._talk.reporter.spellings
-        return len(spellings.capitals(words)) == len(words)
-
-    def _count(self, forms: list[Words]) -> np.ndarray:
-        return self._counting.holding([*map(self._talk.vocabulary.spell, forms)])
-
-    def _described(self, group: Group, counts: np.ndarray) -> Term:
-        reporter = self._talk.reporter
-        term = reporter.describe(
-            group, reporter.sample.ids[holding_any(reporter.sample, group.forms)]
-        )
-        term.sparkline = counts.sum(axis=1).tolist()
-        term.count = int(counts[self._inside].sum())
+    def _described(self, group: Group) -> Term:
+        talk, sample = self._talk, self._talk.reporter.sample
+        term = talk.reporter.describe(group, sample.ids[holding_any(sample, group.forms)])
+        counts = self._counting.by_bucket([*map(talk.vocabulary.spell, group.forms)])
+        term.sparkline, term.count = counts.tolist(), int(counts[self._inside].sum())
         term.share = term.count / int(self._counting.totals[self._inside].sum())
         return term
+
+
+def _pattern(surplus: np.ndarray) -> Literal["spike", "sustained"]:
+    """A spike has two thirds of its surplus comments within a third of the window's buckets."""
+    busiest = np.convolve(surplus, np.ones(-(-len(surplus) // 3))).max()
+    return "spike" if busiest >= surplus.sum() * 2 / 3 else "sustained"

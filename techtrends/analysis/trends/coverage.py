@@ -91,7 +91,7 @@ class SourceCoverage:
     ) -> "SourceCoverage":
         """From each post's day and channel, for the first `size` days since 1970."""
         counts = np.bincount(post_days, minlength=size)
-        return cls.from_counts(name, counts, periods, channel_turns(post_days, channels))
+        return cls.from_counts(name, counts, periods, channel_turns(post_days, channels), "posts")
 
     @classmethod
     def from_counts(
@@ -100,6 +100,7 @@ class SourceCoverage:
         counts: np.ndarray,
         periods: Sequence[Period],
         turns: Sequence[tuple[int, str]] = (),
+        noun: str = "comments",
     ) -> "SourceCoverage":
         """From the items of each day since 1970, and any changes that the counts can't show."""
         size = len(counts)
@@ -124,7 +125,7 @@ class SourceCoverage:
             for day in days[1:][complete[days[1:]] != complete[days[:-1]]]
         ]
         file_edges = [day for file in files for day in (file.start // DAY, file.end // DAY + 1)]
-        steps = volume_steps(counts * (collected >= 1) * ~complete, file_edges)
+        steps = volume_steps(counts * (collected >= 1) * ~complete, file_edges, noun)
         for day, cause in [*turns, *steps]:
             if all(abs(day - known.day) > _TOGETHER_DAYS for known in changes):
                 changes.append(Break(day, name, cause))

@@ -16,7 +16,9 @@ _KIND_DAYS, _KIND_STEP, _KIND_EVIDENCE = 180, 4, 20
 _CHANNEL_DAYS, _CHANNEL_SHARE, _CHANNEL_POSTS = 28, 0.15, 20
 
 
-def volume_steps(counts: np.ndarray, file_edges: Sequence[int]) -> list[tuple[int, str]]:
+def volume_steps(
+    counts: np.ndarray, file_edges: Sequence[int], noun: str = "posts"
+) -> list[tuple[int, str]]:
     """Abrupt and lasting jumps in posts per day, from an array indexed by day."""
     days = np.flatnonzero(counts)
     places = np.arange(_LEAST_AT_FILE_EDGE, len(days) - _LEAST_AT_FILE_EDGE + 1)
@@ -45,7 +47,10 @@ def volume_steps(counts: np.ndarray, file_edges: Sequence[int]) -> list[tuple[in
         best = int(strength.argmax())
         low, high = np.exp([just_before[best], just_after[best]])
         steps.append(
-            (int(days[places[best]]), f"selection changed from {low:.0f} to {high:.0f} posts a day")
+            (
+                int(days[places[best]]),
+                f"selection changed from {low:.0f} to {high:.0f} {noun} a day",
+            )
         )
         strength[max(0, best - _SHORT) : best + _SHORT + 1] = 0
     return steps

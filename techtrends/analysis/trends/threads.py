@@ -59,7 +59,7 @@ class GroupedCounts:
 
     def spikes(self) -> list[tuple[int, float]]:
         """The periods that stand out even without their largest thread, and their usual counts."""
-        calm, filled = self.without_largest, np.flatnonzero(self.total)
+        calm, filled = self._without_largest, np.flatnonzero(self.total)
         if not (found := spikes(calm.count / calm._usual_effect, self.total / calm._usual_effect)):
             return []
         usual = np.zeros(len(self.total))
@@ -104,7 +104,7 @@ class GroupedCounts:
         return np.maximum((actual.sum(axis=1) - actual[noisiest]) / np.maximum(rest, 1), 1)
 
     @cached_property
-    def without_largest(self) -> "GroupedCounts":
+    def _without_largest(self) -> "GroupedCounts":
         """Each period's leading group is held to the next one's count, or the others' share."""
         leading = np.arange(len(self.counts)), self.counts.argmax(axis=1)
         share = (self.count - self.counts[leading]) / np.maximum(
@@ -116,7 +116,7 @@ class GroupedCounts:
     @cached_property
     def _without_outliers(self) -> "GroupedCounts":
         """Only where that group is far above the rest: trimming all would favour busy periods."""
-        calm = self.without_largest
+        calm = self._without_largest
         spread = np.sqrt(calm._usual_effect * (calm.count / self.counts.shape[1] + 1))
         is_outlying = self.counts > calm.counts + _OUTLYING * spread[:, None]
         return GroupedCounts(np.where(is_outlying, calm.counts, self.counts), self.totals)
