@@ -12,8 +12,8 @@ from techtrends.preprocess.excerpts import excerpt, own_words
 from techtrends.store import comments
 
 CANDIDATES = 120
-# An embedding takes about 4 ms.
-_EMBEDDED = 24
+# A passage takes about 8 ms to embed.
+_EMBEDDED = 14
 _BM25, _WORDS, _CLOSE, _TITLE, _SUBSTANCE, _QUOTED, _MEANING = 0.4, 1.0, 0.3, 0.3, 0.5, -1.0, 3.0
 # In characters: words this far apart are half as close, and a comment says something from the
 # first length to the second.

@@ -74,10 +74,10 @@ class CommentSearch:
 
 
 def _question(node: Node) -> str | None:
-    """What is embedded of a query. The comments with a lone word are all as near to it."""
+    """What is embedded of a query. The comments with a keyword or two are all as near to it."""
     topics = [t.value for t in wanted(node) if isinstance(t, Field) and t.name == "topic"]
     words = topics + wanted_tokens(node)
-    return " ".join(words) if len(words) > 1 else None
+    return " ".join(words) if len(words) > 2 else None
 
 
 def _thread_of(desk: Desk, post_id: int) -> int:

@@ -75,6 +75,10 @@ class CommentStudy:
             term.sparkline = term.sparkline[-len(report.buckets) :]
         if report.baseline and not (report.terms or report.note):
             report.note = "No term rose by more than chance would explain."
+        rate = self._desk.workspace.settings.topics.false_discovery_rate
+        if any((term.q_value or 0) > rate for term in report.terms):
+            doubt = f"The last terms, whose q_value is over {rate}, may well have risen by chance."
+            report.note = f"{report.note or ''} {doubt}".strip()
         return report
 
     def _terms(self, baseline: Window | None, limit: int) -> list[Term]:

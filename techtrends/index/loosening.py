@@ -1,6 +1,7 @@
 """Matching comments by meaning. Their index holds words as written, so the query is widened."""
 
 from collections.abc import Callable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 from techtrends.analysis.topics.tagger import Topics
@@ -9,9 +10,24 @@ from techtrends.index.concepts import ASKING
 from techtrends.index.query import And, Field, Node, Or, Word, wanted
 from techtrends.preprocess.words import STOP_WORDS, base_form
 
+_FILLER = STOP_WORDS | ASKING
+# A question asks about these, but they answer as "we".
+_ANYONE = frozenset({"people", "folks", "teams"})
 _ENDINGS = ("", "e", "s", "es", "ed", "ing", "y", "ies", "ied", "ion", "ions")
+# What questions often ask about, in the words of those who answer.
+_ALIKE = (
+    "leave, leaving, ditch, ditched, ditching, abandon, abandoned, quit, gave up on, moved off,"
+    " moving off, move off, moved away, moving away, move away, switched away, switched from,"
+    " migrated off, migrate off, migrated away, migrate away, migrating away, stopped using,"
+    " got rid of, we left, i left",
+    "adopt, adopted, adopting, switched to, moved to, migrated to, started using",
+    "alternative, alternatives, replacement, instead of, replaced",
+    "problem, problems, downside, downsides, drawback, drawbacks, pitfalls, pain",
+    "dislike, hate, hated, can't stand, don't like",
+    "expensive, costly, pricey, overpriced",
+)
 # A question that fewer comments answer in full does without its commonest words.
-_ENOUGH = 30
+_ENOUGH = 10
 _LONGEST_KEYWORDS, _LEAST_KEPT, _MOST_WEIGHED = 3, 2, 12
 
 
@@ -24,12 +40,14 @@ class Loosened(NamedTuple):
 def loosened(node: Node, topics: Topics, count: Callable[[Node], int]) -> Loosened:
     """Without stop words, and with inflections and aliases. Phrases, exclusions and fields bind."""
     typed = node.parts if isinstance(node, And) else (node,)
-    parts = [part for part in typed if not _is_filler(part)]
+    parts = [part for part in typed if not _is_among(part, _FILLER)]
+    if len(parts) < len(typed):
+        parts = [part for part in parts if not _is_among(part, _ANYONE)] or parts
     if not any(True for part in parts for _ in wanted(part)):
         return Loosened(node, [])
-    wide = {part: _widened(part, topics) for part in parts}
-    words = [part for part in wide if isinstance(part, Word)]
+    words = list(dict.fromkeys(part for part in parts if isinstance(part, Word)))
     is_question = len(parts) < len(typed) or len(words) > _LONGEST_KEYWORDS
+    wide = {part: _widened(part, topics, is_question) for part in parts}
     optional: list[Word] = []
     if is_question and 1 < len(words) <= _MOST_WEIGHED and count(And((*wide.values(),))) < _ENOUGH:
         names = [word for word in words if topics.resolve(" ".join(word.tokens))]
@@ -46,13 +64,13 @@ def loosened(node: Node, topics: Topics, count: Callable[[Node], int]) -> Loosen
     return Loosened(And(tuple(needed)), [" ".join(word.tokens) for word in optional])
 
 
-def _is_filler(node: Node) -> bool:
-    return isinstance(node, Word) and all(t in STOP_WORDS or t in ASKING for t in node.tokens)
+def _is_among(node: Node, words: frozenset[str]) -> bool:
+    return isinstance(node, Word) and words.issuperset(node.tokens)
 
 
-def _widened(node: Node, topics: Topics) -> Node:
+def _widened(node: Node, topics: Topics, is_question: bool) -> Node:
     if isinstance(node, And | Or):
-        return type(node)(tuple(_widened(part, topics) for part in node.parts))
+        return type(node)(tuple(_widened(part, topics, is_question) for part in node.parts))
     if not isinstance(node, Word) or holds_together(node):
         return node
     if names := [name for name in topics.names_in(node.tokens) if name.words == node.tokens]:
@@ -60,7 +78,17 @@ def _widened(node: Node, topics: Topics) -> Node:
         sure = (n for n in names if not n.is_ambiguous and n.spelling not in n.topic.parts)
         return Or((node, *(Field("topic", name.topic.id) for name in sure)))
     *start, last = node.tokens
-    return Or(tuple(Word((*start, form)) for form in dict.fromkeys(_inflections(last))))
+    forms = [(*start, form) for form in _inflections(last)]
+    if is_question and not start:
+        forms += _paraphrases().get(base_form(last), ())
+    return Or(tuple(map(Word, dict.fromkeys(forms))))
+
+
+@cache
+def _paraphrases() -> dict[str, list[tuple[str, ...]]]:
+    """By a word's base form."""
+    groups = ([tuple(words.split()) for words in group.split(",")] for group in _ALIKE)
+    return {base_form(words[0]): group for group in groups for words in group if not words[1:]}
 
 
 def _inflections(word: str) -> Iterator[str]:

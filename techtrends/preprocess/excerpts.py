@@ -61,7 +61,11 @@ def _densest(text: str, marks: Sequence[Mark]) -> tuple[int, int, int]:
 def _around(text: str, start: int, end: int) -> str:
     if len(text) <= LENGTH:
         return text
-    begin = Passages("", text).start_for(start)
+    passages = Passages("", text)
+    begin = passages.start_for(start)
+    # Near the end there is room for what leads up to the match.
+    if begin > len(text) - LENGTH:
+        begin = min(begin, passages.start_for(len(text) - LENGTH // 2))
     stop = max(begin + LENGTH, end)
     if stop < len(text):
         space = text.rfind(" ", max(end, stop - LENGTH // 4), stop + 1)

@@ -97,7 +97,7 @@ def test_a_result_shows_the_writers_own_matching_words_and_its_post(tt):
 
 
 def test_by_meaning_inflections_and_aliases_match_and_a_mere_quotation_comes_last(tt):
-    found = tt.search("why leave kubernetes", in_="comments").results
+    found = tt.search("why do people ditch or leave kubernetes", in_="comments").results
     assert [each.source_id for each in found] == ["501", "503", "502"]
     assert (found[1].post, found[1].title) == (None, None)
     assert [found[1].snippet[slice(*mark)] for mark in found[1].highlights] == ["k8s", "leaves"]
@@ -189,6 +189,11 @@ def test_a_rising_term_needs_several_threads_and_authors_and_opens_to_its_commen
     popular = [each.term for each in tt.topics(kind="popular", **october).results]
     assert popular[0] == "Zig"
     assert not {"lunch", "Wombat"} & {*popular}
+
+
+def test_nothing_rises_in_a_month_whose_only_news_is_one_long_thread(tt):
+    found = tt.topics(in_="comments", from_="2024-03-01", to="2024-03-31")
+    assert (found.results, found.baseline["to"].month) == ([], 2)
 
 
 @pytest.mark.parametrize(

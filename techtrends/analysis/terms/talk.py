@@ -1,9 +1,10 @@
 """A sample of comments, as the titles that the rest of this package reads."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import chain
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -22,8 +23,8 @@ from techtrends.preprocess.tokens import tokens
 # This bounds memory, with the size of the sample.
 _LONGEST = 1000
 _LINK_OR_CODE = re.compile(r"https?://\S+|^  .*", re.MULTILINE)
-# A word with a capital, where no sentence begins.
-_CAPITALISED = re.compile(r"(?<=[a-z\d,] )[a-z]*[A-Z]\S*")
+# Words with a capital, where no sentence begins.
+_CAPITALISED = re.compile(r"(?<=[a-z\d,] )[a-z]*[A-Z]\S*(?: [A-Z]\S*)*")
 # A word is a name if so many of its uses are such, since some open a sentence and some are hasty.
 _NAMING = 0.35
 
@@ -85,20 +86,23 @@ class Talk:
 
     @cached_property
     def is_name(self) -> np.ndarray:
-        """For each term, whether it begins and ends as names do: Claude Code, iPhone 17, npm."""
+        """For each term, whether it is written as names are: Liquid Glass, iPhone 17, npm."""
         vocabulary, terms = self.vocabulary, self.terms
-        written = " ".join(chain.from_iterable(_CAPITALISED.findall(s.text) for s in self._said))
-        numbers = [
-            vocabulary.numbers[word] for word in tokens(written) if word in vocabulary.numbers
-        ]
-        capitals = np.bincount(numbers, minlength=len(vocabulary)) * (vocabulary.lengths > 1)
-        is_name = capitals >= _NAMING * np.bincount(self.titles.words)
+        runs = chain.from_iterable(_CAPITALISED.findall(each.text) for each in self._said)
+        written = [found for run in runs if (found := vocabulary.find(tokens(run)))]
+        capitals = np.bincount([*chain.from_iterable(written)], minlength=len(vocabulary))
+        is_name = capitals * (vocabulary.lengths > 1) >= _NAMING * np.bincount(self.titles.words)
         listed = (name.words for name in self._topics.names if not name.is_ambiguous)
-        is_name[
-            [found[0] for words in listed if (found := vocabulary.find(words)) and not found[1:]]
-        ] = True
+        is_name[[words[0] for words in map(vocabulary.find, listed) if words and not words[1:]]] = (
+            True
+        )
         is_name &= ~vocabulary.is_number
-        return is_name[terms.first_words] & (is_name | vocabulary.is_number)[terms.last_words]
+        found = is_name[terms.first_words] & (is_name | vocabulary.is_number)[terms.last_words]
+        pairs = Counter(chain.from_iterable(map(pairwise, written)))
+        uses = np.diff(terms.posts.indptr)
+        for row in np.flatnonzero((terms.lengths == 2) & ~found).tolist():
+            found[row] = pairs[terms.words(row)] >= _NAMING * uses[row]
+        return found
 
     def authors(self, places: np.ndarray) -> int:
         """A comment without one may be anybody's."""

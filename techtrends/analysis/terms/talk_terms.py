@@ -21,8 +21,13 @@ from techtrends.analysis.terms.thread_test import AS_SIZE, Mentions, adjusted, j
 
 Phrases = Sequence[tuple[str, ...]]
 
-# How many terms of the sample are looked at, and how many names and other terms are then counted.
-_WEIGHED, _NAMES_COUNTED, _OTHERS_COUNTED = 1500, 200, 60
+# How many terms of each family are looked at, and how many are then counted.
+_WEIGHED, _COUNTED = 1500, (120, 60, 60)
+# A name is discussed, and not just mentioned, if some thread has it so often.
+_DISCUSSED = 5
+# Most news has too few threads to be certain. So where some term passes, large rises may follow it
+# at this many times the false discovery rate.
+_LENIENCE, _LARGE_RISE = 3.5, 25
 
 
 @dataclass(frozen=True)
@@ -57,8 +62,14 @@ class TalkTerms:
     def rising(self, since: int, limit: int, min_threads: int, rate: float) -> list[Term]:
         """Compares the comments from `since` on with those before."""
         talk, totals, is_now = self._talk, self._counting.totals, self._counting.starts >= since
-        rises = [rise for rise in self._rises(since, min_threads) if rise.q_value <= rate]
-        rises.sort(key=lambda rise: (-rise.strength, -len(rise.words)))
+        rises = [
+            rise
+            for rise in self._rises(since, min_threads)
+            if rise.q_value <= (rate * _LENIENCE if rise.strength >= _LARGE_RISE else rate)
+        ]
+        if all(rise.q_value > rate for rise in rises):
+            return []
+        rises.sort(key=lambda rise: (rise.q_value > rate, -rise.strength, -len(rise.words)))
         terms = []
         for rise, group in merge(rises, talk.reporter, partial(has_risen, talk.titles), limit):
             term = self._described(group)
@@ -74,7 +85,7 @@ class TalkTerms:
         return terms
 
     def _rises(self, since: int, min_threads: int) -> Iterator[Rise]:
-        """Names are tested apart, or the many ordinary words would set a bar that few clear."""
+        """Families are tested apart, or the many ordinary words would set a bar for the names."""
         talk, is_now = self._talk, self._talk.titles.time >= since
         if is_now.all() or not is_now.any():
             return
@@ -83,7 +94,9 @@ class TalkTerms:
         is_tested = np.diff(now.indptr) >= min_threads
         seen, known = (table.minimum(AS_SIZE).sum(axis=1) for table in (now, before))
         promise = strength(seen + 1e-9, known, comparison.ratio)
-        for family, most in ((talk.is_name, _NAMES_COUNTED), (~talk.is_name, _OTHERS_COUNTED)):
+        is_discussed = (now + before).max(axis=1).toarray().ravel() >= _DISCUSSED
+        families = talk.is_name & is_discussed, talk.is_name & ~is_discussed, ~talk.is_name
+        for family, most in zip(families, _COUNTED, strict=True):
             rows = self._best(promise * (family & is_tested))
             tried = (self._rise(row, comparison, min_threads) for row in rows)
             rises = list(islice(filter(None, tried), most))

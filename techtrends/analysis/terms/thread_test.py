@@ -53,7 +53,9 @@ def judge_rise(now: Mentions, before: Mentions, ratio: float) -> Verdict:
     if not seen or size < LEAST_RATIO * usual / ratio:
         return Verdict(1, 0, 1)
     worth = (seen + known) / (now.variance(most) + before.variance(most))
-    mean, shape = (known * worth + 1) / ratio, 1 / (1 / (known * worth + 1) + _DISPERSION)
+    # Jeffreys's half a count, since a whole one would hide most terms that are new.
+    prior = known * worth + 0.5
+    mean, shape = prior / ratio, 1 / (1 / prior + _DISPERSION)
     p_value = betainc(seen * worth, shape, mean / (mean + shape))
     return Verdict(float(p_value), float(strength(size, usual, ratio)), known / ratio / seen)
 
