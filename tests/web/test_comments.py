@@ -88,7 +88,8 @@ def test_a_result_shows_the_writers_own_matching_words_and_its_post(tt):
     found = tt.search("kubernetes", in_="comments", match="exact").results
     own, quoted = found
     assert (own.kind, own.source_id, own.author) == ("comment", "501", "ann")
-    assert own.snippet.startswith("In the end we were leaving Kubernetes")
+    assert "other worries. In the end we were leaving Kubernetes" in own.snippet
+    assert "simple" not in own.snippet
     assert [own.snippet[start:end] for start, end in own.highlights] == ["Kubernetes"]
     assert own.discussion == "https://news.ycombinator.com/item?id=501"
     assert tt.document(str(own.post)).title == own.title == "Leaving the cloud"
