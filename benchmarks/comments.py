@@ -81,7 +81,7 @@ class Site:
                     f"{name}: median {cuts[49]:.1f} ms, {scan * 1000 / cuts[49]:.0f} times as fast"
                     f" as a scan; 95th percentile {cuts[94]:.1f} ms"
                 )
-            for path in ("/topics?in=comments", "/topics", "/stories", "/search?query=rust"):
+            for path in ("/topics?in=comments", "/topics?", "/stories?", "/search?query=rust"):
                 print(f"{path}: {_milliseconds(client, path):.0f} ms")
             print(f"server: {private_kb(server.pid) // 1024:,} MB")
 
@@ -134,10 +134,10 @@ class Site:
 
 def _milliseconds(client: HTTPConnection, address: str) -> float:
     started = time.perf_counter()
-    client.request("GET", address)
+    client.request("GET", f"{address}&uncached={started}")
     reply = client.getresponse()
     body = reply.read()
-    assert reply.status == 200 and reply.headers["X-Cache"] == "miss", (address, body)
+    assert reply.status == 200 and reply.headers["X-Cache"] == "miss", (address, body[:300])
     return (time.perf_counter() - started) * 1000
 
 
