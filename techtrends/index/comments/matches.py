@@ -30,8 +30,8 @@ from techtrends.times import DAY
 Words = tuple[str, ...]
 
 _FACET_VALUES = 10
-# Each part names this many more of its commonest values than are wanted of all parts together.
-_SPARE_VALUES = 40
+# Each part names so many values of a facet, and so many more threads than are wanted of all.
+_PART_VALUES, _SPARE_THREADS = 2000, 40
 
 
 class Hit(NamedTuple):
@@ -41,7 +41,7 @@ class Hit(NamedTuple):
     key: Any
 
 
-class Thread(NamedTuple):
+class TopThread(NamedTuple):
     key: int
     matches: int
     # The id of one of them.
@@ -111,48 +111,40 @@ class CommentMatches:
         table = np.bincount(cells - first, counts, last + 1 - first)
         return table.astype(np.int64).reshape(buckets.size, width, GROUPS).sum(axis=1)
 
-    def top_threads(self, count: int) -> list[Thread]:
+    def top_threads(self, count: int) -> list[TopThread]:
         """Those with the most matches."""
-        counts = self._tally({THREAD: _commonest(THREAD, count + _SPARE_VALUES)})[THREAD]
+        request = {THREAD: _commonest(THREAD, count + _SPARE_THREADS)}
+        if not (counts := _tally(self._aggregate(request), THREAD)):
+            return []
         # A thread may lie in several parts, so the likely ones are counted again.
         likely = self.in_threads([key for key, _ in counts.most_common(2 * count)])
         each = _commonest(THREAD, 2 * count) | {"aggs": {ID: {"max": {"field": ID}}}}
-        matches: Counter[int] = Counter()
-        examples = {}
-        for _, bucket in likely._buckets({THREAD: each}) if counts else ():
-            matches[int(bucket["key"])] += bucket["doc_count"]
-            examples[int(bucket["key"])] = int(bucket[ID]["value"])
-        return [Thread(key, n, examples[key]) for key, n in _ranked(matches)[:count]]
+        answers = likely._aggregate({THREAD: each})
+        example = {found["key"]: int(found[ID]["value"]) for found in _buckets(answers, THREAD)}
+        ranked = _ranked(_tally(answers, THREAD))[:count]
+        return [TopThread(int(key), matches, example[key]) for key, matches in ranked]
 
     def facets(self, names: Sequence[str]) -> dict[str, list[tuple[str, int]]]:
         """The commonest values of each facet, with how many matches have them."""
         if others := [name for name in names if name not in FACETS]:
             known = ", ".join(FACETS)
             raise BadParameter("facets", f"comments have no {others[0]}; they have {known}.")
-        size = _FACET_VALUES + _SPARE_VALUES
-        counts = self._tally({name: _commonest(FACETS[name], size) for name in names})
-        # Where a part may have left some out, the likely ones are counted again.
-        counts |= self._tally(
-            {
-                name: _commonest(FACETS[name], size, include=[*dict(found.most_common(size))])
-                for name, found in counts.items()
-                if len(found) >= size
-            }
+        answers = self._aggregate({name: _commonest(FACETS[name], _PART_VALUES) for name in names})
+        return {name: self._facet(name, answers) for name in names}
+
+    def _facet(self, name: str, answers: list[dict[str, Any]]) -> list[tuple[str, int]]:
+        counts = _tally(answers, name)
+        if any(answer[name]["sum_other_doc_count"] for answer in answers):
+            # A part has left some values out, so the likely ones are counted again.
+            likely = [value for value, _ in counts.most_common(2 * _FACET_VALUES)]
+            again = _commonest(FACETS[name], len(likely), include=likely)
+            counts = _tally(self._aggregate({name: again}), name)
+        return _ranked(counts)[:_FACET_VALUES]
+
+    def _aggregate(self, request: dict[str, Any]) -> list[dict[str, Any]]:
+        return ask_each(
+            self._queries(), lambda part, query: part.searcher.aggregate(query, request)
         )
-        return {name: _ranked(found)[:_FACET_VALUES] for name, found in counts.items()}
-
-    def _tally(self, aggregations: dict[str, Any]) -> dict[str, Counter[Any]]:
-        counts: dict[str, Counter[Any]] = {name: Counter() for name in aggregations}
-        for name, bucket in self._buckets(aggregations) if aggregations else ():
-            counts[name][bucket["key"]] += bucket["doc_count"]
-        return counts
-
-    def _buckets(self, aggregations: dict[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
-        def aggregate(part: Part, query: Query) -> dict[str, Any]:
-            return part.searcher.aggregate(query, aggregations)
-
-        for found in ask_each(self._queries(), aggregate):
-            yield from ((name, bucket) for name in found for bucket in found[name]["buckets"])
 
     def _narrowed(self, query: Query) -> "CommentMatches":
         return replace(self, narrowing=(*self.narrowing, unscored(query)))
@@ -204,6 +196,17 @@ def _grid(buckets: Buckets) -> tuple[str, int, int]:
 
 def _commonest(name: str, size: int, **options: Any) -> dict[str, Any]:
     return {"terms": {"field": name, "size": size, "segment_size": size, **options}}
+
+
+def _buckets(answers: list[dict[str, Any]], name: str) -> Iterator[dict[str, Any]]:
+    return (bucket for answer in answers for bucket in answer[name]["buckets"])
+
+
+def _tally(answers: list[dict[str, Any]], name: str) -> Counter[Any]:
+    counts: Counter[Any] = Counter()
+    for bucket in _buckets(answers, name):
+        counts[bucket["key"]] += bucket["doc_count"]
+    return counts
 
 
 def _count(part: Part, query: Query) -> int:

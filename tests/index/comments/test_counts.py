@@ -107,7 +107,8 @@ def test_a_score_does_not_depend_on_the_part(site):
     assert scores == pytest.approx([scores[0]] * 5)
 
 
-def test_a_facet_counts_what_a_part_ranks_low(site):
+def test_a_facet_counts_what_a_part_ranks_low(site, monkeypatch):
+    monkeypatch.setattr("techtrends.index.comments.matches._PART_VALUES", 50)
     crowd = " ".join(f"https://site{n}.example/" for n in range(60))
     site.save(comment(n, crowd if n < 10 else "https://top.example/") for n in range(1, 21))
     site.build()
