@@ -19,7 +19,7 @@ from techtrends.index.comments.writer import PartWriter
 from techtrends.index.fields import COMMENT_FIELDS
 from techtrends.pipeline.company_base import BASE_REVISION
 from techtrends.pipeline.run import Run
-from techtrends.store import comments, companies, corrections
+from techtrends.store import comments, companies
 from techtrends.store.comments import indexing
 from techtrends.store.database import Database
 from techtrends.versions import VERSIONS
@@ -31,18 +31,14 @@ class Recipe(NamedTuple):
     name: str
     topics: Topics
     base: Any
-    threshold: float | None
-    adjustments: bytes | None
 
     @classmethod
     def of(cls, run: Run, connection: Connection) -> "Recipe":
-        topics, threshold = run.workspace.topics, run.settings.companies.threshold
-        adjustments = corrections.trained_weights(connection, "company")
+        topics = run.workspace.topics
+        models = VERSIONS["words"], reader_edition(topics), BASE_REVISION.get(connection)
         editions = [field.edition(topics) for field in COMMENT_FIELDS.values()]
-        linking = (BASE_REVISION.get(connection), threshold, crc32(adjustments or b""))
-        models = crc32(str((VERSIONS["words"], reader_edition(topics), linking)).encode())
-        name = " ".join([f"{models:08x}", *editions])
-        return cls(name, topics, companies.packed_base(connection), threshold, adjustments)
+        name = " ".join([f"{crc32(str(models).encode()):08x}", *editions])
+        return cls(name, topics, companies.packed_base(connection))
 
 
 class Scribe:
@@ -73,9 +69,7 @@ class Scribe:
 
     @cached_property
     def _reader(self) -> CommentReader:
-        recipe = self.recipe
-        linker = Linker(companies.unpacked(recipe.base), recipe.threshold, recipe.adjustments)
-        return CommentReader(recipe.topics, linker)
+        return CommentReader(self.recipe.topics, Linker(companies.unpacked(self.recipe.base)))
 
 
 def drafting(shared: tuple[Recipe, Path, Path]) -> Callable[[PartRecord], PartRecord]:
