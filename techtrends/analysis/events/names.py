@@ -1,9 +1,10 @@
 """Names of firms that the linker does not know, taken as written from an event's slots."""
 
+import re
 from functools import cached_property
 
 from techtrends.analysis.companies import lexicon
-from techtrends.analysis.companies.legal_names import TRADE_WORDS
+from techtrends.analysis.companies.legal_names import TRADE_WORDS, identity, short_name
 from techtrends.analysis.events.sentences import FIRM, Sentence, read_lines, word_classes, word_set
 from techtrends.preprocess.capitals import is_title_case
 from techtrends.preprocess.words import STOP_WORDS
@@ -19,6 +20,17 @@ _BEFORE_NAME = DESCRIPTIONS | word_set(
     "failed troubled embattled struggling bankrupt inside rival competitor"
 )
 _ENDS_PHRASE = STOP_WORDS | word_set("MONEY PERCENT VERSION YEAR NUMBER ( 's")
+# What one report adds to a name and the next leaves out: Neptune.ai, Neptune AI, Neptune Labs.
+_OPTIONAL_ENDING = re.compile(
+    r"(?<=\w\w)(?:\.(?:ai|io|com|co|dev|app|sh|so|fm|tv|net|org)"
+    r"| (?:ai|labs?|technologies|technology|software|systems|networks|security))$",
+    re.IGNORECASE,
+)
+
+
+def firm_key(name: str) -> str:
+    """What the spellings of one firm's name have in common."""
+    return identity(_OPTIONAL_ENDING.sub("", short_name(name)))
 
 
 class Names:

@@ -1,6 +1,6 @@
 """The classes of event, and what the detector returns."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 DEFINITIONS = {
     "layoffs": "An employer cuts jobs, or says that it will.",
@@ -16,6 +16,52 @@ DEFINITIONS = {
 }
 EVENT_NAMES = tuple(DEFINITIONS)
 
+Role = Literal[
+    "buyer",
+    "target",
+    "seller",
+    "partner",
+    "fundraiser",
+    "investor",
+    "plaintiff",
+    "defendant",
+    "accused",
+    "employer",
+    "maker",
+    "affected",
+]
+Status = Literal["announced", "completed", "blocked", "abandoned"]
+
+
+class Amount(NamedTuple):
+    value: int
+    # The code of ISO 4217, such as USD.
+    currency: str
+
+
+class Party(NamedTuple):
+    # The id in the base, or None for a firm outside it.
+    company: str | None
+    # As written.
+    name: str
+    role: Role | None = None
+
+
+class Report(NamedTuple):
+    """What one sentence says of an event. What it leaves unsaid is None."""
+
+    parties: tuple[Party, ...] = ()
+    status: Status | None = None
+    amount: Amount | None = None
+    headcount: int | None = None
+
+    def events(self, name: str, confidence: float, sentence: str, in_title: bool) -> list["Event"]:
+        """One for each party, or one without a firm."""
+        label = (name, confidence, sentence, in_title)
+        facts = (self.status, self.amount, self.headcount)
+        parties = [tuple(party) for party in self.parties] or [(None, None, None)]
+        return [Event._make((*label, *party, *facts)) for party in parties]
+
 
 class Event(NamedTuple):
     """One event about one party: a takeover or lawsuit gives an Event for each side."""
@@ -28,3 +74,7 @@ class Event(NamedTuple):
     company: str | None
     # The firm's name as written, or None where no firm is named.
     company_name: str | None
+    role: Role | None = None
+    status: Status | None = None
+    amount: Amount | None = None
+    headcount: int | None = None

@@ -1,9 +1,8 @@
 """Which firm an event is about, judged by its place beside the cue and not by its presence."""
 
-from typing import NamedTuple
-
 from techtrends.analysis.events.cues import Cue
 from techtrends.analysis.events.names import Names
+from techtrends.analysis.events.records import Party as Party
 from techtrends.analysis.events.sentences import FIRM, REPORTING, Sentence, word_set
 
 AUXILIARIES = word_set(
@@ -28,11 +27,6 @@ _HEADLINE_VERBS = word_set("cuts closes shuts lays files posts reports loses fir
 _PASSIVE_ENDINGS = ("ed", "bought", "sold", "stolen")
 # The verbs after which a comma or "and" leaves the subject unchanged.
 _SAME_SUBJECT = REPORTING | word_set(", after as while but amid following before despite")
-
-
-class Party(NamedTuple):
-    company: str | None
-    name: str
 
 
 class Roles:
