@@ -35,6 +35,7 @@ def test_any_text_gives_its_tokens_and_hides_no_name_after_it(text):
         ("(HTTPS://WWW.Python.org), http://me@a.example:80/Docker", {"python.org", "a.example"}),
         ("https://web.archive.org/web/2020/https://google.com/", {"web.archive.org"}),
         ("Try github.com/a/sqlite or python.org, or write to jobs@netflix.com", set()),
+        ("I write programs in Reddit.com/r/a and Cnet.com/b", set()),
         ("Open main.go, then ask @microsoft", set()),
     ],
 )

@@ -22,7 +22,7 @@ _CHUNKS_REMEMBERED = 50_000
 _LONGEST_CHUNK = 500
 _MOST_SPOTS = 20
 _ADDRESS = re.compile(
-    r"(?i:https?://)|\bwww\.|[\w.+-]*@[\w-]+\.\w|[a-z\d.-]+\.(?:com|org|dev|edu|gov)/"
+    r"(?i:https?://)|\bwww\.|[\w.+-]*@[\w-]+\.\w|[\w.-]+\.(?:com|org|dev|edu|gov)/"
 )
 # A name that is part of a handle, a sum, a file's name or a host: @stripe, $3M, main.go, zig.news.
 _OWNED_BEFORE = ("@", "#", "$", "€", "£", "\\", "=")
@@ -89,11 +89,12 @@ class ChunkTable:
             for found in self._finder(anchor).finditer(folded)
         ]
         # Folding can move a word, but never past a space.
-        places, place, counted = {}, 0, 0
+        places, place, counted = set(), 0, 0
         for start in sorted(starts):
             place += folded.count(" ", counted, start)
-            places[place], counted = None, start
-        return _chunks(text) if places else [], list(places)
+            places.add(place)
+            counted = start
+        return _chunks(text) if places else [], sorted(places)
 
     def _notes(self, chunk: str) -> Notes:
         sure: dict[NameKind, tuple[str, ...]] = {"topic": (), "company": ()}
