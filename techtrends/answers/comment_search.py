@@ -1,22 +1,23 @@
 """A page of the comments that match a query."""
 
 from functools import partial
+from itertools import chain
 from typing import Any
 
 from techtrends.answers.collections import Collection
 from techtrends.answers.comment_query import for_comments
 from techtrends.answers.comment_ranking import CANDIDATES, reranked
-from techtrends.answers.comment_results import CommentList, comment_results
+from techtrends.answers.comment_results import CommentList, CommentResult, comment_results
 from techtrends.answers.listing import Listing, labelled
 from techtrends.answers.marking import Marker
 from techtrends.answers.parameters import MOST_RESULTS
 from techtrends.answers.request import Desk
 from techtrends.effort import checkpoint
-from techtrends.errors import NotFound
-from techtrends.index.comment_pages import CommentPages, Reordering
+from techtrends.errors import Expired, NotFound
+from techtrends.index.comment_pages import CommentPages, Reordering, Rest
 from techtrends.index.comments.schema import thread_key
 from techtrends.index.loosening import loosened
-from techtrends.index.paging import Cursor
+from techtrends.index.paging import CHANGED_ORDER, Cursor
 from techtrends.index.query import Field, Node, wanted, wanted_tokens
 from techtrends.index.scope import Scope
 from techtrends.index.search import MatchMode
@@ -32,6 +33,9 @@ class CommentSearch:
     ) -> None:
         self._desk, self._collection, self._asked, self._mode = desk, collection, asked, mode
         begun_in = asked.place and collection.shelf_named(desk.snapshot, asked.place.snapshot)
+        if asked.place and asked.place.key and not begun_in and asked.order != "date":
+            # What was ranked then is unknown, so it can't be left out of the rest.
+            raise Expired(CHANGED_ORDER)
         self._shelf = begun_in or collection.shelf(desk.snapshot)
 
     def count(self, node: Node) -> int:
@@ -43,7 +47,8 @@ class CommentSearch:
         desk, asked, shelf = self._desk, self._asked, self._shelf
         scope, size = asked.scope(desk.snapshot), asked.page_size()
         checkpoint(costly=size > MOST_RESULTS)
-        node, notices, question = typed, self._collection.notices(shelf, scope), None
+        node, question = typed, None
+        notices = self._collection.notices(shelf.knowing(typed, desk.workspace.topics), scope)
         if self._mode.match == "meaning" and not self._mode.raw:
             node, optional = loosened(typed, desk.workspace.topics, self.count)
             question = _question(typed)
@@ -60,17 +65,28 @@ class CommentSearch:
         pages, by_thread = CommentPages(matches, sort, ranking), asked.group == "thread"
         hits, following = pages.page(by_thread, size, asked.place or Cursor(shelf.name, 0))
         rests = pages.rests(hits) if by_thread else {}
-        ids = [hit.id for hit in hits] + [id_ for rest in rests.values() for id_ in rest.others]
-        with desk.workspace.db.read() as connection:
-            found = comment_results(connection, ids, marker)
-        results = [found[hit.id] for hit in hits if hit.id in found]
-        for result in results if by_thread else ():
-            result.thread_matches, others = rests[result.id]
-            result.others = [found[other] for other in others if other in found]
+        results = _results(desk, [hit.id for hit in hits], rests, marker)
         reply = CommentList(matches.total, results, asked.next(following), notices=notices)
         if asked.format == "json" and (names := _FACETS[asked.facets]):
             reply.facets = labelled(desk, matches.facets(names))
         return reply
+
+
+def _results(
+    desk: Desk, ids: list[int], rests: dict[int, Rest], marker: Marker
+) -> list[CommentResult]:
+    """Where the comment that stood for a thread is gone, the next takes its place."""
+    groups = [[id_, *rests[id_].others] if rests else [id_] for id_ in ids]
+    with desk.workspace.db.read() as connection:
+        found = comment_results(connection, [*chain.from_iterable(groups)], marker)
+    results = []
+    for group in groups:
+        if shown := [found[id_] for id_ in group if id_ in found]:
+            first = shown[0]
+            first.others = shown[1:]
+            first.thread_matches = rests[group[0]].matches if rests else None
+            results.append(first)
+    return results
 
 
 def _question(node: Node) -> str | None:

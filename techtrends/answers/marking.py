@@ -24,10 +24,10 @@ class Marker:
         self._words = telling or words
         self._lengths = sorted({*map(len, self._words)}, reverse=True)
         # Most of a comment can be passed over without finding its tokens.
-        heads = "".join(f"{re.escape(head)}|" for head in {run[0][:3] for run in self._words})
+        heads = "".join(f"{_whole(head)}|" for head in {run[0] for run in self._words})
         following = max(self._lengths, default=1) - 1
         self._promising = re.compile(
-            rf"(?<!\S)(?=(\S*?(?i:{heads}[^\s -~])\S*)((?:\W*\s\S+){{0,{following}}}))"
+            rf"(?<!\S)(?=(\S*?(?i:{heads}[^\s -~])\S*)((?:\W{{0,8}}\s\S+){{0,{following}}}))"
         )
 
     def __len__(self) -> int:
@@ -46,6 +46,10 @@ class Marker:
                     end = found[place + len(run) - 1].end
                     marks.append(Mark(offset + start, offset + end, self._words[run]))
         return marks
+
+
+def _whole(token: str) -> str:
+    return f"(?<![a-z]){token}(?![a-z])" if token.isalpha() else re.escape(token)
 
 
 def _runs(desk: Desk, term: Term) -> Iterator[Run]:

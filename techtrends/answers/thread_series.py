@@ -16,6 +16,12 @@ _EXPLAINS = 0.5
 
 
 class ThreadSubject(Subject[ThreadChart]):
+    def notices(self, lines: list[Series]) -> list[str]:
+        shelf = self._whole.shelf
+        if untagged := shelf.size - shelf.knowing(self._node, self._desk.workspace.topics).size:
+            return [f"{untagged:,} {self._noun} are a gap for '{self._query}' until tagged anew."]
+        return super().notices(lines)
+
     def _draw(self, series: Series, chart: ThreadChart) -> list[Break]:
         node = for_comments(self._desk, self._node)
         chart = chart.on(chart.shelf.knowing(node, self._desk.workspace.topics))

@@ -1,11 +1,11 @@
 """Pages of matching comments, in any order, alone or one for each thread."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
-from itertools import accumulate
+from itertools import chain, islice
 from typing import NamedTuple
 
-from techtrends.effort import checkpoint
+from techtrends.batches import chunked
 from techtrends.index.comments.matches import CommentMatches, Hit
 from techtrends.index.matches import Sort
 from techtrends.index.paging import Cursor
@@ -13,8 +13,9 @@ from techtrends.index.paging import Cursor
 # Of a page's threads together, to choose the few that are shown of each.
 _MOST_OTHERS_READ = 2000
 _OTHERS = 2
-# By popularity, so many threads are ordered by their matches. The rest follow by date.
-_THREADS_RANKED = 100
+# The head of a list: so many comments by relevance, or threads by their matches.
+_RANKED, _THREADS_RANKED = 1000, 100
+_BATCH = 1000
 
 
 class Reordering(NamedTuple):
@@ -32,24 +33,28 @@ class Rest(NamedTuple):
 
 
 class CommentPages:
-    def __init__(self, matches: CommentMatches, sort: Sort, ranking: Reordering) -> None:
-        self._matches, self._sort, self._depth = matches, sort, ranking.depth
-        self._head = cache(lambda: ranking.order(matches.best(ranking.depth)))
+    """A list is a ranked head and then the rest by date, so that a deep page costs no memory."""
+
+    def __init__(self, matches: CommentMatches, sort: Sort, reordering: Reordering) -> None:
+        self._matches, self._sort, self._depth = matches, sort, reordering.depth
+        self._best = cache(matches.best)
+        self._reordered = cache(lambda: reordering.order(self._best(reordering.depth)))
         self._largest = cache(partial(matches.top_threads, _THREADS_RANKED))
 
     def page(self, by_thread: bool, limit: int, cursor: Cursor) -> tuple[list[Hit], Cursor | None]:
-        if self._sort == "date" and not by_thread:
-            found = self._matches.after(cursor.key if cursor.offset else None, limit + 1)
-            hits = found[:limit]
-            if len(found) <= limit:
-                return hits, None
-            return hits, cursor.after([hit.id for hit in hits], int(hits[-1].key))
-        end = cursor.offset + limit
-        order = self._first_of_each(end + 1) if by_thread else self._first(end + 1)
-        # The best are ordered by their text, which can change even while the shelf is kept.
-        cursor.check([hit.id for hit in order[: cursor.offset]])
-        hits = order[cursor.offset : end]
-        return hits, cursor.after([hit.id for hit in hits]) if len(order) > end else None
+        if cursor.key:
+            found = list(islice(self._tail(cursor.key, limit + 1), limit + 1))
+        else:
+            every = chain(self._head(by_thread), self._tail(None, limit + 1))
+            order = _first_of_each(every) if by_thread else every
+            # The best are ordered by their text, which can change even while the shelf is kept.
+            cursor.check([hit.id for hit in islice(order, cursor.offset)])
+            found = list(islice(order, limit + 1))
+        hits = found[:limit]
+        if len(found) <= limit:
+            return hits, None
+        is_by_date = not by_thread and self._tail_holds(hits[-1], cursor.offset + limit)
+        return hits, cursor.after([hit.id for hit in hits], hits[-1].key if is_by_date else 0)
 
     def rests(self, shown: list[Hit]) -> dict[int, Rest]:
         """By the id of the comment that stands for each thread."""
@@ -59,7 +64,7 @@ class CommentPages:
         sizes = {thread.key: thread.matches for thread in within.top_threads(len(shown))}
         count = min(sum(sizes.values()), max(_MOST_OTHERS_READ, len(shown)))
         by_score = self._sort == "relevance"
-        found = [*self._head(), *within.best(count)] if by_score else within.after(None, count)
+        found = [*self._reordered(), *within.best(count)] if by_score else within.after(None, count)
         others: dict[int, dict[int, None]] = {hit.thread: {hit.id: None} for hit in shown}
         for hit in found:
             others.get(hit.thread, {})[hit.id] = None
@@ -68,43 +73,46 @@ class CommentPages:
             for hit in shown
         }
 
-    def _first(self, count: int) -> list[Hit]:
-        """At least so many, if there are. A longer list always begins with the shorter one."""
-        checkpoint()
-        if self._sort == "date":
-            return self._matches.after(None, count)
-        if self._sort == "popularity":
-            return self._by_largest_thread(count)
-        head = self._head()
-        if count <= len(head):
-            return head
-        return head + self._matches.best(count + self._depth - len(head))[self._depth :]
+    def _head(self, by_thread: bool) -> Iterator[Hit]:
+        if self._sort == "relevance":
+            yield from self._reordered()
+            yield from self._ranked()[self._depth :]
+        elif self._sort == "popularity" and by_thread:
+            yield from (Hit(comment, key, size) for key, size, comment in self._largest())
+        elif self._sort == "popularity":
+            for threads in chunked(self._largest(), lambda thread: thread.matches, _BATCH):
+                ranks = {thread.key: rank for rank, thread in enumerate(threads)}
+                size = sum(thread.matches for thread in threads)
+                hits = self._matches.in_threads([*ranks]).after(None, size)
+                yield from sorted(hits, key=lambda hit: ranks[hit.thread])
 
-    def _first_of_each(self, count: int) -> list[Hit]:
-        firsts: dict[int, Hit] = {}
-        first: Callable[[int], list[Hit]] = self._first
-        if self._sort == "popularity":
-            firsts = {key: Hit(comment, key, size) for key, size, comment in self._largest()}
-            first = partial(self._matches.after, None)
-        depth = 2 * count
-        while len(firsts) < count:
-            checkpoint()
-            for hit in (hits := first(depth)):
-                firsts.setdefault(hit.thread, hit)
-            if len(hits) < depth:
-                break
-            depth *= 4
-        return [*firsts.values()]
+    def _ranked(self) -> list[Hit]:
+        first = self._best(self._depth)
+        return first if len(first) < self._depth else self._best(_RANKED)
 
-    def _by_largest_thread(self, count: int) -> list[Hit]:
-        before = accumulate((thread.matches for thread in self._largest()), initial=0)
-        threads = [
-            each for each, sum_ in zip(self._largest(), before, strict=False) if sum_ < count
-        ]
-        ranks = {thread.key: rank for rank, thread in enumerate(threads)}
-        size = sum(thread.matches for thread in threads)
-        hits = self._matches.in_threads([*ranks]).after(None, size) if threads else []
-        hits.sort(key=lambda hit: ranks[hit.thread])
-        if size < count:
-            hits += [hit for hit in self._matches.after(None, count) if hit.thread not in ranks]
-        return hits
+    def _tail(self, key: int | None, count: int) -> Iterator[Hit]:
+        """Newest first from below `key`. `count` is how many are likely to be wanted."""
+        if self._sort == "relevance" and len(self._ranked()) < _RANKED:
+            return
+        ids = {hit.id for hit in self._ranked()} if self._sort == "relevance" else ()
+        threads = {each.key for each in self._largest()} if self._sort == "popularity" else ()
+        while True:
+            hits = self._matches.after(key, count)
+            yield from (hit for hit in hits if hit.id not in ids and hit.thread not in threads)
+            if len(hits) < count:
+                return
+            key, count = hits[-1].key, max(count, _BATCH)
+
+    def _tail_holds(self, hit: Hit, listed: int) -> bool:
+        """`hit` is the last of so many."""
+        if self._sort == "relevance":
+            return listed > self._depth and all(hit.id != each.id for each in self._ranked())
+        return self._sort == "date" or all(hit.thread != each.key for each in self._largest())
+
+
+def _first_of_each(hits: Iterable[Hit]) -> Iterator[Hit]:
+    seen = set()
+    for hit in hits:
+        if hit.thread not in seen:
+            seen.add(hit.thread)
+            yield hit

@@ -15,6 +15,10 @@ from techtrends.index.reposts import Reposts
 
 _CURSOR = r"^[0-9a-z-]{1,40}(\.[0-9]{1,10}){3}\.[0-9]{1,19}$"
 _ALL = 2**31
+CHANGED_ORDER = (
+    "The order of this list has changed since its first page was read, so going on would skip or"
+    " repeat results. Start again from the first page."
+)
 
 Group = Literal["story", "link", "none"]
 
@@ -44,10 +48,7 @@ class Cursor(NamedTuple):
     def check(self, listed: list[int]) -> None:
         """Make sure that these, which now stand before the cursor, are what was listed."""
         if _checksum(listed) != self.seen:
-            raise Expired(
-                "The order of this list has changed since its first page was read, so going on"
-                " would skip or repeat results. Start again from the first page."
-            )
+            raise Expired(CHANGED_ORDER)
 
     def after(self, ids: list[int], key: int = 0) -> "Cursor":
         seen = _checksum(ids, self.seen)

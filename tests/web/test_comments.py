@@ -114,7 +114,8 @@ def test_a_question_does_without_a_word_and_says_so_but_keywords_do_not(tt):
 
 @pytest.mark.parametrize("sort", ["relevance", "date", "popularity"])
 @pytest.mark.parametrize("group", ["none", "thread"])
-def test_pages_hold_every_match_or_thread_once(tt, sort, group):
+def test_pages_hold_every_match_or_thread_once(tt, sort, group, monkeypatch):
+    monkeypatch.setattr("techtrends.index.comment_pages._RANKED", 200)
     asked = {"in_": "comments", "sort": sort, "group": group, "limit": 70}
     reply = tt.search("zig", **asked)
     found = list(reply.results)
@@ -255,3 +256,30 @@ def test_without_comments_every_question_says_so(tmp_path):
         assert "no comments" in tt.search("zig", in_="comments").notices[0]
         assert "no comments" in tt.trends("zig", in_="comments", interpret=True).notices[0]
         assert "no comments" in tt.topics(in_="comments").note
+
+
+def test_comments_without_any_post_can_be_searched_and_charted(data, cli):
+    workspace = Workspace.open(data)
+    with workspace.db.write() as connection:
+        comments.save(connection, [said("Café ASP.NET, C++ and 東京!", 7, "2024-01-01T10:00")])
+    publish(workspace)
+    with techtrends.open() as tt:
+        [found] = tt.search("café .net c++ 東京", in_="comments").results
+        marked = [found.snippet[start:end] for start, end in found.highlights]
+        assert marked == ["Café", ".NET", "C++", "東京"]
+        assert tt.trends("c++", in_="comments").series[0].points[0].count == 1
+    assert "1 of 1 comments" in cli("search", "c++", "--in", "comments").output
+
+
+def test_a_comment_that_was_deleted_since_the_last_update_is_not_shown(data):
+    workspace, gone = Workspace.open(data), said("Zig", 7, "2024-01-01T10:00")
+    with workspace.db.write() as connection:
+        comments.save(connection, [gone, said("Zig too", 7, "2024-01-01T09:00")])
+    publish(workspace, post("Zig", id=7))
+    with workspace.db.write() as connection:
+        comments.save(connection, [gone._replace(state="deleted", text="", author=None)])
+    with techtrends.open() as tt:
+        for sort in ("relevance", "date", "popularity"):
+            for group in ("none", "thread"):
+                found = tt.search("zig", in_="comments", sort=sort, group=group).results
+                assert [each.snippet for each in found] == ["Zig too"]
