@@ -11,6 +11,7 @@ DEFINITIONS = {
     "fraud": "A firm or its leaders are accused or convicted of deceiving others for gain.",
     "legal": "A lawsuit, ruling, fine, settlement, charge or official inquiry involves a firm.",
     "acquisition": "A firm buys, bids for or merges with another, or sells a business.",
+    "funding": "A firm raises money: a round, or an IPO filed or priced.",
     "launch": "A firm announces or releases a new product or service.",
     "management": "A top executive or director is appointed, leaves or is removed.",
 }
