@@ -8,8 +8,8 @@ from typing import Annotated
 
 import numpy as np
 
+from techtrends.analysis.stories.headlines import best_report
 from techtrends.analysis.stories.ranking import combined_popularity
-from techtrends.analysis.stories.summary import best_headline
 from techtrends.answers.narrowing import Narrowing
 from techtrends.answers.outages import outage_notices
 from techtrends.answers.parameters import LARGEST_ID, MOST_RESULTS, Paged
@@ -39,6 +39,8 @@ class Story:
     last_time: IsoTime
     popularity: float | None
     comments: int | None
+    # Some of the posts' counts are unknown, so there are at least that many.
+    comments_partial: bool
 
 
 @dataclass
@@ -70,13 +72,16 @@ class StoriesRequest(Narrowing[StoryList], Paged[StoryList]):
         order = snapshot.stories.ranked(narrowed.post_ids, self.min_size)
         start = self.place or paging.Cursor(snapshot.name, snapshot.stories.newest)
         stories, cursor = paging.cut(lambda count: order[:count], snapshot.name, size, start)
+        in_window = np.zeros(len(snapshot.posts.columns), bool)
+        in_window[narrowed.post_ids] = True
         results = []
         for story in stories:
             checkpoint()
             with desk.workspace.db.read() as connection:
                 # All of a story's posts may have been removed since the snapshot.
                 if posts := documents.listings(connection, snapshot.stories.posts(story).tolist()):
-                    results.append(summed_up(snapshot, story, posts))
+                    asked_for = [post for post in posts if in_window[post.id]]
+                    results.append(summed_up(snapshot, story, posts, asked_for))
         first, last = (
             None if day is None else date_of(day) for day in (window.first_day, window.last_day)
         )
@@ -86,9 +91,17 @@ class StoriesRequest(Narrowing[StoryList], Paged[StoryList]):
         return StoryList(first, last, len(order), results, following, notices)
 
 
-def summed_up(snapshot: Snapshot, story: int, posts: Sequence[ListedPost]) -> Story:
-    """`posts` come most popular first."""
-    best = posts[best_headline([post.title for post in posts[:MOST_SUMMARISED]])]
+def summed_up(
+    snapshot: Snapshot,
+    story: int,
+    posts: Sequence[ListedPost],
+    asked_for: Sequence[ListedPost] = (),
+) -> Story:
+    """Posts come most popular first. The headline is from those `asked_for`, if there are any."""
+    leading = (asked_for or posts)[:MOST_SUMMARISED]
+    best = leading[
+        best_report(leading, snapshot.posts.columns.popularity[[post.id for post in leading]])
+    ]
     popularities = snapshot.posts.columns.popularity[[post.id for post in posts]]
     popularity = float(combined_popularity(np.zeros(len(posts), int), popularities)[0])
     comments = [post.comments for post in posts if post.comments is not None]
@@ -103,4 +116,5 @@ def summed_up(snapshot: Snapshot, story: int, posts: Sequence[ListedPost]) -> St
         last_time=iso_time(max(post.time for post in posts)),
         popularity=None if all(map(math.isnan, popularities)) else round(popularity, 4),
         comments=sum(comments) if comments else None,
+        comments_partial=0 < len(comments) < len(posts),
     )

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from techtrends.analysis.stories.ranking import combined_popularity
+from techtrends.analysis.stories.ranking import attention
 from techtrends.analysis.terms.titles import distinct
 from techtrends.index.columns import Columns
 from techtrends.index.layers import RaggedRows
@@ -24,12 +24,12 @@ class StoryIndex:
         return ids[np.argsort(-np.nan_to_num(self._columns.popularity[ids], nan=-1), kind="stable")]
 
     def ranked(self, post_ids: np.ndarray, least_size: int) -> np.ndarray:
-        """The stories of these posts, by the popularity of all their posts, then newest first."""
+        """The stories of these posts, by the attention of all their posts, then newest first."""
         stories = distinct(self._columns.story[post_ids])
         chosen = self._posts.select(stories[(stories > 0) & (self._sizes(stories) >= least_size)])
         groups = np.repeat(np.arange(len(chosen.ids)), chosen.lengths)
-        scores = combined_popularity(groups, self._columns.popularity[chosen.arrays[0]])
-        order = np.argsort((scores * 1e9).astype(int), kind="stable")[::-1]
+        scores = attention(groups, self._columns.popularity[chosen.arrays[0]])
+        order = np.argsort(scores.round(6), kind="stable")[::-1]
         return chosen.ids[order]
 
     def _sizes(self, stories: np.ndarray) -> np.ndarray:

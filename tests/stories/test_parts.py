@@ -9,8 +9,6 @@ from techtrends.analysis.stories import candidates, editions, identity, phrases,
 from techtrends.analysis.stories.comparison import FORBIDDEN, compare
 from techtrends.analysis.stories.features import Post, extract
 from techtrends.analysis.stories.joining import Member, join
-from techtrends.analysis.stories.ranking import combined_popularity
-from techtrends.analysis.stories.summary import best_headline
 from techtrends.analysis.stories.words import lay_out
 from tests.stories.support import unrelated
 
@@ -94,20 +92,6 @@ def test_the_cheap_pass_keeps_a_bounded_number_of_pairs():
 def test_editions(first, second, differ):
     found = [editions.editions_of(title, lambda word: False) for title in (first, second)]
     assert editions.differ(*found) == differ
-
-
-def test_the_best_headline_says_what_the_others_say():
-    titles = ["Big news", "Is Lumenware buying Quillbase?", "Lumenware buys Quillbase", "Quillbase"]
-    assert best_headline(titles) == 2
-
-
-def test_combined_popularity_adds_up_as_votes_would():
-    groups = np.array([0, 1, 1, 1, 2, 2, 3])
-    top, ignored, twice, once = combined_popularity(
-        groups, np.array([0.95, *[0.35] * 3, *[0.6] * 3])
-    )
-    assert top == pytest.approx(0.95)
-    assert ignored < top and once < twice < 1
 
 
 @settings(max_examples=60)

@@ -1,18 +1,25 @@
-"""Combined popularity: what a story's posts add up to."""
+"""Attention: what the posts of a story, or of a saga, add up to."""
 
 import numpy as np
+from scipy.special import ndtr, ndtri
 
-# Popularity is the logistic curve of a standard score, at about this slope.
-_SLOPE = 1.7
-_TYPICAL = 0.5
+# Where votes are known, each post of a large story draws about this many times a median post.
+_MOST_ESTIMATED = 3
+_EDGE = 1e-6
+
+
+def attention(groups: np.ndarray, popularity: np.ndarray) -> np.ndarray:
+    """For each group number, the attention that its posts got, counted in median posts.
+
+    Popularity is a rank, and votes are about log-normal, so ranks are added as the votes would be.
+    A plain sum would put three ignored posts above the week's top one. Where a popularity is
+    unknown, that people posted the news again and again is the evidence.
+    """
+    known = np.exp(ndtri(popularity.astype(np.float64).clip(_EDGE, 1 - _EDGE)))
+    estimated = np.minimum(np.bincount(groups), _MOST_ESTIMATED)[groups]
+    return np.bincount(groups, np.where(np.isnan(known), estimated, known))
 
 
 def combined_popularity(groups: np.ndarray, popularity: np.ndarray) -> np.ndarray:
-    """For each group number, from 0 to 1. A lone post keeps its own, and each post adds.
-
-    Scores come from logarithms of votes, so they are added as the votes would be. A plain sum
-    would put three ignored posts above the week's top one. An unknown popularity counts as typical.
-    """
-    share = np.nan_to_num(popularity.astype(np.float64), nan=_TYPICAL).clip(1e-6, 1 - 1e-6)
-    odds = np.bincount(groups, (share / (1 - share)) ** (1 / _SLOPE)) ** _SLOPE
-    return odds / (1 + odds)
+    """Attention on the scale of popularity, from 0 to 1. A lone post keeps its own."""
+    return ndtr(np.log(attention(groups, popularity)))

@@ -1,7 +1,7 @@
-"""What a story shows of itself: its best headline, and the phrases its posts share."""
+"""What a story shows of itself: the phrases that its posts share."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -9,7 +9,7 @@ from techtrends.analysis.stories import phrases, reading
 from techtrends.model import Document
 from techtrends.preprocess.sentences import sentences
 from techtrends.preprocess.tokens import spans
-from techtrends.preprocess.words import BLACKLIST, STOP_WORDS, base_form, model_words
+from techtrends.preprocess.words import BLACKLIST, STOP_WORDS, base_form
 
 _MOST_PHRASES = 10
 # No phrase runs across these, any more than across the end of a sentence.
@@ -21,22 +21,6 @@ _Phrase = tuple[str, ...]
 class SharedPhrase:
     text: str
     posts: int
-
-
-def best_headline(titles: Sequence[str]) -> int:
-    """The place of the title that has most of what the others say. Ties go to the first."""
-    if len(set(titles)) == 1:
-        return 0
-    word_sets = [set(model_words(title)) for title in titles]
-    uses = Counter(word for words in word_sets for word in words)
-
-    def merit(place: int) -> float:
-        words = word_sets[place]
-        agreement = sum(uses[word] - 1 for word in words)
-        # A question or a cut-off title does not say what happened.
-        return agreement / 2 if titles[place].endswith(("?", "...", "…")) else agreement
-
-    return max(range(len(titles)), key=merit)
 
 
 def shared_phrases(posts: Sequence[Document]) -> list[SharedPhrase]:
