@@ -10,11 +10,11 @@ const DRAG_PIXELS = 12;
 const SPIKE_REACH = { mouse: 12, touch: 22 };
 // A finger never lands twice on the same pixel, and a bucket may be narrower than that.
 const SAME_TAP_PIXELS = 8;
-const HINTS = {
-  mouse: "Click to list these posts; drag to zoom.",
-  touch: "Tap again to list these posts.",
-  keys: "Enter lists these posts; up and down change line.",
-};
+const hintsFor = (unit) => ({
+  mouse: `Click to list these ${unit}s; drag to zoom.`,
+  touch: `Tap again to list these ${unit}s.`,
+  keys: `Enter lists these ${unit}s; up and down change line.`,
+});
 
 /**
  * `pick(line, first, last)` is called with the places of buckets, and `zoom(from, to)` for a dragged range.
@@ -22,6 +22,7 @@ const HINTS = {
  */
 export function interactiveChart(model, { pick, zoom, selected }) {
   const { lines, buckets, valueOf } = model;
+  const hints = hintsFor(model.unit);
   const tooltip = el("div.chart-tip", { role: "status" });
   const svg = d3.create("svg").attr("class", "plot").attr("aria-hidden", true);
   const node = el(
@@ -29,7 +30,7 @@ export function interactiveChart(model, { pick, zoom, selected }) {
     {
       tabindex: 0,
       role: "application",
-      "aria-label": `Chart. ${model.measure.title}. Arrow keys read the numbers; the Table button shows them all.`,
+      "aria-label": `Chart. ${model.title}. Arrow keys read the numbers; the Table button shows them all.`,
       "data-focus": "chart",
     },
     svg.node(),
@@ -111,19 +112,19 @@ export function interactiveChart(model, { pick, zoom, selected }) {
       node.addEventListener("touchend", (event) => event.preventDefault(), { once: true });
       return pickCurrent();
     }
-    show(now.place, now.line, HINTS.touch);
+    show(now.place, now.line, hints.touch);
     tapped = now;
   }
 
   function stepTo(wanted) {
     const place = Math.max(0, Math.min(wanted, buckets.length - 1));
     const spiking = model.spikes.filter((spike) => spike.place === place).map(({ line }) => line);
-    show(place, spiking.includes(followed) ? followed : (spiking[0] ?? followed), HINTS.keys);
+    show(place, spiking.includes(followed) ? followed : (spiking[0] ?? followed), hints.keys);
   }
 
   function turn(step) {
     followed = lines.at((lines.indexOf(at?.line ?? followed) + step) % lines.length);
-    show(at?.place ?? buckets.length - 1, followed, HINTS.keys);
+    show(at?.place ?? buckets.length - 1, followed, hints.keys);
   }
 
   function dragged(now) {
@@ -147,7 +148,7 @@ export function interactiveChart(model, { pick, zoom, selected }) {
     if (range) {
       clear();
       shade(cursor, "selection", [{ start: range[0].start, end: range[1].end }], scales);
-    } else if (event.pointerType !== "touch") show(now.place, now.line, HINTS.mouse);
+    } else if (event.pointerType !== "touch") show(now.place, now.line, hints.mouse);
   });
   node.addEventListener("pointerup", (event) => {
     if (!pressed) return;
@@ -156,7 +157,7 @@ export function interactiveChart(model, { pick, zoom, selected }) {
     pressed = null;
     if (range) return zoom(...model.daysOf(...range));
     if (event.pointerType === "touch") return tap(now, isOnTooltip);
-    show(now.place, now.line, HINTS.mouse);
+    show(now.place, now.line, hints.mouse);
     pickCurrent();
   });
   node.addEventListener("pointercancel", () => {

@@ -8,9 +8,10 @@ import { empty } from "../lib/region.js";
 import { navigate, parameters } from "../lib/url-state.js";
 import { interactiveChart } from "./chart.js";
 import { isGap } from "./model.js";
-import { gapNotes, howToFill, legend, marksExplained, spikeList } from "./notes.js";
+import { gapNotes, howToFill, legend, marksExplained, nothingOf } from "./notes.js";
 import { chartTable } from "./numbers.js";
 import { downloadPng, downloadSvg } from "./picture.js";
+import { spikeList } from "./spikes.js";
 
 export const action = (label, onclick, iconName) =>
   el(
@@ -26,8 +27,8 @@ export function figure(model, handlers, actions = []) {
   const range = rangeName(request.from, request.to);
   if (model.buckets.every(isGap)) {
     return empty(
-      `Nothing was collected for ${range}`,
-      model.outages.length ? gapNotes(model) : howToFill(request.source, request.from, request.to),
+      `${nothingOf(model.unit)} collected for ${range}`,
+      model.outages.length ? gapNotes(model) : howToFill(request, request.from, request.to),
     );
   }
   const asTable = parameters().get("view") === "table";
@@ -41,11 +42,7 @@ export function figure(model, handlers, actions = []) {
       "figure",
       el(
         "figcaption",
-        el(
-          "div",
-          el("h2", model.measure.title),
-          el("p.quiet", `${capital(model.scope)} · ${range}`),
-        ),
+        el("div", el("h2", model.title), el("p.quiet", `${capital(model.scope)} · ${range}`)),
         legend(model, handlers.pick),
       ),
       asTable ? chartTable(model, handlers.pick) : interactiveChart(model, handlers),

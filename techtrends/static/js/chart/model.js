@@ -2,22 +2,25 @@
 
 import { earlier, later, today } from "../lib/dates.js";
 import { decimal, listed, sourceName, whole } from "../lib/format.js";
+import { shelfOf } from "../lib/shelves.js";
+import { threadTitle } from "../parts/comments.js";
 
 const PER = 1000;
 const WELL_COVERED = 0.9;
 const MOST_SPIKES = 6;
 const COLOURS = 16;
+const PLACES = { title: "titles", all: "titles and text", comments: "comments" };
 
 export const MEASURES = {
   share: {
-    title: "Matches per 1,000 posts",
+    title: (unit) => `Matches per 1,000 ${unit}s`,
     value: (point) => (point.share == null ? null : point.share * PER),
     band: (point) => [point.low * PER, point.high * PER],
     format: decimal,
   },
-  count: { title: "Matching posts", value: (point) => point.count, format: whole },
+  count: { title: (unit) => `Matching ${unit}s`, value: (point) => point.count, format: whole },
   popularity: {
-    title: "Summed popularity of the matches",
+    title: () => "Summed popularity of the matches",
     value: (point) => point.popularity,
     format: decimal,
   },
@@ -46,22 +49,25 @@ function outagesOf(reply, lines) {
   }));
 }
 
-/** The strongest spikes of all lines, numbered from left to right. */
-function spikesOf(lines) {
-  const all = lines.flatMap((line) =>
-    line.spikes.map((spike) => ({
-      ...spike,
+/** The peaks of all lines that their series list under `kind`. */
+function peaksOf(lines, kind) {
+  return lines.flatMap((line) =>
+    (line[kind] ?? []).map((peak) => ({
+      ...peak,
+      title: threadTitle(peak.threads?.[0] ?? peak.post ?? {}),
       line,
-      place: line.points.findIndex(({ start }) => start === spike.start),
+      place: line.points.findIndex(({ start }) => start === peak.start),
     })),
   );
-  const strongest = d3.sort(
-    all,
+}
+
+/** From left to right. */
+function strongest(peaks, most) {
+  const ranked = d3.sort(
+    peaks,
     ({ count, expected }) => (expected - count) / Math.sqrt(expected + 1),
   );
-  return d3
-    .sort(strongest.slice(0, MOST_SPIKES), (spike) => spike.place)
-    .map((spike, place) => ({ ...spike, number: place + 1 }));
+  return d3.sort(ranked.slice(0, most), (peak) => peak.place);
 }
 
 function scopeOf(request, reply) {
@@ -70,7 +76,7 @@ function scopeOf(request, reply) {
   // A post's similarity is that of all its words, wherever the chart looks for exact ones.
   const matching =
     reply.min == null
-      ? `exact matches in ${withText ? "titles and text" : "titles"}`
+      ? `exact matches in ${PLACES[request.in]}`
       : `by meaning (LSI similarity of ${reply.min} or more)`;
   const among = withText ? ", among posts that have text" : "";
   const votes = request.min_votes ? `, posts with ${request.min_votes} votes or more` : "";
@@ -80,6 +86,7 @@ function scopeOf(request, reply) {
 /** `labels` maps each query of the request to its name on the chart. */
 export function chartModel(request, reply, labels, measureName) {
   const measure = MEASURES[measureName];
+  const { unit } = shelfOf(request);
   const lines = reply.series.map((series, place) => ({
     ...series,
     label: labels.get(series.query) + (series.source ? ` on ${sourceName(series.source)}` : ""),
@@ -95,6 +102,8 @@ export function chartModel(request, reply, labels, measureName) {
   return {
     request,
     measure,
+    unit,
+    title: measure.title(unit),
     lines,
     buckets,
     interval: reply.interval,
@@ -103,7 +112,11 @@ export function chartModel(request, reply, labels, measureName) {
     gaps: gapsOf(buckets),
     outages: outagesOf(reply, lines),
     breaks: reply.break_causes,
-    spikes: spikesOf(lines),
+    spikes: strongest(peaksOf(lines, "spikes"), MOST_SPIKES).map((spike, place) => ({
+      ...spike,
+      number: place + 1,
+    })),
+    longThreads: strongest(peaksOf(lines, "long_threads"), MOST_SPIKES),
     valueOf: (point) => (isGap(point) ? null : measure.value(point)),
     /** The days of some buckets that lie inside the chart's range. */
     daysOf: (first, last = first) => [

@@ -1,10 +1,11 @@
-// Saying in plain words what a chart shows: its legend, spikes and marks.
+// Saying in plain words what a chart shows: its legend, gaps and marks.
 
-import { address, pageOf } from "../lib/api.js";
-import { bucketName, dayName, earlier, later, rangeName, today } from "../lib/dates.js";
+import { address } from "../lib/api.js";
+import { dayName, earlier, later, rangeName, today } from "../lib/dates.js";
 import { el } from "../lib/dom.js";
-import { counted, listed, sourceName, whole } from "../lib/format.js";
+import { counted, listed, sourceName } from "../lib/format.js";
 import { backfillCommand } from "../lib/holdings.js";
+import { shelfOf } from "../lib/shelves.js";
 import { breakText } from "./breaks.js";
 import { MEASURES, isGap, isUncertain } from "./model.js";
 
@@ -13,33 +14,32 @@ const MOST_NAMED = 3;
 const isClear = ({ low, high }) => low > 0 || high < 0;
 const isFromNone = ({ low, before }) => low > 0 && before.count === 0;
 
-function growthText(growth) {
+function growthText(growth, unit) {
   const { after, before, change, low, high } = growth;
   const [size, ...interval] = [change, low, high].map(d3.format("+,.0%"));
   const [late, early] = [after, before].map(({ start, end }) => rangeName(start, end));
-  if (isFromNone(growth))
-    return `${counted(after.count, "post")} in ${late}, and none in ${early}.`;
+  if (isFromNone(growth)) return `${counted(after.count, unit)} in ${late}, and none in ${early}.`;
   const claim = isClear(growth) ? `A trend of ${size}` : "No clear change";
   return `${claim} in ${late} against ${early} (95% interval: ${interval.join(" to ")}).`;
 }
 
-function sizeOf(growth) {
-  if (isFromNone(growth)) return "from no posts";
+function sizeOf(growth, unit) {
+  if (isFromNone(growth)) return `from no ${unit}s`;
   const { change } = growth;
   return change >= 2 ? `${d3.format(".2~r")(change + 1)}×` : d3.format(".0%")(Math.abs(change));
 }
 
 /** Growth is always that of the share, which a chart of another measure must say. */
-function trendOf(growth, measure) {
+function trendOf(growth, measure, unit) {
   if (growth?.low == null) return null;
-  const [title, subject] = [growthText(growth), measure === MEASURES.share ? "" : "share "];
+  const [title, subject] = [growthText(growth, unit), measure === MEASURES.share ? "" : "share "];
   if (!isClear(growth)) return el("span", { title }, `no clear ${subject}change`);
   const way = growth.change > 0 ? "up" : "down";
-  return el(`span.${way}`, { title }, `${subject}${way} ${sizeOf(growth)}`);
+  return el(`span.${way}`, { title }, `${subject}${way} ${sizeOf(growth, unit)}`);
 }
 
-const postsButton = (count, onclick) =>
-  el("button.as-link", { type: "button", onclick }, counted(count, "post"));
+export const countButton = (count, unit, onclick) =>
+  el("button.as-link", { type: "button", onclick }, counted(count, unit));
 
 /** Change is measured between source changes, which may be far less than the chart shows. */
 function stretchOf({ before, after }) {
@@ -47,51 +47,36 @@ function stretchOf({ before, after }) {
   return el("span.text-nowrap", `in ${[...years].join("–")}`);
 }
 
-export function legend({ lines, buckets, breaks, measure }, pick) {
+export function legend({ lines, buckets, breaks, measure, unit }, pick) {
   const entry = (line) =>
     el(
       "li",
       el(`strong.keyed.${line.colour}`, line.label),
-      postsButton(
+      countButton(
         d3.sum(line.points, (point) => point.count),
+        unit,
         () => pick(line, 0, buckets.length - 1),
       ),
-      trendOf(line.growth, measure),
+      trendOf(line.growth, measure, unit),
       breaks.length > 0 && line.growth?.low != null && [" ", stretchOf(line.growth)],
     );
   return el("ul.legend", lines.map(entry));
 }
 
-export function spikeList(model, pick) {
-  const entry = ({ number, line, place, start, count, expected, post }) =>
-    el(
-      "li",
-      el(`span.spike-number.${line.colour}`, number),
-      el(
-        "div",
-        el("a", { href: pageOf("post", post.id), title: post.title }, post.title),
-        el(
-          "p.quiet",
-          `${line.label}, ${bucketName(start, model.interval)}: `,
-          postsButton(count, () => pick(line, place)),
-          `, against a usual ${whole(expected)}`,
-        ),
-      ),
-    );
-  if (!model.spikes.length) return null;
-  return el(
-    "div.spikes",
-    el("h2", "Spikes, each with its most popular post"),
-    el("ol", model.spikes.map(entry)),
-  );
-}
+/** Posts may have been collected for days whose comments were not. */
+export const nothingOf = (unit) => (unit === "post" ? "Nothing was" : `No ${unit}s were`);
 
 const fillWith = (command) => ["The operator can fill this with ", el("code.command", command)];
 
 /** How to fill the days from `from` to `to`, unless they are still to come. */
-export function howToFill(sources, from, to) {
+export function howToFill(request, from, to) {
   if (from > today()) return null;
-  const command = backfillCommand(sources, later(from, "2006-10-01"), earlier(to, today()));
+  const command = backfillCommand(
+    shelfOf(request),
+    request.source,
+    later(from, "2006-10-01"),
+    earlier(to, today()),
+  );
   return to >= "2006-10-01" && fillWith(command);
 }
 
@@ -101,41 +86,48 @@ function some(names) {
 }
 
 /** A backfill skips what was collected, so one command covers all of a source's outages. */
-function outageNote([source, outages]) {
+function outageNote(shelf, [source, outages]) {
   const ranges = outages.map(({ start, end }) => rangeName(start, end));
   return el(
     "p.quiet.gap-note",
     `${sourceName(source)} was not fully collected for ${some(ranges.reverse())}. `,
     outages[0].backfill &&
-      fillWith(backfillCommand([source], outages[0].start, outages.at(-1).end)),
+      fillWith(backfillCommand(shelf, [source], outages[0].start, outages.at(-1).end)),
   );
 }
 
-export function gapNotes({ gaps, outages, daysOf, request }) {
+export function gapNotes({ gaps, outages, daysOf, request, unit }) {
   const isOutage = ([from, to]) => outages.some(({ start, end }) => start <= from && to <= end);
   const days = gaps.map((gap) => daysOf(gap)).filter((range) => !isOutage(range));
   return [
-    d3.groups(outages, ({ source }) => source).map(outageNote),
+    d3.groups(outages, ({ source }) => source).map((group) => outageNote(shelfOf(request), group)),
     days.length > 0 &&
       el(
         "p.quiet.gap-note",
-        `Nothing was collected for ${some(days.map((range) => rangeName(...range)))}. `,
-        howToFill(request.source, days[0][0], days.at(-1)[1]),
+        `${nothingOf(unit)} collected for ${some(days.map((range) => rangeName(...range)))}. `,
+        howToFill(request, days[0][0], days.at(-1)[1]),
       ),
   ];
 }
 
 /** A key to the marks that this chart has, which opens to their explanations. */
-export function marksExplained({ measure, buckets, gaps, outages, breaks, lines, asOf }) {
-  const changes = breaks.map((change) => el("li", `${dayName(change.date)}, ${breakText(change)}`));
+export function marksExplained({ measure, buckets, gaps, outages, breaks, lines, asOf, unit }) {
+  const changes = breaks.map((change) =>
+    el("li", `${dayName(change.date)}, ${breakText(change, unit)}`),
+  );
   const measured = lines.filter((line) => line.growth?.low != null);
-  const growths = measured.map(({ label, growth }) => el("li", `${label}: ${growthText(growth)}`));
+  const growths = measured.map(({ label, growth }) =>
+    el("li", `${label}: ${growthText(growth, unit)}`),
+  );
   const hasUncertain = buckets.some((bucket) => isUncertain(bucket) && !isGap(bucket));
   const marks = [
     measure.band && [
       "band",
       "95% interval",
-      "Where two bands overlap widely, the difference may be chance.",
+      [
+        "Where two bands overlap widely, the difference may be chance.",
+        unit === "comment" && " They allow for comments coming in threads.",
+      ],
     ],
     hasUncertain && [
       "partial",
@@ -156,7 +148,10 @@ export function marksExplained({ measure, buckets, gaps, outages, breaks, lines,
     breaks.length > 0 && [
       "break",
       "Source change",
-      ["The mix of posts changed, so a line can move though interest did not.", el("ul", changes)],
+      [
+        `The mix of ${unit}s changed, so a line can move though interest did not.`,
+        el("ul", changes),
+      ],
     ],
   ].filter(Boolean);
   const key = ([kind, name, , colour = ""]) => el("span", el(`i.mark-${kind}${colour}`), name);
@@ -175,7 +170,7 @@ export function marksExplained({ measure, buckets, gaps, outages, breaks, lines,
         ),
       explained(
         "Check it",
-        "Click a point to list exactly the posts that it counts, or drag to zoom.",
+        `Click a point to list exactly the ${unit}s that it counts, or drag to zoom.`,
       ),
       explained(
         `As of ${dayName(asOf)}`,

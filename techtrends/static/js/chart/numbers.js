@@ -5,16 +5,19 @@ import { el, table } from "../lib/dom.js";
 import { decimal, percent, sourceName, whole } from "../lib/format.js";
 import { breakText } from "./breaks.js";
 import { isGap, isUncertain } from "./model.js";
+import { nothingOf } from "./notes.js";
 
-function remarks(bucket, { breaks, outages }) {
-  if (isGap(bucket)) return ["Nothing was collected."];
+function remarks(bucket, { breaks, outages, unit }) {
+  if (isGap(bucket)) return [`${nothingOf(unit)} collected.`];
   return [
     bucket.partial && "Only part of this period is counted.",
     isUncertain(bucket) && !bucket.partial && `Only ${percent(bucket.coverage)} was collected.`,
     ...outages
       .filter(({ start, end }) => start <= bucket.end && bucket.start <= end)
       .map(({ source, start, end }) => `${sourceName(source)} was down ${rangeName(start, end)}.`),
-    ...breaks.filter(({ date }) => bucket.start <= date && date <= bucket.end).map(breakText),
+    ...breaks
+      .filter(({ date }) => bucket.start <= date && date <= bucket.end)
+      .map((change) => breakText(change, unit)),
   ].filter(Boolean);
 }
 
@@ -45,12 +48,15 @@ export function tooltipContent(model, place, nearest, hint) {
     !isGap(bucket) &&
       el("table", d3.sort(model.lines, (line) => -model.valueOf(line.points[place])).map(row)),
     remarks(bucket, model).map((remark) => el("p", remark)),
-    spikes.map(({ number, post }) => el("p", `Spike ${number}: ${post.title}`)),
+    spikes.map(({ number, title }) => el("p", `Spike ${number}: ${title}`)),
+    model.longThreads
+      .filter((peak) => peak.place === place)
+      .map(({ line, title }) => el("p", `${line.label} peaks in one thread: ${title}`)),
     !isGap(bucket) && el("p.hint", hint),
   ];
 }
 
-/** `pick(line, place)` lists the posts of a cell. */
+/** `pick(line, place)` lists what a cell counts. */
 export function chartTable(model, pick) {
   const cell = (line, place) => {
     const { value, band, detail } = figures(line.points[place], model);
@@ -64,5 +70,5 @@ export function chartTable(model, pick) {
   ]);
   const headings = ["Period", ...model.lines.map((line) => line.label), "Remarks"];
   const numeric = d3.range(1, model.lines.length + 1);
-  return el("div.chart-table", table(model.measure.title, headings, rows.reverse(), numeric));
+  return el("div.chart-table", table(model.title, headings, rows.reverse(), numeric));
 }

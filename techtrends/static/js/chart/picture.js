@@ -23,7 +23,7 @@ function compose(svg, model) {
     svg.append("text").attr("class", className).attr("x", x).attr("y", y).text(text);
   const background = svg.append("rect").attr("class", "paper").attr("width", WIDTH);
   const madeUp = document.querySelector(".demo-banner") ? " (made-up demo data)" : "";
-  write("heading", model.measure.title + madeUp, PADDING, 42);
+  write("heading", model.title + madeUp, PADDING, 42);
   write(
     "tick",
     printable(`${capital(model.scope)}, ${rangeName(model.request.from, model.request.to)}`, 180),
@@ -56,9 +56,9 @@ function compose(svg, model) {
   y += PLOT_HEIGHT + 16;
   const notes = [
     ...model.spikes.map(
-      ({ number, start, post }) => `${number}. ${bucketName(start, model.interval)}: ${post.title}`,
+      ({ number, start, title }) => `${number}. ${bucketName(start, model.interval)}: ${title}`,
     ),
-    ...model.breaks.map((change) => `◆ ${dayName(change.date)}, ${breakText(change)}`),
+    ...model.breaks.map((change) => `◆ ${dayName(change.date)}, ${breakText(change, model.unit)}`),
     `${model.measure.band ? "Bands are 95% intervals. " : ""}Dashes lead to partial periods. TechTrends, as of ${dayName(model.asOf)}.`,
   ];
   for (const text of notes) write("tick", printable(text, 170), PADDING, (y += ROW));

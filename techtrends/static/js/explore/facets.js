@@ -14,7 +14,7 @@ function showList() {
   if (byId("results").getBoundingClientRect().top < 0) goTo(byId("posts"));
 }
 
-/** The counts are of posts, also where the list is of stories. */
+/** The counts are of posts or comments, also where the list groups them. */
 export function facetLists(state, facets) {
   const list = ([name, values]) => {
     const label = LABELS[name] ?? String;
@@ -38,7 +38,7 @@ export function facetLists(state, facets) {
       values.length > (name === "source" ? 1 : 0) &&
       el(
         "section",
-        el("h3", `Posts by ${name}`),
+        el("h3", `${capital(state.shelf.unit)}s by ${name}`),
         el("ul.facets", values.slice(0, SHOWN).map(entry)),
       )
     );

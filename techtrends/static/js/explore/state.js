@@ -2,11 +2,12 @@
 
 import { address, getOnce } from "../lib/api.js";
 import { INTERVALS, isDay } from "../lib/dates.js";
+import { SHELVES } from "../lib/shelves.js";
 import { navigate } from "../lib/url-state.js";
 import { MOST_QUERIES } from "../parts/search-box.js";
 
 // Whatever changes the chart's numbers ends the listing of one of its buckets.
-export const NO_BUCKET = { bucket: null, bucket_source: null };
+export const NO_BUCKET = { bucket: null, bucket_source: null, post: null };
 
 export const EVERYWHERE = { range: "all", from: null, to: null, interval: null, source: "all" };
 
@@ -21,13 +22,18 @@ export function readState(parameters) {
   const days = parameters.get("bucket")?.split("_") ?? [];
   const bucket = days.length === 2 && days.every(isDay) ? { start: days[0], end: days[1] } : null;
   const isCounted = Boolean(bucket) || parameters.get("list") === "counted";
+  const place = oneOf("in", Object.keys(SHELVES)) ?? "title";
+  const shelf = SHELVES[place];
+  // Only posts have votes, popularity and a similarity. Their settings wait in the address.
+  const ofPosts = (value) => (shelf.name === "posts" ? value : null);
   const match =
-    oneOf("match", ["exact", "meaning"]) ?? (parameters.get("min") ? "meaning" : "exact");
+    ofPosts(oneOf("match", ["exact", "meaning"]) ?? (parameters.get("min") ? "meaning" : null)) ??
+    "exact";
   return {
     queries: queries.slice(0, MOST_QUERIES),
     leftOut: queries.slice(MOST_QUERIES),
     literal: parameters.getAll("literal"),
-    measure: oneOf("measure", ["share", "count", "popularity"]) ?? "share",
+    measure: oneOf("measure", ["count"]) ?? ofPosts(oneOf("measure", ["popularity"])) ?? "share",
     interval: oneOf("interval", INTERVALS),
     range: oneOf("range", ["1m", "1y", "5y", "all"]),
     from: day("from"),
@@ -36,14 +42,17 @@ export function readState(parameters) {
     split: parameters.get("split") === "yes",
     match,
     min: match === "meaning" ? parameters.get("min") : null,
-    in: oneOf("in", ["title", "all"]) ?? "title",
-    minVotes: parameters.get("min_votes"),
+    in: place,
+    shelf,
+    minVotes: ofPosts(parameters.get("min_votes")),
+    post: shelf.name === "comments" ? parameters.get("post") : null,
     tab: Math.max(0, queries.slice(0, MOST_QUERIES).indexOf(parameters.get("tab"))),
     bucket,
     bucketSource: parameters.get("bucket_source"),
     isCounted,
     sort: oneOf("sort", ["relevance", "popularity", "date"]),
-    isGrouped: (oneOf("group", ["yes", "no"]) ?? (isCounted ? "no" : "yes")) === "yes",
+    isGrouped:
+      (oneOf("group", ["yes", "no"]) ?? ofPosts(isCounted ? "no" : null) ?? "yes") === "yes",
     filters: parameters.getAll("filter"),
   };
 }
@@ -60,6 +69,7 @@ export async function planFor(state, signal) {
     getOnce("/interpret", {
       query: state.queries,
       match: state.match,
+      in: state.shelf.name === "posts" ? null : state.in,
       source: state.split && !state.sources.length ? "all" : state.sources,
       from: state.from,
       to: state.to,

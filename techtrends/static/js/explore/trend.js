@@ -5,8 +5,9 @@ import { chartModel } from "../chart/model.js";
 import { get } from "../lib/api.js";
 import { rangeName } from "../lib/dates.js";
 import { byId, el, fill, goTo, note, toast, withCode } from "../lib/dom.js";
-import { sourceName } from "../lib/format.js";
+import { counted, listed, sourceName } from "../lib/format.js";
 import { empty } from "../lib/region.js";
+import { published } from "../lib/site.js";
 import {
   bindForm,
   changed,
@@ -15,11 +16,12 @@ import {
   showInForm,
   stateLink,
 } from "../lib/url-state.js";
+import { noComments } from "../parts/comments.js";
 import { EVERYWHERE, NO_BUCKET, isNarrowed } from "./state.js";
 
 export function startChartControls() {
   const form = byId("chart-controls");
-  bindForm(form, ({ name }) => {
+  bindForm(form, ({ name, checked }) => {
     const ticked = new FormData(form).getAll("source");
     const alongWith = {
       range: { from: null, to: null, interval: null },
@@ -27,6 +29,8 @@ export function startChartControls() {
       to: { range: null },
       source: { source: ticked.length ? ticked : "all" },
       match: { min: null },
+      in: { filter: null, group: null },
+      with_text: { with_text: null, in: checked ? "all" : null },
     };
     return name === "measure"
       ? { page: parameters().getAll("page") }
@@ -42,17 +46,24 @@ export function startChartControls() {
 }
 
 function showControls(state, { status, request, range }) {
-  const sources = status.holdings.map(({ source }) => source);
+  const held = state.shelf.holdings(status).map(({ source }) => source);
+  const sources = [...new Set([...held, ...request.source])];
   const box = (source) =>
     el(
       "label.form-check",
       el("input.form-check-input", { type: "checkbox", name: "source", value: source }),
       sourceName(source),
     );
-  if (byId("sources").childElementCount !== sources.length) fill(byId("sources"), sources.map(box));
+  const boxes = [...byId("sources").querySelectorAll("input")];
+  if (boxes.map(({ value }) => value).join() !== sources.join())
+    fill(byId("sources"), sources.map(box));
+  const titles = document.querySelector("[name=in][value=title] + span");
+  titles.textContent = state.in === "all" ? "Titles and text" : "Titles";
   byId("threshold").hidden = state.match === "exact";
   showInForm(byId("chart-controls"), {
     ...request,
+    in: state.in === "all" ? "title" : state.in,
+    with_text: state.in === "all" ? "yes" : null,
     measure: state.measure,
     range,
     source: request.source.length ? request.source : sources,
@@ -71,7 +82,7 @@ export async function copy(path, what) {
 }
 
 /** Small, so that the posts, which are matched more loosely, come into view. */
-function nothingMatches(plan, { scope, request }, min) {
+function nothingMatches(plan, { scope, request, unit }, min) {
   const offer = (label, changes) =>
     el("a.btn.btn-quiet", stateLink({ ...changes, ...NO_BUCKET }), label);
   return el(
@@ -80,17 +91,34 @@ function nothingMatches(plan, { scope, request }, min) {
       "p.quiet.mb-0.me-auto",
       `Nothing to chart: no match in ${scope}, ${rangeName(request.from, request.to)}.`,
     ),
-    min == null && offer("Chart by meaning", { match: "meaning" }),
+    min == null && unit === "post" && offer("Chart by meaning", { match: "meaning" }),
     min != null && offer("Chart exact words", { match: null, min: null }),
     min > 0.3 && offer("Lower the threshold", { min: (min - 0.2).toFixed(2) }),
     isNarrowed(plan) && offer("All dates and sources", EVERYWHERE),
   );
 }
 
+/** The link pins the dates and sources, so that it opens to the numbers that it names. */
+function moreInComments({ lines }, pinned) {
+  const few = lines.filter((line) => line.in_comments);
+  const counts = few.map(
+    ({ label, in_comments }) => `“${label}” is in ${counted(in_comments, "comment")}`,
+  );
+  const changes = { ...pinned, ...NO_BUCKET, in: "comments", filter: null, group: null };
+  return (
+    few.length > 0 &&
+    note(
+      `Few posts match, but ${listed(counts)}. `,
+      el("a", stateLink(changes), "Chart the comments"),
+    )
+  );
+}
+
 export async function trendView(state, plan, signal) {
   const { status, queries, request } = plan;
   showControls(state, plan);
-  if (!status.snapshot?.posts)
+  if (state.shelf.name === "comments" && !published(status, "comments")) return noComments(status);
+  if (!published(status, state.shelf.name))
     return empty(
       "There is nothing to chart yet",
       withCode(status.notice ?? "No post has been collected."),
@@ -99,7 +127,20 @@ export async function trendView(state, plan, signal) {
   showInForm(byId("chart-controls"), { min: reply.min, shown_min: reply.min });
   const typedAs = new Map(queries.map(({ query, typed }) => [query, typed]));
   const model = chartModel(request, reply, typedAs, state.measure);
-  const notices = reply.notices.map((notice) => note(withCode(notice)));
+  // Defaults move as data arrives, so a shared link spells them out.
+  const { from, to, interval, source } = request;
+  const pinned = {
+    from,
+    to,
+    interval,
+    source: source.length ? source : "all",
+    min: reply.min,
+    range: null,
+  };
+  const notices = [
+    reply.notices.map((notice) => note(withCode(notice))),
+    moreInComments(model, pinned),
+  ];
   const hasPosts = model.buckets.some(({ total }) => total);
   if (hasPosts && !model.lines.some(({ points }) => points.some(({ count }) => count))) {
     return [notices, nothingMatches(plan, model, reply.min)];
@@ -110,27 +151,18 @@ export async function trendView(state, plan, signal) {
         ? state.bucket
         : null,
     zoom: (from, to) => navigate({ from, to, range: null, interval: null, ...NO_BUCKET }),
-    pick(line, first, last = first) {
+    pick(line, first, last = first, post = null) {
       const bucket = model.daysOf(line.points[first], line.points[last]).join("_");
       navigate({
         bucket,
         bucket_source: line.source,
+        post,
         tab: typedAs.get(line.query),
         filter: null,
         group: null,
       });
       goTo(byId("posts"), byId("posts-heading"));
     },
-  };
-  // Defaults move as data arrives, so a shared link spells them out.
-  const { from, to, interval, source } = request;
-  const pinned = {
-    from,
-    to,
-    interval,
-    source: source.length ? source : "all",
-    min: reply.min,
-    range: null,
   };
   return [
     notices,

@@ -51,10 +51,16 @@ export const reader = {
 // Chinese and Japanese have no spaces, so any place in them is a word's edge.
 const LETTER = "(?![\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}])[\\p{L}\\p{N}]";
 
+const escaped = (term) => term.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&").replace(/\s+/g, "[\\s-]+");
+
 /** Finds `term` as whole words, so that "ai" is not in "said", nor "c" in "C++". */
-export function wordPattern(term) {
-  const escaped = term.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&").replace(/\s+/g, "[\\s-]+");
-  return new RegExp(`(?<!${LETTER})${escaped}(?!${LETTER}|[+#])`, "giu");
+export const wordPattern = (term) =>
+  new RegExp(`(?<!${LETTER})${escaped(term)}(?!${LETTER}|[+#])`, "giu");
+
+/** Finds `term` where a word begins with it, for a search that is still being typed. */
+export function prefixPattern(term) {
+  const edge = new RegExp(`^${LETTER}`, "u").test(term) ? `(?<!${LETTER})` : "";
+  return new RegExp(edge + escaped(term), "giu");
 }
 
 export function isMuted({ title, url }) {

@@ -2,7 +2,7 @@
 
 import { ApiError } from "./api.js";
 import { el, fill, withCode } from "./dom.js";
-import { knownStatus, lookSoon, publishedPosts, watchSite } from "./site.js";
+import { knownStatus, lookSoon, published, watchSite } from "./site.js";
 
 // Asking again would get the same answer, until more is published.
 const REFUSALS = { 400: "This can't be shown", 404: "Not found" };
@@ -37,8 +37,12 @@ function isInUse(node) {
 // When a region that loaded well is out of date, from the site's status then and now.
 export const RENEW = {
   // Lists must not shift under a reader for the few posts of one round.
-  whileFilling: (then, now, node) =>
-    publishedPosts(now) > publishedPosts(then) * (node.querySelector(".empty") ? 1 : GROWTH),
+  whileFilling(then, now, node) {
+    const growth = node.querySelector(".empty") ? 1 : GROWTH;
+    return ["posts", "comments"].some(
+      (shelf) => published(now, shelf) > published(then, shelf) * growth,
+    );
+  },
   onPublish: (then, now) => then?.snapshot?.name !== now.snapshot?.name,
   always: () => true,
   never: () => false,

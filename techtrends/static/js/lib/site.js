@@ -14,7 +14,7 @@ export function isLoadingHistory(status) {
   return done > 0 && done < 0.99;
 }
 
-export const publishedPosts = (status) => status?.snapshot?.posts ?? 0;
+export const published = (status, shelf = "posts") => status?.snapshot?.[shelf] ?? 0;
 
 /**
  * Calls `listener({ status, isFirst })` after each look, or `listener({ error })` if the server
@@ -53,7 +53,7 @@ async function look(reply) {
   }
   // One publish of a site that is filling is soon followed by the next.
   const isMoving = hasLooked ? known?.snapshot?.name !== before : known && isLoadingHistory(known);
-  pause = isMoving || !publishedPosts(news.status) ? SOON_MS : Math.min(SLOWING * pause, USUAL_MS);
+  pause = isMoving || !published(news.status) ? SOON_MS : Math.min(SLOWING * pause, USUAL_MS);
   hasLooked = true;
   lookAgainIn(pause);
   for (const listener of [...listeners]) listener(news);

@@ -17,7 +17,7 @@ const SHORTCUTS = {
 };
 
 function shortcuts(status) {
-  const year = spanOf(status).last.slice(0, 4);
+  const year = spanOf(status.holdings).last.slice(0, 4);
   const when = today().startsWith(year) ? "this year" : `in ${year}`;
   return Object.entries(SHORTCUTS).map(([event, label]) => {
     const link = stateLink({ event, company: null, from: `${year}-01-01`, to: `${year}-12-31` });

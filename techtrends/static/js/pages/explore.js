@@ -4,6 +4,7 @@ import { planFor, readState } from "../explore/state.js";
 import { startChartControls, trendView } from "../explore/trend.js";
 import { byId, fill, setTitle } from "../lib/dom.js";
 import { region } from "../lib/region.js";
+import { showControlsFor } from "../lib/shelves.js";
 import { watchAddress } from "../lib/url-state.js";
 
 export function explorePage() {
@@ -17,6 +18,7 @@ export function explorePage() {
     const isBlank = !state.queries.length;
     setTitle(state.queries.join(" vs ") || "Explore");
     showQueries(state);
+    showControlsFor(state.shelf);
     showResultControls(state);
     byId("start").hidden = !isBlank;
     byId("explorer").hidden = isBlank;

@@ -4,7 +4,7 @@ import { byId, el, fill, panel, withCode } from "../lib/dom.js";
 import { counted, listed, percent, sourceName } from "../lib/format.js";
 import { isMuted } from "../lib/reader.js";
 import { RENEW, empty, region } from "../lib/region.js";
-import { historyOf, isLoadingHistory, publishedPosts } from "../lib/site.js";
+import { historyOf, isLoadingHistory, published } from "../lib/site.js";
 import { unmutedList } from "../parts/posts.js";
 import { storyItem } from "../parts/stories.js";
 import { termItem } from "../parts/terms.js";
@@ -83,7 +83,7 @@ async function stories(signal) {
 
 async function readiness() {
   const status = await getOnce("/status");
-  const isReady = publishedPosts(status) > 0;
+  const isReady = published(status) > 0;
   byId("overview").hidden = !isReady;
   fill(byId("freshness"), isReady && freshness(status));
   return !isReady && progress(status);

@@ -11,6 +11,7 @@ import { muteSite } from "../parts/follow.js";
 import { placeOf, postThumbnail, reportingClick } from "../parts/posts.js";
 import { postRecommendations } from "../parts/recommendations.js";
 import { timeline } from "../parts/stories.js";
+import { threadPanel } from "../thread/view.js";
 
 function header(post) {
   const site = siteOf(post.url);
@@ -59,6 +60,7 @@ export function postPage(key) {
         { href: pageOf("story", post.story) },
         `The whole story: ${counted(post.story_size, "post")}`,
       );
+    const beside = [postRecommendations(post.id, related), mentioned(post.companies)];
     return [
       header(post),
       el(
@@ -66,8 +68,9 @@ export function postPage(key) {
         related.length > 1 && panel("Timeline", timeline(related, post.id), wholeStory),
         post.event_details.length > 0 && panel("Events", eventQuotes(post.event_details)),
       ),
-      postRecommendations(post.id, related),
-      mentioned(post.companies),
+      post.stored_comments > 0
+        ? el("div.with-aside", threadPanel(post), el("div", beside))
+        : [post.comments > 0 && el("p.quiet", "Its comments were not collected."), beside],
     ];
   });
 }

@@ -25,6 +25,8 @@ function overview(status) {
     "dl.tiles",
     status.posts != null &&
       tile("Posts", whole(status.posts), `${whole(snapshot?.posts ?? 0)} published`),
+    status.comments != null &&
+      tile("Comments", whole(status.comments), `${whole(snapshot?.comments ?? 0)} published`),
     tile(
       "Last published",
       snapshot ? capital(ago(snapshot.published)) : "Never",
@@ -40,6 +42,10 @@ function overview(status) {
   );
 }
 
+const progress = (what, history) =>
+  history &&
+  el("div", `${percent(history.done)} of ${what} backfilled to ${dayName(history.target)}`);
+
 function sources(status) {
   const row = (source) => [
     sourceName(source.name),
@@ -47,11 +53,8 @@ function sources(status) {
     source.last_success ? capital(ago(source.last_success)) : "Never",
     whole(source.backlog),
     [
-      source.history &&
-        el(
-          "div",
-          `${percent(source.history.done)} backfilled to ${dayName(source.history.target)}`,
-        ),
+      progress("posts", source.history),
+      progress("comments", source.comment_history),
       source.last_error &&
         el("div", `Last error ${ago(source.last_error_time)}: ${source.last_error}`),
     ],
@@ -65,11 +68,15 @@ function sources(status) {
 }
 
 function coverage(status) {
-  if (!status.holdings.length) return empty("Nothing has been published yet");
-  const { first, last } = spanOf(status);
+  const holdings = [
+    ...status.holdings.map((held) => ({ ...held, count: held.posts, unit: "post" })),
+    ...status.comment_holdings.map((held) => ({ ...held, count: held.comments, unit: "comment" })),
+  ];
+  if (!holdings.length) return empty("Nothing has been published yet");
+  const { first, last } = spanOf(holdings);
   const scale = d3.scaleUtc([new Date(first), new Date(shifted(last, 1))], [0, 100]);
   const at = (day) => scale(new Date(day));
-  const strip = ({ source, posts, collected, breaks }) => {
+  const strip = ({ source, count, unit, collected, breaks }) => {
     const svg = d3.create("svg").attr("class", "coverage").attr("aria-hidden", true);
     const add = (className, days, width) =>
       svg
@@ -97,20 +104,23 @@ function coverage(status) {
       el(
         "summary",
         el("strong", sourceName(source)),
-        ` ${counted(posts, "post")} in ${counted(collected.length, "stretch", "stretches")}`,
+        ` ${counted(count, unit)} in ${counted(collected.length, "stretch", "stretches")}`,
         svg.node(),
       ),
       breaks.length > 0 &&
         el("p.quiet", `The selection changed on ${listed(breaks.map(dayName))}.`),
-      el("div.chart-table", table(`Days collected of ${sourceName(source)}`, ["From", "To"], rows)),
+      el(
+        "div.chart-table",
+        table(`Days of ${unit}s from ${sourceName(source)}`, ["From", "To"], rows),
+      ),
     );
   };
   return [
     el(
       "p.quiet",
-      `${rangeName(first, last)}. Blue was collected; a tick marks a change in which posts were selected.`,
+      `${rangeName(first, last)}. Blue was collected; a tick marks a change in what was selected.`,
     ),
-    status.holdings.map(strip),
+    d3.sort(holdings, ({ source }) => source).map(strip),
   ];
 }
 

@@ -1,12 +1,16 @@
-import { get } from "../lib/api.js";
+import { get, getOnce } from "../lib/api.js";
 import { byId, el, withCode } from "../lib/dom.js";
 import { empty } from "../lib/region.js";
+import { published } from "../lib/site.js";
 import { showInForm } from "../lib/url-state.js";
+import { noComments } from "../parts/comments.js";
 import { startListPage } from "../parts/list-page.js";
 import { termItem } from "../parts/terms.js";
 
 export function topicsPage() {
   const render = async (filters, signal) => {
+    const status = await getOnce("/status");
+    if (filters.in === "comments" && !published(status, "comments")) return noComments(status);
     const reply = await get("/topics", { ...filters, limit: 50 }, signal);
     signal.throwIfAborted();
     // Left to itself, the server goes back as far as it takes to fill the list.
@@ -17,9 +21,9 @@ export function topicsPage() {
       remark && el("p.quiet", remark),
       el(
         "ul.items.columns",
-        reply.results.map((term) => termItem(term, reply, filters.source)),
+        reply.results.map((term) => termItem(term, reply, filters)),
       ),
     ];
   };
-  startListPage(render, { kind: "rising" });
+  startListPage(render, { kind: "rising", in: "title" });
 }

@@ -6,6 +6,7 @@ import { byId, el, fill } from "../lib/dom.js";
 import { sourceName } from "../lib/format.js";
 import { spanOf } from "../lib/holdings.js";
 import { region } from "../lib/region.js";
+import { shelfOf } from "../lib/shelves.js";
 import { bindForm, showInForm, watchAddress } from "../lib/url-state.js";
 
 /** `render(filters, signal)` gets each control's value, from the address or else `defaults`. */
@@ -29,17 +30,14 @@ export function startListPage(render, defaults = {}) {
 
 /** Lists the sources, and turns a number of days into dates, unless the reader chose some. */
 async function withRecentDays(form, given) {
-  const status = await getOnce("/status");
-  const option = ({ source }) => el("option", { value: source }, sourceName(source));
-  if (form.elements.source.length !== status.holdings.length + 1) {
-    fill(
-      form.elements.source,
-      el("option", { value: "" }, "All sources"),
-      status.holdings.map(option),
-    );
-  }
+  const holdings = shelfOf(given).holdings(await getOnce("/status"));
+  const sources = [...new Set(["", ...holdings.map(({ source }) => source), given.source ?? ""])];
+  const option = (value) => el("option", { value }, value ? sourceName(value) : "All sources");
+  const select = form.elements.source;
+  if ([...select.options].map(({ value }) => value).join() !== sources.join() || !select.length)
+    fill(select, sources.map(option));
   if (!(given.days || given.from || given.to)) return given;
-  const to = isDay(given.to) ? given.to : spanOf(status, given.source ? [given.source] : []).last;
+  const to = isDay(given.to) ? given.to : spanOf(holdings, given.source ? [given.source] : []).last;
   const from = given.from ?? shifted(to, 1 - (Number(given.days) || 28));
   return { ...given, from, to, days: given.from || given.to ? null : given.days };
 }

@@ -5,7 +5,10 @@ import { parameters, stateLink } from "../lib/url-state.js";
 
 export const currentCursor = () => parameters().getAll("page").at(-1);
 
-export function pager(next, cursorName = "cursor") {
+export const cursorOf = (next, name = "cursor") =>
+  new URL(next, location.href).searchParams.get(name);
+
+export function pager(next, cursorName) {
   const passed = parameters().getAll("page");
   if (!next && !passed.length) return null;
   const toTop = () => goTo(node.closest("section"));
@@ -15,7 +18,7 @@ export function pager(next, cursorName = "cursor") {
     { "aria-label": "Pages" },
     passed.length > 0 && link("Previous", passed.slice(0, -1)),
     el("span.quiet", `Page ${passed.length + 1}`),
-    next && link("Next", [...passed, new URL(next, location.href).searchParams.get(cursorName)]),
+    next && link("Next", [...passed, cursorOf(next, cursorName)]),
   );
   return node;
 }

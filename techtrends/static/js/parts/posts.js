@@ -5,35 +5,12 @@ import { address, pageOf } from "../lib/api.js";
 import { dayName } from "../lib/dates.js";
 import { el, facts, isWebAddress, outLink } from "../lib/dom.js";
 import { capital, counted, siteOf, sourceName } from "../lib/format.js";
-import { isMuted, wordPattern } from "../lib/reader.js";
+import { isMuted } from "../lib/reader.js";
+import { highlighted } from "./marks.js";
 
 const MOST_TAGS = 4;
 
 export const reportingClick = (post) => ({ onclick: () => report("post", post.id, "click") });
-
-/** `ranges` count code points, as the API does. */
-function marked(text, ranges) {
-  const letters = [...text];
-  const pieces = [];
-  let reached = 0;
-  for (const [start, end] of d3.sort(ranges, ([start]) => start)) {
-    if (start < reached) continue;
-    pieces.push(
-      letters.slice(reached, start).join(""),
-      el("mark", letters.slice(start, end).join("")),
-    );
-    reached = end;
-  }
-  return [...pieces, letters.slice(reached).join("")];
-}
-
-function rangesOf(words, text) {
-  return words
-    .flatMap((word) => [...text.matchAll(wordPattern(word))])
-    .map((match) =>
-      [match.index, match.index + match[0].length].map((end) => [...text.slice(0, end)].length),
-    );
-}
 
 /** A lead image where the operator allows them, or else a coloured initial. */
 export function thumbnail(name, image) {
@@ -85,7 +62,6 @@ function otherDiscussions({ others, story, story_size }) {
 
 /** `words` are highlighted as well as the API's matches; `extra` joins the facts. */
 export function postItem(post, { words = [], extra } = {}) {
-  const highlighted = (text, ranges) => marked(text, [...ranges, ...rangesOf(words, text)]);
   const tags = [
     ...post.events.map(eventTag),
     ...post.companies.map(({ id, name }) => el("a.tag", { href: pageOf("company", id) }, name)),
@@ -96,8 +72,9 @@ export function postItem(post, { words = [], extra } = {}) {
     postThumbnail(post),
     el(
       "div",
-      el("h3", el("a", link, highlighted(post.title, post.title_highlights))),
-      post.snippet !== post.title && el("p.snippet", highlighted(post.snippet, post.highlights)),
+      el("h3", el("a", link, highlighted(post.title, post.title_highlights, words))),
+      post.snippet !== post.title &&
+        el("p.snippet", highlighted(post.snippet, post.highlights, words)),
       facts(siteLink(post), dayName(post.time), discussionFacts(post), extra),
       el("div.tags", post.others.length > 0 && otherDiscussions(post), tags.slice(0, MOST_TAGS)),
     ),
@@ -120,21 +97,23 @@ export function compactItem(post, attributes = {}) {
   );
 }
 
+export const mutedNote = (hidden) =>
+  hidden > 0 &&
+  el(
+    "p.quiet.mt-2.mb-0",
+    `${hidden} hidden by `,
+    el("a", { href: address("/explore/following") }, "your mutes"),
+    ".",
+  );
+
 /** A list without what the reader has muted, which says how much that was. */
 export function unmutedList(entries, item, most = Infinity) {
   const kept = entries.filter((entry) => !isMuted(entry));
-  const hidden = entries.length - kept.length;
   return [
     el(
       "ul.items",
       kept.slice(0, most).map((entry) => item(entry)),
     ),
-    hidden > 0 &&
-      el(
-        "p.quiet.mt-2.mb-0",
-        `${hidden} hidden by `,
-        el("a", { href: address("/explore/following") }, "your mutes"),
-        ".",
-      ),
+    mutedNote(entries.length - kept.length),
   ];
 }

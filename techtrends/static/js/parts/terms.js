@@ -2,7 +2,8 @@
 
 import { address } from "../lib/api.js";
 import { el, facts } from "../lib/dom.js";
-import { counted, decimal, whole } from "../lib/format.js";
+import { capital, counted, decimal, whole } from "../lib/format.js";
+import { shelfOf } from "../lib/shelves.js";
 
 const [WIDTH, HEIGHT] = [120, 34];
 const MOST_POINTS = 20;
@@ -14,7 +15,7 @@ function coarse(values) {
   return ends.map((end) => d3.sum(values.slice(Math.max(0, end - size), end)));
 }
 
-function sparkline(fineCounts, buckets) {
+function sparkline(fineCounts, buckets, unit) {
   const [counts, totals] = [fineCounts, buckets.map(({ total }) => total)].map(coarse);
   const shares = counts.map((count, place) => (totals[place] ? count / totals[place] : null));
   const x = d3.scaleLinear([0, shares.length - 1], [2, WIDTH - 2]);
@@ -28,25 +29,27 @@ function sparkline(fineCounts, buckets) {
     .attr("class", "sparkline series-0")
     .attr("viewBox", [0, 0, WIDTH, HEIGHT])
     .attr("role", "img")
-    .attr("aria-label", `Posts in each period, oldest first: ${counts.join(", ")}`);
+    .attr("aria-label", `${capital(unit)}s in each period, oldest first: ${counts.join(", ")}`);
   svg.append("path").attr("class", "band").attr("d", area(shares));
   svg.append("path").attr("class", "line").attr("d", area.lineY1()(shares));
   return svg.node();
 }
 
-function riseLabel({ ratio, expected }) {
+function riseLabel({ ratio, expected }, unit) {
   if (expected == null) return null;
-  const title = `About ${decimal(expected)} posts were expected`;
+  const title = `About ${decimal(expected)} ${unit}s were expected`;
   if (ratio == null) return el("span.rise", { title }, "from 0");
   return el("span.rise", { title }, `${ratio < 10 ? ratio.toFixed(1) : whole(ratio)}×`);
 }
 
-/** The link charts the term over the sparkline's range, and lists the posts that were counted. */
-export function termItem(term, reply, source) {
+/** The link charts the term over the sparkline's range, and lists what was counted. */
+export function termItem(term, reply, filters = {}) {
+  const { unit } = shelfOf(filters);
   const href = address("/explore", {
     query: term.query,
     literal: term.query,
-    source: source || "all",
+    in: unit === "post" ? null : filters.in,
+    source: filters.source || "all",
     from: reply.buckets[0]?.start,
     to: reply.to,
     bucket: `${reply.from}_${reply.to}`,
@@ -57,9 +60,9 @@ export function termItem(term, reply, source) {
     el(
       "div",
       el("h3", el("a", { href }, term.term)),
-      facts(counted(term.count, "post"), pattern, term.related.slice(0, 2).join(", ")),
+      facts(counted(term.count, unit), pattern, term.related.slice(0, 2).join(", ")),
     ),
-    sparkline(term.sparkline, reply.buckets),
-    riseLabel(term),
+    sparkline(term.sparkline, reply.buckets, unit),
+    riseLabel(term, unit),
   );
 }

@@ -1,0 +1,51 @@
+// The list of a chart's spikes, with what is behind each.
+
+import { pageOf } from "../lib/api.js";
+import { bucketName } from "../lib/dates.js";
+import { el } from "../lib/dom.js";
+import { whole } from "../lib/format.js";
+import { threadLink } from "../parts/comments.js";
+import { countButton } from "./notes.js";
+
+const MOST_THREADS = 3;
+
+function threadLine(thread, list) {
+  const count = whole(thread.count);
+  const button = { type: "button", title: "List these comments", onclick: () => list(thread.post) };
+  return el(
+    "div.spike-thread",
+    threadLink(thread, thread.discussion),
+    thread.post == null ? el("span.quiet", count) : el("button.as-link", button, count),
+  );
+}
+
+/** `pick(line, first, last, post)` lists what was counted, in one post's thread if it is given. */
+export function spikeList({ spikes, longThreads, interval, unit }, pick) {
+  const isOfThreads = unit === "comment";
+  const entry = ({ number, line, place, start, count, expected, post, threads }) => {
+    const list = (inPost) => pick(line, place, place, inPost);
+    return el(
+      "li",
+      number ? el(`span.spike-number.${line.colour}`, number) : el(`span.keyed.${line.colour}`),
+      el(
+        "div",
+        isOfThreads
+          ? threads.slice(0, number ? MOST_THREADS : 1).map((thread) => threadLine(thread, list))
+          : el("a", { href: pageOf("post", post.id), title: post.title }, post.title),
+        el(
+          "p.quiet",
+          `${line.label}, ${bucketName(start, interval)}: `,
+          countButton(count, unit, () => list()),
+          `, against a usual ${whole(expected)}`,
+        ),
+      ),
+    );
+  };
+  const section = (heading, peaks) =>
+    peaks.length > 0 && el("div.spikes", el("h2", heading), el("ol", peaks.map(entry)));
+  const behind = isOfThreads ? "the threads behind it" : "its most popular post";
+  return [
+    section(`Spikes, each with ${behind}`, spikes),
+    section("Peaks that are one long thread, and so no spike", longThreads),
+  ];
+}
