@@ -44,7 +44,11 @@ function overview(status) {
 
 const progress = (what, history) =>
   history &&
-  el("div", `${percent(history.done)} of ${what} backfilled to ${dayName(history.target)}`);
+  el(
+    "div",
+    `${percent(history.done)} of ${what} backfilled to ${dayName(history.target)}`,
+    history.needs_bytes > 0 && `; the rest takes about ${bytes(history.needs_bytes)}`,
+  );
 
 function sources(status) {
   const row = (source) => [
