@@ -7,7 +7,7 @@ from techtrends.model import Comment
 from techtrends.store import comments
 from techtrends.workspace import Workspace
 from tests.support import at, post, publish
-from tests.ui.support import PHONE, click, serious_findings, serving, settle, state, visit
+from tests.ui.support import PHONE, click, serious_findings, serving, state, visit
 
 MARKUP = "<img src=x onerror=alert(1)><script>alert(2)</script>"
 RICH = f"""> Is it quick?
@@ -96,6 +96,5 @@ def test_a_link_opens_deep_in_a_long_thread_on_a_phone(new_page, threads):
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["viewport"]["width"]
     assert serious_findings(page) == []
     page.get_by_role("button", name="Show earlier comments").click()
-    settle(page)
-    assert 200 < page.locator(".comment").count() < 500
+    assert 100 < page.locator(".comment").count() < 200
     expect(page.locator(".fold:focus")).to_be_in_viewport()

@@ -4,7 +4,7 @@ import { action } from "../chart/figure.js";
 import { el, fill } from "../lib/dom.js";
 import { whole } from "../lib/format.js";
 
-const STEP = 200;
+const STEP = 100;
 const LEAD = 10;
 
 /** `draw(entry)` makes an entry's row. */

@@ -20,11 +20,7 @@ export async function readThread(post, signal) {
   const page = (cursor) => get(`/documents/${post}/comments`, { limit: AT_ONCE, cursor }, signal);
   const pages = [await page()];
   while (pages.at(-1).next) pages.push(await page(cursorOf(pages.at(-1).next)));
-  // A reply that arrives between two pages may push a comment onto both.
-  const unique = new Map(
-    pages.flatMap(({ results }) => results).map((one) => [one.source_id, one]),
-  );
-  return arranged([...unique.values()]);
+  return arranged(pages.flatMap(({ results }) => results));
 }
 
 export const isLive = ({ text }) => text != null;
