@@ -56,7 +56,7 @@ def test_a_point_opens_to_its_comments_and_each_to_its_thread(page):
 
 
 def test_a_spike_names_its_threads_and_each_opens_to_its_count(page):
-    visit(page, "/explore?query=SPIKE&in=comments")
+    visit(page, "/explore?query=kubernetes&in=comments")
     thread = page.locator(".spike-thread").first
     title, count = thread.locator("a").inner_text(), thread.locator("button").inner_text()
     thread.locator("button").click()
@@ -65,7 +65,7 @@ def test_a_spike_names_its_threads_and_each_opens_to_its_count(page):
 
 
 def test_a_term_with_few_titles_points_to_its_comments(page):
-    count = charted(page, "/explore?query=FEW")["series"][0]["in_comments"]
+    count = charted(page, "/explore?query=duckdb")["series"][0]["in_comments"]
     expect(page.locator("#trend .note")).to_contain_text(f"is in {count:,} comments")
     click(page, "Chart the comments")
     expect(page.locator(".legend button")).to_have_text(f"{count:,} comments")
