@@ -88,12 +88,12 @@ def test_the_status_shows_the_comments_and_their_days(page):
     expect(page.locator(".holding", has_text=f"{held:,} comments in")).to_be_visible()
 
 
-def test_an_install_without_comments_says_how_to_get_them(page, workspace):
+def test_an_install_without_comments_says_how_to_get_them(new_page, workspace):
     publish(workspace, post("SQLite in production"))
     with serving(workspace) as address:
-        visit(page, f"{address}/explore?query=sqlite&in=comments")
+        page = new_page(base_url=address)
+        visit(page, "/explore?query=sqlite&in=comments")
         expect(page.locator("#trend")).to_contain_text("backfill hackernews --dump")
         expect(page.locator("#posts")).to_be_hidden()
         page.get_by_role("radio", name="Titles").check()
         expect(page.locator("#results .item")).to_have_count(1)
-        page.goto("about:blank")

@@ -45,7 +45,7 @@ export function readState(parameters) {
     in: place,
     shelf,
     minVotes: ofPosts(parameters.get("min_votes")),
-    post: shelf.name === "comments" ? parameters.get("post") : null,
+    post: (shelf.name === "comments" && Number(parameters.get("post"))) || null,
     tab: Math.max(0, queries.slice(0, MOST_QUERIES).indexOf(parameters.get("tab"))),
     bucket,
     bucketSource: parameters.get("bucket_source"),

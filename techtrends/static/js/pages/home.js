@@ -12,12 +12,14 @@ import { termItem } from "../parts/terms.js";
 const SHOWN = 6;
 
 function freshness(status) {
-  const { posts, newest_post } = status.snapshot;
+  const { posts, comments, newest_post } = status.snapshot;
   const sources = status.holdings.map(({ source }) => sourceName(source));
   return el(
     status.ok ? "a.state.ok" : "a.state.failing",
     { href: address("/explore/status"), "data-focus": "status" },
-    `${counted(posts, "post")} from ${sources.length > 3 ? counted(sources.length, "source") : listed(sources)}`,
+    counted(posts, "post"),
+    comments > 0 && ` and ${counted(comments, "comment")}`,
+    ` from ${sources.length > 3 ? counted(sources.length, "source") : listed(sources)}`,
     ` · newest ${ago(newest_post)}`,
     isLoadingHistory(status) && ` · ${percent(historyOf(status).done)} of history loaded`,
     !status.ok && ` · ${counted(status.problems.length, "problem")}`,
