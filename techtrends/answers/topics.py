@@ -13,6 +13,7 @@ from techtrends.analysis.terms.popular import popular_terms
 from techtrends.analysis.terms.report import Report, Term, Window
 from techtrends.analysis.terms.rising import rising_terms
 from techtrends.analysis.terms.study import reach
+from techtrends.analysis.trends.selection import without_trickles
 from techtrends.answers.collections import InAnyCollection, Where, noun_of, shelf_of
 from techtrends.answers.comment_query import for_comments
 from techtrends.answers.comment_terms import CommentStudy
@@ -77,7 +78,7 @@ class TopicsRequest(InAnyCollection[TermList], Narrowing[TermList]):
 
     def answer(self, desk: Desk) -> TermList:
         shelf, asked = shelf_of(desk.snapshot, self.in_), self.scope(desk.snapshot)
-        scope = asked.newest_week(shelf.census.span(asked.undated()))
+        scope = asked.newest_week(_newest(shelf, asked.undated()))
         if scope.last_day is None:
             scope = asked.newest_week(shelf.census.span(Scope()))
         first, last = scope.first_day or 0, scope.last_day or scope.first_day or 0
@@ -137,6 +138,14 @@ class TopicsRequest(InAnyCollection[TermList], Narrowing[TermList]):
             return EVERYTHING, []
         resolved = resolve(desk, self.query, self.mode("exact", "title"))
         return resolved.node, resolved.notices
+
+
+def _newest(shelf: AnyShelf, scope: Scope) -> tuple[int, int] | None:
+    """The days in scope, less any late replies after the last thread."""
+    span = shelf.census.span(scope)
+    if span and isinstance(shelf, CommentShelf):
+        return span[0], int(np.flatnonzero(without_trickles(shelf.census.totals(scope).by_day))[-1])
+    return span
 
 
 def _report(desk: Desk, kind: Kind, ids: np.ndarray, window: Window, limit: int) -> Report:

@@ -8,7 +8,7 @@ from tantivy import Query
 
 from techtrends.effort import checkpoint
 from techtrends.index import query as language
-from techtrends.index.compile import Compiler, all_of, among, bind_events
+from techtrends.index.compile import LONG_QUERY, Compiler, all_of, among, bind_events
 from techtrends.index.concepts import Concept, Concepts, scoring_of
 from techtrends.index.embedder import lead
 from techtrends.index.matches import Matches
@@ -19,8 +19,6 @@ from techtrends.index.snapshot import Snapshot
 from techtrends.index.subject import NO_IDS, is_common, judge, subject_of
 from techtrends.preprocess.words import base_forms, model_words
 
-# One pass of a longer query can take seconds, and a pass can't be paused.
-_LONG_QUERY = 100
 _LIKE_WORDS = 25
 _LIKE_POSTS = 200
 # Similarities are shown to four places, and `min` must agree with what is shown.
@@ -41,13 +39,13 @@ def to_count(snapshot: Snapshot, node: language.Node, mode: MatchMode, scope: Sc
     """The same posts as `search`, without preparing to rank exact matches."""
     if mode.match != "exact":
         return search(snapshot, node, mode, scope)
-    checkpoint(costly=language.size(node) > _LONG_QUERY)
+    checkpoint(costly=language.size(node) > LONG_QUERY)
     exact = Compiler(mode.titles_only).exact(bind_events(node))
     return Matches(snapshot.posts, all_of([exact, *scope.queries()]))
 
 
 def search(snapshot: Snapshot, node: language.Node, mode: MatchMode, scope: Scope) -> Matches:
-    checkpoint(costly=language.size(node) > _LONG_QUERY)
+    checkpoint(costly=language.size(node) > LONG_QUERY)
     posts, compiler, node = snapshot.posts, Compiler(mode.titles_only), bind_events(node)
     typed = language.wanted_tokens(node)
     exact = all_of([compiler.exact(node), *scope.queries()])

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from benchmarks.thread_statistics import COLUMNS, Threads, trial
+from techtrends.analysis.trends.coverage import SourceCoverage
 from techtrends.analysis.trends.threads import GroupedCounts
 
 SERIES = 100
@@ -50,3 +51,12 @@ def test_a_period_without_comments_has_no_share_and_one_without_matches_has_an_u
     share, low, high = GroupedCounts(0 * totals, totals).shares()
     assert np.isnan([share[0], low[0], high[0]]).all()
     assert share[1] == low[1] == 0 < high[1] < 0.1
+
+
+def test_late_replies_after_a_file_of_threads_are_no_change_of_selection_but_a_real_step_is():
+    def breaks(*days):
+        return [change.day for change in SourceCoverage.from_counts("a", np.r_[days], []).changes]
+
+    usual = [2400] * 30
+    assert breaks(*[1] * 12, *usual, 687, 486, 287, 271, 24, 5, 3, 2, 2, 1, 1, 1) == []
+    assert breaks(*usual, *[500] * 30) == [30]

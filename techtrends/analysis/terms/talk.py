@@ -27,6 +27,7 @@ _LINK_OR_CODE = re.compile(r"https?://\S+|^  .*", re.MULTILINE)
 _CAPITALISED = re.compile(r"(?<=[a-z\d,] )[a-z]*[A-Z]\S*(?: [A-Z]\S*)*")
 # A word is a name if so many of its uses are such, since some open a sentence and some are hasty.
 _NAMING = 0.35
+_SHORTHAND = ("imo", "imho", "ok", "op", "iirc", "afaik", "btw", "fwiw", "tbh", "tfa", "lol", "fyi")
 
 
 class Said(NamedTuple):
@@ -96,9 +97,12 @@ class Talk:
         is_name[[words[0] for words in map(vocabulary.find, listed) if words and not words[1:]]] = (
             True
         )
+        is_name[[vocabulary.numbers[word] for word in _SHORTHAND if word in vocabulary.numbers]] = (
+            False
+        )
         is_name &= ~vocabulary.is_number
         found = is_name[terms.first_words] & (is_name | vocabulary.is_number)[terms.last_words]
-        pairs = Counter(chain.from_iterable(map(pairwise, written)))
+        pairs = Counter[tuple[int, ...]](chain.from_iterable(map(pairwise, written)))
         uses = np.diff(terms.posts.indptr)
         for row in np.flatnonzero((terms.lengths == 2) & ~found).tolist():
             found[row] = pairs[terms.words(row)] >= _NAMING * uses[row]

@@ -18,6 +18,7 @@ from techtrends.analysis.terms.report import Group, Term, Window, holding_any
 from techtrends.analysis.terms.rising import has_risen
 from techtrends.analysis.terms.talk import Talk
 from techtrends.analysis.terms.thread_test import AS_SIZE, Mentions, adjusted, judge_rise
+from techtrends.analysis.terms.titles import Words
 
 Phrases = Sequence[tuple[str, ...]]
 
@@ -54,7 +55,7 @@ class TalkTerms:
         threads = np.diff(talk.by_thread(talk.titles.time >= self._window.start).indptr)
         rows = self._best(threads * talk.is_name * (threads > 1))
         found = ((talk.terms.words(row), int(threads[row])) for row in rows)
-        names = (pair for pair in found if talk.naming.is_term(pair[0]))
+        names = (pair for pair in found if self._is_written_as_name(pair[0]))
         groups = things_among(dict(islice(names, 3 * limit + 20)), spellings, limit)
         terms = [self._described(group) for group in groups]
         return sorted(terms, key=lambda term: -term.count)[:limit]
@@ -123,6 +124,12 @@ class TalkTerms:
         )
         expected = len(threads) * found.expected
         return Rise(words, threads, expected, found.p_value, found.strength, comparison, places)
+
+    def _is_written_as_name(self, words: Words) -> bool:
+        """US is often in capitals, but most of what its query would count is "us"."""
+        spellings = self._talk.reporter.spellings
+        is_name = spellings.is_name(words) or spellings.topic(words)
+        return bool(is_name) and self._talk.naming.is_term(words)
 
     def _best(self, merits: np.ndarray) -> Iterator[int]:
         rows = np.argsort(-merits, kind="stable")[:_WEIGHED].tolist()

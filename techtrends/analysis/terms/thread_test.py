@@ -18,7 +18,7 @@ _DISPERSION = 0.02
 class Mentions(NamedTuple):
     """A term's comments in a period."""
 
-    count: int
+    comments: int
     # How many of them are in each of the `LARGEST_THREADS` with most, in falling order.
     largest: np.ndarray
 
@@ -28,11 +28,11 @@ class Mentions(NamedTuple):
         return int(self.largest[-1]) if len(self.largest) == LARGEST_THREADS else 0
 
     def capped(self, most: int) -> float:
-        return float(self.count - np.maximum(self.largest - most, 0).sum())
+        return float(self.comments - np.maximum(self.largest - most, 0).sum())
 
     def variance(self, most: int) -> float:
         """Of the capped count, if threads come at random."""
-        rest = (self.count - self.largest.sum()) * (1 + self.rest_at_most) / 2
+        rest = (self.comments - self.largest.sum()) * (1 + self.rest_at_most) / 2
         return float((np.minimum(self.largest, most) ** 2).sum() + rest)
 
 

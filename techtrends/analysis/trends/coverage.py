@@ -6,7 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from techtrends.analysis.trends.selection import ENDED_DAYS, channel_turns, volume_steps
+from techtrends.analysis.trends.selection import (
+    ENDED_DAYS,
+    channel_turns,
+    volume_steps,
+    without_trickles,
+)
 from techtrends.model import Period
 from techtrends.times import DAY
 
@@ -91,7 +96,9 @@ class SourceCoverage:
     ) -> "SourceCoverage":
         """From each post's day and channel, for the first `size` days since 1970."""
         counts = np.bincount(post_days, minlength=size)
-        return cls.from_counts(name, counts, periods, channel_turns(post_days, channels), "posts")
+        return cls.from_counts(
+            name, counts, periods, channel_turns(post_days, channels), in_threads=False
+        )
 
     @classmethod
     def from_counts(
@@ -100,7 +107,7 @@ class SourceCoverage:
         counts: np.ndarray,
         periods: Sequence[Period],
         turns: Sequence[tuple[int, str]] = (),
-        noun: str = "comments",
+        in_threads: bool = True,
     ) -> "SourceCoverage":
         """From the items of each day since 1970, and any changes that the counts can't show."""
         size = len(counts)
@@ -125,7 +132,8 @@ class SourceCoverage:
             for day in days[1:][complete[days[1:]] != complete[days[:-1]]]
         ]
         file_edges = [day for file in files for day in (file.start // DAY, file.end // DAY + 1)]
-        steps = volume_steps(counts * (collected >= 1) * ~complete, file_edges, noun)
+        steady, noun = (without_trickles(counts), "comments") if in_threads else (counts, "posts")
+        steps = volume_steps(steady * (collected >= 1) * ~complete, file_edges, noun)
         for day, cause in [*turns, *steps]:
             if all(abs(day - known.day) > _TOGETHER_DAYS for known in changes):
                 changes.append(Break(day, name, cause))

@@ -11,9 +11,22 @@ _LONG, _SHORT = 56, 14
 _LEAST_AT_FILE_EDGE = 7
 _STEP_AT_FILE_EDGE, _STEP_ANYWHERE = 1.5, 1.9
 _LEAST_POSTS_A_DAY = 5
+# A trickle's days have under this part of the usual count, and all together so many days' worth.
+_THIN, _TRICKLE_DAYS = 1 / 3, 2
 # A kind's share is compared over up to this many days with posts on each side of a date.
 _KIND_DAYS, _KIND_STEP, _KIND_EVIDENCE = 180, 4, 20
 _CHANNEL_DAYS, _CHANNEL_SHARE, _CHANNEL_POSTS = 28, 0.15, 20
+
+
+def without_trickles(counts: np.ndarray) -> np.ndarray:
+    """A file of threads begins and ends with a few days of stray early and late comments."""
+    counts, days = counts.copy(), np.flatnonzero(counts)
+    for edge in (days[:_LONG], days[::-1][:_LONG]) if len(days) else ():
+        near = counts[edge]
+        usual = np.quantile(near, 0.75)
+        is_thin = (near < _THIN * usual) & (np.cumsum(near) < _TRICKLE_DAYS * usual)
+        counts[edge[np.logical_and.accumulate(is_thin)]] = 0
+    return counts
 
 
 def volume_steps(
