@@ -28,8 +28,8 @@ if TYPE_CHECKING:
     from techtrends.answers.companies import CompanySummary as CompanySummary
     from techtrends.answers.company import CompanyDetails as CompanyDetails
     from techtrends.answers.document import PostDetails as PostDetails
+    from techtrends.answers.event_rows import EventRow as EventRow
     from techtrends.answers.events import EventList as EventList
-    from techtrends.answers.events import EventRow as EventRow
     from techtrends.answers.listing import PostList as PostList
     from techtrends.answers.reply import Reply as Reply
     from techtrends.answers.results import Result as Result

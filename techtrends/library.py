@@ -18,7 +18,8 @@ from techtrends.answers.companies import CompaniesRequest
 from techtrends.answers.company import CompanyRequest
 from techtrends.answers.document import DocumentRequest
 from techtrends.answers.documents import DocumentsRequest
-from techtrends.answers.events import EventsRequest
+from techtrends.answers.event_sums import EventSumsRequest
+from techtrends.answers.events import EventRequest, EventsRequest
 from techtrends.answers.example import ExampleRequest
 from techtrends.answers.interpret import InterpretRequest
 from techtrends.answers.reply import Reply
@@ -81,6 +82,8 @@ class TechTrends:
     stories = asking(StoriesRequest)
     story = asking(StoryRequest)
     events = asking(EventsRequest)
+    event = asking(EventRequest)
+    event_sums = asking(EventSumsRequest)
     companies = asking(CompaniesRequest)
     company = asking(CompanyRequest)
     similar_companies = asking(SimilarCompaniesRequest)

@@ -1,53 +1,25 @@
-"""Business events: one row for each company, event and story."""
+"""Business events: a list of them, and one in full."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Annotated
+from dataclasses import dataclass, field, replace
+from typing import Annotated, Literal
 
-from pydantic import AfterValidator, WithJsonSchema
+from sqlalchemy import Connection
 
-from techtrends.analysis.events.records import EVENT_NAMES
-from techtrends.answers.narrowing import Narrowing
-from techtrends.answers.parameters import MOST_RESULTS, ONE_OR_MORE, Name, Paged
+from techtrends.answers.event_filters import EventFilters
+from techtrends.answers.event_rows import EventRow, rows_of, table_of
+from techtrends.answers.parameters import MOST_RESULTS, Id, Paged
 from techtrends.answers.reply import Reply
-from techtrends.answers.request import Desk, about
-from techtrends.answers.results import discussion_url
+from techtrends.answers.request import Desk, Request, about
+from techtrends.batches import batched
 from techtrends.effort import checkpoint
-from techtrends.index.paging import Cursor, cut_named
-from techtrends.index.scope import Scope
-from techtrends.store import companies, documents, posts
-from techtrends.store.company_news import CompanyEvent, EventFilter, company_events
-from techtrends.store.documents import ListedPost
-from techtrends.times import IsoTime, iso_time
+from techtrends.errors import NotFound
+from techtrends.formats.tables import Table
+from techtrends.index.paging import Cursor
+from techtrends.store import event_records
+from techtrends.store.event_records import Selection
 
 _PAGE_SIZE = 50
-
-
-def _kind(typed: str) -> str:
-    if typed.lower() not in EVENT_NAMES:
-        raise ValueError(f"there are only {', '.join(EVENT_NAMES)}")
-    return typed.lower()
-
-
-Kind = Annotated[
-    str, AfterValidator(_kind), WithJsonSchema({"type": "string", "enum": [*EVENT_NAMES]})
-]
-
-
-@dataclass
-class EventRow:
-    time: IsoTime
-    event: str
-    company: str | None
-    company_name: str
-    sentence: str
-    confidence: float
-    story: int | None
-    posts: int
-    post: int
-    title: str
-    url: str | None
-    discussion: str | None
+_READ_AT_ONCE = 1000
 
 
 @dataclass
@@ -56,56 +28,71 @@ class EventList(Reply):
     results: list[EventRow]
     next: str | None
     notices: list[str]
+    # Names to ask for, where `company` is no firm's whole name.
+    suggestions: list[str] = field(default_factory=list)
+
+    def table(self) -> Table:
+        return table_of(self.results)
 
 
 @dataclass(frozen=True, kw_only=True)
-class EventsRequest(Narrowing[EventList], Paged[EventList]):
-    """Business events by company, newest first. CSV has them all, unless `limit` is given."""
+class EventsRequest(EventFilters[EventList], Paged[EventList]):
+    """Business events, newest first. CSV has them all, unless `limit` is given."""
 
     path = "/events"
 
-    company: Annotated[
-        Name | None, about("An id or any name of a company, in the base or outside it.")
+    group: Annotated[
+        Literal["event", "none"] | None,
+        about("One row for each event, and not for each firm in it."),
     ] = None
-    event: Annotated[
-        Sequence[Kind], about("Kinds of event; repeat it for several."), ONE_OR_MORE
-    ] = ()
 
     def answer(self, desk: Desk) -> EventList:
-        scope, notices = self.scope(desk.current), list[str]()
+        wanted, notices, suggestions = self.selected(desk)
         with desk.workspace.db.read() as connection:
-            start = self.place or Cursor(desk.current.name, posts.newest_id(connection))
-        wanted = EventFilter(*self.seconds(), self.event, posts=range(start.newest + 1))
-        if self.query or scope.undated() != Scope():
-            ids, _, notices = self.narrowed(desk, scope, "all")
-            wanted = wanted._replace(posts=set(ids[ids <= start.newest].tolist()))
-        with desk.workspace.db.read() as connection:
-            if typed := (self.company or "").strip():
-                known = companies.resolve_company(connection, typed)
-                wanted = wanted._replace(company_id=known, company_name=None if known else typed)
-            found = company_events(connection, wanted)
-            size = self.limit or (len(found) if self.format == "csv" else _PAGE_SIZE)
+            start = self.place or Cursor(desk.current.name, event_records.newest_id(connection))
+            by_party = self.group != "event"
+            wanted = wanted._replace(newest=start.newest, by_party=by_party)
+            total = event_records.count(connection, wanted)
+            size = self.limit or (total if self.format == "csv" else _PAGE_SIZE)
             checkpoint(costly=size > 5 * MOST_RESULTS)
-            page, following = cut_named([str(event.position) for event in found], size, start)
-            reports = documents.listings(connection, [event.clearest.post for event in found[page]])
-        return EventList(
-            len(found), list(map(_row, found[page], reports)), self.next(following), notices
-        )
+            rows = _page(connection, wanted, size, start)
+            following, end = None, start.offset + size
+            if end < total:
+                seen = event_records.checksum(connection, wanted, end)
+                following = Cursor(start.snapshot, start.newest).after([seen])._replace(offset=end)
+        return EventList(total, rows, self.next(following), notices, suggestions)
 
 
-def _row(event: CompanyEvent, post: ListedPost) -> EventRow:
-    first, clearest, story, count = event
-    return EventRow(
-        iso_time(first.time),
-        first.event,
-        first.company,
-        clearest.company_name,
-        clearest.sentence,
-        round(clearest.confidence, 3),
-        story,
-        count,
-        post.id,
-        post.title,
-        post.url,
-        discussion_url(post),
-    )
+def _page(connection: Connection, wanted: Selection, size: int, start: Cursor) -> list[EventRow]:
+    if start.offset:
+        start.check([event_records.checksum(connection, wanted, start.offset)])
+    rows = []
+    for some in batched(event_records.page(connection, wanted, size, start.offset), _READ_AT_ONCE):
+        checkpoint()
+        rows += rows_of(connection, some)
+    return rows
+
+
+@dataclass
+class EventDetails(EventRow, Reply):
+    def table(self) -> Table:
+        return table_of([self])
+
+
+@dataclass(frozen=True)
+class EventRequest(Request[EventDetails]):
+    """One event, with every post that reports it."""
+
+    path = "/events/{id}"
+
+    id: Annotated[Id, about("The event's id.", examples=[1])]
+
+    def moved(self, reply: EventDetails) -> "EventRequest | None":
+        return None if reply.id == self.id else replace(self, id=reply.id)
+
+    def answer(self, desk: Desk) -> EventDetails:
+        with desk.workspace.db.read() as connection:
+            record_id = event_records.current_id(connection, self.id)
+            if found := rows_of(connection, [(record_id, 0)], all_threads=True):
+                return EventDetails(**vars(found[0]))
+        raise NotFound(f"There is no event with the id {self.id}.")

@@ -10,6 +10,7 @@ from techtrends.analysis.companies.linker import TEXT_LIMIT, Linker
 from techtrends.analysis.companies.recogniser import BATCH_ID
 from techtrends.analysis.companies.records import Mention
 from techtrends.analysis.events.detector import EventDetector, detector_version
+from techtrends.analysis.events.records import Event
 from techtrends.analysis.events.subjects import identify_subjects
 from techtrends.pipeline.company_base import BASE_REVISION, install_base
 from techtrends.pipeline.stage import Stage
@@ -35,10 +36,7 @@ class Enricher:
             if in_title or in_text:
                 mentions += _mention_rows(post_id, title, text, in_title, in_text)
                 startups += [m[:2] for m in in_title if m.company and m.company.endswith(BATCH_ID)]
-            events += [
-                [post_id, e.name, e.company, e.company_name, e.sentence, e.in_title, e.confidence]
-                for e in found
-            ]
+            events += [_event_row(post_id, event) for event in found]
         post_ids = [post[0] for post in posts]
         return {"posts": post_ids, "mentions": mentions, "events": events, "startups": startups}
 
@@ -89,6 +87,13 @@ class EnrichStage(Stage):
         if gone:
             with self.run.db.write() as connection:
                 companies.change_base(connection, [], gone)
+
+
+def _event_row(post_id: int, event: Event) -> list[Any]:
+    label = (event.name, event.company, event.company_name)
+    evidence = (event.sentence, event.in_title, event.confidence)
+    figures = (*(event.amount or (None, None)), event.headcount)
+    return [post_id, *label, *evidence, event.role, event.status, *figures]
 
 
 def _mention_rows(

@@ -18,6 +18,7 @@ STAGES = {
     "stale embeddings": "techtrends.pipeline.embeddings:StaleEmbeddingsStage",
     "embeddings": "techtrends.pipeline.embeddings:EmbeddingsStage",
     "stories": "techtrends.pipeline.stories:StoriesStage",
+    "events": "techtrends.pipeline.events:EventsStage",
     "index": "techtrends.pipeline.index:IndexStage",
     "comments": "techtrends.pipeline.comments.stage:CommentsStage",
     "browsemaps": "techtrends.pipeline.browsemap.stage:BrowsemapsStage",

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from sqlalchemy import Connection
 
-from techtrends.store import changes
+from techtrends.store import changes, event_joining
 from techtrends.store.schema import collected, names, row_of
 
 Kind = Literal["event", "company"]
@@ -56,15 +56,20 @@ def save(connection: Connection, corrections: Collection[Correction]) -> None:
             " SELECT ?1, ?2, ?3, ?4, ?5, ?6 FROM posts WHERE id = ?1",
             tuple(correction),
         )
-    changes.mark_changed(connection, {correction.post_id for correction in corrections})
+    _apply(connection, {correction.post_id for correction in corrections})
 
 
 def withdraw(connection: Connection, post_id: int) -> int:
     """Give a post back to the models. Returns how many corrections it had."""
     deleted = connection.exec_driver_sql("DELETE FROM corrections WHERE post_id = ?", (post_id,))
     if deleted.rowcount:
-        changes.mark_changed(connection, [post_id])
+        _apply(connection, [post_id])
     return deleted.rowcount
+
+
+def _apply(connection: Connection, post_ids: Collection[int]) -> None:
+    changes.mark_changed(connection, post_ids)
+    event_joining.rejoin(connection, post_ids)
 
 
 def every(connection: Connection) -> list[Correction]:

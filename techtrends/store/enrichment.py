@@ -37,9 +37,10 @@ def save(
         )
         if fresh := [row for row in new if row[0] in differing]:
             # A post may have been removed since it was read.
+            values = ", ".join("?" * len(table.columns))
             connection.exec_driver_sql(
                 f"INSERT INTO {table.name} ({names(table)})"
-                " SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7 FROM posts WHERE id = ?1",
+                f" SELECT {values} FROM posts WHERE id = ?1",
                 fresh,
             )
         changed |= differing

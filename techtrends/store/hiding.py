@@ -11,7 +11,7 @@ import orjson
 from sqlalchemy import Connection
 
 from techtrends.model import Author, Key
-from techtrends.store import changes, corrections, links, pages
+from techtrends.store import changes, corrections, event_joining, links, pages
 from techtrends.store.database import LISTED, as_json
 from techtrends.store.schema import collected, names
 from techtrends.times import DAY
@@ -37,6 +37,7 @@ def take_out(connection: Connection, keys: Iterable[Key]) -> int:
     if not rows:
         return 0
     changes.mark_changed(connection, [row.id for row in rows], content=True)
+    event_joining.rejoin(connection, [row.id for row in rows])
     pages.drop_unowned(connection, {row.page_id for row in rows if row.page_id})
     connection.exec_driver_sql(
         f"""

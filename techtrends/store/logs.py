@@ -60,5 +60,7 @@ class ChangeLog:
 
 # Posts that are new or removed, or whose title, text, link or date has changed.
 POST_CONTENTS = ChangeLog("changes", "post_id", "content_revision")
+# Those, and the posts whose counts, labels or story have changed.
+POST_CHANGES = ChangeLog("changes", "post_id", "revision")
 NEW_POSTS = ChangeLog("posts", "id", "id")
 NEW_PAGES = ChangeLog("pages", "id", "id")

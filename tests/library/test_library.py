@@ -34,6 +34,8 @@ ASKED = {
     "stories": ("/stories?from=2024-03-01&limit=3", None, {"from_": "2024-03-01", "limit": 3}),
     "story": ("/stories/1", 1, {}),
     "events": ("/events?event=layoffs", None, {"event": "layoffs"}),
+    "event": ("/events/1", 1, {}),
+    "event_sums": ("/events/sums?event=layoffs", None, {"event": "layoffs"}),
     "companies": ("/companies?query=intel", "intel", {}),
     "company": ("/companies/intel", "intel", {}),
     "similar_companies": ("/companies/intel/similar", "intel", {}),

@@ -36,7 +36,10 @@ STORED = {
     "extraction": "SELECT failure, title, image, language, length, round(quality, 1), is_good,"
     " text, hex(signature) FROM extractions LEFT JOIN fingerprints USING (page_id)",
     "companies": "SELECT post_id, company_id, mention, in_title, start FROM found_mentions",
-    "events": "SELECT post_id, event, company_id, company_name, sentence FROM found_events",
+    "events": "SELECT post_id, event, company_id, company_name, sentence, role, status, amount,"
+    " currency, headcount FROM found_events",
+    "records": "SELECT event, status, amount, headcount, posts, sentence, parties"
+    " FROM event_records",
     "stories": "SELECT post_id, min(post_id) OVER (PARTITION BY story_id) FROM story_posts",
 }
 LISTS = "SELECT map, part, key, hex(keys) FROM lists WHERE map = 'posts'"
@@ -73,7 +76,7 @@ def _fill(workspace):
     log.write_text("visitor,entity,key,action,time\n" + "".join(views))
     run = Run(workspace, full=True, now=at("2024-03-16"))
     import_file(workspace, log, run.now, print, lambda done: None)
-    run_stages(run, "extraction", "enrich", "stories", "browsemaps")
+    run_stages(run, "extraction", "enrich", "stories", "events", "browsemaps")
 
 
 def _field_values(topics):

@@ -104,8 +104,67 @@ found_events = Table(
     *required(Text, "sentence"),
     *required(Integer, "in_title"),
     *required(REAL, "confidence"),
+    *optional(Text, "role", "status"),
+    *optional(Integer, "amount"),
+    *optional(Text, "currency"),
+    *optional(Integer, "headcount"),
     Index("found_events_by_post", "post_id"),
     Index("found_events_by_company", "company_id"),
+)
+# In these, a post and its sentence are those of the clearest claim.
+event_records = Table(
+    "event_records",
+    metadata,
+    *key(Integer, "id"),
+    *required(Text, "event"),
+    *required(Integer, "time", "updated"),
+    *optional(Text, "status"),
+    *optional(Integer, "amount"),
+    *optional(Text, "currency"),
+    *optional(Integer, "headcount"),
+    *required(Integer, "posts", "post_id"),
+    *required(Text, "sentence"),
+    *required(REAL, "confidence"),
+    *required(Integer, "parties"),
+    Index("event_records_by_time", "time", "id", "event", "parties"),
+    Index("event_records_by_update", "updated", "id", "event", "parties"),
+)
+event_parties = Table(
+    "event_parties",
+    metadata,
+    part_of("event_records.id", "record_id", primary_key=True),
+    *key(Integer, "place"),
+    *optional(Text, "company_id"),
+    *required(Text, "name", "name_key"),
+    *optional(Text, "role"),
+    *required(Integer, "post_id"),
+    *required(Text, "sentence"),
+    *required(REAL, "confidence"),
+    Index("event_parties_by_company", "company_id"),
+    Index("event_parties_by_name", "name_key"),
+    **CLUSTERED,
+)
+event_claims = Table(
+    "event_claims",
+    metadata,
+    *key(Integer, "post_id"),
+    *key(Text, "event"),
+    *key(Integer, "part"),
+    *required(Integer, "record_id"),
+    *optional(Text, "sentence"),
+    Index("event_claims_by_record", "record_id"),
+    **CLUSTERED,
+)
+event_keys = Table(
+    "event_keys",
+    metadata,
+    *key(Text, "key"),
+    *key(Integer, "time", "post_id"),
+    Index("event_keys_by_post", "post_id"),
+    **CLUSTERED,
+)
+event_redirects = Table(
+    "event_redirects", metadata, *key(Integer, "record_id"), *required(Integer, "merged_into")
 )
 
 # What was found with the corrections laid over it, and the mentions that only a correction states.

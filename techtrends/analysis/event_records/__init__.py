@@ -1,0 +1,1 @@
+"""Joining what posts report into one record for each real event."""

@@ -1,0 +1,150 @@
+"""A claim: one post's word that an event happened, with what sets it apart from others."""
+
+import re
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from techtrends.analysis.events.names import firm_key
+from techtrends.analysis.events.records import Amount, Party, Report, Role
+from techtrends.preprocess.words import model_words
+
+_STOCK_WORDS_FILE = Path(__file__).with_name("stock_words.txt")
+_FIGURE = re.compile(r"[$€£¥]\s?\d[\d.,]*\w*|\b\d[\d.,]*\s?(?:%|per ?cent|k\b)|\b\d+(?:,\d{3})+")
+_PERCENT = re.compile(r"(\d+(?:\.\d+)?)\s?(?:%|per ?cent)")
+_ROUND = re.compile(r"\bseries [a-k]\b|\bseed\b|\bipo\b|\bs-1\b|\bgo(?:es|ing)? public\b")
+_VERSION = re.compile(r"(?<![\d.,])\d{1,2}(?:\.\d+)*(?![\d,])")
+_AGAIN = re.compile(
+    r"\b(?:again|another|(?:second|third|fourth|new|fresh|next|latest|final|further) "
+    r"(?:\w+ )?(?:round|wave|time|layoffs|cuts|outage|breach)|additional"
+    r"|more (?:\w+ )?(?:layoffs|cuts|jobs|staff|workers|employees|people|roles))\b"
+)
+_OUTAGE = re.compile(
+    r"\b(?:down|outages?|offline|downtime|issues|degraded|disruptions?|unavailable|errors)\b"
+    r"|(?<!security )\bincident\b"
+)
+_LOOKS_BACK = re.compile(
+    r"\b(?:post-? ?mortem|post-incident|caus(?:e|ed|es)|costs?|why|how|what|lessons?|behind|recent"
+    r"|last (?:week|month)|yesterday|blame[sd]?|explain\w*|apolog\w*|analysis|summary|details"
+    r"|reveal\w*|shows?|expose[sd]|thoughts|should|was|were|aftermath|fallout|laid-off"
+    r"|(?:after|following|amid|despite|over|about|from|since|of|during|by) (?:\S+ ){0,4}"
+    r"(?:layoffs?|cuts|outage|incident|breach|hack|strike)"
+    r"|(?:outage|incident) (?:on|of)|the (?:\S+ ){1,2}outage)\b"
+)
+_FAILURE = re.compile(r"\b(?:bankrupt\w*|chapter (?:7|11)|insolven\w*|liquidat\w*|collapse\w*)\b")
+
+
+class ClaimId(NamedTuple):
+    """Where a claim is made. A post may make several of one kind."""
+
+    post: int
+    event: str
+    part: int
+
+
+class Firm(NamedTuple):
+    key: str
+    # The key of its name's first word, which a shorter form of the name shares.
+    stem: str
+    words: tuple[str, ...]
+    party: Party
+
+    def is_same(self, other: "Firm") -> bool:
+        if self.party.company and other.party.company:
+            return self.party.company == other.party.company
+        shorter = min(len(self.words), len(other.words))
+        return self.key == other.key or self.words[:shorter] == other.words[:shorter]
+
+    def is_among(self, others: "list[Firm]") -> bool:
+        return any(map(self.is_same, others))
+
+
+@lru_cache(maxsize=20_000)
+def firm_of(party: Party) -> Firm:
+    words = tuple(firm_key(word) for word in party.name.split()) or ("",)
+    return Firm(firm_key(party.name), words[0], words, party)
+
+
+@cache
+def _stock_words() -> frozenset[str]:
+    lines = _STOCK_WORDS_FILE.read_text("utf-8").splitlines()
+    return frozenset(model_words(" ".join(line for line in lines if not line.startswith("#"))))
+
+
+@dataclass(eq=False)
+class Claim:
+    id: ClaimId
+    time: int
+    story: int | None
+    link: int | None
+    sentence: str
+    in_title: bool
+    confidence: float
+    # The parties have their names in the base, where they are in it.
+    report: Report
+
+    @cached_property
+    def order(self) -> tuple[int, str, ClaimId]:
+        """Ids come last, since they depend on the order in which posts arrived."""
+        return self.time, self.sentence, self.id
+
+    @property
+    def event(self) -> str:
+        return self.id.event
+
+    @property
+    def amount(self) -> Amount | None:
+        return self.report.amount
+
+    @cached_property
+    def firms(self) -> list[Firm]:
+        """Those that tell which event this is. An investor is in many rounds."""
+        every = list(map(firm_of, self.report.parties))
+        return [firm for firm in every if firm.party.role != "investor"] or every
+
+    def firms_as(self, role: Role) -> list[Firm]:
+        return [firm for firm in self.firms if firm.party.role == role]
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        """What it says besides the firms, the figures and the stock words of business news."""
+        names = model_words(" ".join(party.name for party in self.report.parties))
+        said = model_words(_FIGURE.sub(" ", self.sentence))
+        return frozenset(said).difference(names, _stock_words())
+
+    @cached_property
+    def _text(self) -> str:
+        return self.sentence.lower()
+
+    @cached_property
+    def percent(self) -> float | None:
+        found = self.event == "layoffs" and _PERCENT.search(self._text)
+        return float(found[1]) if found else None
+
+    @cached_property
+    def editions(self) -> frozenset[str]:
+        """The versions of a launch, or the stage of a funding round."""
+        if self.event == "launch":
+            found = _VERSION.findall(_FIGURE.sub(" ", self._text))
+            return frozenset(version.removesuffix(".0") for version in found)
+        stages = _ROUND.findall(self._text) if self.event == "funding" else ()
+        return frozenset(stage if stage.startswith("se") else "ipo" for stage in stages)
+
+    @cached_property
+    def says_again(self) -> bool:
+        return self.event in ("layoffs", "damage", "funding") and bool(_AGAIN.search(self._text))
+
+    @cached_property
+    def looks_back(self) -> bool:
+        """Whether it comments on an event, as against breaking the news of one."""
+        return not self.says_again and bool(_LOOKS_BACK.search(self._text))
+
+    @cached_property
+    def is_outage(self) -> bool:
+        return self.event == "damage" and bool(_OUTAGE.search(self._text))
+
+    @cached_property
+    def is_failure(self) -> bool:
+        """Whether the whole firm goes bust, which it does once."""
+        return self.event == "shutdown" and bool(_FAILURE.search(self._text))

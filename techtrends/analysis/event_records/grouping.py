@@ -1,0 +1,125 @@
+"""Which claims make one record.
+
+Claims are taken in order of time, and one joins only a record that it has a bond with. So the
+result is the same in whatever order they arrived, and a change reaches no further than bonds do.
+"""
+
+from bisect import bisect_left, insort
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from operator import attrgetter
+
+from techtrends.analysis.event_records.bonds import Bond, bond, conflict, has_same_price, keys
+from techtrends.analysis.event_records.claims import Claim, ClaimId, Firm
+from techtrends.times import DAY
+
+# Under each key, a claim is compared with so many on either side, which keeps a flood linear.
+_NEAREST = 30
+# A record is judged by so many of its first and of its latest claims.
+_WITNESSES = 20
+# How long after an event began "again" still means that same event.
+_AGAIN_DAYS = {"damage": 1, "layoffs": 7, "funding": 14}
+_ORDER = attrgetter("order")
+
+
+class Pool:
+    """Claims, found by id and by key."""
+
+    def __init__(self) -> None:
+        self.claims: dict[ClaimId, Claim] = {}
+        self.keys: dict[Claim, dict[str, int]] = {}
+        self._by_key: dict[str, list[Claim]] = defaultdict(list)
+        self._bonds: dict[tuple[Claim, Claim], Bond] = {}
+
+    def add(self, claims: Iterable[Claim]) -> None:
+        for claim in claims:
+            self.claims[claim.id], self.keys[claim] = claim, keys(claim)
+            for key in self.keys[claim]:
+                insort(self._by_key[key], claim, key=_ORDER)
+
+    def bonded(self, claim: Claim) -> Iterator[tuple[Claim, Bond]]:
+        for key, reach in self.keys[claim].items():
+            row = self._by_key[key]
+            at = bisect_left(row, claim.order, key=_ORDER)
+            pairs = [(other, (other, claim)) for other in row[max(at - _NEAREST, 0) : at]]
+            pairs += [(other, (claim, other)) for other in row[at + 1 : at + 1 + _NEAREST]]
+            for other, pair in pairs:
+                if abs(other.time - claim.time) <= reach:
+                    if pair not in self._bonds:
+                        self._bonds[pair] = bond(*pair)
+                    if self._bonds[pair]:
+                        yield other, self._bonds[pair]
+
+
+def grouped(pool: Pool, claims: Iterable[Claim]) -> list[list[Claim]]:
+    """`claims` must hold every claim that one of them has a bond with. Each group is in order."""
+    groups: dict[Claim, list[Claim]] = {}
+    first_of: dict[Claim, Claim] = {}
+    for claim in sorted(claims, key=_ORDER):
+        offers = [(strength, other) for other, strength in pool.bonded(claim) if other in first_of]
+        offers.sort(key=lambda offer: (offer[0], offer[1].order), reverse=True)
+        own, tried = [claim], set[Claim]()
+        for strength, other in offers:
+            first = first_of[other]
+            if first in tried or first not in groups or (len(own) > 1 and strength < Bond.WORDS):
+                continue
+            tried.add(first)
+            if _may_join(groups[first], own):
+                own = sorted(groups.pop(first) + own, key=_ORDER)
+        groups[own[0]] = own
+        first_of |= dict.fromkeys(own, own[0])
+    return list(groups.values())
+
+
+def _may_join(one: list[Claim], other: list[Claim]) -> bool:
+    earlier, later = sorted((_witnesses(one), _witnesses(other)), key=lambda group: group[0].order)
+    first, newcomer = earlier[0], later[0]
+    if newcomer.says_again and not any(claim.says_again for claim in earlier):
+        is_late = newcomer.time - first.time > _AGAIN_DAYS[first.event] * DAY
+        if is_late and not any(has_same_price(claim, newcomer) for claim in earlier):
+            return False
+    if first.event in ("acquisition", "legal") and _have_other_sides(earlier, later):
+        return False
+    pairs = [sorted((a, b), key=_ORDER) for a in earlier for b in later]
+    conflicts = sum(conflict(a, b) for a, b in pairs)
+    return not conflicts or conflicts <= sum(has_same_price(a, b) for a, b in pairs)
+
+
+def _witnesses(group: list[Claim]) -> list[Claim]:
+    return group[:_WITNESSES] + group[_WITNESSES:][-_WITNESSES:]
+
+
+def _have_other_sides(one: list[Claim], other: list[Claim]) -> bool:
+    """A rival's bid is another deal, and another opponent makes another case."""
+    ours, theirs = ([firm for claim in group for firm in claim.firms] for group in (one, other))
+    ours, theirs = list(dict.fromkeys(ours)), list(dict.fromkeys(theirs))
+    if _count(firm for firm in ours if firm.is_among(theirs)) > 1:
+        return False
+    targets = [[firm for firm in side if firm.party.role == "target"] for side in (ours, theirs)]
+    is_one_target = any(firm.is_among(targets[1]) for firm in targets[0])
+    if all(targets) and not is_one_target:
+        return True
+    # Reports name different members of one consortium, but agree on its price.
+    if is_one_target and any(has_same_price(a, b) for a in one for b in other):
+        return False
+    return _count(ours) > 1 and _count(theirs) > 1
+
+
+def _count(firms: Iterable[Firm]) -> int:
+    distinct: list[Firm] = []
+    for firm in firms:
+        if not firm.is_among(distinct):
+            distinct.append(firm)
+    return len(distinct)
+
+
+def inherited_ids(groups: Sequence[list[Claim]], former: Mapping[ClaimId, int]) -> list[list[int]]:
+    """For each group its ids, the oldest first. An id follows the first post that arrived in it."""
+    heirs: dict[int, int] = {}
+    for place, heir in sorted((c.id, n) for n, group in enumerate(groups) for c in group):
+        if place in former:
+            heirs.setdefault(former[place], heir)
+    ids: list[list[int]] = [[] for _ in groups]
+    for record_id in sorted(heirs):
+        ids[heirs[record_id]].append(record_id)
+    return ids
