@@ -1,5 +1,7 @@
 import time
 
+import pytest
+
 from techtrends.crawler import disk
 from techtrends.crawler.batches import store_batch
 from techtrends.crawler.fetcher import Fetcher
@@ -62,6 +64,24 @@ def test_an_index_that_has_stalled_vouches_for_nothing_since(cli, hn, texts, per
     hn.indexed.clear()
     cli("backfill", "hackernews")
     assert list(texts()) == ["2", "3"]
+
+
+@pytest.mark.parametrize("after_it", [20, 1000])
+def test_a_hole_in_the_index_is_filled_from_the_site(cli, hn, texts, stored, after_it):
+    for item_id in range(2, 150 + after_it):
+        seconds = min(item_id, 150) * 600 + item_id
+        hn.reply(item_id, 1, time=at("2024-03-02") + seconds)
+    hn.add(90, time=hn.items[90]["time"])
+    hn.indexed = dict.fromkeys(range(20, 150))
+    cli("backfill", "hackernews", *MARCH)
+    assert len(texts()) == len(hn.items) - 1 and "90" in stored("hackernews")
+
+
+def test_a_quiet_night_is_no_hole(cli, hn, texts):
+    hn.reply(2, 1, time=at("2024-03-02"))
+    hn.reply(5000, 1, time=at("2024-03-03"))
+    cli("backfill", "hackernews", *MARCH)
+    assert len(texts()) == 2 and len(hn.requests) - len(hn.searches) < 20
 
 
 def test_old_comments_stop_before_the_disk_fills(cli, hn, configure, free_disk, stored, texts):

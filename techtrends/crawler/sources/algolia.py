@@ -1,10 +1,11 @@
 """The past of Hacker News from Algolia's search."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property, partial
-from itertools import count
+from itertools import count, pairwise
 from typing import Any
 
+from techtrends.batches import batched
 from techtrends.crawler.sources.base import Batch, Context
 from techtrends.crawler.sources.firebase import Firebase
 from techtrends.crawler.sources.spans import Found, Span, walk_back
@@ -21,6 +22,8 @@ LONGEST_SILENCE_SECONDS = 3600
 _LONGEST_STALL_SECONDS = 14 * DAY
 _CAP = 1000
 _NEIGHBOURS = 100
+# Of the items in a silence, so many are looked at. A hole's are read so many at a time.
+_PROBES, _HOLE_BATCH = 10, 5000
 
 
 class Algolia:
@@ -41,9 +44,13 @@ class Algolia:
         """A period ends where the index does, so it is empty if it lies beyond."""
         is_recent = end > self._context.now - _LONGEST_STALL_SECONDS
         indexed = self._comments_indexed if is_recent else end
+        newer: list[Comment] = []
         for found, (first, last) in self._walk("comment", start, end):
+            comments = _comments_among(found)
+            yield from self._fill_hole([*comments, *newer])
             period = Period(self._context.name, first, min(last, indexed), "complete")
-            yield Batch(comments=_comments_among(found), comment_period=period)
+            yield Batch(comments=comments, comment_period=period)
+            newer = comments[-1:]
 
     def thread(self, story_id: int) -> Iterator[Batch]:
         # From the beginning of time, since a comment can be older than its story.
@@ -57,6 +64,22 @@ class Algolia:
         newest = max((time for time, _ in latest), default=0)
         vouched = max(newest + LONGEST_SILENCE_SECONDS, now - _LONGEST_STALL_SECONDS)
         return min(vouched, now - LAG_SECONDS)
+
+    def _fill_hole(self, indexed: list[Comment]) -> Iterator[Batch]:
+        """What the site took in while the index was down is read from the site itself."""
+        ids = _longest_silence(indexed)
+        if len(ids) < _NEIGHBOURS:
+            return
+        probed = _comments_among(self._from_site(ids[:: len(ids) // _PROBES]))
+        # The site may have been as quiet as the index, or the ids those of other items.
+        if sum(comment.state == "live" for comment in probed) >= _PROBES / 2:
+            for some in batched(ids, _HOLE_BATCH):
+                yield Batch.of(self._from_site(some))
+
+    def _from_site(self, ids: Iterable[int]) -> list[Any]:
+        items = self._firebase.items(map(str, ids))
+        items.raise_outage()
+        return [self._from_item(key, item) for key, item in items.records.items()]
 
     def _walk(self, tags: str, start: int, end: int) -> Iterator[tuple[list[Any], Span]]:
         return walk_back(partial(self._ask, tags), start, end)
@@ -113,3 +136,14 @@ class Algolia:
 
 def _comments_among(records: list[Any]) -> list[Comment]:
     return [record for record in records if isinstance(record, Comment)]
+
+
+def _longest_silence(comments: list[Comment]) -> range:
+    """The ids that were given out in it. None, unless it is as long as a stall."""
+    moments = sorted((comment.time, int(comment.source_id)) for comment in comments)
+    silences = (
+        (end - start, first + 1, last)
+        for (start, first), (end, last) in pairwise(moments)
+        if LONGEST_SILENCE_SECONDS < end - start <= _LONGEST_STALL_SECONDS
+    )
+    return range(*max(silences, default=(0, 0, 0))[1:])

@@ -88,9 +88,11 @@ class HackerNews(Source):
             return
         for first, last in missing(self.context.recall(SEARCHED_COMMENTS, []), start, end):
             for batch in self._algolia.comments(first, last):
-                assert batch.comment_period
-                span = (batch.comment_period.start, batch.comment_period.end)
-                batch.remember[SEARCHED_COMMENTS] = self.context.with_spans(SEARCHED_COMMENTS, span)
+                if period := batch.comment_period:
+                    searched = self.context.with_spans(
+                        SEARCHED_COMMENTS, (period.start, period.end)
+                    )
+                    batch.remember[SEARCHED_COMMENTS] = searched
                 yield batch
 
     def thread(self, story_id: int) -> Iterator[Batch]:
