@@ -1,4 +1,4 @@
-"""Asking every part the same question: on two cores, once it proves to be a slow one."""
+"""Asking every part the same question: on two cores for a while, if it proves to be a slow one."""
 
 import time
 from collections import deque
@@ -16,6 +16,8 @@ Answer = TypeVar("Answer")
 # A second thread pays where a part takes so long; below that, the two only wait for the GIL.
 _SLOW_SECONDS = 0.0002
 _TRIAL_PARTS = 2
+# It passes no checkpoint, so nothing could pause it. A costly question goes on alone.
+_HELPING_SECONDS = 0.3
 
 
 def ask_each(
@@ -33,8 +35,8 @@ def ask_each(
         answers[place] = ask(part, query)
         return True
 
-    def ask_all() -> None:
-        while ask_next():
+    def help_out() -> None:
+        while time.perf_counter() - started < _HELPING_SECONDS and ask_next():
             pass
 
     started, helping = time.perf_counter(), None
@@ -44,7 +46,7 @@ def ask_each(
                 checkpoint()
                 is_slow = time.perf_counter() - started > _SLOW_SECONDS * len(answers)
                 if waiting and is_slow and len(answers) >= _TRIAL_PARTS and not helping:
-                    helping = helper.submit(ask_all)
+                    helping = helper.submit(help_out)
         finally:
             waiting.clear()
     if helping:
