@@ -3,6 +3,7 @@ import pytest
 from techtrends.model import Absence
 from techtrends.operate import removing
 from techtrends.store import comments, posts
+from techtrends.store.comments import indexing
 from techtrends.workspace import Workspace
 from tests.operations.folders import post_count
 from tests.store.support import comment, live, save, stored
@@ -31,7 +32,7 @@ def test_a_removed_comment_leaves_the_files_and_stays_away_until_it_is_lifted(db
     assert save(db, *COMMENTS).removed == 1
     assert live(db) == {"4", "5"} and stored(db)["4"].thread == "2"
     with db.read() as connection:
-        assert [(c.id, c.removed) for c in comments.changed_since(connection, 0)] == [(1, True)]
+        assert indexing.changes(connection, 0)[:, [0, 2]].tolist() == [[1, 1]]
     assert "hackernews:3\tremoved" in cli("remove", "--list").output
     assert "bring 1 comment back" in cli("remove", "--undo", "hackernews:3").output
     save(db, *COMMENTS, fill_only=True)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from techtrends.errors import Unavailable
 from techtrends.model import Period
 from techtrends.store import comments, coverage, rewinding
-from techtrends.store.comments import rows
+from techtrends.store.comments import indexing, rows
 from techtrends.store.comments.tree import outline
 from techtrends.store.posts import Saved
 from tests.store.support import comment, live, save, stored
@@ -21,7 +21,7 @@ def threads(db):
 
 def changes(db, after=0):
     with db.read() as connection:
-        return sorted(comments.changed_since(connection, after))
+        return sorted(set(map(tuple, indexing.changes(connection, after).tolist())))
 
 
 def test_the_dictionary_that_stored_comments_need_never_changes():
@@ -111,7 +111,7 @@ def test_replies_follow_a_comment_that_is_moved_to_another_post(db):
     save(db, comment(2, thread="1"), comment(3, 2), comment(4, 3, thread="1"), comment(5))
     save(db, comment(2, 9))
     assert threads(db) == {"2": "9", "3": "9", "4": "9", "5": "1"}
-    assert [change.id for change in changes(db)] == [1, 2, 3]
+    assert [comment_id for comment_id, _, _ in changes(db)] == [1, 2, 3]
 
 
 def test_only_changes_are_logged_and_older_news_overwrites_nothing(db):
@@ -129,7 +129,7 @@ def test_only_changes_are_logged_and_older_news_overwrites_nothing(db):
 def test_a_new_time_is_logged_with_the_old_one(db):
     save(db, comment(2, time=100))
     save(db, comment(2, time=200))
-    assert [change.time for change in changes(db)] == [100, 200]
+    assert [time for _, time, _ in changes(db)] == [100, 200]
 
 
 def test_a_hidden_comment_can_return_and_a_deleted_one_cannot(db):
@@ -147,11 +147,10 @@ def test_the_readers_choose_by_time_id_and_state(db):
     save(db, comment(2, time=30), comment(3, time=10), comment(4, time=20, state="hidden"))
     save(db, comment(5, time=15, seen=100), comment(6, time=12, state="deleted"))
     with db.read() as connection:
-        assert [c.id for c in comments.in_period(connection, 10, 30)] == [2, 4]
-        assert [c.id for c in comments.in_period(connection, 0, 99, last_id=3)] == [2, 1]
+        assert sorted(c.id for c in indexing.within(connection, (0, 9), (10, 30))) == [2, 4]
+        assert sorted(c.id for c in indexing.within(connection, (0, 3), (0, 99))) == [1, 2]
         assert [c.id for c in comments.after(connection, 1)] == [2, 4]
         assert comments.by_ids(connection, [1, 3, 99]).keys() == {1}
-        assert comments.next_time(connection, 21) == 30
 
 
 def test_comments_have_their_own_coverage_and_lose_a_wrong_clock_s_times(db):

@@ -44,7 +44,10 @@ def within(
 
 
 def changes(connection: Connection, after: int) -> np.ndarray:
-    """A row for each change since a revision: the comment's id and time, and 1 for a removal."""
+    """A row for each change since a revision: the comment's id and time, and 1 for a removal.
+
+    One that was given a new time is listed with both.
+    """
     cursor = connection.connection.cursor()
     cursor.execute("SELECT comment_id, time, removed FROM comment_changes WHERE id > ?", (after,))
     return np.fromiter(iter(cursor.fetchone, None), np.dtype((np.int64, 3)))

@@ -19,15 +19,6 @@ class Holding(NamedTuple):
     newest: int
 
 
-class Change(NamedTuple):
-    """A comment was edited, hidden, revived or moved. One given a new time is listed with both."""
-
-    id: int
-    time: int
-    # By the operator, so its words must leave the index at once.
-    removed: bool
-
-
 class Sighting(NamedTuple):
     source_id: str
     time: int
@@ -59,28 +50,6 @@ def newest_id(connection: Connection) -> int:
 def revision(connection: Connection) -> int:
     """It rises with each change to a stored comment, but not with a new one."""
     return connection.exec_driver_sql("SELECT max(id) FROM comment_changes").scalar() or 0
-
-
-def changed_since(connection: Connection, after: int, until: int = _LAST) -> list[Change]:
-    rows = connection.exec_driver_sql(
-        "SELECT DISTINCT comment_id, time, removed FROM comment_changes WHERE id > ? AND id <= ?",
-        (after, until),
-    )
-    return [Change(comment_id, time, bool(removed)) for comment_id, time, removed in rows]
-
-
-def next_time(connection: Connection, start: int = -_LAST) -> int | None:
-    """The time of the first comment from `start` on, by which to leap over empty periods."""
-    query = "SELECT min(time) FROM comments WHERE time >= ?"
-    return connection.exec_driver_sql(query, (start,)).scalar()
-
-
-def in_period(
-    connection: Connection, start: int, end: int, last_id: int = _LAST, live_only: bool = True
-) -> Iterator[StoredComment]:
-    """In order of time, end excluded."""
-    where = "time >= ? AND time < ? AND +id <= ? AND state <= ? ORDER BY time"
-    return _select(connection, where, start, end, last_id, LIVE if live_only else REMOVED)
 
 
 def after(
