@@ -38,7 +38,7 @@ class PartRecord:
     # The name of the rules and models that its comments were read with.
     recipe: str = ""
     segments: int = 0
-    # Since when its files hold words of gone comments, and whether the operator removed one.
+    # Since when its files hold words that are gone, and whether the operator removed them.
     erased: int | None = None
     has_removals: bool = False
 

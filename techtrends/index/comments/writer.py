@@ -43,13 +43,10 @@ class PartWriter:
         if ids:
             self._writer.delete_documents_by_query(schema.among(schema.ID, list(ids)))
 
-    def add(self, comments: Iterable[StoredComment]) -> set[int]:
-        """Returns their ids."""
-        add, entry, ids = self._writer.add_json, self._maker.entry, set()
+    def add(self, comments: Iterable[StoredComment]) -> None:
+        add, entry = self._writer.add_json, self._maker.entry
         for comment in comments:
             add(entry(comment))
-            ids.add(comment.id)
-        return ids
 
     def finish(self) -> PartRecord:
         self._writer.commit()

@@ -13,7 +13,7 @@ from techtrends.times import DAY
 PART_SIZE = 500_000
 # Up to so many new comments join the open part. More are cut into parts of their own, by time.
 MOST_NEWS = 200_000
-# How many parts are written whole by an update, and by a build beyond those that it must write.
+# How many parts an update writes whole, and how many a build rids of words that are gone.
 UPDATE_SHARE, BUILD_SHARE = 2, 4
 
 
@@ -61,15 +61,20 @@ def to_write(parts: Sequence[PartRecord], recipe: str, full: bool) -> list[PartR
     due += [part for part in newest_first if not part.name]
     stale = [part for part in newest_first if part.name and part.recipe != recipe]
     if not full:
-        return _share([*dict.fromkeys(due + stale)], UPDATE_SHARE)
+        # The next update waits for this one, so more than a moment's retagging is left to a build.
+        return _share([*dict.fromkeys(due)], UPDATE_SHARE) or _fitting(stale, MOST_NEWS)
     # Merging the open part's segments now spares the day's updates any large merge.
     due += [part for part in parts[-1:] if is_open(part) and (part.segments > 1 or part.erased)]
-    erased = sorted((part for part in parts if part.erased), key=lambda part: part.erased or 0)
-    others = [part for part in dict.fromkeys(erased + stale) if part not in due]
-    return [*dict.fromkeys(due), *_share(others, BUILD_SHARE)]
+    due += stale
+    erased = [part for part in parts if part.erased and part not in due]
+    erased.sort(key=lambda part: part.erased or 0)
+    return [*dict.fromkeys(due), *_share(erased, BUILD_SHARE)]
 
 
 def _share(parts: list[PartRecord], whole_parts: int) -> list[PartRecord]:
     """The first ones, up to the size of so many whole parts; at least one."""
-    fitting = np.cumsum([part.size for part in parts]) <= whole_parts * PART_SIZE
-    return parts[: max(int(fitting.sum()), 1)]
+    return _fitting(parts, whole_parts * PART_SIZE) or parts[:1]
+
+
+def _fitting(parts: list[PartRecord], size: int) -> list[PartRecord]:
+    return parts[: int((np.cumsum([part.size for part in parts]) <= size).sum())]

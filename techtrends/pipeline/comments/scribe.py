@@ -62,9 +62,10 @@ class Scribe:
             writer = PartWriter(parent, part, self._reader, self.recipe.name)
             writer.remove(changed)
             live = comments.by_ids(connection, changed).values()
-            kept = writer.add(each for each in live if part.times[0] <= each.time < part.times[1])
+            writer.add(each for each in live if part.times[0] <= each.time < part.times[1])
             writer.add(comments.after(connection, part.reached, part.ids[1]))
-        erased = part.erased or (now if len(kept) < len(changed) else None)
+        # An edit leaves old words in the files, just as a deletion does.
+        erased = part.erased or (now if changed else None)
         return replace(writer.finish(), reached=part.ids[1], erased=erased)
 
     @cached_property

@@ -163,7 +163,9 @@ class CommentsStage(Stage):
                 f"{waiting:,}",
             )
         if stale := sum(p.size for p in parts if p.name and p.recipe != catalogue.recipe):
-            log.info("%s comments are still to be tagged anew, a share in each run.", f"{stale:,}")
+            log.info(
+                "%s comments will be tagged anew by the next `techtrends build`.", f"{stale:,}"
+            )
 
 
 def _is_of_this_store(connection: Connection, catalogue: Catalogue) -> bool:

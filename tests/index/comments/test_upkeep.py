@@ -119,6 +119,14 @@ def test_builds_erase_what_sources_deleted_a_share_at_a_time(history, monkeypatc
     assert not history.is_on_disk("only5")
 
 
+def test_a_build_erases_the_words_that_an_edit_took_out(history):
+    history.build()
+    history.save([comment(5, "second thoughts", day=4, seen=NOW)])
+    history.update()
+    history.build()
+    assert history.matching("thoughts").total == 1 and not history.is_on_disk("only5")
+
+
 def test_a_removal_takes_the_words_off_the_disk_and_rewrites_one_part(history, cli):
     history.build()
     before = history.parts()
@@ -135,10 +143,17 @@ def test_a_new_topic_is_a_gap_until_history_is_tagged_anew(history, data, monkey
     topics = site.workspace.topics
     assert not any(by_day(site.shelf, "topic:zorblax", 40, topics)[2])
     site.save([comment(1, "plain zorblax edited", day=0, seen=NOW)])
+    sealed = site.parts()[1:]
+    site.update()
+    assert site.parts()[1:] == sealed and not any(
+        by_day(site.shelf, "topic:zorblax", 40, topics)[2]
+    )
+    assert by_day(site.shelf, "plain", 40) == ([1] * 40,) * 3
+    monkeypatch.setattr(planning, "MOST_NEWS", 20)
     site.update()
     assert by_day(site.shelf, "topic:zorblax", 40, topics) == ([0] * 20 + [1] * 20,) * 3
-    assert by_day(site.shelf, "plain", 40) == ([1] * 40,) * 3
-    site.update()
+    monkeypatch.setattr(planning, "BUILD_SHARE", 1)
+    site.build()
     assert by_day(site.shelf, "topic:zorblax", 40, topics) == ([1] * 40,) * 3
 
 
