@@ -78,12 +78,17 @@ def story_scores(labels: Sequence[Labelled], stories: Sequence[Hashable]) -> tup
 def report(workspace: Workspace, labels: Sequence[Labelled]) -> None:
     query = "SELECT source, source_id, story_id FROM posts JOIN story_posts ON post_id = id"
     stories = groups_of(workspace, labels, query)
+    query = (
+        "SELECT source, source_id, coalesce(saga_id, -story_id) FROM posts"
+        " JOIN story_posts ON post_id = id LEFT JOIN saga_stories USING (story_id)"
+    )
+    sagas = groups_of(workspace, labels, query)
     print(f"{'':<14}story precision  recall  saga F1  precision  recall")
     for affair in [*sorted({row.affair for row in labels}), "all"]:
         places = [place for place, row in enumerate(labels) if affair in (row.affair, "all")]
         rows = [labels[place] for place in places]
         of_stories = story_scores(rows, [stories[place] for place in places])
-        of_sagas = b_cubed([stories[place] for place in places], [row.saga for row in rows])
+        of_sagas = b_cubed([sagas[place] for place in places], [row.saga for row in rows])
         line = "{:<14}{:15.3f}{:8.3f}{:9.3f}{:11.3f}{:8.3f}"
         print(line.format(affair, *of_stories, *of_sagas))
 

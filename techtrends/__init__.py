@@ -33,6 +33,8 @@ if TYPE_CHECKING:
     from techtrends.answers.listing import PostList as PostList
     from techtrends.answers.reply import Reply as Reply
     from techtrends.answers.results import Result as Result
+    from techtrends.answers.saga import SagaDetails as SagaDetails
+    from techtrends.answers.saga import SagaStory as SagaStory
     from techtrends.answers.status import Status as Status
     from techtrends.answers.stories import Story as Story
     from techtrends.answers.stories import StoryList as StoryList

@@ -24,6 +24,7 @@ from techtrends.answers.example import ExampleRequest
 from techtrends.answers.interpret import InterpretRequest
 from techtrends.answers.reply import Reply
 from techtrends.answers.request import Desk, Request
+from techtrends.answers.saga import SagaRequest
 from techtrends.answers.search import SearchRequest
 from techtrends.answers.status import StatusRequest
 from techtrends.answers.stories import StoriesRequest
@@ -81,6 +82,7 @@ class TechTrends:
     suggest = asking(SuggestRequest)
     stories = asking(StoriesRequest)
     story = asking(StoryRequest)
+    saga = asking(SagaRequest)
     events = asking(EventsRequest)
     event = asking(EventRequest)
     event_sums = asking(EventSumsRequest)

@@ -205,6 +205,7 @@ class Indexable(NamedTuple):
     words: str | None
     author: str | None
     story: int | None
+    saga: int | None
     labels: Labels | None
 
 

@@ -23,7 +23,7 @@ _FACETS = {None: _USUAL_FACETS, True: tuple(FACETS), False: ()}
 _COLUMNS = (
     *("id", "source", "source_id", "title", "url", "discussion", "time", "votes", "comments"),
     *("popularity", "similarity", "snippet", "story", "story_size", "companies", "events"),
-    *("site", "channel", "author"),
+    *("site", "channel", "author", "saga"),
 )
 # Posts are read with their pages' whole text, so only this many are held at once.
 _READ_AT_ONCE = 100

@@ -57,6 +57,7 @@ class Result(Discussion):
     highlights: Highlights
     title_highlights: Highlights
     story: int | None
+    saga: int | None
     companies: list[NamedCompany]
     events: list[str]
     # With group=story: how many posts the story has.
@@ -121,6 +122,7 @@ def results_of(
             highlights=highlights,
             title_highlights=in_title,
             story=None,
+            saga=None,
             companies=[NamedCompany(*company[:3]) for company in found.companies],
             events=list(dict.fromkeys(event.name for event in found.events)),
         )
@@ -130,6 +132,7 @@ def results_of(
             result.popularity = None if math.isnan(popularity) else round(popularity, 4)
             result.votes = None if votes == UNKNOWN else votes
             result.story = int(columns.story[post.id]) or None
+            result.saga = int(columns.saga[post.id]) or None
         results.append(result)
     return results
 

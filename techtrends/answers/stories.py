@@ -1,15 +1,16 @@
 """The stories of a window."""
 
-import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from datetime import date
-from typing import Annotated
+from typing import Annotated, Literal
 
 import numpy as np
+from sqlalchemy import Connection
 
 from techtrends.analysis.stories.headlines import best_report
 from techtrends.analysis.stories.ranking import combined_popularity
+from techtrends.analysis.terms.titles import distinct
 from techtrends.answers.narrowing import Narrowing
 from techtrends.answers.outages import outage_notices
 from techtrends.answers.parameters import LARGEST_ID, MOST_RESULTS, Paged
@@ -24,6 +25,7 @@ from techtrends.times import IsoTime, date_of, iso_time
 
 # A story's most popular posts speak for it.
 MOST_SUMMARISED = 30
+WithFeed = Annotated[Literal["json", "csv", "atom"], about("The stories as a table or a feed.")]
 
 
 @dataclass
@@ -41,6 +43,9 @@ class Story:
     comments: int | None
     # Some of the posts' counts are unknown, so there are at least that many.
     comments_partial: bool
+    saga: int | None
+    # With group=saga, a saga's row sums up so many stories, and has the id of the one that leads.
+    story_count: int = field(default=1, kw_only=True)
 
 
 @dataclass
@@ -62,6 +67,11 @@ class StoriesRequest(Narrowing[StoryList], Paged[StoryList]):
     min_size: Annotated[
         int, about("Only stories with at least this many posts.", ge=1, le=LARGEST_ID)
     ] = 1
+    group: Annotated[
+        Literal["story", "saga"],
+        about("A saga can stand once, in the place of its stories."),
+    ] = "story"
+    format: WithFeed = "json"  # type: ignore[assignment]
 
     def answer(self, desk: Desk) -> StoryList:
         snapshot, size = desk.snapshot, self.page_size()
@@ -69,7 +79,7 @@ class StoriesRequest(Narrowing[StoryList], Paged[StoryList]):
         asked = self.scope(snapshot)
         window = snapshot.posts.newest_week(asked)
         narrowed = self.narrowed(desk, window, "all")
-        order = snapshot.stories.ranked(narrowed.post_ids, self.min_size)
+        order = snapshot.stories.ranked(narrowed.post_ids, self.min_size, self.group == "saga")
         start = self.place or paging.Cursor(snapshot.name, snapshot.stories.newest)
         stories, cursor = paging.cut(lambda count: order[:count], snapshot.name, size, start)
         in_window = np.zeros(len(snapshot.posts.columns), bool)
@@ -78,10 +88,14 @@ class StoriesRequest(Narrowing[StoryList], Paged[StoryList]):
         for story in stories:
             checkpoint()
             with desk.workspace.db.read() as connection:
-                # All of a story's posts may have been removed since the snapshot.
-                if posts := documents.listings(connection, snapshot.stories.posts(story).tolist()):
-                    asked_for = [post for post in posts if in_window[post.id]]
-                    results.append(summed_up(snapshot, story, posts, asked_for))
+                if self.group == "saga" and (saga := snapshot.stories.saga_of(story)):
+                    members = snapshot.stories.of_saga(saga)
+                    row = saga_summed_up(connection, snapshot, members[in_window[members]])
+                else:
+                    row = _story_row(connection, snapshot, story, in_window)
+            # All of its posts may have been removed since the snapshot.
+            if row:
+                results.append(row)
         first, last = (
             None if day is None else date_of(day) for day in (window.first_day, window.last_day)
         )
@@ -89,6 +103,33 @@ class StoriesRequest(Narrowing[StoryList], Paged[StoryList]):
         following = self.next(cursor, from_=first, to=last)
         notices = narrowed.notices + outage_notices(desk.workspace, snapshot, asked)
         return StoryList(first, last, len(order), results, following, notices)
+
+
+def _story_row(
+    connection: Connection, snapshot: Snapshot, story: int, in_window: np.ndarray
+) -> Story | None:
+    if posts := documents.listings(connection, snapshot.stories.posts(story).tolist()):
+        return summed_up(snapshot, story, posts, [post for post in posts if in_window[post.id]])
+    return None
+
+
+def saga_summed_up(
+    connection: Connection, snapshot: Snapshot, post_ids: np.ndarray
+) -> Story | None:
+    """The stories of these posts as one, under the headline of the one that leads among them."""
+    columns, asked = snapshot.posts.columns, set(post_ids.tolist())
+    members = [snapshot.stories.posts(story) for story in distinct(columns.story[post_ids])]
+    posts = documents.listings(connection, np.concatenate(members).tolist())
+    if not (left := [post for post in posts if post.id in asked]):
+        return None
+    left_ids = np.array([post.id for post in left])
+    leading = snapshot.stories.leading(left_ids)
+    heading = [post for post in left if columns.story[post.id] == leading]
+    return replace(
+        summed_up(snapshot, leading, posts, heading),
+        popularity=_popularity(snapshot, left),
+        story_count=len({columns.story[post.id] for post in posts}),
+    )
 
 
 def summed_up(
@@ -102,8 +143,6 @@ def summed_up(
     best = leading[
         best_report(leading, snapshot.posts.columns.popularity[[post.id for post in leading]])
     ]
-    popularities = snapshot.posts.columns.popularity[[post.id for post in posts]]
-    popularity = float(combined_popularity(np.zeros(len(posts), int), popularities)[0])
     comments = [post.comments for post in posts if post.comments is not None]
     return Story(
         id=story,
@@ -114,7 +153,15 @@ def summed_up(
         sources=sorted({post.source for post in posts}),
         first_time=iso_time(min(post.time for post in posts)),
         last_time=iso_time(max(post.time for post in posts)),
-        popularity=None if all(map(math.isnan, popularities)) else round(popularity, 4),
+        popularity=_popularity(snapshot, posts),
         comments=sum(comments) if comments else None,
         comments_partial=0 < len(comments) < len(posts),
+        saga=int(snapshot.posts.columns.saga[best.id]) or None,
     )
+
+
+def _popularity(snapshot: Snapshot, posts: Sequence[ListedPost]) -> float | None:
+    each = snapshot.posts.columns.popularity[[post.id for post in posts]]
+    if np.isnan(each).all():
+        return None
+    return round(float(combined_popularity(np.zeros(len(posts), int), each)[0]), 4)

@@ -11,7 +11,7 @@ from techtrends.workspace import Workspace
 
 
 @click.command()
-@click.option("--enriched", is_flag=True, help="Add extracted text, story, companies and events.")
+@click.option("--enriched", is_flag=True, help="Add text, story, saga, companies and events.")
 @click.option("--comments", is_flag=True, help="Write the comments instead.")
 @click.option("--gzip", "zipped", is_flag=True, help="Compress the output.")
 def export(enriched: bool, comments: bool, zipped: bool) -> None:

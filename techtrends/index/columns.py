@@ -28,6 +28,7 @@ class Columns:
     # 0 where there is none.
     link: np.ndarray
     story: np.ndarray
+    saga: np.ndarray
     # UNKNOWN where the source did not say.
     votes: np.ndarray
     # NaN where no part of it is known.
@@ -42,6 +43,7 @@ class Columns:
             time=np.zeros(size, np.uint32),
             link=np.zeros(size, np.int32),
             story=np.zeros(size, np.int32),
+            saga=np.zeros(size, np.int32),
             votes=np.full(size, UNKNOWN, np.int32),
             popularity=np.full(size, np.nan, np.float32),
             has_text=np.zeros(size, np.bool_),

@@ -10,7 +10,7 @@ import orjson
 from techtrends.model import Period
 
 # Raise this when a snapshot's files change meaning; older ones are then built again.
-FORMAT = 3
+FORMAT = 4
 FILE = "manifest.json"
 POSTS = "posts"
 

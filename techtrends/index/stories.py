@@ -1,4 +1,4 @@
-"""Which posts of a snapshot make up which story."""
+"""Which posts of a snapshot make up which story, and which stories which saga."""
 
 from functools import cached_property
 
@@ -23,17 +23,49 @@ class StoryIndex:
         ids = self._posts.select(self._posts.ids[story : story + 1]).arrays[0]
         return ids[np.argsort(-np.nan_to_num(self._columns.popularity[ids], nan=-1), kind="stable")]
 
-    def ranked(self, post_ids: np.ndarray, least_size: int) -> np.ndarray:
-        """The stories of these posts, by the attention of all their posts, then newest first."""
+    def saga_of(self, story: int) -> int | None:
+        return int(self._columns.saga[self.posts(story)].max(initial=0)) or None
+
+    def of_saga(self, saga: int) -> np.ndarray:
+        """The ids of a saga's posts."""
+        return self._in_sagas[self._columns.saga[self._in_sagas] == saga]
+
+    def leading(self, post_ids: np.ndarray) -> int:
+        """The story that got the most attention among these posts."""
+        stories, groups = np.unique(self._columns.story[post_ids], return_inverse=True)
+        return int(stories[attention(groups, self._columns.popularity[post_ids]).argmax()])
+
+    def ranked(self, post_ids: np.ndarray, least_size: int, by_saga: bool = False) -> np.ndarray:
+        """The stories of these posts, by the attention of all their posts, then newest first.
+
+        With `by_saga` a saga stands once, as the first of its stories among them.
+        """
+        in_saga = by_saga & (self._columns.saga[post_ids] > 0)
+        stories, scores = self._scored_stories(post_ids[~in_saga], least_size)
+        firsts, of_sagas = self._scored_sagas(post_ids[in_saga], least_size)
+        stories, scores = np.r_[stories, firsts], np.r_[scores, of_sagas]
+        return stories[np.lexsort((stories, scores.round(6)))[::-1]]
+
+    def _scored_stories(self, post_ids: np.ndarray, least_size: int) -> tuple[np.ndarray, ...]:
         stories = distinct(self._columns.story[post_ids])
         chosen = self._posts.select(stories[(stories > 0) & (self._sizes(stories) >= least_size)])
         groups = np.repeat(np.arange(len(chosen.ids)), chosen.lengths)
-        scores = attention(groups, self._columns.popularity[chosen.arrays[0]])
-        order = np.argsort(scores.round(6), kind="stable")[::-1]
-        return chosen.ids[order]
+        return chosen.ids, attention(groups, self._columns.popularity[chosen.arrays[0]])
+
+    def _scored_sagas(self, post_ids: np.ndarray, least_size: int) -> tuple[np.ndarray, ...]:
+        """A saga runs for weeks, so only these posts count for it."""
+        _, groups = np.unique(self._columns.saga[post_ids], return_inverse=True)
+        stories, places = np.unique(self._columns.story[post_ids], return_index=True)
+        firsts = stories[np.unique(groups[places], return_index=True)[1]]
+        large = np.bincount(groups[places], self._sizes(stories)) >= least_size
+        return firsts[large], attention(groups, self._columns.popularity[post_ids])[large]
 
     def _sizes(self, stories: np.ndarray) -> np.ndarray:
         return self._posts.offsets[stories + 1] - self._posts.offsets[stories]
+
+    @cached_property
+    def _in_sagas(self) -> np.ndarray:
+        return np.flatnonzero((self._columns.saga > 0) & (self._columns.source >= 0))
 
     @cached_property
     def _posts(self) -> RaggedRows:

@@ -78,6 +78,7 @@ class SnapshotWriter:
         columns.channel[ids] = received.channel
         columns.link[ids] = [post.link or 0 for post in posts]
         columns.story[ids] = [post.story or 0 for post in posts]
+        columns.saga[ids] = [post.saga or 0 for post in posts]
         columns.has_text[ids] = [bool(post.body or post.text) for post in posts]
         months = time.astype("datetime64[s]").astype("datetime64[M]").astype(int)
         scores = np.where(np.isnan(popularity), None, popularity)  # type: ignore[call-overload]

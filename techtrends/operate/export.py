@@ -10,6 +10,7 @@ from techtrends.store import comments, exporting, posts
 from techtrends.store.database import Database
 from techtrends.store.enrichment import labels_of
 from techtrends.store.pages import unpack
+from techtrends.store.sagas import saga_ids
 from techtrends.store.stories import story_ids
 from techtrends.times import iso_time
 
@@ -22,10 +23,12 @@ def export_posts(db: Database, target: IO[bytes], enriched: bool, progress: Prog
         for rows in exporting.batches(connection, enriched):
             ids = [row.id for row in rows] if enriched else []
             stories, labels = story_ids(connection, ids), labels_of(connection, ids)
+            sagas = saga_ids(connection, ids)
             for row in rows:
                 post = _post(row)
                 if enriched:
-                    post |= _enrichment(row, stories.get(row.id), labels.get(row.id) or Labels())
+                    found = labels.get(row.id) or Labels()
+                    post |= _enrichment(row, stories.get(row.id), sagas.get(row.id), found)
                 target.write(orjson.dumps(post, option=orjson.OPT_APPEND_NEWLINE))
             advance(len(rows))
 
@@ -61,11 +64,12 @@ def _post(row: Any) -> dict[str, Any]:
     return post | {"text": unpack(row.text), "html": unpack(row.html)}
 
 
-def _enrichment(row: Any, story: int | None, labels: Labels) -> dict[str, Any]:
+def _enrichment(row: Any, story: int | None, saga: int | None, labels: Labels) -> dict[str, Any]:
     return {
         "text": row.extracted,
         "link": row.link_id,
         "story": story,
+        "saga": saga,
         "duplicate_of": row.duplicate_of,
         "companies": [
             {"id": company.id, "name": company.name, "mention": company.mention}

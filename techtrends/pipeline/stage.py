@@ -19,6 +19,7 @@ STAGES = {
     "embeddings": "techtrends.pipeline.embeddings:EmbeddingsStage",
     "stories": "techtrends.pipeline.stories:StoriesStage",
     "events": "techtrends.pipeline.events:EventsStage",
+    "sagas": "techtrends.pipeline.sagas:SagasStage",
     "index": "techtrends.pipeline.index:IndexStage",
     "comments": "techtrends.pipeline.comments.stage:CommentsStage",
     "browsemaps": "techtrends.pipeline.browsemap.stage:BrowsemapsStage",

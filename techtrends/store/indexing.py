@@ -9,6 +9,7 @@ from techtrends.model import Indexable, Reception
 from techtrends.store.database import as_json
 from techtrends.store.documents import JOINED
 from techtrends.store.enrichment import labels_of
+from techtrends.store.sagas import saga_ids
 from techtrends.store.stories import story_ids
 
 _VECTORS_AT_ONCE = 20_000
@@ -34,8 +35,9 @@ def indexables(connection: Connection, post_ids: Sequence[int]) -> list[Indexabl
         """,
         (as_json(post_ids),),
     ).all()
-    story, labels = story_ids(connection, post_ids), labels_of(connection, post_ids)
-    return [Indexable._make((*row, story.get(row[0]), labels.get(row[0]))) for row in rows]
+    story, saga = story_ids(connection, post_ids).get, saga_ids(connection, post_ids).get
+    labels = labels_of(connection, post_ids).get
+    return [Indexable._make((*row, story(row[0]), saga(row[0]), labels(row[0]))) for row in rows]
 
 
 def embeddings_since(connection: Connection, after: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:

@@ -1,18 +1,14 @@
-"""Search results as an Atom feed (RFC 4287)."""
+"""A list as an Atom feed (RFC 4287)."""
 
 import re
-from collections.abc import Sequence
-from typing import Any
 from urllib.parse import quote, urljoin
 from uuid import NAMESPACE_URL, uuid5
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from flask import Response, request
 
-from techtrends.answers.comment_results import CommentResult
-from techtrends.answers.listing import Listing
-from techtrends.answers.results import Result
 from techtrends.times import iso_time
+from techtrends.web.feeds import Feed
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _SITE = re.compile(r"https?://(?:\[[0-9a-f:.]+\])?", re.IGNORECASE)
@@ -39,53 +35,31 @@ def _as_iri(address: str) -> str:
     )
 
 
-def _entry_id(result: Result | CommentResult, group: str | None) -> str:
-    """A reader shows each id once, so that of a group is the group's."""
-    if group == "story" and result.kind == "post" and result.story:
-        return f"urn:techtrends:story:{result.story}"
-    if group == "thread" and result.kind == "comment":
-        return f"urn:techtrends:thread:{quote(result.thread, ':')}"
-    return f"urn:techtrends:{result.kind}:{quote(result.source, '')}:{quote(result.source_id, '')}"
-
-
-def _heading(result: Result | CommentResult) -> tuple[str, str | None, int | None]:
-    """An entry's title, the page that it links to, and the id of its post."""
-    if result.kind == "post":
-        return result.title, result.url, result.id
-    return result.heading, None, result.post
-
-
-def atom_response(
-    asked: Listing[Any],
-    results: Sequence[Result | CommentResult],
-    following: str | None,
-    published: int,
-) -> Response:
+def atom_response(listed: Feed, following: str | None, published: int) -> Response:
     feed = Element("feed", xmlns="http://www.w3.org/2005/Atom")
     _add(feed, "id", uuid5(NAMESPACE_URL, request.url).urn)
-    _add(feed, "title", f"TechTrends: {asked.subject}")
+    _add(feed, "title", f"TechTrends: {listed.subject}")
     _add(feed, "updated", iso_time(published))
     _add(_add(feed, "author"), "name", "TechTrends")
     _add_link(feed, "self", request.url)
     if following:
         _add_link(feed, "next", following)
-    for result in results:
+    for item in listed.entries:
         entry = _add(feed, "entry")
-        _add(entry, "id", _entry_id(result, asked.group))
-        title, link, post = _heading(result)
-        _add(entry, "title", title)
-        _add(entry, "published", result.time)
-        _add(entry, "updated", result.time)
+        _add(entry, "id", f"urn:techtrends:{item.name}")
+        _add(entry, "title", item.title)
+        _add(entry, "published", item.published)
+        _add(entry, "updated", item.updated or item.published)
         page, thread = (
             url if url and url.lower().startswith(("http://", "https://")) else None
-            for url in (link, result.discussion)
+            for url in (item.link, item.thread)
         )
-        own_page = urljoin(request.url_root, f"explore/post/{post}" if post else "explore")
-        _add_link(entry, "alternate", page or thread or own_page)
+        _add_link(entry, "alternate", page or thread or urljoin(request.url_root, item.own_page))
         if thread:
             _add_link(entry, "replies", thread, type="text/html")
-        if result.author:
-            _add(_add(entry, "author"), "name", result.author)
-        _add(entry, "category", term=result.source)
-        _add(entry, "summary", result.snippet)
+        if item.author:
+            _add(_add(entry, "author"), "name", item.author)
+        for category in item.categories:
+            _add(entry, "category", term=category)
+        _add(entry, "summary", item.summary)
     return Response(tostring(feed, "utf-8", xml_declaration=True), mimetype="application/atom+xml")

@@ -22,6 +22,7 @@ from techtrends.web.activity import known_visitor, may_track
 from techtrends.web.api import library, serve
 from techtrends.web.atom import atom_response
 from techtrends.web.cache import CACHEABLE
+from techtrends.web.feeds import feed_of
 from techtrends.web.health import current_status
 from techtrends.web.limits import limit_rate
 from techtrends.web.openapi import Operation
@@ -107,7 +108,7 @@ def _response(asked: Any, reply: Any) -> Response:
     is_page = isinstance(asked, Paged)
     following = _next_url(reply.next) if is_page and reply.next else None
     if asked.format == "atom":
-        return atom_response(asked, reply.results, following, library().published())
+        return atom_response(feed_of(asked, reply), following, library().published())
     name = reply.file_name or request.endpoint
     headers = {"Content-Disposition": f'attachment; filename="{name}.csv"'}
     if is_page:

@@ -51,8 +51,8 @@ def but_next(reply):
 
 
 def test_every_question_is_compared():
-    # These two depend on another site and on the moment, and have tests of their own.
-    assert questions().keys() - ASKED.keys() == {"example", "status"}
+    # These depend on another site, the moment or weeks of posts, and have tests of their own.
+    assert questions().keys() - ASKED.keys() == {"example", "status", "saga"}
 
 
 @pytest.mark.parametrize("name", ASKED)

@@ -8,6 +8,8 @@ from random import Random
 from techtrends.analysis.comments.reader import CommentReader
 from techtrends.analysis.companies.base import shipped_companies
 from techtrends.analysis.companies.linker import Linker
+from techtrends.analysis.sagas.affairs import sagas
+from techtrends.analysis.sagas.uses import Headline
 from techtrends.index.fields import FIELDS
 from techtrends.model import CompanyLabel, EventLabel, Indexable, Labels
 from techtrends.operate.browsemap.importing import import_file
@@ -17,6 +19,7 @@ from techtrends.preprocess.tokens import tokens
 from techtrends.preprocess.urls import canonical_key, site_of
 from techtrends.preprocess.words import base_forms, model_words
 from tests.pages.samples import PARAGRAPHS, page, prose
+from tests.sagas.support import collapse, everyday
 from tests.support import at, post, store
 
 TITLES = (Path(__file__).parent / "titles.txt").read_text("utf-8").splitlines()
@@ -53,6 +56,7 @@ def digests(workspace):
         "fields": _field_values(workspace.topics),
         "links": [(canonical_key(url), site_of(url)) for url in URLS],
         "prose": _readings(workspace.topics),
+        "sagas": _sagas(),
         "topics": [sorted(workspace.topics.tag(title)) for title in TITLES],
         "words": [(base_forms(tokens(title)), model_words(title)) for title in TITLES],
     }
@@ -77,6 +81,13 @@ def _fill(workspace):
     run = Run(workspace, full=True, now=at("2024-03-16"))
     import_file(workspace, log, run.now, print, lambda done: None)
     run_stages(run, "extraction", "enrich", "stories", "events", "browsemaps")
+
+
+def _sagas():
+    posts = sorted([*everyday(), *collapse(), *collapse(20, "Apple")], key=lambda post: post.time)
+    posts += (post(title, "2024-03-18", url=URLS[n % len(URLS)]) for n, title in enumerate(TITLES))
+    headlines = [Headline(each.time, n, each.title, each.url) for n, each in enumerate(posts)]
+    return sorted(map(sorted, sagas(headlines)))
 
 
 def _field_values(topics):

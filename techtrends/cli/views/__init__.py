@@ -16,6 +16,7 @@ from techtrends.answers.document import PostDetails
 from techtrends.answers.events import EventList
 from techtrends.answers.listing import PostList
 from techtrends.answers.reply import Reply
+from techtrends.answers.saga import SagaDetails
 from techtrends.answers.status import Status
 from techtrends.answers.stories import StoryList
 from techtrends.answers.story import StoryDetails
@@ -33,6 +34,7 @@ _VIEWS: dict[type, Callable[[Any], None]] = {
     ThreadPage: thread.thread,
     StoryList: lists.stories,
     StoryDetails: lists.story,
+    SagaDetails: lists.saga,
     EventList: lists.events,
     CompanyList: lists.companies,
     CompanyDetails: lists.company,

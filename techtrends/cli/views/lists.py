@@ -11,6 +11,7 @@ from techtrends.answers.document import PostDetails
 from techtrends.answers.events import EventList, EventRow
 from techtrends.answers.listing import PostList
 from techtrends.answers.results import Result
+from techtrends.answers.saga import SagaDetails
 from techtrends.answers.stories import Story, StoryList
 from techtrends.answers.story import StoryDetails
 from techtrends.cli.terminal import printable
@@ -54,6 +55,12 @@ def story(reply: StoryDetails) -> None:
         _post(result)
 
 
+def saga(reply: SagaDetails) -> None:
+    _entry(reply.title, [f"saga {reply.id}", *_story_facts(reply)])
+    for turn in reply.stories:
+        _entry(turn.title, [f"story {turn.id}", *_story_facts(turn)], turn.url)
+
+
 def events(reply: EventList) -> None:
     for row in reply.results:
         _event(row)
@@ -83,8 +90,17 @@ def _post(result: Result) -> None:
 
 
 def _story(found: Story) -> None:
-    facts = [f"story {found.id}", found.first_time[:10], ", ".join(found.sources)]
-    _entry(found.title, facts + _counted(posts=found.size, comments=found.comments), found.url)
+    names = [f"story {found.id}", f"saga {found.saga}" if found.saga else None]
+    _entry(found.title, [*names, *_story_facts(found)], found.url)
+
+
+def _story_facts(found: Story) -> list[str]:
+    facts = [found.first_time[:10], ", ".join(found.sources)]
+    facts += [f"{found.story_count:,} stories"] * (found.story_count > 1)
+    least = "at least " * found.comments_partial
+    return (
+        facts + _counted(posts=found.size) + [least + n for n in _counted(comments=found.comments)]
+    )
 
 
 def _event(row: EventRow) -> None:

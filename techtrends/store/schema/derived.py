@@ -66,6 +66,18 @@ story_readings = Table(
     part_of("posts.id", "post_id", primary_key=True),
     *required(BLOB, "reading"),
 )
+saga_stories = Table(
+    "saga_stories",
+    metadata,
+    *key(Integer, "story_id"),
+    *required(Integer, "saga_id", "day"),
+    Index("saga_stories_by_saga", "saga_id"),
+    Index("saga_stories_by_day", "day"),
+)
+saga_redirects = Table(
+    "saga_redirects", metadata, *key(Integer, "saga_id"), *required(Integer, "merged_into")
+)
+saga_queue = Table("saga_queue", metadata, *key(Integer, "day"), *required(Integer, "is_placed"))
 companies = Table(
     "companies",
     metadata,
@@ -174,4 +186,4 @@ VIEWS = {
     "stated_mentions": found_mentions.columns.keys(),
 }
 # Each with the table that sets it off.
-TRIGGERS = {"story_loses_post": story_posts}
+TRIGGERS = {"story_loses_post": story_posts, "saga_loses_post": story_posts}

@@ -1,0 +1,1 @@
+"""Joining the stories of one running affair into a saga."""

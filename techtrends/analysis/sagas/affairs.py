@@ -1,0 +1,106 @@
+"""From bursts of terms to sagas: the strongest burst seeds one, which then gathers the rest."""
+
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterable, Sequence
+from math import sqrt
+
+import numpy as np
+
+from techtrends.analysis.sagas.bursts import Burst, bursts
+from techtrends.analysis.sagas.seeds import seed
+from techtrends.analysis.sagas.uses import Headline, Uses, count_between
+from techtrends.times import DAY
+
+LEAST_STORIES = 3
+# Another name joins whole if the saga has this share of its stories, and the rest rise so much.
+_OVERLAP, _RISE_OF_REST = 0.3, 4
+# A story with none of the names joins if its words are so much likelier to come from the saga.
+_ODDS = 5
+# A name stands for its versions where one of them has this share of its burst.
+_ONE_VERSION = 0.4
+
+
+def sagas(headlines: Sequence[Headline], in_sagas: Container[int] = ()) -> list[set[int]]:
+    """Groups of stories. `headlines` are in order of time; `in_sagas` were in one before."""
+    if len(headlines) < LEAST_STORIES:
+        return []
+    uses = Uses(headlines)
+    strongest_first = sorted(bursts(uses), key=lambda burst: -burst.surprise)
+    news = _News(uses, _without_families(uses, strongest_first))
+    found: list[set[int]] = []
+    taken: set[int] = set()
+    for burst in news.bursts:
+        if len(burst.stories - taken) >= max(LEAST_STORIES, len(burst.stories) / 2):
+            stories = seed(uses, burst, in_sagas) - taken
+            if len(stories) >= LEAST_STORIES:
+                found.append(news.gather(stories, burst, taken))
+                taken |= found[-1]
+    return found
+
+
+def _without_families(uses: Uses, found: Sequence[Burst]) -> list[Burst]:
+    """In the week of GPT-5, "GPT" would join it with every other model of that name."""
+    versions = defaultdict(list)
+    for burst in found:
+        first, last = uses.terms.words[burst.term].tolist()
+        if uses.terms.is_number[last]:
+            versions[first].append(burst.stories)
+    return [
+        burst
+        for burst in found
+        if not uses.terms.is_number[burst.term]
+        and not any(
+            len(stories & burst.stories) >= _ONE_VERSION * len(burst.stories)
+            for stories in versions[burst.term]
+        )
+    ]
+
+
+class _News:
+    def __init__(self, uses: Uses, found: Sequence[Burst]) -> None:
+        self._uses, self.bursts = uses, found
+        self._bursts_of = defaultdict(list)
+        for burst in found:
+            for story in burst.stories:
+                self._bursts_of[story].append(burst)
+
+    def gather(self, named: set[int], lead: Burst, taken: set[int]) -> set[int]:
+        """Add the stories of the affair's other names, and those that only use its words."""
+        terms = self._uses.terms
+        # Either word of "Vision Pro" alone says nothing.
+        spent = {lead.term, *terms.words[lead.term].tolist()}
+        while True:
+            stories = named | self._alike(named, spent) - taken
+            names = [
+                burst
+                for burst, count in self._counts(stories, spent).items()
+                if terms.is_name[burst.term]
+                and count >= _OVERLAP * len(burst.stories)
+                and not burst.stories.isdisjoint(named)
+                and len(burst.stories - named - taken) >= _RISE_OF_REST * burst.expected
+            ]
+            if not names:
+                return stories
+            named = named.union(*(burst.stories for burst in names)) - taken
+
+    def _alike(self, named: set[int], spent: set[int]) -> set[int]:
+        """A word's odds are its uses by the saga in those hours over its everyday ones."""
+        uses, lifts = self._uses, defaultdict(list)
+        for burst, count in self._counts(named, spent).items():
+            if uses.terms.words[burst.term, 0] == burst.term:
+                for story in burst.stories - named:
+                    lifts[story].append(max(1, (count - 1) / len(named) / burst.usual_rate))
+        times = np.sort([uses.began[story] for story in named])
+        alike = set()
+        for story, own in lifts.items():
+            hours = uses.began[story] - DAY, uses.began[story] + DAY // 2
+            # Words of one title are not independent, so the second counts for less.
+            best, second, *_ = sorted([*own, 1], reverse=True)
+            if count_between(times, *hours) * best * sqrt(second) >= _ODDS * uses.begun(*hours):
+                alike.add(story)
+        return alike
+
+    def _counts(self, stories: Iterable[int], spent: set[int]) -> dict[Burst, int]:
+        """The bursts that hold several of these stories."""
+        counts = Counter(burst for story in stories for burst in self._bursts_of[story])
+        return {burst: n for burst, n in counts.items() if n > 1 and burst.term not in spent}

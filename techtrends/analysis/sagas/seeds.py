@@ -1,0 +1,80 @@
+"""Whether a burst is an affair, or only a name that happens to come up often."""
+
+from collections import Counter
+from collections.abc import Container
+
+from techtrends.analysis.sagas.bursts import Burst, surprise
+from techtrends.analysis.sagas.uses import Uses, count_between
+from techtrends.times import DAY
+
+_LEAST_RISE = 5
+# A word that rises so much is being used as a name: xz.
+_WORD_RISE = 40
+# Stories of one site are a series or a schedule, not news.
+_LEAST_SITES, _MOST_OF_ONE_SITE = 3, 0.7
+# The surprise that a burst needs where this share of its stories are tied, and where none is.
+_WELL_TIED, _TIED_SURPRISE, _UNTIED_SURPRISE = 0.7, 13, 30
+# A saga that readers may have seen needs less to last than it did to form.
+_TO_LAST = 0.7
+# A weaker burst has only its tied stories.
+_STRONG = 22
+# At this rise, few of a burst's stories can be the name's everyday ones.
+_RARE_RISE = 12
+# Below it, so many must be tied, and the others count only on days with such a rise.
+_LEAST_TIED, _DAYS_RISE = 0.4, 8
+_TIE_SURPRISE = 3.0
+
+
+def seed(uses: Uses, burst: Burst, in_sagas: Container[int]) -> set[int]:
+    """The stories with which the burst starts a saga, if it does."""
+    stories = burst.stories
+    lasts = 2 * sum(story in in_sagas for story in stories) > len(stories)
+    leniency = _TO_LAST if lasts else 1
+    is_strong = burst.surprise >= _STRONG * leniency
+    if (
+        burst.surprise < _TIED_SURPRISE * leniency
+        or burst.rise < _LEAST_RISE * leniency
+        or not (uses.terms.is_name[burst.term] or (is_strong and burst.rise >= _WORD_RISE))
+        or _is_of_one_site(uses, burst)
+    ):
+        return set()
+    tied = _tied(uses, burst)
+    share = len(tied) / len(stories)
+    needed = _UNTIED_SURPRISE - (_UNTIED_SURPRISE - _TIED_SURPRISE) * share / _WELL_TIED
+    if burst.surprise < needed * leniency:
+        return set()
+    if is_strong and burst.rise >= _RARE_RISE:
+        return set(stories)
+    if share < _LEAST_TIED * leniency:
+        return set()
+    return tied | _of_busiest_days(uses, burst) if is_strong else tied
+
+
+def _is_of_one_site(uses: Uses, burst: Burst) -> bool:
+    sites = Counter(uses.headlines[place].site for place in burst.places)
+    return len(sites) < _LEAST_SITES or max(sites.values()) > _MOST_OF_ONE_SITE * sites.total()
+
+
+def _tied(uses: Uses, burst: Burst) -> set[int]:
+    """The most stories of the burst that hang together by words other than the name."""
+    name = uses.terms.words[burst.term].tolist()
+    words = {story: uses.words_of(story) for story in burst.stories}
+    counts = Counter(word for own in words.values() for word in own if word not in name)
+    ties = {
+        word
+        for word, count in counts.items()
+        if count > 1 and surprise(count - 1, (len(words) - 1) * uses.shares[word]) >= _TIE_SURPRISE
+    }
+    groups: list[set[int]] = []
+    for word in sorted(ties):
+        group = {story for story, own in words.items() if word in own}
+        apart = [other for other in groups if group.isdisjoint(other)]
+        groups = [*apart, group.union(*(other for other in groups if group & other))]
+    return max(groups, key=len, default=set())
+
+
+def _of_busiest_days(uses: Uses, burst: Burst) -> set[int]:
+    times = uses.times[burst.places]
+    around = times - 3 * DAY // 2, times + 3 * DAY // 2
+    busy = count_between(times, *around) >= _DAYS_RISE * burst.usual_rate * uses.begun(*around)
+    return set(uses.stories[burst.places[busy]].tolist())

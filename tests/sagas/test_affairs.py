@@ -1,0 +1,108 @@
+from random import Random
+
+import pytest
+
+from techtrends.analysis.sagas.affairs import sagas
+from techtrends.analysis.sagas.citations import often_cited
+from techtrends.analysis.sagas.uses import Headline
+from tests.sagas.support import COLLAPSE, collapse, dated, everyday, gibberish
+
+FEED = everyday(each_day=60)
+
+
+def found(*observations, feed=FEED):
+    """The titles of each saga, where every post is a story."""
+    posts = sorted([*feed, *observations], key=lambda post: post.time)
+    headlines = [
+        Headline(post.time, story, post.title, post.url.split("/")[2])
+        for story, post in enumerate(posts)
+    ]
+    return sorted(sorted(posts[story].title for story in saga) for saga in sagas(headlines))
+
+
+def titles(*groups):
+    return sorted(sorted(post.title for post in group) for group in groups)
+
+
+def always_in_the_news(name, days=range(45)):
+    return [dated(f"{gibberish(f'a{day}', 2)} at {name}", day, 9) for day in days]
+
+
+def test_a_burst_of_a_rare_name_is_a_saga():
+    assert found(*collapse()) == titles(collapse())
+
+
+def test_two_affairs_of_one_name_weeks_apart_are_two_sagas():
+    assert len(found(*collapse(20), *collapse(40))) == 2
+
+
+@pytest.mark.parametrize("first_day", [0, 10])
+def test_a_firm_that_is_always_in_the_news_is_none(first_day):
+    feed = [post for post in FEED if post.time >= dated("", first_day).time]
+    assert found(*always_in_the_news("Quillbank", range(first_day, 45)), feed=feed) == []
+
+
+def test_its_one_bad_week_is():
+    week = [dated(f"{gibberish(n, 2)} after Quillbank outage", 40, 2 * n) for n in range(24)]
+    [saga] = found(*always_in_the_news("Quillbank"), *week)
+    assert {post.title for post in week} <= set(saga)
+    assert len(saga) <= len(week) + 4
+
+
+def test_a_name_that_comes_up_a_few_times_by_chance_is_none():
+    assert found(*(dated(f"{gibberish(n, 2)} in Zorblang", 40, 9 * n) for n in range(5))) == []
+
+
+def test_another_name_of_the_affair_joins_with_its_own_stories():
+    chief = [
+        dated("Quillbank chief Okonkwo sold shares", 41),
+        dated("Okonkwo of Quillbank had lobbied for looser rules", 41, 6),
+        dated("Senate summons Okonkwo", 42),
+        dated("Where is Okonkwo now?", 42, 8),
+    ]
+    assert found(*collapse(), *chief) == titles(collapse() + chief)
+
+
+def test_a_series_on_one_site_is_none():
+    series = [dated(title, 40, at, url=f"https://blog.example/{at}") for at, title in COLLAPSE]
+    assert found(*series) == []
+
+
+def test_a_holiday_is_none():
+    assert found(*collapse(name="Christmas")) == []
+
+
+def test_models_of_one_family_stay_apart():
+    five = [dated(f"{gibberish(n, 2)} with Lumo-5", 40, 4 * n) for n in range(12)]
+    mini = [dated(f"{gibberish(-n, 2)} with Lumo-mini", 39, 5 * n) for n in range(1, 10)]
+    assert found(*five, *mini) == titles(five, mini)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_any_titles_give_sagas_that_share_no_story(seed):
+    random = Random(seed)
+    words = ["Quillbank", "Zorb", "5", "the", "May", "東京", "", "v1.2", "run", "–"]
+    headlines = sorted(
+        Headline(
+            random.randrange(10 ** random.randrange(1, 8)),
+            random.randrange(40),
+            " ".join(random.choices(words[: random.randrange(1, 11)], k=random.randrange(4))),
+            str(random.randrange(9)),
+        )
+        for _ in range(random.randrange(60))
+    )
+    stories = [story for saga in sagas(headlines) for story in saga]
+    assert len(stories) == len(set(stories))
+
+
+def test_titles_without_words_give_none():
+    assert sagas([Headline(time, time, "the", None) for time in range(5)]) == []
+
+
+def test_an_address_counts_once_for_each_story_and_without_its_punctuation():
+    texts = [
+        (1, "See https://a.example/x. Also (https://b.example/y)"),
+        (1, "Again: https://b.example/y"),
+        (2, "As https://a.example/x, says"),
+    ]
+    assert often_cited(texts) == ["https://a.example/x"]
