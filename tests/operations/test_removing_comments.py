@@ -101,12 +101,12 @@ def test_a_mistyped_author_changes_nothing(db, cli, arguments, complaint):
 
 @pytest.mark.parametrize(
     "is_lost, options, left",
-    [(False, [], {"7"}), (True, [], {"6", "7"}), (False, ["--undo-removals"], set("3457"))],
+    [(False, [], {"7"}), (True, [], set("679")), (False, ["--undo-removals"], set("3457"))],
 )
 def test_a_restore_repeats_removals_and_deletions(db, data, tmp_path, run, is_lost, options, left):
-    save(db, comment(6), comment(7))
+    save(db, comment(6), comment(7), comment(9))
     run("backup", tmp_path / "saved.tar.gz")
-    save(db, comment(6, state="deleted"))
+    save(db, comment(6, state="deleted"), comment(9, state="hidden"))
     run("remove", "hackernews:4", "--author", "hackernews:bob")
     db.close()
     if is_lost:

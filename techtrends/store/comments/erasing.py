@@ -128,7 +128,7 @@ def withdrawn_in(file: sqlite3.Connection) -> list[Packed]:
             "SELECT name, source_id, time, parent, NULL, state, seen, NULL, NULL"
             " FROM comments CROSS JOIN comment_sources ON comment_sources.id = source"
             " WHERE comments.id IN (SELECT comment_id FROM comment_changes)"
-            f" AND (state = {DELETED} OR state = {HIDDEN} AND seen)"
+            f" AND (state = {DELETED} OR state = {HIDDEN} AND seen IS NOT {AWAITED})"
         )
         found += map(Packed._make, rows)
     return found
