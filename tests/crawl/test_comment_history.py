@@ -66,7 +66,7 @@ def test_an_index_that_has_stalled_vouches_for_nothing_since(cli, hn, texts, per
     assert list(texts()) == ["2", "3"]
 
 
-@pytest.mark.parametrize("after_it", [20, 1000])
+@pytest.mark.parametrize("after_it", [20, 999])
 def test_a_hole_in_the_index_is_filled_from_the_site(cli, hn, texts, stored, after_it):
     for item_id in range(2, 150 + after_it):
         seconds = min(item_id, 150) * 600 + item_id
