@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 
 from techtrends.index.comments.catalogue import depot_in
-from techtrends.index.comments.contents import is_marked
+from techtrends.index.damage_marks import is_marked
 from techtrends.index.inspection import Inspector
 from techtrends.index.manifest import DamagedSnapshot
 from techtrends.index.publisher import names_in, receipt_of

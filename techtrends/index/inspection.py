@@ -1,21 +1,17 @@
 """Finding damage in a snapshot's files, at a cost that does not grow with the snapshot."""
 
-import errno
 import os
 import random
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable
 from pathlib import Path
 
+from techtrends.index.damage_marks import is_marked, marking_damage
 from techtrends.index.manifest import DamagedSnapshot, Manifest, checksum
 
 # A checksum takes about half a second for each gigabyte.
 _GLANCE_BYTES = 2**29
 _STUDY_BYTES = 2**28
 _PATROL_BYTES = 2 * 2**30
-# Left in a damaged snapshot, so that every other process knows without reading it all.
-_MARK = ".damaged"
-_FILE_FAULTS = (errno.ENOENT, errno.ENOTDIR, errno.EISDIR, errno.EIO)
 
 # A file's inode and ctime. No program can set that time back, as it can the time of modification.
 Stamp = tuple[int, int]
@@ -31,10 +27,10 @@ class Inspector:
 
     def glance(self) -> Manifest:
         """Check the files that are new to this inspector or were touched since, smallest first."""
-        if (self._folder / _MARK).exists():
+        if is_marked(self._folder):
             raise DamagedSnapshot("it was found to be damaged")
         manifest, allowance = Manifest.load(self._folder), _GLANCE_BYTES
-        with self._marking_damage():
+        with marking_damage(self._folder, DamagedSnapshot):
             for name, (size, modified, _) in sorted(manifest.files.items(), key=lambda f: f[1]):
                 status = os.stat(f"{self._folder}/{name}")
                 stamp = (status.st_ino, status.st_ctime_ns)
@@ -60,21 +56,7 @@ class Inspector:
                 return
 
     def check(self, manifest: Manifest, names: Iterable[str]) -> None:
-        with self._marking_damage():
+        with marking_damage(self._folder, DamagedSnapshot):
             for name in names:
                 if checksum(self._folder / name) != manifest.files[name][2]:
                     raise DamagedSnapshot(f"{name} has changed")
-
-    @contextmanager
-    def _marking_damage(self) -> Iterator[None]:
-        try:
-            try:
-                yield
-            except OSError as error:
-                if error.errno not in _FILE_FAULTS:
-                    raise
-                raise DamagedSnapshot(str(error)) from error
-        except DamagedSnapshot:
-            with suppress(OSError):
-                (self._folder / _MARK).touch()
-            raise

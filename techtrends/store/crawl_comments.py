@@ -2,6 +2,7 @@
 
 from sqlalchemy import Connection
 
+from techtrends.store.comments.reading import OF_SOURCE
 from techtrends.store.comments.rows import HIDDEN, LIVE
 
 # A comment's time and id.
@@ -14,7 +15,7 @@ def following(
     """The source's ids of the next comments in order of time, without the deleted ones."""
     rows = connection.exec_driver_sql(
         "SELECT source_id, time, id FROM comments INDEXED BY comments_by_time"
-        " WHERE source = (SELECT id FROM comment_sources WHERE name = ?) AND (time, id) > (?, ?)"
+        f" WHERE {OF_SOURCE} AND (time, id) > (?, ?)"
         " AND state BETWEEN ? AND ? ORDER BY time, id LIMIT ?",
         (source, *after, HIDDEN if only_hidden else LIVE, HIDDEN, limit),
     )

@@ -1,6 +1,5 @@
 """What a part says about itself, and finding damage in its files."""
 
-import errno
 import os
 import random
 import zlib
@@ -12,12 +11,10 @@ from pathlib import Path
 import orjson
 
 from techtrends.index.comments.catalogue import PartRecord
+from techtrends.index.damage_marks import is_marked, marking_damage
 from techtrends.index.manifest import Files, checksum
 
 _FILE = ".contents.json"
-# Left in a damaged part, so that every other process knows without reading it all.
-_MARK = ".damaged"
-_FILE_FAULTS = (errno.ENOENT, errno.ENOTDIR, errno.EISDIR, errno.EIO)
 
 
 class DamagedPart(Exception):
@@ -39,7 +36,7 @@ class Contents:
 
     @classmethod
     def load(cls, folder: Path, record: PartRecord) -> "Contents":
-        with _marking_damage(folder):
+        with marking_damage(folder, DamagedPart):
             content = (folder / _FILE).read_bytes()
             if zlib.crc32(content) != record.checksum:
                 raise DamagedPart(f"{_FILE} has changed")
@@ -47,7 +44,7 @@ class Contents:
 
     def glance(self, folder: Path) -> None:
         """Check the files whose size or time has changed."""
-        with _marking_damage(folder):
+        with marking_damage(folder, DamagedPart):
             if is_marked(folder):
                 raise DamagedPart("it was found to be damaged")
             for name, (size, modified, _) in self.files.items():
@@ -59,7 +56,7 @@ class Contents:
                         os.utime(folder / name, ns=(modified, modified))
 
     def check(self, folder: Path, names: Iterable[str]) -> None:
-        with _marking_damage(folder):
+        with marking_damage(folder, DamagedPart):
             for name in names:
                 if checksum(folder / name) != self.files[name][2]:
                     raise DamagedPart(f"{name} has changed")
@@ -89,23 +86,3 @@ class Patrol:
             if self._allowance > 0:
                 self._allowance -= contents.files[name][0]
                 contents.check(folder, [name])
-
-
-def is_marked(folder: Path) -> bool:
-    return os.path.exists(f"{folder}/{_MARK}")
-
-
-@contextmanager
-def _marking_damage(folder: Path) -> Iterator[None]:
-    """An OSError gets through where the fault is not the part's."""
-    try:
-        try:
-            yield
-        except OSError as error:
-            if error.errno not in _FILE_FAULTS:
-                raise
-            raise DamagedPart(str(error)) from error
-    except DamagedPart:
-        with suppress(OSError):
-            (folder / _MARK).touch()
-        raise

@@ -7,7 +7,7 @@ import numpy as np
 from sqlalchemy import Connection
 
 from techtrends.model import Key, StoredComment
-from techtrends.store.comments.reading import _select
+from techtrends.store.comments.reading import select
 from techtrends.store.comments.rows import LIVE
 from techtrends.store.database import LISTED, as_json
 from techtrends.times import DAY
@@ -40,7 +40,7 @@ def within(
     """
     by_id, by_time = ("", "+") if ids[1] - ids[0] <= _FEW_IDS else ("+", "")
     where = f"{by_id}id > ? AND {by_id}id <= ? AND {by_time}time >= ? AND {by_time}time < ?"
-    return _select(connection, f"{where} AND state = {LIVE}", *ids, *times)
+    return select(connection, f"{where} AND state = {LIVE}", *ids, *times)
 
 
 def changes(connection: Connection, after: int) -> np.ndarray:

@@ -57,12 +57,12 @@ def after(
 ) -> Iterator[StoredComment]:
     """In order of id, which is that of arrival."""
     where = "id > ? AND id <= ? AND state <= ? ORDER BY id"
-    return _select(connection, where, comment_id, last_id, LIVE if live_only else REMOVED)
+    return select(connection, where, comment_id, last_id, LIVE if live_only else REMOVED)
 
 
 def by_ids(connection: Connection, ids: Iterable[int]) -> dict[int, StoredComment]:
     """The live ones among them."""
-    found = _select(connection, f"id IN {LISTED} AND state = {LIVE}", as_json(ids))
+    found = select(connection, f"id IN {LISTED} AND state = {LIVE}", as_json(ids))
     return {comment.id: comment for comment in found}
 
 
@@ -71,7 +71,7 @@ def find(
 ) -> dict[str, StoredComment]:
     """In any state."""
     where = f"{OF_SOURCE} AND source_id IN {LISTED}"
-    found = _select(connection, where, source, as_json(map(pack_id, source_ids)))
+    found = select(connection, where, source, as_json(map(pack_id, source_ids)))
     return {comment.source_id: comment for comment in found}
 
 
@@ -106,7 +106,7 @@ def sightings(
     return [Sighting(str(name), time, seen, STATES[state]) for name, time, seen, state in rows]
 
 
-def _select(connection: Connection, where: str, *values: object) -> Iterator[StoredComment]:
+def select(connection: Connection, where: str, *values: object) -> Iterator[StoredComment]:
     # SQLAlchemy's own rows would take as long again.
     cursor = connection.connection.cursor()
     cursor.execute("SELECT id, name FROM comment_sources")
