@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from techtrends.analysis.terms.report import Report, Term, Window, bucket_length, lead_in
+from techtrends.analysis.terms.report import Term, TermReport, Window, bucket_length, lead_in
 from techtrends.analysis.terms.study import reach
 from techtrends.analysis.terms.talk import Said, Talk, prose_of
 from techtrends.analysis.terms.talk_terms import Counting, Phrases, TalkTerms
@@ -54,9 +54,9 @@ class CommentStudy:
         self._starts = self._buckets.edges[:-1] * DAY
         self._totals = self._buckets.sums(self._by_day, first, end - 1)
 
-    def report(self, kind: Literal["rising", "popular"], limit: int) -> Report:
+    def report(self, kind: Literal["rising", "popular"], limit: int) -> TermReport:
         window, starts, totals = self._window, self._starts, self._totals
-        report = Report(int(totals[starts >= window.start].sum()), [], [])
+        report = TermReport(int(totals[starts >= window.start].sum()), [], [])
         if not report.total:
             return replace(report, note="There are no comments in this window.")
         oldest = int(np.flatnonzero(self._by_day)[0]) * DAY

@@ -10,7 +10,7 @@ from typing_extensions import TypedDict
 
 from techtrends.analysis.terms.corpus import Corpus
 from techtrends.analysis.terms.popular import popular_terms
-from techtrends.analysis.terms.report import Report, Term, Window
+from techtrends.analysis.terms.report import Term, TermReport, Window
 from techtrends.analysis.terms.rising import rising_terms
 from techtrends.analysis.terms.study import reach
 from techtrends.analysis.trends.selection import without_trickles
@@ -148,7 +148,7 @@ def _newest(shelf: AnyShelf, scope: Scope) -> tuple[int, int] | None:
     return span
 
 
-def _report(desk: Desk, kind: Kind, ids: np.ndarray, window: Window, limit: int) -> Report:
+def _report(desk: Desk, kind: Kind, ids: np.ndarray, window: Window, limit: int) -> TermReport:
     snapshot, settings = desk.snapshot, desk.workspace.settings.topics
     columns, census = snapshot.posts.columns, snapshot.posts.census
     breaks = [cut for name in census.source_names for cut in census.source(name).changes]
@@ -163,7 +163,7 @@ def _report(desk: Desk, kind: Kind, ids: np.ndarray, window: Window, limit: int)
             read=partial(documents.titles, connection),
         )
         if not corpus.between(*window).any():
-            return Report(0, [], [], note="There are no posts in this window.")
+            return TermReport(0, [], [], note="There are no posts in this window.")
         if kind == "popular":
             return popular_terms(corpus, window, limit=limit)
         rate, links = settings.false_discovery_rate, settings.min_links

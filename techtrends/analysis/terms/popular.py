@@ -5,7 +5,7 @@ import numpy as np
 from techtrends.analysis.terms.corpus import Corpus
 from techtrends.analysis.terms.naming import Naming
 from techtrends.analysis.terms.phrases import PossibleTerms
-from techtrends.analysis.terms.report import Group, Report, Reporter, Window, contains, lead_in
+from techtrends.analysis.terms.report import Group, Reporter, TermReport, Window, contains, lead_in
 from techtrends.analysis.terms.spellings import Spellings
 from techtrends.analysis.terms.titles import Titles, Words
 from techtrends.analysis.terms.vocabulary import Vocabulary
@@ -19,7 +19,7 @@ _LEAST_COHESION = 0.15
 _PART_OF_PHRASE = 0.6
 
 
-def popular_terms(corpus: Corpus, window: Window, *, limit: int) -> Report:
+def popular_terms(corpus: Corpus, window: Window, *, limit: int) -> TermReport:
     sample = corpus.titles(corpus.sample(corpus.between(*window), _POSTS_SAMPLED))
     reporter = Reporter(corpus, sample, window)
     counts = _frequent(sample, corpus.vocabulary, max(100, _CANDIDATES_PER_TERM * limit))

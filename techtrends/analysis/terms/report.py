@@ -50,7 +50,7 @@ class Term:
 
 
 @dataclass
-class Report:
+class TermReport:
     total: int
     terms: list[Term]
     # The start and the number of posts of each bucket of the sparklines.
@@ -102,9 +102,9 @@ class Reporter:
             sparkline=self._by_bucket(holders)[self._first :].tolist(),
         )
 
-    def report(self, terms: list[Term]) -> Report:
+    def report(self, terms: list[Term]) -> TermReport:
         buckets = list(zip(self._starts, self._totals.tolist(), strict=True))
-        return Report(self._total, terms, buckets[self._first :])
+        return TermReport(self._total, terms, buckets[self._first :])
 
     def _by_bucket(self, ids: np.ndarray) -> np.ndarray:
         since = self._corpus.time[ids].astype(np.int64) - self._starts.start

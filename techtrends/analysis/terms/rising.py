@@ -11,7 +11,14 @@ from techtrends.analysis.terms.count_test import Comparison, q_values, strength,
 from techtrends.analysis.terms.merging import Rise, merge
 from techtrends.analysis.terms.naming import Naming
 from techtrends.analysis.terms.phrases import PossibleTerms
-from techtrends.analysis.terms.report import Report, Reporter, Term, Window, holding_any, lead_in
+from techtrends.analysis.terms.report import (
+    Reporter,
+    Term,
+    TermReport,
+    Window,
+    holding_any,
+    lead_in,
+)
 from techtrends.analysis.terms.study import Study
 from techtrends.analysis.terms.titles import Titles, Words
 from techtrends.analysis.terms.trials import LEAST_RATIO, Trial
@@ -24,7 +31,7 @@ _SHORTEST_SPIKE = 3 * DAY
 
 def rising_terms(
     corpus: Corpus, window: Window, *, limit: int, min_links: int, false_discovery_rate: float
-) -> Report:
+) -> TermReport:
     study = Study(corpus, window)
     titles = study.sample
     reporter = Reporter(corpus, titles.where(titles.time >= window.start), window)
