@@ -22,6 +22,7 @@ from techtrends.answers.event_sums import EventSumsRequest
 from techtrends.answers.events import EventRequest, EventsRequest
 from techtrends.answers.example import ExampleRequest
 from techtrends.answers.interpret import InterpretRequest
+from techtrends.answers.link_variants import LinkVariantsRequest
 from techtrends.answers.reply import Reply
 from techtrends.answers.request import Desk, Request
 from techtrends.answers.saga import SagaRequest
@@ -74,6 +75,7 @@ class TechTrends:
     documents = asking(DocumentsRequest)
     document = asking(DocumentRequest)
     comments = asking(ThreadRequest)
+    link_variants = asking(LinkVariantsRequest)
     example = asking(ExampleRequest)
     trends = asking(TrendsRequest)
     topics = asking(TopicsRequest)

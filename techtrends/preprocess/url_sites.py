@@ -35,7 +35,10 @@ _ARTICLE_BY_PATH = frozenset(
     """
     nytimes.com wsj.com washingtonpost.com bloomberg.com theguardian.com ft.com economist.com
     theatlantic.com newyorker.com wired.com reuters.com bbc.com cnn.com cnbc.com forbes.com
-    techcrunch.com theverge.com businessinsider.com medium.com
+    techcrunch.com theverge.com businessinsider.com medium.com online.wsj.com
+    blogs.wsj.com money.cnn.com marketwatch.com barrons.com fortune.com time.com axios.com qz.com
+    slate.com npr.org latimes.com fastcompany.com technologyreview.com newscientist.com
+    smithsonianmag.com quantamagazine.org theinformation.com stackoverflow.blog
     """.split()  # noqa: SIM905
 )
 _ARTICLE_PATH = re.compile(r"-[^-/]*-|-\d{7}")
@@ -76,6 +79,8 @@ def site_address(address: Address) -> Address:
         return Address(host.replace(".m.", "."), path, address.parameters)
     elif host.endswith(".substack.com"):
         return _substack(address)
+    elif host.endswith((".medium.com", ".blogs.nytimes.com")):
+        return _article_by_path(address)
     rule = _RULES.get(address.host)
     return rule(address) if rule else address
 

@@ -10,7 +10,7 @@ from urllib.parse import quote, unquote, urljoin, urlsplit
 
 from techtrends.errors import InvalidInput
 from techtrends.preprocess.url_sites import Address, embedded_url, site_address
-from techtrends.preprocess.url_tracking import is_tracking
+from techtrends.preprocess.url_tracking import ARTICLE_SLUG, is_tracking, kind_of_page
 from techtrends.versions import VERSIONS
 
 RULES_VERSION = VERSIONS["links"]
@@ -36,7 +36,6 @@ _UNRESERVED = re.compile(r"[\w.~(),'!*@:-]", re.ASCII)
 _SESSION_IN_PATH = re.compile(";jsessionid=[^/]*", re.IGNORECASE)
 _INDEX_FILES = ("/index.html", "/index.htm")
 # /amp names a page's AMP form only beside an article's slug: /tags/amp is a page about AMP.
-_ARTICLE_SLUG = re.compile(r"-[^-/]*-|\d{5}|/\d{4}/\d\d/")
 _AMP_MARK = re.compile(r"/amp$|\.amp(?=\.html$|$)|^/(?:platform/)?amp(?=/)")
 _SHORT_AMP_FORM = re.compile(r"(?:-\w+|\d|/post|/story|/article)/amp$|^/amp/.*\d|\.amp(?:\.html)?$")
 _CODE_HOSTS = ("github.com", "gitlab.com", "codeberg.org", "npmjs.com")
@@ -78,7 +77,8 @@ def canonical_key(url: str) -> str | None:
         host = host.partition(".")[2]
     if port and int(port) != (443 if match[0][4] in "sS" else 80):
         host = f"{host}:{int(port)}"
-    parameters, path = _parameters(path, query), _path(host, path)
+    path = _path(host, path)
+    parameters = _parameters(host, path, query)
     route = _route(fragment, path, is_home=not path and not parameters)
     host, path, parameters, route = site_address(Address(host, path, parameters, route))
     query = "?" + "&".join(parameters) if parameters else ""
@@ -110,17 +110,17 @@ def _path(host: str, path: str) -> str:
     if path.endswith(_INDEX_FILES):
         path = path.rpartition("/")[0]
     path = path.rstrip("/")
-    if "amp" in path and (_ARTICLE_SLUG.search(path) or _SHORT_AMP_FORM.search(path)):
+    if "amp" in path and (ARTICLE_SLUG.search(path) or _SHORT_AMP_FORM.search(path)):
         return _AMP_MARK.sub("", path)
     return path
 
 
-def _parameters(path: str, query: str) -> list[str]:
+def _parameters(host: str, path: str, query: str) -> list[str]:
     if not query:
         return []
     pairs = _one_spelling(query.replace("&amp;", "&")).split("&")
-    is_article = bool(_ARTICLE_SLUG.search(path))
-    kept = [pair for pair in pairs if pair and not is_tracking(pair, is_article)]
+    page = kind_of_page(host, path)
+    kept = [pair for pair in pairs if pair and not is_tracking(pair, page)]
     # Sorted by name alone: the order of a repeated parameter can matter.
     return sorted(kept, key=lambda pair: pair.partition("=")[0])
 

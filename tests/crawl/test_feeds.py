@@ -156,6 +156,11 @@ def test_no_entry_is_lost_or_doubled(before, after, posts):
     assert len(first | second) == posts
 
 
+def test_an_entry_without_an_id_is_known_when_its_link_is_spelt_anew():
+    first, traces = identify([entry(None, "a?campaign=feed", "A", 1)], [], "a.example")
+    assert identify([entry(None, "a", "A", 1)], traces, "a.example")[0].keys() == first.keys()
+
+
 _FIELD = st.sampled_from([None, "a", "b"])
 
 

@@ -35,6 +35,7 @@ ASKED = {
     "story": ("/stories/1", 1, {}),
     "events": ("/events?event=layoffs", None, {"event": "layoffs"}),
     "event": ("/events/1", 1, {}),
+    "link_variants": ("/links/variants?url=a.example/x", "a.example/x", {}),
     "event_sums": ("/events/sums?event=layoffs", None, {"event": "layoffs"}),
     "companies": ("/companies?query=intel", "intel", {}),
     "company": ("/companies/intel", "intel", {}),

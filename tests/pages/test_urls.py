@@ -5,6 +5,20 @@ from hypothesis import strategies as st
 from techtrends.preprocess.urls import canonical_key, site_of
 
 SAME = [
+    "https://a.example https://a.example/?hn https://a.example/?source=hn https://a.example?s=hn"
+    " https://a.example/?ref=a-digest https://a.example/?src=show-hn-2 https://a.example/?reddit"
+    " https://a.example/?via=ann https://a.example/?hn=2 https://a.example/?from=HN",
+    "https://a.example/tides https://a.example/tides?hn2 https://a.example/tides?rdt_cid=4&ttclid=x"
+    " https://a.example/tides?src=r%2Fprogramming https://a.example/tides?via=b.example"
+    " https://a.example/tides?s=09 https://a.example/tides?si=aB3dEf6hIj9lMn_p",
+    "https://a.example/why-we-moved https://a.example/why-we-moved?gi=0123456789ab"
+    f" https://a.example/why-we-moved?source=friends_link&sk={'0f' * 16}"
+    " https://a.example/why-we-moved?mod=hp_lead https://a.example/why-we-moved?reddit=rust"
+    " https://a.example/why-we-moved?s=r https://a.example/why-we-moved?source=user_profile---4",
+    "https://a.example/posts/tides https://a.example/posts/tides/?ref=rp",
+    "https://a.example/read.php?id=4 https://a.example/read.php?id=4&source=rss",
+    "https://github.com/ann/tool https://github.com/ann/tool?hn https://github.com/ann/tool?src=hn",
+    "https://ann.medium.com/why-we-moved-0a1b https://ann.medium.com/why-we-moved-0a1b?new=1",
     "https://a.example/post/ https://a.example/post/?ref=news.example http://WWW.a.example:80/post",
     "https://a.example/p?id=1&b=2 https://a.example/p?b=2&utm_source=x&id=1&fbclid=y#comments",
     "https://a.example/ https://m.a.example/index.html https://a.example#:~:text=a%20b",
@@ -35,6 +49,20 @@ SAME = [
     "https://biorxiv.org/content/10.1101/20.1v2.full.pdf https://biorxiv.org/content/10.1101/20.1",
 ]
 DIFFERENT = [
+    "https://a.example/ https://a.example/?s=search https://a.example/?s=reddit"
+    " https://a.example/?s=hnsw https://a.example/?s=go https://a.example/?source=file.c"
+    " https://a.example/?src=https://b.example https://a.example/?hn=41002195"
+    " https://a.example/?mod=forum https://a.example/?ref=main https://a.example/?source=nasa",
+    "https://a.example/how-it-works https://a.example/how-it-works?source=file.c"
+    " https://a.example/how-it-works?source=rss.c https://a.example/how-it-works?s=search"
+    " https://a.example/how-it-works?ref=v2 https://a.example/how-it-works?cid=39"
+    " https://a.example/how-it-works?from=2020-01-01 https://a.example/how-it-works?sk=wall",
+    "https://a.example/f https://a.example/f?ref=branch https://a.example/f?si=2",
+    "https://git.example/?ref=branch https://git.example/?ref=other",
+    "https://a.example/a-b-c/-/raw/f?ref=branch https://a.example/a-b-c/-/raw/f?ref=rss-fix",
+    "https://a.example/a-b-c/index.php?mod=forum https://a.example/a-b-c/index.php?mod=wiki",
+    "https://a.example/tag/a-b-c?source=reddit https://a.example/tag/a-b-c?source=lobsters",
+    "https://a.example/convert?from=rss https://a.example/convert?from=email",
     "https://a.example/#rfc8200 https://a.example/#rfc7540 https://a.example/#tides https://a.example",
     "https://a.example/app#page=a https://a.example/app#page=b https://a.example/app#F!a",
     "https://a.example/notes#5047 https://a.example/notes#8422 https://a.example/notes",

@@ -30,8 +30,8 @@ class Trace(NamedTuple):
     post_id: str = ""
 
 
-# Which fields must agree, surest first. Where only two do, the first must be present and must
-# name no other entry of the document. Two absent dates are no evidence.
+# Which fields must agree, surest first. Unless link, title and date all do, the first must be
+# present and name no other entry of the document. Two absent dates are no evidence.
 _RULES = (
     ("guid", "link", "title", "date"),
     ("link", "title", "date"),
@@ -41,6 +41,8 @@ _RULES = (
     ("link", "title"),
     ("link", "date"),
     ("link", "guid"),
+    # Without ids, this is all that is left when a link is spelt anew, by its site or by our rules.
+    ("title", "date", "guid"),
 )
 
 
@@ -70,7 +72,8 @@ def _match(traces: Sequence[Trace], earlier: Sequence[Trace]) -> dict[int, str]:
         for position, trace in enumerate(traces):
             key = fields_of(trace)
             is_weak = key[0] is None or uses[key[0]] > 1 or (rule[1] == "date" and key[1] is None)
-            if position not in matched and offers[key] and not (len(rule) == 2 and is_weak):
+            is_sure = not is_weak or {"link", "title", "date"} <= set(rule)
+            if position not in matched and offers[key] and is_sure:
                 matched[position] = offers[key].pop()
     return matched
 
