@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from techtrends.answers.companies import SUGGESTED
 from techtrends.answers.linking import home_page, linked
 from techtrends.answers.request import Desk
 from techtrends.errors import BadParameter
@@ -16,7 +17,7 @@ from techtrends.index.scope import Scope
 from techtrends.index.search import MatchMode
 from techtrends.index.snapshot import Snapshot
 from techtrends.preprocess.words import base_forms
-from techtrends.store import companies
+from techtrends.store import companies, company_search
 
 NOT_BUILT = "Nothing has been published yet: run `techtrends build`, or wait for `techtrends up`."
 
@@ -52,9 +53,13 @@ def known_in(desk: Desk) -> Known:
         with workspace.db.read() as connection:
             return [found[:2] for found in companies.starting_with(connection, prefix, limit)]
 
+    def near(name: str) -> list[str]:
+        with workspace.db.read() as connection:
+            return [found.id for found in company_search.near(connection, name, SUGGESTED)]
+
     topics = workspace.topics
     sources = list(dict.fromkeys([*posts.sources, *desk.snapshot.comments.sources]))
-    return Known(topics, sources, lambda: posts.titles.lexicon, company, starting_with)
+    return Known(topics, sources, lambda: posts.titles.lexicon, company, starting_with, near)
 
 
 def resolve(desk: Desk, query: str, mode: MatchMode) -> ResolvedQuery:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import orjson
 from sqlalchemy import Connection
 
+from techtrends.analysis.companies.typed import domains_in, names_in
 from techtrends.model import Company
 from techtrends.preprocess.tokens import fold, tokens
 from techtrends.store.database import LISTED, as_json
@@ -119,22 +120,35 @@ def _insert(connection: Connection, changed: Collection[Company], discovered: bo
 
 
 def resolve_company(connection: Connection, typed: str) -> str | None:
-    """The id for an id, a name, an alias, a former name or a ticker, in any letter case."""
+    """The id for an id, any of a company's names, its legal name, its ticker or its address."""
     query = "SELECT id FROM companies WHERE id = ?"
     if company_id := connection.exec_driver_sql(query, (fold(typed.strip()),)).scalar():
         return company_id
-    return connection.exec_driver_sql(
-        f"""
+    named = f"""
         SELECT id FROM company_names JOIN companies ON id = company_id
         WHERE key = ? ORDER BY rank = {_TICKER}, is_discovered, rank, {_FOUND} DESC, id LIMIT 1
-        """,
-        (_key(typed),),
-    ).scalar()
+    """
+    owning = f"SELECT id FROM companies WHERE domain = ? ORDER BY {_FOUND} DESC, id LIMIT 1"
+    attempts = [(named, name_key(name)) for name in names_in(typed)]
+    attempts += [(owning, domain) for domain in domains_in(typed)]
+    found = (connection.exec_driver_sql(query, (value,)).scalar() for query, value in attempts)
+    return next(filter(None, found), None)
+
+
+def covered(connection: Connection, company_ids: list[str]) -> list[Covered]:
+    """In the order given."""
+    rows = connection.exec_driver_sql(f"{_COUNTED} WHERE id IN {LISTED}", (as_json(company_ids),))
+    return sorted(map(Covered._make, rows), key=lambda company: company_ids.index(company.id))
+
+
+def name_keys(connection: Connection, prefix: str) -> list[str]:
+    query = "SELECT DISTINCT key FROM company_names WHERE key >= ? AND key < ?"
+    return list(connection.exec_driver_sql(query, (prefix, prefix + "\U0010ffff")).scalars())
 
 
 def starting_with(connection: Connection, prefix: str, limit: int) -> list[Covered]:
     """Companies that posts mention and whose name or alias begins so, most covered first."""
-    key = _key(prefix)
+    key = name_key(prefix)
     if not key:
         return []
     rows = connection.exec_driver_sql(
@@ -150,20 +164,22 @@ def starting_with(connection: Connection, prefix: str, limit: int) -> list[Cover
 
 
 def find(connection: Connection, typed: str, sector: str | None) -> list[Covered]:
-    """The companies that have a word in a name that begins so."""
-    key = _key(typed)
+    """The company that is meant, and those that have a word in a name that begins so."""
+    key = name_key(typed)
     if typed.strip() and not key:
         return []
+    meant = resolve_company(connection, typed)
     rows = connection.exec_driver_sql(
         f"""
         {_COUNTED}
         WHERE (:sector IS NULL OR sector = :sector) AND (
-            :key = '' OR :typed IN (id, domain)
+            :key = '' OR id = :meant
             OR id IN (SELECT company_id FROM company_names WHERE instr(' ' || key, ' ' || :key))
         ) AND (NOT is_discovered OR posts)
-        ORDER BY id IN (SELECT company_id FROM company_names WHERE key = :key) DESC, posts DESC, id
+        ORDER BY id = :meant DESC,
+            id IN (SELECT company_id FROM company_names WHERE key = :key) DESC, posts DESC, id
         """,
-        {"key": key, "typed": fold(typed.strip()), "sector": sector and sector.strip().lower()},
+        {"key": key, "meant": meant, "sector": sector and sector.strip().lower()},
     )
     return list(map(Covered._make, rows))
 
@@ -173,7 +189,7 @@ def _company(fields: list[Any]) -> Company:
     return Company(company_id, name, sector, domain, tuple(aliases), tuple(former_names), ticker)
 
 
-def _key(name: str) -> str:
+def name_key(name: str) -> str:
     return " ".join(tokens(name.replace("'", "").replace("’", "")))
 
 
@@ -181,4 +197,4 @@ def _name_rows(company: Company) -> Iterator[tuple[str, str, int]]:
     ranked = [(company.name, _SHORT_NAME), *((name, _OTHER_NAME) for name in company.names[1:])]
     if company.ticker:
         ranked.append((company.ticker, _TICKER))
-    return ((key, company.id, rank) for name, rank in ranked if (key := _key(name)))
+    return ((key, company.id, rank) for name, rank in ranked if (key := name_key(name)))

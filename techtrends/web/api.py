@@ -25,8 +25,8 @@ def serve(app: Flask, operation: Operation, view: Callable[..., Response]) -> No
         response.headers.setdefault("Cache-Control", "no-store")
         return response
 
-    # A source's own id may hold slashes.
-    kind = "path" if operation.path.startswith("/documents/") else "string"
+    # A source's own id may hold slashes, and so may a company's address.
+    kind = "path" if operation.path.startswith(("/documents/", "/companies/")) else "string"
     rule = re.sub(r"\{(\w+)\}", rf"<{kind}:\1>", operation.path)
     app.add_url_rule(rule, operation.name, respond, methods=[operation.method])
     app.extensions.setdefault("operations", []).append(operation)

@@ -22,6 +22,8 @@ class Known:
     # The id for any name of a company; the ids and names of so many that begin with a prefix.
     company: Callable[[str], str | None]
     companies: Callable[[str, int], list[tuple[str, str]]]
+    # The ids of those that may be meant by what is no company's name.
+    near_companies: Callable[[str], list[str]]
     # What the reader should be told of the lookups.
     notices: list[str] = field(default_factory=list)
 

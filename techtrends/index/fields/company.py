@@ -23,7 +23,9 @@ class CompanyField(CommentField):
     def resolve(self, typed: str, known: Known) -> str:
         if company := known.company(typed):
             return company
-        known.notices.append(f"No company is known as '{typed}'.")
+        near = " or ".join(f"company:{each}" for each in known.near_companies(typed))
+        advice = f" Try {near}." if near else ""
+        known.notices.append(f"No company is known as '{typed}'.{advice}")
         return typed.lower()
 
     def complete(self, prefix: str, known: Known, limit: int) -> list[tuple[str, str]]:
