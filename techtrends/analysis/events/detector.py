@@ -8,12 +8,11 @@ from typing import NamedTuple
 
 from techtrends.analysis.companies.records import Mention
 from techtrends.analysis.events import assertion, fraud
-from techtrends.analysis.events.attribution import parties
 from techtrends.analysis.events.cues import Cue, Cues
 from techtrends.analysis.events.features import Wording
 from techtrends.analysis.events.names import Names
 from techtrends.analysis.events.records import Event
-from techtrends.analysis.events.roles import Party, Roles
+from techtrends.analysis.events.reports import ReportReader
 from techtrends.analysis.events.sentences import Sentence, lead_sentences
 from techtrends.analysis.events.weights import WEIGHTS_FILE, shipped_weights
 from techtrends.versions import VERSIONS
@@ -36,6 +35,9 @@ class Case(NamedTuple):
     sentence: Sentence
     cues: list[Cue]
     features: Wording
+    mentions: Sequence[Mention]
+    # Where the sentence begins in the string that the mentions refer to.
+    offset: int
 
 
 def detector_version(weights: bytes | None = None) -> str:
@@ -78,13 +80,14 @@ class Reader:
                 cues = [cue for cue in cues if not fraud.is_opposed(sentence, cue)]
             if cues:
                 features = features or Wording(sentence)
-                yield Case(name, sentence, cues, features)
+                yield Case(name, sentence, cues, features, mentions, offset)
 
 
 class EventDetector:
     def __init__(self, weights: bytes | None = None) -> None:
         """`weights` are the adjustments that `techtrends train` made, if any."""
         self.reader = Reader()
+        self._reports = ReportReader()
         self._weights = shipped_weights(weights)
 
     def detect(
@@ -122,36 +125,9 @@ class EventDetector:
         confidence = self.confidence(case)
         if confidence < (title_threshold(case.name) if in_title else LEAD_THRESHOLD):
             return []
-        label = (case.name, round(confidence, 3), case.sentence.text.strip(), in_title)
-        found = self._parties(case)
-        if not found and confidence < UNNAMED_THRESHOLD:
+        report = self._reports.read(case.name, case.sentence.text, case.mentions, case.offset)
+        if not report.parties and confidence < UNNAMED_THRESHOLD:
             return []
-        if case.name == "fraud" and not found and not fraud.is_corporate(case.sentence):
+        if case.name == "fraud" and not report.parties and not fraud.is_corporate(case.sentence):
             return []
-        return [Event(*label, *party) for party in found] or [Event(*label, None, None)]
-
-    def _parties(self, case: Case) -> list[Party]:
-        """Those of the strongest cue that has any, and of any other that would pass alone."""
-        roles = Roles(case.sentence, self.reader.names)
-        alone = {cue: self.log_odds(case.name, case.features.of([cue])) for cue in case.cues}
-        found: dict[str, Party] = {}
-        clauses: set[range] = set()
-        for cue in sorted(case.cues, key=lambda cue: (cue.group == "ceo", -alone[cue])):
-            clause = case.sentence.clause(cue.first)
-            if found and (alone[cue] < 1 or clause in clauses):
-                continue
-            for party in self._with_makers(case.name, parties(roles, case.name, cue)):
-                if party.company or not clauses:
-                    found.setdefault(party.company or party.name, party)
-            if found:
-                clauses.add(clause)
-        return list(found.values())
-
-    def _with_makers(self, name: str, found: list[Party]) -> Iterator[Party]:
-        """A product stands for its maker, which is not thereby bought or accused."""
-        for party in found:
-            maker = None if party.company else self.reader.names.maker_of(party.name)
-            if maker is None:
-                yield party
-            elif name not in ("fraud", "acquisition"):
-                yield Party(maker, party.name)
+        return report.events(case.name, round(confidence, 3), case.sentence.text.strip(), in_title)

@@ -31,6 +31,20 @@ Role = Literal[
     "maker",
     "affected",
 ]
+# Who sued whom is often unsaid, as in "Acme and Initech settle".
+ROLES: dict[str, tuple[Role | None, ...]] = {
+    "layoffs": ("employer",),
+    "strike": ("employer",),
+    "shutdown": ("affected",),
+    "damage": ("affected",),
+    "loss": ("affected",),
+    "fraud": ("accused",),
+    "legal": ("plaintiff", "defendant", None),
+    "acquisition": ("buyer", "target", "seller", "partner"),
+    "funding": ("fundraiser", "investor"),
+    "launch": ("maker",),
+    "management": ("employer",),
+}
 Status = Literal["announced", "completed", "blocked", "abandoned"]
 
 

@@ -3,24 +3,18 @@
 from collections.abc import Sequence
 
 from techtrends.analysis.companies.records import Mention
-from techtrends.analysis.events.attribution import parties
-from techtrends.analysis.events.cues import Cues
-from techtrends.analysis.events.names import Names
+from techtrends.analysis.events.choice import Chooser, shipped_tables
+from techtrends.analysis.events.figures import amount, headcount
 from techtrends.analysis.events.records import Report
-from techtrends.analysis.events.roles import Roles
-from techtrends.analysis.events.sentences import Sentence
+from techtrends.analysis.events.slots import Slots
+from techtrends.analysis.events.status import status
 
 
 class ReportReader:
     def __init__(self) -> None:
-        self._cues = Cues()
-        self._names = Names()
+        self._chooser = Chooser(shipped_tables())
 
     def read(self, name: str, text: str, mentions: Sequence[Mention], offset: int = 0) -> Report:
         """`offset` is where `text` begins in the string that the mentions refer to."""
-        firms = [each for each in mentions if each.company or self._names.may_be_firm(each.name)]
-        roles = Roles(Sentence(text, firms, offset), self._names)
-        for cue in self._cues.find(roles.sentence).get(name, ()):
-            if found := parties(roles, name, cue):
-                return Report(tuple(found))
-        return Report()
+        parties = self._chooser.parties(name, Slots(name, text, mentions, offset))
+        return Report(tuple(parties), status(name, text), amount(name, text), headcount(name, text))

@@ -36,6 +36,7 @@ def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
+PREPOSITIONS = word_set("of at by for from with in on over against to into about like than via")
 STOPS = word_set(": ; ? ! . | –")
 REPORTING = word_set("says said say alleges claims finds warns confirms admits reports that")
 _JOINTS = (
@@ -92,6 +93,13 @@ class Sentence:
     def written(self, first: int, last: int) -> str:
         """The text of words `first` to `last`, both included."""
         return self.text[self.spans[first][0] : self.spans[last][1]]
+
+    def gap(self, position: int) -> str:
+        """The hyphen, slash or quotation mark before a word, or else a space."""
+        if not 0 < position < len(self.words):
+            return " "
+        between = self.text[self.spans[position - 1][1] : self.spans[position][0]].strip()
+        return '"' if between and between[0] in "'‘’“”" else between[:1] or " "
 
     def clause(self, position: int) -> range:
         return self._between(position, _JOINTS)

@@ -2,6 +2,7 @@
 
 from techtrends.analysis.companies.linker import Linker
 from techtrends.analysis.companies.records import Mention
+from techtrends.analysis.events.names import firm_key
 from techtrends.analysis.events.records import Event
 
 
@@ -18,7 +19,7 @@ def identify_subjects(
     for found in events:
         event = _linked(linker, title, site, found)
         company, written = event.company, event.company_name
-        by_party.setdefault((event.name, company or written), event)
+        by_party.setdefault((event.name, company or (written and firm_key(written))), event)
         is_new = company and all(mention.company != company for mention in mentions)
         if is_new and written and (start := title.find(written)) >= 0:
             added.append(Mention(company, written, start, start + len(written), event.confidence))

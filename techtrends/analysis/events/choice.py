@@ -1,0 +1,115 @@
+"""Chooses the parties among a sentence's possible names, by logistic regressions."""
+
+import gzip
+import math
+from collections import Counter
+from functools import cache
+from itertools import groupby, product, repeat
+
+import orjson
+
+from techtrends.analysis.events import fraud
+from techtrends.analysis.events.names import firm_key, makers
+from techtrends.analysis.events.records import ROLES, Party, Role
+from techtrends.analysis.events.sentences import DATA
+from techtrends.analysis.events.slots import Slots
+
+PARTIES_FILE = DATA / "parties.json.gz"
+# The table of weights that all classes share.
+SHARED = "any"
+_THRESHOLD = 0.45
+# A wrong name here harms a real firm.
+_FRAUD_THRESHOLD = 0.6
+_REPEAT_COST = 3.0
+# The choices of roles grow as a power of this.
+_MOST_SIDES = 4
+
+Tables = dict[str, dict[str, float]]
+
+
+@cache
+def shipped_tables() -> Tables:
+    tables: Tables = orjson.loads(gzip.decompress(PARTIES_FILE.read_bytes()))
+    return tables
+
+
+class Chooser:
+    def __init__(self, tables: Tables) -> None:
+        """`tables` has weights for `SHARED`, for each class, and for each "class role"."""
+        self._tables = tables
+        self._party_weights = cache(self._with_shared)
+
+    def parties(self, name: str, slots: Slots) -> list[Party]:
+        """In the sentence's order, each firm once."""
+        firms: dict[str, tuple[range, str | None]] = {}
+        for span in self._spans(name, slots):
+            written = slots.name(span)
+            linked = slots.sentence.firms.get(span.start)
+            maker = None if linked else makers().get(written.lower())
+            # A product stands for its maker, which is not thereby bought, funded or accused.
+            if not (maker and name in ("acquisition", "funding", "fraud")):
+                company = linked.company if linked else maker
+                firms.setdefault(company or firm_key(written), (span, company))
+        chosen = sorted(firms.values(), key=lambda firm: firm[0].start)
+        roles = self._roles(name, slots, [span for span, _ in chosen])
+        return [Party(company, slots.name(span), roles[span]) for span, company in chosen]
+
+    def chances(self, name: str, slots: Slots) -> list[tuple[float, range]]:
+        """How likely each possible name is a party, the likeliest first."""
+        weights = self._party_weights(name)
+        scored = [(_total(weights, slots.features(span)), span) for span in slots.spans]
+        scored.sort(key=lambda pair: -pair[0])
+        return [(0.5 + math.tanh(score / 2) / 2, span) for score, span in scored]
+
+    def _spans(self, name: str, slots: Slots) -> list[range]:
+        least = _FRAUD_THRESHOLD if name == "fraud" else _THRESHOLD
+        likely = [span for chance, span in self.chances(name, slots) if chance >= least]
+        chosen: list[range] = []
+        # Where "Wyse" and "Wyse Technology" both pass, the whole name is meant.
+        for span in sorted(likely, key=len, reverse=True):
+            if all(span.stop <= other.start or other.stop <= span.start for other in chosen):
+                chosen.append(span)
+        if name == "fraud":
+            return [span for span in chosen if fraud.may_be_accused(slots.sentence, span)]
+        return chosen
+
+    def _roles(self, name: str, slots: Slots, spans: list[range]) -> dict[range, Role | None]:
+        """The members of a list share a role, and two sides of a deal or a case seldom do."""
+        if len(ROLES[name]) == 1:
+            return dict.fromkeys(spans, ROLES[name][0])
+        sides = [list(side) for _, side in groupby(spans, lambda s: slots.list_edge(s.start, -1))]
+        if len(sides) > _MOST_SIDES:
+            return dict.fromkeys(spans)
+        scores = []
+        for first, *_ in sides:
+            features = slots.features(first) + cast_features(slots, first, spans)
+            scores.append({r: _total(self._tables[f"{name} {r}"], features) for r in ROLES[name]})
+
+        def merit(roles: tuple[Role | None, ...]) -> float:
+            opposed = [role for role in roles if role not in ("partner", None)]
+            repeats = len(opposed) - len(set(opposed))
+            return sum(map(dict.__getitem__, scores, roles)) - _REPEAT_COST * repeats
+
+        best = max(product(ROLES[name], repeat=len(sides)), key=merit)
+        return {span: role for side, role in zip(sides, best, strict=True) for span in side}
+
+    def _with_shared(self, name: str) -> dict[str, float]:
+        weights = Counter(self._tables[SHARED])
+        weights.update(self._tables[name])
+        return dict(weights)
+
+
+def cast_features(slots: Slots, span: range, cast: list[range]) -> list[str]:
+    """Where a party stands among all the parties, which are in order."""
+    place = cast.index(span)
+    rank = f"party {min(place, 2)} of {min(len(cast), 3)}"
+    words = slots.sentence.words
+    found = [rank, *(f"{rank} with {anchor.text}" for anchor in slots.anchors)]
+    start = cast[place - 1].stop if place else 0
+    stop = cast[place + 1].start if span != cast[-1] else len(words)
+    found += [f"{rank} past {word}" for word in words[start : span.start][:6]]
+    return found + [f"{rank} then {word}" for word in words[span.stop : stop][:6]]
+
+
+def _total(weights: dict[str, float], features: list[str]) -> float:
+    return sum(map(weights.get, features, repeat(0.0)))

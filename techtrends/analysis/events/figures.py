@@ -1,0 +1,170 @@
+"""An event's amount and headcount, told apart from the other numbers of its sentence."""
+
+import re
+from decimal import Decimal
+
+from techtrends.analysis.events.records import Amount
+
+_SIGNS = {"$": "USD", "€": "EUR", "£": "GBP", "¥": "JPY", "₹": "INR", "₩": "KRW"} | {
+    f"{prefix}$": code
+    for code, prefixes in {
+        "USD": "us usd", "AUD": "a au aud", "CAD": "c ca cad", "NZD": "nz", "SGD": "s sg",
+        "HKD": "hk", "BRL": "r", "TWD": "nt",
+    }.items()
+    for prefix in prefixes.split()
+}  # fmt: skip
+_CODES = {code.lower(): code for code in (*_SIGNS.values(), "CHF", "CNY", "SEK", "DKK", "NOK")}
+_UNITS = {
+    "dollar": "USD", "euro": "EUR", "pound": "GBP", "yen": "JPY", "yuan": "CNY", "rupee": "INR",
+    "franc": "CHF", "rouble": "RUB", "ruble": "RUB",
+}  # fmt: skip
+_CURRENCIES = _SIGNS | _CODES | _UNITS
+_SCALES = {
+    word: 10**power
+    for power, words in {
+        3: "k thousand",
+        6: "m mm mn mil mln mill million millions",
+        9: "b bn bil bln billion billions",
+        12: "t tn trillion",
+    }.items()
+    for word in words.split()
+}
+# More is a joke or a typing slip, and sums of it would not fit the store's integers.
+_LARGEST = 10**14
+
+
+def _any_of(words: dict[str, str] | dict[str, int]) -> str:
+    return "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
+
+
+def _pattern(text: str) -> re.Pattern[str]:
+    return re.compile(text, re.VERBOSE | re.IGNORECASE | re.ASCII)
+
+
+_NUMBER = rf"""
+    (?<![\d.,]) (?P<digits>\d+(?:,\d{{3}})*(?:\.\d+|,\d\d?)?) (?![.,]?\d)
+    (?:\+?[ -]?(?P<scale>{_any_of(_SCALES)})\b)?
+"""
+_MONEY = _pattern(
+    rf"""(?:(?<![a-z])(?P<sign>{_any_of(_SIGNS | _CODES)})\ ?)? {_NUMBER}
+    (?:\ ?(?P<unit>€|(?:{_any_of(_CODES | _UNITS)})(?=s?\b)))?"""
+)
+_ROUGHLY = r"""(?:(?:a|an|the|about|around|nearly|almost|over|more\ than|up\ to|at\ least|roughly
+    |approximately|another|some|just|only|record|reported|additional|further)\ |~)*"""
+# What follows or precedes a sum that is not the event's own.
+_OTHER_AFTER = _pattern(
+    r"""\+?[ -]?(?:
+        (?:a|per|/)[ -]?(?:share|month|hour|user|car|customer|person|violation|day)\b | each\b
+      | (?:in\ )?(?:annual\ )?(?:revenue|sales|arr|profit|assets|market\ cap)\b
+      | (?:startup|company|firm|unicorn|giant|business)\b(?!\ (?:for|in)\b)
+    )"""
+)
+_OTHER_BEFORE = _pattern(
+    rf"""\b(?:once\ (?:valued\ at|worth)|(?:revenue|sales|income|profit|price)s?\ of|total\ \w*\ ?to
+    )\ {_ROUGHLY}$"""
+)
+_VALUATION_AFTER = _pattern(r"\+?\ (?:[\w-]+\ )?(?:valuation|value)|\+?\ (?:in\ )?total\b")
+_VALUATION_BEFORE = _pattern(
+    rf"\b(?:at|worth|valuation(?:\ \w+){{0,3}}\ (?:of|to)|valuation|valued?)\ {_ROUGHLY}$"
+)
+_NEW_CLAUSE = _pattern(r"\b(?:after|before|despite|amid|while|following|since|because|but)\b")
+# For each class that has an amount: the words of which one must come just before it or just after.
+_OWN_SUM = {
+    name: (
+        _pattern(rf"\b(?:{before})\ {_ROUGHLY}$"),
+        _pattern(rf"\S*(?:\ \S+){{0,3}}?\ (?:{after})"),
+    )
+    for name, (before, after) in {
+        "acquisition": (
+            r"for|in|at|worth|pa(?:ys?|id|ying)|offer\w*|bids?|spends?",
+            "deal|acqui|buy|takeover|merger|bid|offer|purchase|sale|stake",
+        ),
+        "funding": (r"\S*", "round|series|seed|fund|ipo|invest|rais"),
+        "legal": (
+            r"""(?:fine[sd]?|pa(?:ys?|id|ying)|award\w*|owes?|penali[sz]\w+)(?:\ \S+){0,3}
+            |(?:sue[sd]?|suing|settle[sd]?)(?:\ \S+){0,6}\ for|(?:penalty|settlement|damages)\ of
+            |wins?|won|seek\w*|demands?|hit\ with""",
+            "fine|penalt|settle|damages|verdict|lawsuit|suit|judge?ment|payout|class.action",
+        ),
+        "fraud": (
+            r"(?:launder|embezzl|steal|stole|defraud|swindl|scamm)\w*(?:\ \S+){0,3}",
+            "fraud|scheme|scam|ponzi|brib|kickback",
+        ),
+        "loss": (
+            r"""los(?:es?|t|ing)|loss(?:es)?(?:\ \S+){0,5}\ (?:of|to)|burn\w*|wipe[sd]?(?:\ out)?
+            |writes?\ (?:off|down)|erases?|sheds?|drops?|falls?|fell\ by|bleeds?""",
+            "loss|write|impairment|charge|wiped",
+        ),
+        "damage": (
+            r"(?:steals?|stole|stolen|drain\w*|los(?:es|t))(?:\ \S+){0,2}|(?:hacked|exploited)\ for",
+            "stolen|drained|hack|heist|theft|exploit",
+        ),
+    }.items()
+}
+_COUNT = _pattern(rf"(?<![$€£¥\w/#-]) {_NUMBER} (?!\w)")
+_STAFF_AFTER = _pattern(
+    r"""\+?(?:\ (?:to|or)\ [\d,]+k?)?(?:\ of\ its|\ of\ their)?
+    (?:[ -](?!(?:in|of|as|at|to|for|and|with|after|per|percent|years?|days?|months?)\b)[\w&.]+){0,3}?[ -]
+    (?:jobs?|workers|employees|people|staff(?:ers)?|roles|positions|layoffs|redundancies|engineers
+      |developers|contractors|drivers|managers|workforce|machinists|laid\ off|others)\b"""
+)
+_CUT_BEFORE = _pattern(
+    rf"""\b(?:la(?:ys?|id|ying)[ -]?off|cut(?:s|ting)?|fire[sd]|axes|sheds?|slashes|furloughs?
+    |(?:workforce|headcount|staff)\ by|layoffs\ (?:of|hit|affect\w*))\ {_ROUGHLY}$"""
+)
+_NOT_PEOPLE_AFTER = _pattern(
+    r"\ ?(?:%|pc\b|per\ ?cent|(?:to|-|–)\ ?\d+\ ?(?:%|per)|in\ \d+\ \D|[ -]?(?:day|week|month|year|hour"
+    r"|store|office|studio|location|site|plant|team)s?\b|/)"
+)
+_WHOLE_STAFF_BEFORE = _pattern(
+    rf"(?:\bof(?:\ its|\ their|\ the)|(?:%|percent|half|third)\ of|(?:force|staff|count|down)\ to"
+    rf"|\bfrom|\bhir\w+|\bleaving|\bin)\ {_ROUGHLY}$"
+)
+
+
+def amount(name: str, text: str) -> Amount | None:
+    """A deal's price, the money raised, a fine or claim, or what was lost or taken."""
+    if name not in _OWN_SUM:
+        return None
+    own_before, own_after = _OWN_SUM[name]
+    for found in _MONEY.finditer(text):
+        currency = found["unit"] or found["sign"]
+        if not currency:
+            continue
+        before, after = text[: found.start()], text[found.end() :].removeprefix("s")
+        if _is_other_sum(name, before, after) or (value := _value(found)) >= _LARGEST:
+            continue
+        if value and (own_before.search(before) or own_after.match(after)):
+            # "A$5M dollars" is Australian, and "$5M CAD" Canadian.
+            is_signed = found["sign"] and currency.lower() not in _CODES
+            return Amount(value, _CURRENCIES[(found["sign"] if is_signed else currency).lower()])
+    return None
+
+
+def headcount(name: str, text: str) -> int | None:
+    """How many people lose their jobs or strike. Of a range, its lower end."""
+    if name not in ("layoffs", "strike"):
+        return None
+    for found in _COUNT.finditer(text):
+        before, after = text[: found.start()], text[found.end() :]
+        if _NOT_PEOPLE_AFTER.match(after) or _WHOLE_STAFF_BEFORE.search(before):
+            continue
+        is_year = len(found[0]) == 4 and 2000 < _value(found) < 2050
+        is_cut = name == "layoffs" and _CUT_BEFORE.search(before)
+        if (is_cut or (_STAFF_AFTER.match(after) and not is_year)) and 0 < _value(found) < 10**9:
+            return _value(found)
+    return None
+
+
+def _is_other_sum(name: str, before: str, after: str) -> bool:
+    if _OTHER_AFTER.match(after) or _OTHER_BEFORE.search(before):
+        return True
+    if name == "funding" and (_VALUATION_AFTER.match(after) or _VALUATION_BEFORE.search(before)):
+        return True
+    # "Acme is sold after raising $5M", "... after buying it for $400M"
+    return name in ("acquisition", "funding") and bool(_NEW_CLAUSE.search(before[1:]))
+
+
+def _value(found: re.Match[str]) -> int:
+    digits = re.sub(r",(?=\d{3})", "", found["digits"]).replace(",", ".")
+    return int(Decimal(digits) * _SCALES.get((found["scale"] or "").lower(), 1))
