@@ -64,7 +64,7 @@ def test_an_event_is_about_the_firm_in_its_role(detect, title, name, expected):
 def test_each_clause_keeps_its_own_firm(detect):
     events = detect("Microsoft sues Google after Amazon's layoffs")
     assert firms(events, "layoffs") == ["amazon"]
-    assert firms(events, "legal") == ["google", "microsoft"]
+    assert firms(events, "legal") == ["microsoft", "google"]
 
 
 @pytest.mark.parametrize(

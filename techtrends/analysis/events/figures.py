@@ -96,7 +96,7 @@ _OWN_SUM = {
             "loss|write|impairment|charge|wiped",
         ),
         "damage": (
-            r"(?:steals?|stole|stolen|drain\w*|los(?:es|t))(?:\ \S+){0,2}|(?:hacked|exploited)\ for",
+            r"(?:steals?|stole|stolen|drain\w*|los(?:es|t))(?:\ \S+){0,2}|hacked\ for",
             "stolen|drained|hack|heist|theft|exploit",
         ),
     }.items()
@@ -104,7 +104,8 @@ _OWN_SUM = {
 _COUNT = _pattern(rf"(?<![$€£¥\w/#-]) {_NUMBER} (?!\w)")
 _STAFF_AFTER = _pattern(
     r"""\+?(?:\ (?:to|or)\ [\d,]+k?)?(?:\ of\ its|\ of\ their)?
-    (?:[ -](?!(?:in|of|as|at|to|for|and|with|after|per|percent|years?|days?|months?)\b)[\w&.]+){0,3}?[ -]
+    (?:[ -](?!(?:in|of|as|at|to|for|and|with|after|per|percent|years?|days?|months?)\b)
+    [\w&.]+){0,3}?[ -]
     (?:jobs?|workers|employees|people|staff(?:ers)?|roles|positions|layoffs|redundancies|engineers
       |developers|contractors|drivers|managers|workforce|machinists|laid\ off|others)\b"""
 )
@@ -113,8 +114,8 @@ _CUT_BEFORE = _pattern(
     |(?:workforce|headcount|staff)\ by|layoffs\ (?:of|hit|affect\w*))\ {_ROUGHLY}$"""
 )
 _NOT_PEOPLE_AFTER = _pattern(
-    r"\ ?(?:%|pc\b|per\ ?cent|(?:to|-|–)\ ?\d+\ ?(?:%|per)|in\ \d+\ \D|[ -]?(?:day|week|month|year|hour"
-    r"|store|office|studio|location|site|plant|team)s?\b|/)"
+    r"\ ?(?:%|pc\b|per\ ?cent|(?:to|-|–)\ ?\d+\ ?(?:%|per)|in\ \d+\ \D|[ -]?(?:day|week|month"
+    r"|year|hour|store|office|studio|location|site|plant|team)s?\b|/)"
 )
 _WHOLE_STAFF_BEFORE = _pattern(
     rf"(?:\bof(?:\ its|\ their|\ the)|(?:%|percent|half|third)\ of|(?:force|staff|count|down)\ to"

@@ -42,6 +42,7 @@ _BEFORE_VICTIM = _SUFFERED | word_set(
     "defraud defrauds defrauding scamming swindling tricking misleading misled bribed bribing"
 )
 _ACCUSING = word_set("accuses sues alleges uncovers")
+_FORMER = word_set("ex former")
 _MOVED_ON = word_set("startup new venture at")
 
 
@@ -64,7 +65,7 @@ def is_corporate(sentence: Sentence) -> bool:
 
 
 def may_be_accused(sentence: Sentence, span: range) -> bool:
-    """Rules that no weight can outvote: an accuser, a victim and a mere employer are never named."""
+    """No weight can outvote these rules: an accuser, a victim or a mere employer is not named."""
     words = sentence.words
     following = [word for word in words[span.stop : span.stop + 4] if word not in ("'s", "co")]
     title = list(takewhile(_may_be_in_title, following))
@@ -74,6 +75,8 @@ def may_be_accused(sentence: Sentence, span: range) -> bool:
         or not _BYSTANDERS.isdisjoint(title)
     ):
         return False
+    if _is_later_venture(sentence, span) or _is_end_of_name(sentence, span):
+        return False
     leaders = _LEADERS.intersection([*title, *words[max(0, span.start - 2) : span.start]])
     if not leaders:
         return True
@@ -81,7 +84,7 @@ def may_be_accused(sentence: Sentence, span: range) -> bool:
     if not _PRIVATE_CRIMES.isdisjoint(words) or (is_taking and "bribes" in words):
         return False
     # News of a former leader is mostly of what they did afterwards.
-    is_former = not {"ex", "former"}.isdisjoint(words[: span.stop + 2])
+    is_former = not _FORMER.isdisjoint(words[: span.stop + 2])
     is_top = not _TOP_LEADERS.isdisjoint(leaders)
     return not is_former or (is_top and _MOVED_ON.isdisjoint(words[span.stop :]))
 
@@ -90,3 +93,13 @@ def _may_be_in_title(word: str) -> bool:
     """Of "Acme senior engineer", and not of "Acme misled users"."""
     is_verb = word.endswith("ed") or word in _BEFORE_VICTIM or word == "misleads"
     return word.isalpha() and not (is_verb or word in STOP_WORDS or kinds().get(word) == "verb")
+
+
+def _is_later_venture(sentence: Sentence, span: range) -> bool:
+    """ "Ex-Acme manager charged with fraud at Initech" leaves open whether it is the victim."""
+    return sentence.word(span.start - 1) == "at" and sentence.words[0] in _FORMER
+
+
+def _is_end_of_name(sentence: Sentence, span: range) -> bool:
+    """ "Voice of Acme CEO" is not Acme's."""
+    return span.start == 2 and sentence.words[1] == "of" and sentence.words[0] not in _LEADERS

@@ -143,6 +143,9 @@ class Slots:
             f"name earlier {'NAME' in self._words[:start]}",
             f"listed later {start < first}",
         ]
+        clause = self.sentence.clause(start)
+        is_anchored = any(anchor.first in clause for anchor in self.anchors)
+        found.append(f"clause after {self._word(clause.start - 1)} anchored {is_anchored}")
         verbs = [place for place in self._verbs if statement <= place < start]
         found.append(f"verbs earlier {min(len(verbs), 2)}")
         if verbs:

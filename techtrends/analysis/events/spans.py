@@ -71,20 +71,15 @@ def _runs(sentence: Sentence, shapes: list[str]) -> Iterator[range]:
     words = sentence.words
     may_end = [_may_be_part(sentence, place, form) for place, form in enumerate(shapes)]
     for first, word in enumerate(words):
-        if (
-            word == FIRM
-            or shapes[first] == "product"
-            or (word in _ALSO_NAMES and sentence.written(first, first).istitle())
-        ):
+        is_stop_name = word in _ALSO_NAMES and sentence.written(first, first).istitle()
+        if word == FIRM or shapes[first] == "product" or is_stop_name:
             yield range(first, first + 1)
         elif may_end[first] and not _is_surname(sentence, first, shapes):
             for last in range(first, min(first + _LONGEST, len(words))):
                 if not may_end[last] and words[last] not in _INSIDE_NAMES:
                     break
-                is_lone_modifier = first == last and _is_modifier(word)
-                if may_end[last] and not (
-                    is_lone_modifier or _is_no_firm(shapes[first : last + 1])
-                ):
+                is_modifier = first == last and _is_modifier(word)
+                if may_end[last] and not (is_modifier or _is_no_firm(shapes[first : last + 1])):
                     yield range(first, last + 1)
 
 

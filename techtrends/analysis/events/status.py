@@ -4,9 +4,7 @@ import re
 
 from techtrends.analysis.events.records import Status
 
-_DEAL = (
-    r"(?:acqui\w+|merger|merging|takeover|buyout|deal|purchase|sale|bid|offer|ipo|plans?|listing)"
-)
+_DEAL = r"(?:acqui\w+|merger|takeover|buyout|deal|purchase|sale|bid|offer|ipo|plans?|listing)"
 _NEAR = r"(?:\W+\w+){0,8}?\W+"
 # "Sues to block" and "could be blocked" have blocked nothing yet.
 _FACT = r"(?<!\bto )(?<!\bbe )(?<!\bnot )(?<!\bmay )(?<!\bcould )(?<!n't )"
@@ -29,8 +27,8 @@ _BLOCKED = (
 _CLOSED = (
     rf"\b{_FACT}(?:complet(?:es|ed|ion of)|closes|closed|closing|finali[sz]e[sd]){_NEAR}{_DEAL}\b"
     rf"|\b{_DEAL}{_NEAR}{_FACT}(?:completed?|closes|closed|finali[sz]ed|is done)\b"
-    r"|\b(?:ha(?:s|ve) (?:\w+ )?(?:acquired|bought|joined|merged|sold)|now (?:a )?part of|now owns)\b"
-    r"|\bofficially (?:acquire[sd]|owns|buys|merge[sd])\b"
+    r"|\b(?:ha(?:s|ve) (?:\w+ )?(?:acquired|bought|joined|merged|sold))\b"
+    r"|\b(?:now (?:a )?part of|now owns|officially (?:acquire[sd]|owns|buys|merge[sd]))\b"
 )
 _AHEAD = (
     r"\b(?:will|plans?|planning|announc\w+|prepar\w+|agrees?|expect\w*|coming"
@@ -48,7 +46,8 @@ _PHRASES: dict[str, dict[Status, str]] = {
     },
     "funding": {
         "abandoned": _ABANDONED,
-        "completed": r"\b(?:raise[sd]|secure[sd]|close[sd]|lands|nabs|gets|invests|prices|goes public)\b",
+        "completed": r"\b(?:raise[sd]|secure[sd]|close[sd]|lands|nabs|gets|invests|prices"
+        r"|goes public)\b",
         "announced": rf"{_AHEAD}|\b(?:raising|file[sd]|s-1|investing|going public)\b",
     },
     "layoffs": {
