@@ -64,6 +64,20 @@ def test_a_spike_names_its_threads_and_each_opens_to_its_count(page):
     expect(page.locator("#results .item h3")).to_have_text([title])
 
 
+def test_a_peak_of_one_thread_is_named_but_not_marked_as_a_spike(page):
+    def as_long_threads(route):
+        reply = route.fetch().json()
+        (series,) = reply["series"]
+        series["long_threads"], series["spikes"] = series["spikes"][:1], []
+        route.fulfill(json=reply)
+
+    page.route(re.compile(r"/trends\?"), as_long_threads)
+    visit(page, "/explore?query=kubernetes&in=comments")
+    expect(page.locator(".spikes h2")).to_contain_text("one long thread")
+    expect(page.locator(".spike-thread")).to_have_count(1)
+    expect(page.locator(".plot .spike")).to_have_count(0)
+
+
 def test_a_term_with_few_titles_points_to_its_comments(page):
     count = charted(page, "/explore?query=duckdb")["series"][0]["in_comments"]
     expect(page.locator("#trend .note")).to_contain_text(f"is in {count:,} comments")

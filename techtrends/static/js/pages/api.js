@@ -13,14 +13,16 @@ async function examplesAtHand(signal) {
       ({ results }) => results,
       () => [],
     );
-  const [posts, [story], [company]] = await Promise.all([
+  const [posts, [story], [company], comments] = await Promise.all([
     listed("/documents", { sort: "popularity", facets: false }),
     listed("/stories", { limit: 1 }),
     listed("/companies", { limit: 1 }),
+    listed("/search", { query: "rust", in: "comments", sort: "date", facets: false }),
   ]);
   const post = posts[0]?.id;
   return {
     "/documents/{id}": { id: post },
+    "/documents/{id}/comments": { id: comments.find((each) => each.post)?.post ?? post },
     "/example": { link: posts.find(({ url }) => url)?.url },
     "/stories/{id}": { id: story?.id },
     "/companies": { query: company?.name },
