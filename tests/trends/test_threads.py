@@ -60,3 +60,13 @@ def test_late_replies_after_a_file_of_threads_are_no_change_of_selection_but_a_r
     usual = [2400] * 30
     assert breaks(*[1] * 12, *usual, 687, 486, 287, 271, 24, 5, 3, 2, 2, 1, 1, 1) == []
     assert breaks(*usual, *[500] * 30) == [30]
+
+
+def test_one_long_thread_and_a_few_stray_comments_are_no_spike_of_a_rare_word():
+    counts, totals = np.zeros((100, 16), int), np.full((100, 16), 40)
+    counts[::7, 3] = 1
+    counts[50, :5] = 210, 1, 1, 1, 1
+    totals[50, 0] += 210
+    assert GroupedCounts(counts, totals).spikes() == []
+    counts[50, 1:] = 3
+    assert [at for at, _ in GroupedCounts(counts, totals).spikes()] == [50]

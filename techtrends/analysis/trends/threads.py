@@ -65,8 +65,11 @@ class GroupedCounts:
         usual = np.zeros(len(self.total))
         usual[filled] = usual_shares(self._share[filled]) * self.total[filled]
         # Two long threads meet by chance more often than the calm series lets on.
-        stands = calm.count - usual > _WIDESPREAD * np.sqrt(calm._variance)
-        stands[[at for at, _ in spikes(self.count, self.total)]] = True
+        noise = np.sqrt(np.maximum(calm._variance, calm._variance_if_alone))
+        stands = calm.count - usual > _WIDESPREAD * noise
+        # A plain peak needs no more proof, unless one thread brought most of it.
+        peaks = [at for at, _ in spikes(self.count, self.total)]
+        stands[peaks] |= (2 * (calm.count - usual) > self.count - usual)[peaks]
         return [(at, float(usual[at])) for at, _ in found if stands[at]]
 
     @cached_property
