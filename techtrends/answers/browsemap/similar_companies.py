@@ -3,7 +3,8 @@
 from dataclasses import KW_ONLY, dataclass
 
 from techtrends.answers.browsemap.similar import Recommendations, companies_like
-from techtrends.answers.company import CompanyName, company_id
+from techtrends.answers.companies import company_id
+from techtrends.answers.company import CompanyName
 from techtrends.answers.parameters import Limit
 from techtrends.answers.request import Desk, Request
 

@@ -1,8 +1,7 @@
 import { get } from "../lib/api.js";
 import { el } from "../lib/dom.js";
-import { counted } from "../lib/format.js";
 import { empty } from "../lib/region.js";
-import { companyItem } from "../parts/companies.js";
+import { listedCompanies } from "../parts/companies.js";
 import { startListPage } from "../parts/list-page.js";
 import { currentCursor, pager } from "../parts/pager.js";
 
@@ -13,10 +12,10 @@ export function companiesPage() {
       { ...filters, limit: 24, offset: currentCursor() },
       signal,
     );
+    if (reply.suggestions.length)
+      return [el("p.quiet", "None matches. Did you mean:"), listedCompanies(reply.suggestions)];
     if (!reply.results.length)
       return empty(filters.query ? "No such company is known" : "No post mentions a company yet");
-    const item = (company) =>
-      companyItem(company, {}, counted(company.posts, "post"), company.sector);
-    return [el("ul.items.columns", reply.results.map(item)), pager(reply.next, "offset")];
+    return [listedCompanies(reply.results), pager(reply.next, "offset")];
   });
 }

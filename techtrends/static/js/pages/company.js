@@ -1,20 +1,23 @@
-import { figure } from "../chart/figure.js";
-import { chartModel } from "../chart/model.js";
-import { planFor, readState } from "../explore/state.js";
 import { report } from "../lib/activity.js";
 import { address, get } from "../lib/api.js";
 import { byId, el, facts, outLink, panel, setTitle } from "../lib/dom.js";
 import { counted, listed } from "../lib/format.js";
 import { reader } from "../lib/reader.js";
 import { RENEW, empty, loaded, region } from "../lib/region.js";
-import { watchAddress } from "../lib/url-state.js";
-import { companiesToFollow, companyList, recommendedCompany } from "../parts/companies.js";
+import {
+  companiesToFollow,
+  companyList,
+  listedCompanies,
+  recommendedCompany,
+} from "../parts/companies.js";
 import { eventTable } from "../parts/events.js";
 import { followCompany } from "../parts/follow.js";
+import { mentionsChart } from "../parts/mentions.js";
 import { compactItem, thumbnail, unmutedList } from "../parts/posts.js";
 import { alsoViewed } from "../parts/recommendations.js";
 
 const SHOWN = 6;
+const LONGEST_NAME = 200;
 
 function header(company) {
   return el(
@@ -41,30 +44,6 @@ function header(company) {
       ),
     ),
   );
-}
-
-/** The explorer's default chart, whose clicks lead there. */
-function mentionsChart({ query, name }) {
-  const node = el("section.panel", { "aria-label": "Mentions over time" });
-  const load = region(node);
-  const explore = (state) => location.assign(address("/explore", { query, ...state }));
-  watchAddress(() =>
-    load(async (signal) => {
-      const { request } = await planFor(readState(new URLSearchParams({ query })), signal);
-      const model = chartModel(
-        request,
-        await get("/trends", request, signal),
-        new Map([[query, name]]),
-        "share",
-      );
-      return figure(model, {
-        zoom: (from, to) => explore({ from, to }),
-        pick: ({ points }, first, last = first) =>
-          explore({ bucket: model.daysOf(points[first], points[last]).join("_") }),
-      });
-    }),
-  );
-  return node;
 }
 
 function eventsPanel({ id, events, events_total }) {
@@ -95,6 +74,26 @@ async function latestPosts({ query }, signal) {
   return results.length ? unmutedList(results, compactItem) : empty("No title mentions it");
 }
 
+async function unknownCompany(typed, signal) {
+  const asked = { query: typed.slice(0, LONGEST_NAME), limit: SHOWN };
+  const { results, suggestions } = await get("/companies", asked, signal);
+  const near = [...results, ...suggestions];
+  setTitle("Unknown company");
+  const offer = (label, href) => el("a.btn.btn-quiet", { href }, label);
+  return [
+    el(
+      "header.page-head",
+      el("h1", `No company is known as “${typed}”`),
+      el(
+        "div.toolbar",
+        offer("Search the posts for it", address("/explore", { query: typed })),
+        offer("All companies", address("/explore/companies")),
+      ),
+    ),
+    near.length > 0 && panel("Did you mean", listedCompanies(near)),
+  ];
+}
+
 export function companyPage(key) {
   // Loading it again would report another view.
   const load = region(byId("content"), RENEW.never);
@@ -103,7 +102,10 @@ export function companyPage(key) {
       `/companies/${encodeURIComponent(key)}`,
       { interval: "year" },
       signal,
-    );
+    ).catch((error) => {
+      if (error.status !== 404) throw error;
+    });
+    if (!company) return unknownCompany(key, signal);
     const similar = company.similar.slice(0, SHOWN);
     const shownBeside = similar.map((each) => each.key);
     const viewed = { history: reader.viewedCompanies.all(), shownBeside, item: recommendedCompany };

@@ -1,10 +1,26 @@
 import { address, get, getOnce } from "../lib/api.js";
-import { byId, el, fill, outLink } from "../lib/dom.js";
+import { byId, el, facts, fill, outLink } from "../lib/dom.js";
 import { counted } from "../lib/format.js";
 import { empty, region } from "../lib/region.js";
 import { parameters } from "../lib/url-state.js";
 import { similarList, similarPosts } from "../parts/recommendations.js";
 import { timeline } from "../parts/stories.js";
+
+/** A query may choose the page or mean nothing, which the reader can tell from the titles. */
+function otherQueries(variants) {
+  const item = ({ url, title, posts }) =>
+    el(
+      "li.item",
+      el(
+        "div",
+        el("h3", el("a.text-break", { href: address("/explore/link", { url }) }, url)),
+        facts(title, `posted ${counted(posts, "time")}`),
+      ),
+    );
+  const heading = "The same path under other queries";
+  const list = el("ul.items", variants.map(item));
+  return variants.length > 0 && el("section.mt-4", el("h2", heading), list);
+}
 
 export function linkPage() {
   const url = parameters().get("url")?.trim();
@@ -12,10 +28,15 @@ export function linkPage() {
   fill(byId("address"), outLink(url, url) ?? url ?? "Paste a link into the search box.");
   if (!url) return;
 
-  region(byId("discussions"))(async () => {
-    const { results, total } = await discussions();
-    if (!total) return empty("No collected post has this link");
-    return [el("p.quiet", `Posted ${counted(total, "time")}`), timeline(results)];
+  region(byId("discussions"))(async (signal) => {
+    const [{ results, total }, variants] = await Promise.all([
+      discussions(),
+      get("/links/variants", { url }, signal),
+    ]);
+    const own = total
+      ? [el("p.quiet", `Posted ${counted(total, "time")}`), timeline(results)]
+      : empty("No collected post has this link");
+    return [own, otherQueries(variants.results)];
   });
 
   // The server adds this when another site opens the page, which must not make it fetch.

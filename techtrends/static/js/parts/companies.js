@@ -2,6 +2,7 @@
 
 import { get, pageOf } from "../lib/api.js";
 import { el, facts, panel } from "../lib/dom.js";
+import { counted } from "../lib/format.js";
 import { reader } from "../lib/reader.js";
 import { empty, loaded } from "../lib/region.js";
 import { followCompany } from "./follow.js";
@@ -21,6 +22,13 @@ export function companyItem(company, attributes = {}, ...details) {
     ),
     followCompany(company),
   );
+}
+
+/** Those that /companies gives. */
+export function listedCompanies(companies) {
+  const item = (company) =>
+    companyItem(company, {}, counted(company.posts, "post"), company.sector);
+  return el("ul.items.columns", companies.map(item));
 }
 
 export const recommendedCompany = ({ key, title }, attributes) =>
