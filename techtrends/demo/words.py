@@ -146,6 +146,21 @@ NEWS = (
         "{firm} CEO steps down after {thing} delays",
         "{firm} CEO resigns following {thing} delays",
     ),
+    (
+        "{firm} raises ${number}M to build a {thing} for {use}",
+        "{firm} raises ${number}M for its {thing}",
+        "{firm} secures ${number}M in funding for its {thing}",
+    ),
+    (
+        "{firm} agrees to buy {other} for ${number}M",
+        "{firm} to acquire {other}, maker of a {thing}",
+        "{firm} abandons its ${number}M acquisition of {other}",
+    ),
+    (
+        "{firm} to buy {other} for ${number}M",
+        "{firm} is acquiring {other} and its {thing}",
+        "{firm} completes ${number}M acquisition of {other}",
+    ),
 )
 NEWS_TEXT = (
     "{title}. Like everything in this demo, the report is made up. People who rely on the {thing}"

@@ -25,6 +25,7 @@ PAGES = {
     "status": "/explore/status",
     "post": "/explore/post/<int:key>",
     "story": "/explore/story/<int:key>",
+    "event": "/explore/event/<int:key>",
     "company": "/explore/company/<path:key>",
     "about": "/about",
     "api": "/api",

@@ -17,6 +17,7 @@ FILLED = {
     "status": [".coverage .collected", ".coverage .changed"],
     "post": [".timeline li", ".quotes blockquote", ".company", ".subject blockquote"],
     "story": [".timeline li", ".quotes blockquote", ".company", ".subject .pill"],
+    "event": [".timeline li", ".parties a"],
     "company": [".plot .dot", ".events tbody tr", ".company"],
     "about": ["#erase"],
     "api": [".operation"],
@@ -30,6 +31,7 @@ def address_of(page, name):
         "link": f"/explore/link?url={event['url']}",
         "post": f"/explore/post/{event['post']}",
         "story": f"/explore/story/{event['story']}",
+        "event": f"/explore/event/{event['id']}",
         "company": f"/explore/company/{event['company']}",
     }.get(name, PAGES[name])
 

@@ -100,7 +100,7 @@ def test_layoffs_this_year_take_two_clicks(page):
     assert (state(page)["from"], state(page)["to"]) == ([f"{year}-01-01"], [f"{year}-12-31"])
     # A year that has just begun has none.
     page.get_by_label("From").fill("2000-01-01")
-    total = api(page, "/events", event="layoffs", limit=1)["total"]
+    total = api(page, "/events", event="layoffs", group="event", limit=1)["total"]
     assert total > 0
     expect(page.locator("#content")).to_contain_text(f"{total} events")
     assert set(page.locator(".events .event").all_inner_texts()) == {"Layoffs"}
@@ -110,6 +110,26 @@ def test_layoffs_this_year_take_two_clicks(page):
     page.get_by_role("searchbox", name="Company").fill("Nobody Ltd")
     page.keyboard.press("Enter")
     expect(page.locator(".empty")).to_contain_text("No events match")
+
+
+def test_events_take_several_kinds_and_sum_them_by_month(page, console):
+    visit(page, "/explore/events?event=layoffs")
+    page.get_by_role("checkbox", name="Acquisition").check()
+    expect(page.locator(".events .tag.abandoned").first).to_be_visible()
+    assert state(page)["event"] == ["layoffs", "acquisition"]
+    assert set(page.locator(".events .event").all_inner_texts()) == {"Layoffs", "Acquisition"}
+    page.get_by_text("Sums by month").click()
+    expect(page.locator(".sums table")).to_contain_text(re.compile(r"\$\d+M from 1"))
+
+    name = api(page, "/events", event="layoffs")["results"][0]["company_name"]
+    visit(page, f"/explore/events?company={name[:4]}")
+    click(page, name, within="#content")
+    expect(page.locator(".events .parties").first).to_contain_text(name)
+
+    visit(page, "/explore/events?from=2024-02-01&to=2024-01-01")
+    expect(page.locator(".empty")).to_contain_text("later than the last date")
+    expect(page.get_by_role("link", name="CSV")).to_have_count(0)
+    console.clear()
 
 
 def test_only_activity_passes_as_also_viewed(page):

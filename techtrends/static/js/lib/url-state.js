@@ -45,6 +45,15 @@ export function stateLink(changes, after) {
   };
 }
 
+/** Whether a control is one of several checkboxes that share a name, and so a list of values. */
+export const isOneOfMany = (control) =>
+  control.type === "checkbox" && control.form.elements[control.name] !== control;
+
+function valueOf(control) {
+  if (isOneOfMany(control)) return new FormData(control.form).getAll(control.name);
+  return control.type === "checkbox" && !control.checked ? "no" : control.value.trim();
+}
+
 /** Each control sets the parameter of its name, and whatever `alongWith(control)` adds. */
 export function bindForm(form, alongWith = () => ({})) {
   // The address that the reader's typing has led to. More typing refines that entry of the history.
@@ -59,7 +68,7 @@ export function bindForm(form, alongWith = () => ({})) {
     // A year is invalid while it is half typed.
     if (!target.checkValidity()) return;
     halfTyped = null;
-    const value = target.type === "checkbox" && !target.checked ? "no" : target.value.trim();
+    const value = valueOf(target);
     const before = location.href;
     navigate({ [target.name]: value, ...alongWith(target) }, { replace: typedTo === before });
     if (location.href !== before) typedTo = STEPWISE.includes(target.type) ? location.href : null;

@@ -2,28 +2,53 @@
 
 import { pageOf } from "../lib/api.js";
 import { dayName } from "../lib/dates.js";
-import { el, table } from "../lib/dom.js";
+import { el, outLink, table } from "../lib/dom.js";
 import { capital, counted } from "../lib/format.js";
 import { eventTag } from "./posts.js";
 
 const companyLink = ({ company, company_name }) =>
   company ? el("a", { href: pageOf("company", company) }, company_name) : company_name;
 
+export const money = ({ value, currency }) =>
+  new Intl.NumberFormat("en-US", {
+    style: "currency",
+    currency,
+    notation: "compact",
+    maximumSignificantDigits: 4,
+  }).format(value);
+
+export const figuresOf = ({ amount, headcount }) =>
+  [amount && money(amount), headcount && counted(headcount, "job")].filter(Boolean);
+
+export const statusTag = ({ status }) => status && el(`span.tag.${status}`, capital(status));
+
+// Where an event has one side, its kind already tells the role.
+const PLAIN_ROLES = ["employer", "maker", "affected", "fundraiser"];
+
+export function partyList({ parties }) {
+  const party = (one) =>
+    el(
+      "li",
+      companyLink(one),
+      one.role && !PLAIN_ROLES.includes(one.role) && [" ", el("small", one.role)],
+    );
+  return el("ul.parties", parties.map(party));
+}
+
 export function eventTable(events) {
   const row = (event) => [
     dayName(event.time),
-    companyLink(event),
-    el("span.tag.event", capital(event.event)),
+    partyList(event),
+    el("div.tags", el("span.tag.event", capital(event.event)), statusTag(event)),
+    figuresOf(event).join(", "),
     [
-      el("a", { href: pageOf("post", event.post) }, event.sentence || event.title),
-      event.posts > 1 &&
-        el("a.tag.ms-2", { href: pageOf("story", event.story) }, counted(event.posts, "post")),
+      el("a", { href: pageOf("event", event.id) }, event.sentence),
+      event.posts > 1 && el("span.tag.ms-2", counted(event.posts, "post")),
+      outLink(event.discussion, "Thread", { class: "tag ms-2" }),
     ],
   ];
-  return el(
-    "div.events",
-    table("Table of events", ["Date", "Company", "Kind", "Evidence"], events.map(row)),
-  );
+  const headings = ["Date", "Companies", "Kind", "Size", "Evidence"];
+  return el("div.events", table("Table of events", headings, events.map(row), [3]));
 }
 
 export function eventQuotes(events) {

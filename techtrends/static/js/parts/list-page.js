@@ -7,18 +7,21 @@ import { sourceName } from "../lib/format.js";
 import { spanOf } from "../lib/holdings.js";
 import { region } from "../lib/region.js";
 import { shelfOf } from "../lib/shelves.js";
-import { bindForm, showInForm, watchAddress } from "../lib/url-state.js";
+import { bindForm, isOneOfMany, showInForm, watchAddress } from "../lib/url-state.js";
 
 /** `render(filters, signal)` gets each control's value, from the address or else `defaults`. */
 export function startListPage(render, defaults = {}) {
   const form = byId("filters");
   const load = region(byId("content"));
-  const names = [...form.elements].map((control) => control.name);
+  const valueIn = (parameters, control) =>
+    isOneOfMany(control)
+      ? parameters.getAll(control.name).flatMap((values) => values.toLowerCase().split(","))
+      : (parameters.get(control.name) ?? defaults[control.name]);
   bindForm(form, ({ name }) => name === "days" && { from: null, to: null });
   watchAddress((parameters) =>
     load(async (signal) => {
       const given = Object.fromEntries(
-        names.map((name) => [name, parameters.get(name) ?? defaults[name]]),
+        [...form.elements].map((control) => [control.name, valueIn(parameters, control)]),
       );
       const { days, ...filters } = "days" in given ? await withRecentDays(form, given) : given;
       signal.throwIfAborted();

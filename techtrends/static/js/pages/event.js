@@ -1,0 +1,37 @@
+import { get, pageOf } from "../lib/api.js";
+import { dayName } from "../lib/dates.js";
+import { byId, el, facts, panel, setTitle } from "../lib/dom.js";
+import { counted } from "../lib/format.js";
+import { RENEW, region } from "../lib/region.js";
+import { figuresOf, partyList, statusTag } from "../parts/events.js";
+import { eventTag } from "../parts/posts.js";
+import { timeline } from "../parts/stories.js";
+
+export function eventPage(key) {
+  const load = region(byId("content"), RENEW.never);
+  load(async (signal) => {
+    const event = await get(`/events/${key}`, {}, signal);
+    setTitle(event.sentence);
+    // A merged event answers under its new id.
+    history.replaceState(null, "", pageOf("event", event.id));
+    const reports = event.threads.map((post) => ({ ...post, title: post.sentence }));
+    return [
+      el(
+        "header.page-head",
+        el("h1", event.sentence),
+        el("p.tags", eventTag(event.event), statusTag(event)),
+        facts(
+          figuresOf(event),
+          `First reported ${dayName(event.time)}`,
+          event.updated !== event.time && `${event.status} ${dayName(event.updated)}`,
+          event.story && el("a", { href: pageOf("story", event.story) }, "Its story"),
+        ),
+      ),
+      el(
+        "div.halves",
+        panel(counted(event.posts, "report"), timeline(reports)),
+        panel("Companies", partyList(event)),
+      ),
+    ];
+  });
+}
