@@ -8,7 +8,8 @@ from sqlalchemy import Connection
 from techtrends.analysis.trends.buckets import Interval
 from techtrends.answers.browsemap.similar import Recommendation, companies_like
 from techtrends.answers.companies import CompanySummary, summary_of
-from techtrends.answers.events import EventRow, EventsRequest
+from techtrends.answers.event_rows import EventRow
+from techtrends.answers.events import EventsRequest
 from techtrends.answers.parameters import Dated, Name
 from techtrends.answers.reply import Reply
 from techtrends.answers.request import Desk, about

@@ -59,13 +59,12 @@ class EventsRequest(EventFilters[EventList], Paged[EventList]):
             following, end = None, start.offset + size
             if end < total:
                 seen = event_records.checksum(connection, wanted, end)
-                following = Cursor(start.snapshot, start.newest).after([seen])._replace(offset=end)
+                following = start._replace(offset=end, seen=seen)
         return EventList(total, rows, self.next(following), notices, suggestions)
 
 
 def _page(connection: Connection, wanted: Selection, size: int, start: Cursor) -> list[EventRow]:
-    if start.offset:
-        start.check([event_records.checksum(connection, wanted, start.offset)])
+    start.check_sum(event_records.checksum(connection, wanted, start.offset))
     rows = []
     for some in batched(event_records.page(connection, wanted, size, start.offset), _READ_AT_ONCE):
         checkpoint()

@@ -47,7 +47,10 @@ class Cursor(NamedTuple):
 
     def check(self, listed: list[int]) -> None:
         """Make sure that these, which now stand before the cursor, are what was listed."""
-        if _checksum(listed) != self.seen:
+        self.check_sum(_checksum(listed))
+
+    def check_sum(self, checksum: int) -> None:
+        if checksum != self.seen:
             raise Expired(CHANGED_ORDER)
 
     def after(self, ids: list[int], key: int = 0) -> "Cursor":

@@ -7,13 +7,10 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from techtrends.analysis.event_records.claims import Claim, ClaimId
+from techtrends.analysis.event_records.claims import ONE_FIRM_EACH, Claim, ClaimId
 from techtrends.analysis.events.records import Amount, Party, Report
 from techtrends.batches import batched
 from techtrends.store.database import LISTED, as_json
-
-# "Meta and Google cut jobs" reports an event of each.
-_ONE_FIRM_EACH = ("layoffs", "loss")
 
 
 def claims_of(connection: Connection, post_ids: Iterable[int]) -> Iterator[Claim]:
@@ -42,7 +39,7 @@ def _reports(rows: Iterable[Any]) -> Iterator[tuple[Any, Report]]:
     for _, of_sentence in groupby(rows, lambda row: row.sentence):
         row, *others = of_sentence
         parties = tuple(Party(each.company, each.shown, each.role) for each in (row, *others))
-        if others and row.event in _ONE_FIRM_EACH:
+        if others and row.event in ONE_FIRM_EACH:
             # A figure for all of them is no one's own.
             yield from ((row, Report((party,), row.status)) for party in parties)
         else:

@@ -4,7 +4,7 @@ from enum import IntEnum
 from itertools import combinations
 from typing import NamedTuple
 
-from techtrends.analysis.event_records.claims import Claim, Firm
+from techtrends.analysis.event_records.claims import ONE_FIRM_EACH, Claim, Firm
 from techtrends.times import DAY
 
 
@@ -12,24 +12,25 @@ class Spans(NamedTuple):
     """For how many days each kind of evidence holds between two claims about one firm."""
 
     firm_alone: float
-    # Also a claim that gives no particulars, or that looks back.
+    # Also a claim that says nothing more, or that looks back on an outage.
     one_word: float
-    # Also the same figure, or a firm too small to have two such events.
     two_words: float
+    # Three words or a rare one, the same figure, or a firm too small to have two such events.
+    particulars: float
 
 
 _SPANS = {
-    "acquisition": Spans(0, 14, 120),
-    "damage": Spans(1.25, 21, 60),
-    "fraud": Spans(45, 365, 730),
-    "funding": Spans(30, 45, 120),
-    "launch": Spans(0, 4, 30),
-    "layoffs": Spans(14, 45, 90),
-    "legal": Spans(0.5, 14, 180),
-    "loss": Spans(3, 10, 30),
-    "management": Spans(1.5, 21, 90),
-    "shutdown": Spans(0, 45, 240),
-    "strike": Spans(7, 45, 90),
+    "acquisition": Spans(0, 14, 45, 120),
+    "damage": Spans(1.25, 14, 30, 120),
+    "fraud": Spans(45, 365, 365, 730),
+    "funding": Spans(30, 45, 60, 120),
+    "launch": Spans(0, 3, 14, 45),
+    "layoffs": Spans(14, 21, 45, 90),
+    "legal": Spans(0, 7, 60, 450),
+    "loss": Spans(3, 7, 14, 30),
+    "management": Spans(1, 10, 30, 180),
+    "shutdown": Spans(0, 14, 90, 365),
+    "strike": Spans(7, 30, 60, 90),
 }
 # A deal or a case between the same two firms, a firm's sale or failure, or the same link again.
 _LONG_DAYS = 900
@@ -41,7 +42,7 @@ _GUESSING_DAYS = 3
 
 class Bond(IntEnum):
     NONE = 0
-    # Enough to attach a claim to a record, but not to make one record of two.
+    # These two attach a claim to a record, but do not make one record of two.
     WEAK = 1
     FIRM = 2
     WORDS = 3
@@ -50,8 +51,8 @@ class Bond(IntEnum):
 
 def keys(claim: Claim) -> dict[str, int]:
     """Claims with a bond share a key, and lie no more than its number of seconds apart."""
-    days = {f"firm {firm.stem}": _SPANS[claim.event].two_words for firm in claim.firms}
-    days |= {f"firm {firm.key}": _SPANS[claim.event].two_words for firm in claim.firms}
+    names = {name for firm in claim.firms for name in (firm.key, firm.stem)}
+    days = {f"firm {name}": _SPANS[claim.event].particulars for name in names}
     if claim.event in ("acquisition", "legal"):
         pairs = combinations(sorted({firm.stem for firm in claim.firms}), 2)
         days |= {f"pair {one} {other}": _LONG_DAYS for one, other in pairs}
@@ -69,25 +70,32 @@ def bond(earlier: Claim, later: Claim) -> Bond:
     is_one_story = later.story is not None and later.story == earlier.story
     if not shared:
         # A parent and its unit, or a case's two sides. But a list of firms cuts jobs one by one.
-        is_joint = is_one_story and later.event in ("legal", "shutdown", "management", "fraud")
-        return Bond.WEAK if is_joint and len(earlier.words & later.words) > 1 else Bond.NONE
+        is_joint = is_one_story and later.event not in ONE_FIRM_EACH
+        return Bond.WEAK if is_joint and _count_named_by_both(earlier, later) else Bond.NONE
     if later.is_outage and days > spans.firm_alone:
         # One outage reads like the next, down to the link of the status page.
         is_recalled = later.looks_back and earlier.is_outage and days <= spans.one_word
         return Bond.WEAK if is_recalled else Bond.NONE
     if is_one_story or (later.link and later.link == earlier.link and later.words == earlier.words):
         return Bond.SURE
-    if later.event in ("acquisition", "legal") and _is_same_matter(earlier, later, shared):
+    if later.event in ("acquisition", "legal") and _is_same_matter(earlier, later):
         return Bond.SURE
-    return _by_particulars(earlier, later, shared, days) if days <= spans.two_words else Bond.NONE
+    return _by_particulars(earlier, later, shared, days) if days <= spans.particulars else Bond.NONE
 
 
-def _is_same_matter(earlier: Claim, later: Claim, shared: list[Firm]) -> bool:
+def _count_named_by_both(one: Claim, other: Claim) -> int:
+    others = [firm for firm in other.firms if not firm.is_among(one.firms)]
+    return sum(map(other.mentions, one.firms)) + sum(map(one.mentions, others))
+
+
+def _is_same_matter(earlier: Claim, later: Claim) -> bool:
+    if _count_named_by_both(earlier, later) > 1:
+        return True
     targets = earlier.firms_as("target")
     is_sold_twice = any(firm.is_among(targets) for firm in later.firms_as("target"))
     # A large firm may be the "target" of several sales, each of another unit.
-    is_soon = later.time - earlier.time <= _SPANS["acquisition"].two_words * DAY
-    return len(shared) > 1 or (is_sold_twice and (is_soon or later.report.status != "announced"))
+    is_soon = later.time - earlier.time <= _SPANS["acquisition"].particulars * DAY
+    return is_sold_twice and (is_soon or later.report.status not in (None, "announced"))
 
 
 def _by_particulars(earlier: Claim, later: Claim, shared: list[Firm], days: float) -> Bond:
@@ -98,17 +106,20 @@ def _by_particulars(earlier: Claim, later: Claim, shared: list[Firm], days: floa
     if later.event == "funding" and earlier.editions & later.editions:
         return Bond.SURE
     fewest, most = sorted((len(earlier.words), len(later.words)))
-    is_alike = words > 1 and 2 * words >= fewest
-    if is_alike or (words and (days <= spans.one_word or words == most)):
+    # A rare word counts as two more, and so does a word that is all that either says.
+    weight = words + 2 * len(earlier.rare_words & later.rare_words) + 2 * (0 < words == most)
+    weight += bool(words and earlier.editions & later.editions)
+    if weight > 1 and 2 * weight >= fewest and (weight > 2 or days <= spans.two_words):
         return Bond.WORDS
-    if days <= spans.firm_alone:
+    if earlier.is_counted and later.is_counted and days > _GUESSING_DAYS:
+        return Bond.NONE
+    if days <= (spans.one_word if words else spans.firm_alone):
         return Bond.FIRM
-    if any(not firm.party.company for firm in shared) and later.event not in ("launch", "layoffs"):
-        return Bond.WEAK
-    is_vague = not fewest and later.event not in ("launch", "layoffs")
-    is_comment = later.looks_back and later.event in ("layoffs", "strike") and not ratios
-    is_recalled = is_comment or (is_vague and days <= spans.one_word)
-    return Bond.WEAK if is_recalled else Bond.NONE
+    if later.event in ("layoffs", "strike"):
+        return Bond.WEAK if later.looks_back > earlier.looks_back and not ratios else Bond.NONE
+    is_small = any(not firm.party.company for firm in shared)
+    is_vague = not fewest and days <= spans.one_word
+    return Bond.WEAK if later.event != "launch" and (is_small or is_vague) else Bond.NONE
 
 
 def conflict(earlier: Claim, later: Claim) -> bool:

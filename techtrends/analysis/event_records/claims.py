@@ -6,14 +6,20 @@ from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from techtrends.analysis.companies.lexicon import frequent_words
 from techtrends.analysis.events.names import firm_key
 from techtrends.analysis.events.records import Amount, Party, Report, Role
-from techtrends.preprocess.words import model_words
+from techtrends.preprocess.tokens import tokens
+from techtrends.preprocess.words import base_forms, model_words
+
+# "Meta and Google cut jobs" reports an event of each.
+ONE_FIRM_EACH = ("layoffs", "loss")
 
 _STOCK_WORDS_FILE = Path(__file__).with_name("stock_words.txt")
 _FIGURE = re.compile(r"[$€£¥]\s?\d[\d.,]*\w*|\b\d[\d.,]*\s?(?:%|per ?cent|k\b)|\b\d+(?:,\d{3})+")
 _PERCENT = re.compile(r"(\d+(?:\.\d+)?)\s?(?:%|per ?cent)")
 _ROUND = re.compile(r"\bseries [a-k]\b|\bseed\b|\bipo\b|\bs-1\b|\bgo(?:es|ing)? public\b")
+_OFFICE = re.compile(r"\bc[efot]o\b")
 _VERSION = re.compile(r"(?<![\d.,])\d{1,2}(?:\.\d+)*(?![\d,])")
 _AGAIN = re.compile(
     r"\b(?:again|another|(?:second|third|fourth|new|fresh|next|latest|final|further) "
@@ -48,6 +54,8 @@ class Firm(NamedTuple):
     # The key of its name's first word, which a shorter form of the name shares.
     stem: str
     words: tuple[str, ...]
+    # Its name as the words of a claim would hold it.
+    lemmas: frozenset[str]
     party: Party
 
     def is_same(self, other: "Firm") -> bool:
@@ -63,7 +71,8 @@ class Firm(NamedTuple):
 @lru_cache(maxsize=20_000)
 def firm_of(party: Party) -> Firm:
     words = tuple(firm_key(word) for word in party.name.split()) or ("",)
-    return Firm(firm_key(party.name), words[0], words, party)
+    lemmas = frozenset(model_words(party.name) or [party.name])
+    return Firm(firm_key(party.name), words[0], words, lemmas, party)
 
 
 @cache
@@ -114,6 +123,15 @@ class Claim:
         return frozenset(said).difference(names, _stock_words())
 
     @cached_property
+    def rare_words(self) -> frozenset[str]:
+        rare = (word for word in tokens(self.sentence) if word not in frequent_words())
+        return self.words.intersection(base_forms(word for word in rare if not word.isdigit()))
+
+    def mentions(self, firm: Firm) -> bool:
+        """Whether it names the firm, as a party or not."""
+        return firm.is_among(self.firms) or firm.lemmas <= self.words
+
+    @cached_property
     def _text(self) -> str:
         return self.sentence.lower()
 
@@ -122,12 +140,19 @@ class Claim:
         found = self.event == "layoffs" and _PERCENT.search(self._text)
         return float(found[1]) if found else None
 
+    @property
+    def is_counted(self) -> bool:
+        """Whether it tells the size of a cut, as news of one does."""
+        return bool(self.report.headcount or self.percent)
+
     @cached_property
     def editions(self) -> frozenset[str]:
-        """The versions of a launch, or the stage of a funding round."""
+        """The versions of a launch, the stage of a funding round, or the office at stake."""
         if self.event == "launch":
             found = _VERSION.findall(_FIGURE.sub(" ", self._text))
             return frozenset(version.removesuffix(".0") for version in found)
+        if self.event == "management":
+            return frozenset(_OFFICE.findall(self._text))
         stages = _ROUND.findall(self._text) if self.event == "funding" else ()
         return frozenset(stage if stage.startswith("se") else "ipo" for stage in stages)
 

@@ -1,0 +1,186 @@
+"""Which claims make one record, with the findings given and not detected."""
+
+import random
+from itertools import count
+
+import pytest
+
+from techtrends.pipeline.run import Run
+from techtrends.pipeline.runner import run_stages
+from techtrends.store import enrichment, event_records, references
+from tests.support import post, store
+
+_numbers = count()
+
+
+def claim(day, event, title, *parties, status=None, usd=None, headcount=None):
+    """A party is NAME or NAME:ROLE. One in lower case is in the base."""
+    return day, event, title, parties, (status, usd, usd and "USD", headcount)
+
+
+def deal(day, title, buyer, target, status="announced", usd=None):
+    sides = [f"{buyer}:buyer"] * bool(buyer) + [f"{target}:target"]
+    return claim(day, "acquisition", title, *sides, status=status, usd=usd)
+
+
+def cut(day, title, headcount=None):
+    return claim(day, "layoffs", title, "spotify:employer", headcount=headcount)
+
+
+def outage(day, title):
+    return claim(day, "damage", title, "github:affected")
+
+
+# Each list is one event.
+EVENTS = [
+    [cut("2023-01-23", "Spotify to trim 6% of workforce")],
+    [
+        cut("2023-12-04T08:00", "Spotify will reduce total headcount by 17%"),
+        cut("2023-12-04T09:00", "Spotify cuts almost 1,600 jobs amid rising costs", 1600),
+        cut("2023-12-04T10:00", "Spotify to axe 1,500 workers", 1500),
+        cut("2023-12-05", "Spotify lays off 1,500 people", 1500),
+        cut("2024-02-12", "Why Spotify's layoffs ended a musical encyclopedia"),
+    ],
+    [cut("2023-11-24", "Spotify lays off 200 in podcasts", 200)],
+    [
+        deal("2022-09-15", "Adobe to acquire Figma for $20B", "adobe", "figma", usd=20e9),
+        deal("2023-12-18", "Adobe abandons Figma deal", "adobe", "figma", "abandoned"),
+        deal("2023-12-20", "Adobe was to buy Figma", "adobe", "figma"),
+    ],
+    [
+        deal("2025-12-05", "Netflix to buy Warner Bros", "netflix", "Warner Bros"),
+        deal("2025-12-06", "Warner Bros. Discovery is sold", None, "Warner Bros. Discovery"),
+    ],
+    [deal("2025-12-08", "Paramount bids for Warner Bros", "Paramount", "Warner Bros")],
+    [
+        deal("2025-12-03", "OpenAI to acquire Neptune", "openai", "Neptune"),
+        deal("2025-12-04", "Neptune.ai is joining OpenAI", "openai", "Neptune.ai"),
+    ],
+    [deal("2025-12-04T12:00", "OpenAI to acquire Quillfeather", "openai", "Quillfeather")],
+    [
+        outage("2025-11-13T10:00", "GitHub Actions is down"),
+        outage("2025-11-13T11:00", "GitHub outage"),
+    ],
+    [
+        outage("2025-11-18", "GitHub Actions is down"),
+        outage("2025-11-25", "Postmortem of GitHub's outage"),
+    ],
+    [
+        claim("2023-09-28", "shutdown", "Google kills Jamboard", "google"),
+        claim("2024-03-21", "shutdown", "Google's Jamboard is winding down", "google"),
+    ],
+    [claim("2023-09-28T12:00", "shutdown", "Google is closing its podcasts app", "google")],
+    [claim("2025-05-01", "funding", "Zorblat raises a Series A", "Zorblat")],
+    [claim("2025-05-20", "funding", "Zorblat raises a Series B", "Zorblat")],
+]
+CLAIMS = [each for event in EVENTS for each in event]
+
+
+def add(workspace, *claims):
+    for day, event, title, parties, facts in claims:
+        name = f"c{next(_numbers)}"
+        store(workspace, post(title, day, id=name))
+        with workspace.db.write() as connection:
+            post_id, rows = references.post_id(connection, f"hackernews:{name}"), []
+            for firm, _, role in (party.partition(":") for party in parties):
+                company = firm if firm.islower() else None
+                rows.append([post_id, event, company, firm, title, True, 0.9, role or None, *facts])
+            enrichment.save(connection, [post_id], [], rows)
+    run_stages(Run(workspace, full=False), "events")
+
+
+def records(workspace):
+    with workspace.db.read() as connection:
+        reports = event_records.reports(connection, range(1000))
+    ids = {report.record_id for report in reports}
+    return {key: [each.title for each in reports if each.record_id == key] for key in ids}
+
+
+@pytest.fixture(autouse=True)
+def base(workspace):
+    run_stages(Run(workspace, full=False), "enrich")
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_records_are_the_same_in_any_order_and_their_ids_last(workspace, seed):
+    draw, seen = random.Random(seed), []
+    waiting = draw.sample(CLAIMS, len(CLAIMS))
+    while waiting:
+        size = draw.randint(1, 1 + 3 * seed)
+        add(workspace, *waiting[:size])
+        waiting = waiting[size:]
+        seen += records(workspace)
+    found = records(workspace)
+    assert sorted(found.values()) == sorted([each[2] for each in event] for event in EVENTS)
+    with workspace.db.read() as connection:
+        assert {event_records.current_id(connection, key) for key in seen} == found.keys()
+
+
+def test_reports_that_disagree_are_reconciled(workspace, client):
+    add(workspace, *CLAIMS)
+
+    def events(query):
+        return client.get(f"/events?group=event&{query}").json["results"]
+
+    assert [row["headcount"] for row in events("company=spotify")] == [1500, 200, None]
+    (figma,) = events("company=figma")
+    assert (figma["status"], figma["updated"][:10]) == ("abandoned", "2023-12-18")
+    assert figma["amount"] == {"value": 20e9, "currency": "USD"}
+    assert figma["sentence"] == "Adobe abandons Figma deal"
+    assert events("status=abandoned") == events("dated=updated&from=2023-12-16&to=2023-12-31")
+    assert events("status=abandoned") == [figma]
+    (neptune,) = events("company=Neptune")
+    assert [tuple(party.values()) for party in neptune["parties"]] == [
+        ("openai", "OpenAI", "buyer"),
+        (None, "Neptune.ai", "target"),
+    ]
+
+
+def test_a_list_of_firms_is_an_event_of_each_and_shares_out_no_figure(workspace, client):
+    title = "Meta and Google cut 9,000 jobs"
+    add(workspace, claim("2024-01-10", "layoffs", title, "meta", "google", headcount=9000))
+    rows = client.get("/events?group=event").json["results"]
+    assert {(row["company"], row["headcount"]) for row in rows} == {
+        ("meta", None),
+        ("google", None),
+    }
+
+
+def test_an_id_leads_to_the_record_that_took_it_in(workspace, client):
+    first, last = (outage(f"2024-01-0{day}", "GitHub is down") for day in (1, 3))
+    add(workspace, first)
+    add(workspace, claim("2024-01-02T20:00", "damage", "GitHub outage", "github:affected"))
+    assert len(records(workspace)) == 2
+    add(workspace, outage("2024-01-02", "GitHub is having issues"), last)
+    assert client.get("/events/2").location == "/events/1"
+    assert len(client.get("/events/1").json["threads"]) == 4
+    assert client.get("/events/9").status_code == 404
+
+
+def test_sums_keep_currencies_and_what_was_called_off_apart(workspace, client):
+    euros = ("2022-09-20", "acquisition", "SAP buys Quill", ["sap"], (None, 5e6, "EUR", None))
+    others = [deal("2022-09-02", f"Intel buys {name}", "intel", name, usd=1e6) for name in "XY"]
+    add(workspace, *EVENTS[1], *EVENTS[3], euros, *others)
+    assert client.get("/events/sums?event=layoffs,acquisition&format=csv").text.splitlines() == [
+        "month,event,events,called_off,headcount,with_headcount,"
+        "amount_EUR,with_amount_EUR,amount_USD,with_amount_USD",
+        "2023-12,layoffs,1,0,1500,1,,0,,0",
+        "2022-09,acquisition,4,1,,0,5000000,1,2000000,2",
+    ]
+
+
+def test_part_of_a_name_finds_the_firms_that_begin_so(workspace, client):
+    add(workspace, deal("2025-01-05", "Sony buys Zorblat Pictures", "sony", "Zorblat Pictures"))
+    word, letters = (client.get(f"/events?company={name}").json for name in ("zorblat", "Zorb"))
+    assert (word["total"], letters["total"]) == (1, 0)
+    assert word["suggestions"] == letters["suggestions"] == ["Zorblat Pictures"]
+
+
+def test_paging_ignores_new_events_and_refuses_a_changed_order(workspace, client):
+    add(workspace, *EVENTS[0], *EVENTS[2], *EVENTS[6])
+    following = client.get("/events?limit=3").json["next"]
+    add(workspace, *EVENTS[8])
+    assert [row["time"][:10] for row in client.get(following).json["results"]] == ["2023-01-23"]
+    with workspace.db.write() as connection:
+        connection.exec_driver_sql("UPDATE event_records SET time = 0 WHERE headcount = 200")
+    assert client.get(following).status_code == 410
