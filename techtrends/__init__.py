@@ -29,6 +29,8 @@ if TYPE_CHECKING:
     from techtrends.answers.company import CompanyDetails as CompanyDetails
     from techtrends.answers.document import PostDetails as PostDetails
     from techtrends.answers.event_rows import EventRow as EventRow
+    from techtrends.answers.event_sums import EventSums as EventSums
+    from techtrends.answers.events import EventDetails as EventDetails
     from techtrends.answers.events import EventList as EventList
     from techtrends.answers.listing import PostList as PostList
     from techtrends.answers.reply import Reply as Reply

@@ -71,10 +71,6 @@ class EventRow:
     threads: list[EventReport]
 
     @property
-    def heading(self) -> str:
-        return f"{self.event.capitalize()}: {', '.join(map(str, self.parties))}"
-
-    @property
     def facts(self) -> list[str]:
         jobs = self.headcount and f"{self.headcount:,} jobs"
         return [str(fact) for fact in (self.status, self.amount, jobs) if fact]

@@ -45,12 +45,15 @@ class EventsRequest(EventFilters[EventList], Paged[EventList]):
         Literal["event", "none"] | None,
         about("One row for each event, and not for each firm in it."),
     ] = None
+    format: Annotated[
+        Literal["json", "csv", "atom"], about("CSV is the rows; Atom has an entry for each event.")
+    ] = "json"  # type: ignore[assignment]
 
     def answer(self, desk: Desk) -> EventList:
         wanted, notices, suggestions = self.selected(desk)
         with desk.workspace.db.read() as connection:
             start = self.place or Cursor(desk.current.name, event_records.newest_id(connection))
-            by_party = self.group != "event"
+            by_party = self.group != "event" and self.format != "atom"
             wanted = wanted._replace(newest=start.newest, by_party=by_party)
             total = event_records.count(connection, wanted)
             size = self.limit or (total if self.format == "csv" else _PAGE_SIZE)

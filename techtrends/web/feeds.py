@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from techtrends.answers.comment_results import CommentResult
+from techtrends.answers.event_rows import EventRow
+from techtrends.answers.events import EventList
 from techtrends.answers.results import Result
 from techtrends.answers.saga import SagaDetails
 from techtrends.answers.stories import Story, StoryList
@@ -39,6 +41,11 @@ def feed_of(asked: Any, reply: Any) -> Feed:
         case StoryList():
             subject = f"stories on {asked.query}" if asked.query else "top stories"
             return Feed(subject, [_of_story(row, asked.group == "saga") for row in reply.results])
+        case EventList():
+            kinds = ", ".join(asked.event) or "events"
+            subject = " · ".join(filter(None, (kinds, *asked.status, asked.company, asked.query)))
+            each_turn = asked.dated == "updated"
+            return Feed(subject, [_of_event(row, each_turn) for row in reply.results])
         case _:
             return Feed(asked.subject, [_of_result(each, asked.group) for each in reply.results])
 
@@ -55,6 +62,22 @@ def _of_story(story: Story, as_saga: bool = False) -> FeedEntry:
         own_page=f"explore/{kind}/{key}",
         link=story.url if kind == "story" else None,
         categories=story.sources,
+    )
+
+
+def _of_event(event: EventRow, each_turn: bool) -> FeedEntry:
+    turn = f":{event.status}" if each_turn and event.updated != event.time else ""
+    parties = ", ".join(map(str, event.parties))
+    return FeedEntry(
+        name=f"event:{event.id}{turn}",
+        title=event.sentence,
+        summary=" · ".join([f"{event.event.capitalize()}: {parties}", *event.facts]),
+        published=event.time,
+        updated=event.updated,
+        own_page=f"explore/event/{event.id}",
+        link=event.url,
+        thread=event.discussion,
+        categories=[event.event],
     )
 
 

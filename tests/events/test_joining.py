@@ -3,6 +3,7 @@
 import random
 from itertools import count
 
+import feedparser
 import pytest
 
 from techtrends.pipeline.run import Run
@@ -167,6 +168,20 @@ def test_sums_keep_currencies_and_what_was_called_off_apart(workspace, client):
         "2023-12,layoffs,1,0,1500,1,,0,,0",
         "2022-09,acquisition,4,1,,0,5000000,1,2000000,2",
     ]
+
+
+def test_a_feed_has_each_event_once_and_may_follow_its_status(workspace, client):
+    def entries(query=""):
+        return feedparser.parse(client.get(f"/events?format=atom&{query}").data).entries
+
+    add(workspace, EVENTS[3][0])
+    (announced,), (followed,) = entries(), entries("dated=updated")
+    add(workspace, EVENTS[3][1])
+    (abandoned,) = entries()
+    assert announced.id == abandoned.id and followed.id != entries("dated=updated")[0].id
+    assert abandoned.summary == (
+        "Acquisition: Adobe (buyer), Figma (target) · abandoned · USD 20,000,000,000"
+    )
 
 
 def test_part_of_a_name_finds_the_firms_that_begin_so(workspace, client):

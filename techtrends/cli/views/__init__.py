@@ -13,7 +13,7 @@ from techtrends.answers.comment_results import CommentList
 from techtrends.answers.companies import CompanyList
 from techtrends.answers.company import CompanyDetails
 from techtrends.answers.document import PostDetails
-from techtrends.answers.events import EventList
+from techtrends.answers.events import EventDetails, EventList
 from techtrends.answers.listing import PostList
 from techtrends.answers.reply import Reply
 from techtrends.answers.saga import SagaDetails
@@ -36,6 +36,7 @@ _VIEWS: dict[type, Callable[[Any], None]] = {
     StoryDetails: lists.story,
     SagaDetails: lists.saga,
     EventList: lists.events,
+    EventDetails: lists.event,
     CompanyList: lists.companies,
     CompanyDetails: lists.company,
     TermList: charts.terms,

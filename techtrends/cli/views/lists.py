@@ -8,7 +8,8 @@ from techtrends.answers.comment_results import CommentList
 from techtrends.answers.companies import CompanyList, CompanySummary
 from techtrends.answers.company import CompanyDetails
 from techtrends.answers.document import PostDetails
-from techtrends.answers.events import EventList, EventRow
+from techtrends.answers.event_rows import EventRow
+from techtrends.answers.events import EventDetails, EventList
 from techtrends.answers.listing import PostList
 from techtrends.answers.results import Result
 from techtrends.answers.saga import SagaDetails
@@ -67,6 +68,12 @@ def events(reply: EventList) -> None:
     click.echo(f"{len(reply.results)} of {reply.total:,} events")
 
 
+def event(reply: EventDetails) -> None:
+    _event(reply)
+    for report in reply.threads:
+        _entry(report.sentence, [f"id {report.id}", report.time[:10]], report.discussion)
+
+
 def companies(reply: CompanyList) -> None:
     for found in reply.results:
         _company(found)
@@ -104,8 +111,10 @@ def _story_facts(found: Story) -> list[str]:
 
 
 def _event(row: EventRow) -> None:
-    facts = [f"id {row.post}", row.time[:10], *_counted(posts=row.posts)]
-    _entry(f"{row.company_name}: {row.event}", facts, row.sentence, row.url or row.discussion)
+    facts = [f"event {row.id}", f"id {row.post}", row.time[:10], *row.facts]
+    parties = ", ".join(map(str, row.parties)) if len(row.parties) > 1 else None
+    lines = (parties, row.sentence, row.url or row.discussion)
+    _entry(f"{row.company_name}: {row.event}", facts + _counted(posts=row.posts), *lines)
 
 
 def _company(found: CompanySummary) -> None:
