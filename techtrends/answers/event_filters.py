@@ -14,7 +14,7 @@ from techtrends.answers.narrowing import Narrowing
 from techtrends.answers.parameters import ONE_OR_MORE, Name
 from techtrends.answers.request import Desk, R, about
 from techtrends.index.scope import Scope
-from techtrends.store import companies, event_records
+from techtrends.store import companies, company_search, event_records
 from techtrends.store.event_records import NamedFirm, Selection
 from techtrends.times import DAY
 
@@ -99,6 +99,6 @@ def _firms(connection: Connection, typed: str) -> tuple[list[NamedFirm], list[st
         return same, []
     words = len(typed.split())
     begun = [firm for firm in near if firm_key(" ".join(firm.name.split()[:words])) == key]
-    others = companies.find(connection, typed, None)[:_MOST_FIRMS]
+    others = company_search.near(connection, typed, _MOST_FIRMS)
     names = [firm.name for firm in begun or near] + [firm.name for firm in others if firm.posts]
     return begun, list(dict.fromkeys(names))[:_MOST_FIRMS]

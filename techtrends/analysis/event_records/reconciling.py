@@ -49,7 +49,8 @@ def reconciled(claims: Sequence[Claim]) -> EventRecord:
 
 def _status(claims: Sequence[Claim]) -> tuple[Status | None, int]:
     """The latest outcome stands: a late "A to buy B" does not reopen a deal."""
-    status, since = None, claims[0].time
+    status: Status | None = None
+    since = claims[0].time
     for claim in claims:
         said = claim.report.status
         if said == "announced":
