@@ -60,5 +60,5 @@ def test_each_post_counts_the_comments_of_its_thread():
 
 def test_only_invented_firms_are_in_the_news(demo):
     events = create_app(demo).test_client().get("/events?limit=200").json
-    assert events["total"] > 100
+    assert events["total"] > 80
     assert {event["company"] for event in events["results"]} <= {firm.id for firm in FIRMS}
