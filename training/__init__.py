@@ -5,6 +5,8 @@ companies     analysis/companies/data/*.txt.gz           posts, tickers
               analysis/companies/data/model.json
 word_classes  analysis/events/data/word_classes.txt      posts
 events        analysis/events/data/weights.json.gz       posts, tweets
+              analysis/events/data/network.npz
+              analysis/events/data/screen.json.gz
 parties       analysis/events/data/parties.json.gz       posts
 word_kinds    analysis/terms/data/word_kinds.toml        posts
 senses        analysis/topics/data/senses.json.gz        posts
@@ -14,9 +16,9 @@ extraction    preprocess/data/blocks.npz                 pages
 phrases       store/comments/phrases.zdict               comments
 
 `events` and `parties` build on `companies` and `word_classes`, and `word_kinds` and `prose` on
-`companies`, so run them afterwards.
-The package's other data files are lists that are edited as they stand. The
-model-made labels lie beside their trainers.
+`companies`, so run them afterwards. `events` also downloads MiniLM from Hugging Face. The package's
+other data files are lists that are edited as they stand. The model-made labels lie beside their
+trainers.
 
 DATA is a folder of gzipped JSON Lines, which are not in this repository:
 

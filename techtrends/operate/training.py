@@ -35,7 +35,7 @@ Corrected = list[tuple[Correction, Document]]
 class TrainingOutcome(NamedTuple):
     kind: Kind
     corrections: int
-    # Those with a cue or a name to learn from; the others only override the model.
+    # Those with a likely sentence or a name to learn from; the others only override the model.
     usable: int
     agreed_before: int
     agreed_after: int
@@ -102,10 +102,10 @@ def _event_examples(corrected: Corrected, linker: Linker) -> dict[str, list[Exam
         # The likeliest sentence is the one that a label rested on, or would have.
         own = [case for case in cases if case.name == correction.name]
         if case := max(own, key=detector.confidence, default=None):
-            features = case.features.of(case.cues)
+            features = case.features()
             rates = dict.fromkeys(features, _GENERAL_RATE)
             rates |= dict.fromkeys(specific(features, case.cues), 1.0)
-            prior = detector.log_odds(case.name, features)
+            prior = detector.log_odds(case)
             examples[case.name].append(Example(rates, correction.present, prior=prior))
     return examples
 

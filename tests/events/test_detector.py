@@ -164,6 +164,7 @@ def test_a_lead_names_the_firm_that_a_title_leaves_out(detect):
     "text",
     [
         "Stripe, which laid off 300 people last year, has a pleasant billing API.",
+        "In October 2021, Intel laid off 4,000 employees.",
         "This is a long essay about databases. " * 20 + "Intel will lay off 4,000 employees.",
     ],
 )

@@ -4,8 +4,7 @@ These are rules and not weights, so that no strength of the other words can outv
 """
 
 from techtrends.analysis.events.cues import Cue
-from techtrends.analysis.events.roles import PREPOSITIONS
-from techtrends.analysis.events.sentences import FIRM, Sentence, word_set
+from techtrends.analysis.events.sentences import FIRM, PREPOSITIONS, Sentence, word_set
 
 _ESSAY_OPENERS = word_set("how why what whether should could would does did is are can if")
 _BEFORE_ASKED_FIRM = word_set("will has have was were when")
@@ -91,6 +90,7 @@ def is_background(sentence: Sentence, cue: Cue) -> bool:
         sentence.word(clause.start - 1) in ("which", "who", "whose", "since", "when")
         or not _LOOKING_BACK.isdisjoint(words)
         or not pairs.isdisjoint([("in", "YEAR"), ("last", "year")])
+        or (sentence.word(0) == "in" and "YEAR" in sentence.words[1:3])
     )
 
 

@@ -1,13 +1,9 @@
-"""The words that make a sentence worth scoring for a class."""
+"""The words that often report an event of a class."""
 
-import re
 from collections import defaultdict
-from itertools import pairwise
 from typing import NamedTuple
 
 from techtrends.analysis.events.sentences import Sentence, read_lines
-
-_PLAIN_WORD = re.compile(r"[a-z]+")
 
 
 class Cue(NamedTuple):
@@ -29,11 +25,6 @@ class Cues:
         self._pairs = frozenset(pairs)
         self._openers = frozenset(first for first, _ in pairs)
         self._words = frozenset(self._meanings)
-
-    def may_occur(self, text: str) -> bool:
-        """A quick test that spares most titles from being parsed."""
-        words = _PLAIN_WORD.findall(text.lower())
-        return not (self._words.isdisjoint(words) and self._pairs.isdisjoint(pairwise(words)))
 
     def find(self, sentence: Sentence) -> dict[str, list[Cue]]:
         """By class, in order. A phrase hides the cues inside it: "steps down" is no outage."""

@@ -1,47 +1,37 @@
-"""Finds events: cues choose the classes, a logistic regression decides, roles name the firm."""
+"""Finds events: a network reads the sentence, and a logistic regression the words at its cues."""
 
 import hashlib
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import repeat
-from typing import NamedTuple
 
 from techtrends.analysis.companies.records import Mention
-from techtrends.analysis.events import assertion, fraud
-from techtrends.analysis.events.cues import Cue, Cues
-from techtrends.analysis.events.features import Wording
-from techtrends.analysis.events.names import Names
+from techtrends.analysis.events import fraud
+from techtrends.analysis.events.cases import UNLISTED, Case, Reader
+from techtrends.analysis.events.choice import PARTIES_FILE
+from techtrends.analysis.events.network import NETWORK_FILE
 from techtrends.analysis.events.records import Event
 from techtrends.analysis.events.reports import ReportReader
-from techtrends.analysis.events.sentences import Sentence, lead_sentences
-from techtrends.analysis.events.weights import WEIGHTS_FILE, shipped_weights
+from techtrends.analysis.events.screen import SCREEN_FILE
+from techtrends.analysis.events.weights import WEIGHTS_FILE, Weights, unpack
 from techtrends.versions import VERSIONS
 
-# The least at which precision reached 0.88 on training labels that were held out.
-THRESHOLD = 0.58
+THRESHOLD = 0.5
 # Held out, real strikes nearly all scored higher than this.
 _STRIKE_THRESHOLD = 0.8
-# Below this, only half of the held-out labels that named no firm were right.
-UNNAMED_THRESHOLD = 0.7
-# A lead mentions much in passing, and the weights were fitted mostly on titles.
+# Where no firm is named, the subject is more often a government, a person or a project.
+UNNAMED_THRESHOLD = 0.6
+# A lead mentions much in passing, and the models were fitted mostly on titles.
 LEAD_THRESHOLD = 0.8
-_LONGEST_TITLE = 400
-
-
-class Case(NamedTuple):
-    """A sentence that may report an event of one class."""
-
-    name: str
-    sentence: Sentence
-    cues: list[Cue]
-    features: Wording
-    mentions: Sequence[Mention]
-    # Where the sentence begins in the string that the mentions refer to.
-    offset: int
+_NETWORK_SHARE = 0.5
+# The log odds that the network loses where there is no cue for the regression to check it by.
+_UNCHECKED = 0.5
 
 
 def detector_version(weights: bytes | None = None) -> str:
-    digest = hashlib.sha256(WEIGHTS_FILE.read_bytes() + (weights or b""))
+    files = SCREEN_FILE, NETWORK_FILE, WEIGHTS_FILE, PARTIES_FILE
+    shipped = b"".join(file.read_bytes() for file in files)
+    digest = hashlib.sha256(shipped + (weights or b""))
     return f"{VERSIONS['events']}-{digest.hexdigest()[:12]}"
 
 
@@ -49,46 +39,16 @@ def title_threshold(name: str) -> float:
     return _STRIKE_THRESHOLD if name == "strike" else THRESHOLD
 
 
-class Reader:
-    """Turns text into the cases worth scoring, for detection and training alike."""
-
-    def __init__(self) -> None:
-        self._cues = Cues()
-        self.names = Names()
-
-    def title_cases(self, title: str, mentions: Sequence[Mention]) -> list[Case]:
-        return list(self._cases(title[:_LONGEST_TITLE], mentions, offset=0))
-
-    def lead_cases(self, text: str, mentions: Sequence[Mention]) -> Iterator[Case]:
-        for sentence, offset in lead_sentences(text):
-            for case in self._cases(sentence, mentions, offset):
-                cues = [cue for cue in case.cues if not assertion.is_background(case.sentence, cue)]
-                if cues:
-                    yield case._replace(cues=cues)
-
-    def _cases(self, text: str, mentions: Sequence[Mention], offset: int) -> Iterator[Case]:
-        if not self._cues.may_occur(text):
-            return
-        firms = [found for found in mentions if found.company or self.names.may_be_firm(found.name)]
-        sentence = Sentence(text, firms, offset)
-        if not sentence.words or not assertion.is_news(sentence):
-            return
-        features = None
-        for name, found in self._cues.find(sentence).items():
-            cues = [cue for cue in found if assertion.is_asserted(sentence, name, cue)]
-            if name == "fraud":
-                cues = [cue for cue in cues if not fraud.is_opposed(sentence, cue)]
-            if cues:
-                features = features or Wording(sentence)
-                yield Case(name, sentence, cues, features, mentions, offset)
-
-
 class EventDetector:
     def __init__(self, weights: bytes | None = None) -> None:
-        """`weights` are the adjustments that `techtrends train` made, if any."""
+        """`weights` are the adjustments that `techtrends train` made, if any.
+
+        They add to the shipped models' log odds, so they outlast a release with better ones.
+        """
         self.reader = Reader()
         self._reports = ReportReader()
-        self._weights = shipped_weights(weights)
+        self._weights = unpack(WEIGHTS_FILE.read_bytes())
+        self._adjustments = unpack(weights) if weights else {}
 
     def detect(
         self,
@@ -113,13 +73,18 @@ class EventDetector:
                 events += [event._replace(in_title=bool(known)) for event in found]
         return events
 
-    def log_odds(self, name: str, features: Iterable[str]) -> float:
-        # fsum gives the same result in whatever order a process holds the set.
-        return math.fsum(map(self._weights[name].get, features, repeat(0.0)))
+    def log_odds(self, case: Case) -> float:
+        is_unlisted = case.cues[0].group == UNLISTED
+        features = set() if is_unlisted and not self._adjustments else case.features()
+        if is_unlisted:
+            shipped = case.network_score - _UNCHECKED
+        else:
+            regression = _total(self._weights, case.name, features)
+            shipped = _NETWORK_SHARE * case.network_score + (1 - _NETWORK_SHARE) * regression
+        return shipped + _total(self._adjustments, case.name, features)
 
     def confidence(self, case: Case) -> float:
-        score = self.log_odds(case.name, case.features.of(case.cues))
-        return 0.5 + math.tanh(score / 2) / 2
+        return 0.5 + math.tanh(self.log_odds(case) / 2) / 2
 
     def _events(self, case: Case, in_title: bool) -> list[Event]:
         confidence = self.confidence(case)
@@ -131,3 +96,8 @@ class EventDetector:
         if case.name == "fraud" and not report.parties and not fraud.is_corporate(case.sentence):
             return []
         return report.events(case.name, round(confidence, 3), case.sentence.text.strip(), in_title)
+
+
+def _total(weights: Weights, name: str, features: Iterable[str]) -> float:
+    # fsum gives the same result in whatever order a process holds the set.
+    return math.fsum(map(weights[name].get, features, repeat(0.0))) if name in weights else 0.0

@@ -17,24 +17,24 @@ _SHAPES = word_set("FIRM MONEY PERCENT VERSION YEAR NUMBER")
 
 
 @cache
-def _themes() -> dict[str, str]:
+def themes() -> dict[str, str]:
     return {word: theme for theme, *words in read_lines("themes.txt") for word in words}
 
 
 class Wording:
     def __init__(self, sentence: Sentence) -> None:
         self._sentence = sentence
-        classes, themes = word_classes(), _themes()
+        classes, theme_of = word_classes(), themes()
         # A word too rare to have a class is nearly always a name.
         self._words = [
             word if word in classes or word in _SHAPES or not word[0].isalnum() else "NAME"
             for word in sentence.words
         ]
         self._kinds = [
-            themes.get(word) or classes.get(word, plain)
+            theme_of.get(word) or classes.get(word, plain)
             for word, plain in zip(sentence.words, self._words, strict=True)
         ]
-        self._themes = {themes[word] for word in sentence.words if word in themes}
+        self._themes = {theme_of[word] for word in sentence.words if word in theme_of}
         self._themes.update(_SHAPES.intersection(self._words))
         self.general = {*self._words, *self._kinds, "BIAS"}
         self.general.update(

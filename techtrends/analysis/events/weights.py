@@ -16,12 +16,3 @@ def pack(weights: Weights) -> bytes:
 
 def unpack(packed: bytes) -> Weights:
     return orjson.loads(gzip.decompress(packed))
-
-
-def shipped_weights(adjustments: bytes | None = None) -> Weights:
-    """`techtrends train` stores differences, so they outlast a release with better weights."""
-    weights = unpack(WEIGHTS_FILE.read_bytes())
-    for name, changes in unpack(adjustments).items() if adjustments else ():
-        for feature, change in changes.items():
-            weights[name][feature] = weights[name].get(feature, 0.0) + change
-    return weights

@@ -1,1 +1,0 @@
-from techtrends.analysis.events.sentences import PREPOSITIONS as PREPOSITIONS
