@@ -25,6 +25,8 @@ from techtrends.store.corrections import Correction, Kind
 from techtrends.store.database import Database
 
 _PENALTY = 0.15
+# Weaker, so that a few corrections outweigh models that are sure of a plain wording.
+_EVENT_PENALTY = 0.02
 # A feature that most cases have, such as the cue alone, moves at this fraction of the rate of a
 # word beside the cue: one correction should mend its like, not shift a whole class.
 _GENERAL_RATE = 0.03
@@ -52,7 +54,7 @@ def train(db: Database) -> list[TrainingOutcome]:
     of_companies = [(one, posts[one.post_id]) for one in said if one.kind == "company"]
 
     by_class = _event_examples(of_events, linker)
-    fitted = {name: fit(examples, _PENALTY) for name, examples in by_class.items()}
+    fitted = {name: fit(examples, _EVENT_PENALTY) for name, examples in by_class.items()}
     event_changes = {name: _scaled(by_class[name], fitted[name]) for name in fitted}
     event_results = [
         (one, fitted[name], title_threshold(name)) for name in fitted for one in by_class[name]
