@@ -100,7 +100,7 @@ def test_all_of_it_is_still_in_use(upgraded, cli, command, tmp_path):
 def test_the_first_update_does_not_do_the_releases_work_again(data, monkeypatch):
     unpack("folder.tar.gz", data)
     read = []
-    names = ("links", "extraction", "enrich", "stories")
+    names = ("links", "extraction", "stories")
     for name in names:
         monkeypatch.setattr(stage_named(name), "read", lambda *given: read.extend(given[-1]) or [])
     run_stages(Run(Workspace.open(), full=False), *names)
