@@ -28,7 +28,7 @@ class SagaStory(Story):
 
 @dataclass
 class SagaDetails(Story, Reply):
-    """Its `id` is the saga's, and its headline that of the story that got the most attention."""
+    """Its `id` is the saga's, and its headline that of a story that led."""
 
     # In order of time.
     stories: list[SagaStory]

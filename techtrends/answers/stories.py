@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 import numpy as np
 from sqlalchemy import Connection
 
+from techtrends.analysis.sagas.heading import heading
 from techtrends.analysis.stories.headlines import best_report
 from techtrends.analysis.stories.ranking import combined_popularity
 from techtrends.analysis.terms.titles import distinct
@@ -122,11 +123,10 @@ def saga_summed_up(
     posts = documents.listings(connection, np.concatenate(members).tolist())
     if not (left := [post for post in posts if post.id in asked]):
         return None
-    left_ids = np.array([post.id for post in left])
-    leading = snapshot.stories.leading(left_ids)
-    heading = [post for post in left if columns.story[post.id] == leading]
+    ids = [post.id for post in left]
+    best = left[heading(left, columns.story[ids], columns.popularity[ids])]
     return replace(
-        summed_up(snapshot, leading, posts, heading),
+        summed_up(snapshot, int(columns.story[best.id]), posts, [best]),
         popularity=_popularity(snapshot, left),
         story_count=len({columns.story[post.id] for post in posts}),
     )

@@ -19,6 +19,7 @@ from techtrends.analysis.companies.base import shipped_companies
 from techtrends.analysis.companies.linker import Linker
 from techtrends.analysis.topics.tagger import load_topics
 from tests.accuracy.labelled import digest, fingerprint, pages, rows
+from tests.sagas.support import gibberish
 from tests.support import at
 
 PINNED = tomllib.loads(Path(__file__).with_name("floors.toml").read_text("utf-8"))
@@ -118,6 +119,19 @@ def test_stories(build):
     built = build(posts)
     _, precision, recall = b_cubed([built[post["id"]]["story"] for post in posts], true)
     check("stories", precision=precision, recall=recall)
+
+
+def test_sagas(build):
+    """Among made-up titles, since a burst shows only against a feed."""
+    posts, true = [], []
+    for saga, hour, title in rows("sagas"):
+        url = f"https://s{fingerprint(title)}.example/"
+        posts.append(titled(title, url=url, time=START + 3600 * int(hour)))
+        true.append(saga or title)
+    built = build(posts + [titled(gibberish(n), time=START + 1800 * n) for n in range(2000)])
+    found = [(row["saga"], row["saga"] or row["story"]) for row in (built[p["id"]] for p in posts)]
+    _, precision, recall = b_cubed(found, true)
+    check("sagas", precision=precision, recall=recall)
 
 
 @pytest.mark.parametrize(

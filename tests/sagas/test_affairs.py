@@ -1,9 +1,12 @@
 from random import Random
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
 from techtrends.analysis.sagas.affairs import sagas
 from techtrends.analysis.sagas.citations import often_cited
+from techtrends.analysis.sagas.heading import heading
 from techtrends.analysis.sagas.uses import Headline
 from tests.sagas.support import COLLAPSE, collapse, dated, everyday, gibberish
 
@@ -106,3 +109,14 @@ def test_an_address_counts_once_for_each_story_and_without_its_punctuation():
         (2, "As https://a.example/x, says"),
     ]
     assert often_cited(texts) == ["https://a.example/x"]
+
+
+def test_a_saga_is_headed_by_a_leading_report_that_names_it():
+    unnamed = [
+        dated("A lender fails, and depositors queue", 40, 19, url=f"https://{n}.example")
+        for n in "abc"
+    ]
+    posts = [SimpleNamespace(title=p.title, time=p.time, site=p.url) for p in unnamed + collapse()]
+    stories = np.array([1, 1, 1, 2, 3, 4, 4, 5, 6, 7, 8, 9, 10])
+    best = heading(posts, stories, np.full(len(posts), np.nan))
+    assert stories[best] == 4

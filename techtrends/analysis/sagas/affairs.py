@@ -11,13 +11,14 @@ from techtrends.analysis.sagas.seeds import seed
 from techtrends.analysis.sagas.uses import Headline, Uses, count_between
 from techtrends.times import DAY
 
-LEAST_STORIES = 3
+LEAST_STORIES = 4
 # Another name joins whole if the saga has this share of its stories, and the rest rise so much.
 _OVERLAP, _RISE_OF_REST = 0.3, 4
 # A story with none of the names joins if its words are so much likelier to come from the saga.
 _ODDS = 5
-# A name stands for its versions where one of them has this share of its burst.
-_ONE_VERSION = 0.4
+# A word is only part of a longer name where that has this share of its burst.
+_LONGER_NAME = 0.4
+_EVERYDAY_RATE = 4e-4
 
 
 def sagas(headlines: Sequence[Headline], in_sagas: Container[int] = ()) -> list[set[int]]:
@@ -25,8 +26,7 @@ def sagas(headlines: Sequence[Headline], in_sagas: Container[int] = ()) -> list[
     if len(headlines) < LEAST_STORIES:
         return []
     uses = Uses(headlines)
-    strongest_first = sorted(bursts(uses), key=lambda burst: -burst.surprise)
-    news = _News(uses, _without_families(uses, strongest_first))
+    news = _News(uses)
     found: list[set[int]] = []
     taken: set[int] = set()
     for burst in news.bursts:
@@ -38,29 +38,23 @@ def sagas(headlines: Sequence[Headline], in_sagas: Container[int] = ()) -> list[
     return found
 
 
-def _without_families(uses: Uses, found: Sequence[Burst]) -> list[Burst]:
-    """In the week of GPT-5, "GPT" would join it with every other model of that name."""
-    versions = defaultdict(list)
-    for burst in found:
-        first, last = uses.terms.words[burst.term].tolist()
-        if uses.terms.is_number[last]:
-            versions[first].append(burst.stories)
-    return [
-        burst
-        for burst in found
-        if not uses.terms.is_number[burst.term]
-        and not any(
-            len(stories & burst.stories) >= _ONE_VERSION * len(burst.stories)
-            for stories in versions[burst.term]
-        )
-    ]
-
-
 class _News:
-    def __init__(self, uses: Uses, found: Sequence[Burst]) -> None:
-        self._uses, self.bursts = uses, found
-        self._bursts_of = defaultdict(list)
+    def __init__(self, uses: Uses) -> None:
+        self._uses, terms = uses, uses.terms
+        found = sorted(bursts(uses), key=lambda burst: -burst.surprise)
+        self._pairs_with = defaultdict(list)
         for burst in found:
+            for word in set(terms.words[burst.term].tolist()) - {burst.term}:
+                self._pairs_with[word].append(burst)
+        # In the week of GPT-5, "GPT" would join it with every other model of that name.
+        self.bursts = [
+            burst
+            for burst in found
+            if not terms.is_number[burst.term]
+            and not any(terms.is_number[terms.words[term, 1]] for term in self._longer_names(burst))
+        ]
+        self._bursts_of = defaultdict(list)
+        for burst in self.bursts:
             for story in burst.stories:
                 self._bursts_of[story].append(burst)
 
@@ -74,7 +68,7 @@ class _News:
             names = [
                 burst
                 for burst, count in self._counts(stories, spent).items()
-                if terms.is_name[burst.term]
+                if self._is_whole_name(burst)
                 and count >= _OVERLAP * len(burst.stories)
                 and not burst.stories.isdisjoint(named)
                 and len(burst.stories - named - taken) >= _RISE_OF_REST * burst.expected
@@ -82,6 +76,19 @@ class _News:
             if not names:
                 return stories
             named = named.union(*(burst.stories for burst in names)) - taken
+
+    def _is_whole_name(self, burst: Burst) -> bool:
+        """While San Bernardino is news, "San" would bring San Francisco along."""
+        terms = self._uses.terms
+        is_part = terms.usual_rate[burst.term] >= _EVERYDAY_RATE and self._longer_names(burst)
+        return bool(terms.is_name[burst.term] and not is_part)
+
+    def _longer_names(self, burst: Burst) -> list[int]:
+        return [
+            pair.term
+            for pair in self._pairs_with[burst.term]
+            if len(pair.stories & burst.stories) >= _LONGER_NAME * len(burst.stories)
+        ]
 
     def _alike(self, named: set[int], spent: set[int]) -> set[int]:
         """A word's odds are its uses by the saga in those hours over its everyday ones."""

@@ -20,9 +20,11 @@ _TO_LAST = 0.7
 _STRONG = 22
 # At this rise, few of a burst's stories can be the name's everyday ones.
 _RARE_RISE = 12
-# Below it, so many must be tied, and the others count only on days with such a rise.
+# Below it, up to so many must be tied, and the others count only on days with such a rise.
 _LEAST_TIED, _DAYS_RISE = 0.4, 8
-_TIE_SURPRISE = 3.0
+# A word ties stories if they use it more than chance would, and have much of its use in their
+# days. "Apple" goes with "iPhone" in any week, and so ties nothing.
+_TIE_SURPRISE, _TIE_SHARE = 3.0, 0.7
 
 
 def seed(uses: Uses, burst: Burst, in_sagas: Container[int]) -> set[int]:
@@ -45,7 +47,8 @@ def seed(uses: Uses, burst: Burst, in_sagas: Container[int]) -> set[int]:
         return set()
     if is_strong and burst.rise >= _RARE_RISE:
         return set(stories)
-    if share < _LEAST_TIED * leniency:
+    everyday = (_RARE_RISE - burst.rise) / (_RARE_RISE - _LEAST_RISE) if is_strong else 1
+    if share < _LEAST_TIED * everyday * leniency:
         return set()
     return tied | _of_busiest_days(uses, burst) if is_strong else tied
 
@@ -60,10 +63,13 @@ def _tied(uses: Uses, burst: Burst) -> set[int]:
     name = uses.terms.words[burst.term].tolist()
     words = {story: uses.words_of(story) for story in burst.stories}
     counts = Counter(word for own in words.values() for word in own if word not in name)
+    start = uses.times[burst.places[0]]
+    chances = min(burst.expected / burst.usual_rate, int(uses.begun(start, start + 7 * DAY)))
     ties = {
         word
         for word, count in counts.items()
-        if count > 1 and surprise(count - 1, (len(words) - 1) * uses.shares[word]) >= _TIE_SURPRISE
+        if count - 1 >= _TIE_SHARE * chances * uses.shares[word]
+        and surprise(count - 1, (len(words) - 1) * uses.shares[word]) >= _TIE_SURPRISE
     }
     groups: list[set[int]] = []
     for word in sorted(ties):

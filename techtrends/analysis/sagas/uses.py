@@ -18,9 +18,9 @@ _RARE = 1e-4
 # These burst by the calendar, with no affair behind them.
 _CALENDAR = """
     january february march april june july august september october november december
-    jan feb mar apr jun jul aug sep sept oct nov dec q1 q2 q3 q4
+    jan feb mar apr jun jul aug sep sept oct nov dec q1 q2 q3 q4 quarter year
     monday tuesday wednesday thursday friday saturday sunday
-    christmas xmas advent santa halloween thanksgiving easter valentine
+    christmas xmas advent santa halloween thanksgiving easter valentine happy
     """.split()  # noqa: SIM905
 _STARTUP_BATCH = re.compile(r"\(YC \w+\)")
 

@@ -1,0 +1,29 @@
+"""Which post heads a saga."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from techtrends.analysis.stories import reading
+from techtrends.analysis.stories.headlines import Report, best_report
+from techtrends.analysis.stories.ranking import attention
+from techtrends.analysis.stories.words import lay_out
+
+# A name in this share of the titles is the affair's.
+_COMMON = 0.25
+# Stories with this share of the greatest attention contend, with so many posts at most.
+_CONTENDING, _MOST_CONTENDERS = 0.7, 30
+
+
+def heading(posts: Sequence[Report], stories: np.ndarray, popularity: np.ndarray) -> int:
+    """The place of the best report that names the affair, in the stories that led."""
+    words = lay_out([reading.read(post.title) for post in posts])
+    is_name = (np.bincount(words.term) >= _COMMON * len(posts)) & (words.name_share > 0.5)
+    places = np.unique(words.post[is_name[words.term]])
+    if not len(places):
+        places = np.arange(len(posts))
+    _, groups = np.unique(stories, return_inverse=True)
+    weights = attention(groups, popularity)[groups[places]]
+    order = np.argsort(-weights, kind="stable")[:_MOST_CONTENDERS]
+    places = places[order[weights[order] >= _CONTENDING * weights.max()]]
+    return int(places[best_report([posts[place] for place in places], popularity[places])])
