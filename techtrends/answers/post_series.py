@@ -3,17 +3,21 @@
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
 import tantivy
+from sqlalchemy import Connection
 
 from techtrends.analysis.trends.coverage import Break
 from techtrends.analysis.trends.statistics import wilson
 from techtrends.answers.collections import comments_instead
 from techtrends.answers.request import Desk
 from techtrends.answers.results import as_discussion
-from techtrends.answers.series import Series, Spike, Subject
+from techtrends.answers.series import SagaCount, Series, Spike, Subject
+from techtrends.answers.stories import saga_summed_up
 from techtrends.index.charts import Chart, Histogram
 from techtrends.index.compile import all_of
 from techtrends.index.growth import growth_of, kind_breaks, measure_posts
+from techtrends.index.matches import Matches
 from techtrends.index.query import Node
 from techtrends.index.search import MatchMode, to_count
 from techtrends.store import documents
@@ -22,6 +26,8 @@ from techtrends.times import date_of
 # A chart by meaning is trusted where this part of its posts have the words, and where it counts
 # this part of the posts that have them.
 _LEAST_PRECISION, _LEAST_RECALL = 0.5, 0.2
+# A saga explains a spike if it has this part of the posts beyond the usual number.
+_LEAST_EXPLAINED = 1 / 3
 
 
 class PostSubject(Subject[Chart]):
@@ -45,7 +51,7 @@ class PostSubject(Subject[Chart]):
         series.in_comments = comments_instead(self._desk, counts.sum(), self._node, chart.scope)
         if not self._doubt:
             series.growth = growth_of(chart, partial(measure_posts, matches), breaks)
-            series.spikes = self._spikes(chart, histogram)
+            series.spikes = self._spikes(chart, histogram, matches)
         return breaks
 
     def _count(self, node: Node, chart: Chart) -> int:
@@ -73,15 +79,29 @@ class PostSubject(Subject[Chart]):
             " No growth or spike is claimed for it; prefer exact matching."
         )
 
-    def _spikes(self, chart: Chart, histogram: Histogram) -> list[Spike]:
-        if not (found := chart.spikes(histogram)):
-            return []
-        tops = [int(histogram.top_posts[place]) for place, _ in found]
-        with self._desk.workspace.db.read() as connection:
-            posts = {post.id: as_discussion(post) for post in documents.listings(connection, tops)}
-        starts, counts = chart.edges.tolist(), histogram.counts.tolist()
-        return [
-            Spike(date_of(starts[place]), counts[place], round(usual, 1), posts[top])
-            for (place, usual), top in zip(found, tops, strict=True)
-            if top in posts
-        ]
+    def _spikes(self, chart: Chart, histogram: Histogram, matches: tantivy.Query) -> list[Spike]:
+        spikes = []
+        for place, usual in chart.spikes(histogram):
+            first, end = chart.edges[place : place + 2].tolist()
+            days = range(max(first, chart.range[0]), min(end, chart.range[1] + 1))
+            count = int(histogram.counts[place])
+            with self._desk.workspace.db.read() as connection:
+                for top in documents.listings(connection, [int(histogram.top_posts[place])]):
+                    spike = Spike(date_of(first), count, round(usual, 1), as_discussion(top))
+                    spike.saga = self._saga(connection, matches, days, count - usual)
+                    spikes.append(spike)
+        return spikes
+
+    def _saga(
+        self, connection: Connection, matches: tantivy.Query, days: range, excess: float
+    ) -> SagaCount | None:
+        snapshot = self._desk.snapshot
+        if not len(ids := snapshot.stories.in_sagas(days)):
+            return None
+        ids = Matches(snapshot.posts, matches).those_among(ids)
+        sagas = snapshot.posts.columns.saga[ids]
+        saga = int(np.bincount(sagas, minlength=1).argmax())
+        if (count := int((sagas == saga).sum())) < _LEAST_EXPLAINED * excess:
+            return None
+        row = saga_summed_up(connection, snapshot, snapshot.stories.of_saga(saga))
+        return SagaCount(saga, row.title, count) if row else None

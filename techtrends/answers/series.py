@@ -28,6 +28,14 @@ class ThreadCount:
 
 
 @dataclass
+class SagaCount:
+    id: int
+    title: str
+    # Its matches in the bucket.
+    count: int
+
+
+@dataclass
 class Spike:
     start: date
     count: int
@@ -36,6 +44,8 @@ class Spike:
     post: Discussion | None
     # For comments: those with the most matches.
     threads: list[ThreadCount] = field(default_factory=list)
+    # For posts: the saga that explains it, if one does.
+    saga: SagaCount | None = None
 
 
 @dataclass

@@ -1,10 +1,10 @@
-"""Three years of posts that end today, with a trend, spikes, a gap and a change of selection."""
+"""Three years of posts that end today, with a trend, spikes, a saga, a gap and a new selection."""
 
 from collections.abc import Iterator
 from itertools import count, cycle
 from random import Random
 
-from techtrends.demo import words
+from techtrends.demo import affair, words
 from techtrends.model import Observation, Period
 from techtrends.times import DAY
 
@@ -52,6 +52,11 @@ class MadeUpPosts:
                         yield self._article(age, FORUM, subject)
             if age % 9 == 0 or age < 6:
                 yield from self._news(age)
+        for age, titles in affair.TURNS:
+            for title in titles:
+                post = self._post(age, FORUM, title, None, interest=4 * len(titles))
+                self.slots[post.source_id] = self._slots(age)
+                yield post
 
     def _slots(self, age: int) -> dict[str, str]:
         random, recency = self._random, 1 - age / _FIRST_DAY

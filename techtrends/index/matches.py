@@ -58,7 +58,7 @@ class Matches:
             return self._keys(self.query, by, count) & inverted.ID_MASK
         if self._head is None:
             ids = self.leading() if self.leading else np.zeros(0, np.int64)
-            self._head = self._those_matching(ids) if len(ids) else ids
+            self._head = self.those_among(ids) if len(ids) else ids
         if len(self._head) >= min(count, self.total):
             return self._head[:count]
         rest = np.array([*self.shelf.best(self.query, self.scoring, count, by_popularity=True)])
@@ -88,7 +88,7 @@ class Matches:
             for name in request
         }
 
-    def _those_matching(self, ids: np.ndarray) -> np.ndarray:
+    def those_among(self, ids: np.ndarray) -> np.ndarray:
         query = self.query if self.total < _FEW else all_of([among(ids), self.query])
         matching = self._keys(query, "date", min(self.total, max(len(ids), _FEW)))
         return ids[np.isin(ids, matching & inverted.ID_MASK)]

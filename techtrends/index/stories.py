@@ -8,6 +8,7 @@ from techtrends.analysis.stories.ranking import attention
 from techtrends.analysis.terms.titles import distinct
 from techtrends.index.columns import Columns
 from techtrends.index.layers import RaggedRows
+from techtrends.times import DAY
 
 
 class StoryIndex:
@@ -30,10 +31,10 @@ class StoryIndex:
         """The ids of a saga's posts."""
         return self._in_sagas[self._columns.saga[self._in_sagas] == saga]
 
-    def leading(self, post_ids: np.ndarray) -> int:
-        """The story that got the most attention among these posts."""
-        stories, groups = np.unique(self._columns.story[post_ids], return_inverse=True)
-        return int(stories[attention(groups, self._columns.popularity[post_ids]).argmax()])
+    def in_sagas(self, days: range) -> np.ndarray:
+        """The ids of the posts of these days that are in any saga."""
+        day = self._columns.time[self._in_sagas] // DAY
+        return self._in_sagas[(day >= days.start) & (day < days.stop)]
 
     def ranked(self, post_ids: np.ndarray, least_size: int, by_saga: bool = False) -> np.ndarray:
         """The stories of these posts, by the attention of all their posts, then newest first.

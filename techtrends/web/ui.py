@@ -26,6 +26,7 @@ PAGES = {
     "post": "/explore/post/<int:key>",
     "story": "/explore/story/<int:key>",
     "event": "/explore/event/<int:key>",
+    "saga": "/explore/saga/<int:key>",
     "company": "/explore/company/<path:key>",
     "about": "/about",
     "api": "/api",

@@ -97,3 +97,10 @@ def test_hidden_posts_leave_a_saga_at_once(posts, workspace, client):
         text = client.get(address).text
         assert "Quillbank" in text
         assert not any(title in text for title in SEIZED)
+
+
+def test_a_spike_names_the_saga_behind_it(posts, client):
+    [series] = client.get("/trends?query=quillbank&interval=week").json["series"]
+    [spike] = series["spikes"]
+    assert (spike["saga"]["id"], spike["saga"]["count"]) == (1, 10)
+    assert spike["saga"]["title"] in SEIZED

@@ -62,6 +62,8 @@ def _cause(spike: Spike, threads: int = 3) -> str:
     named = (
         f"{t.title or t.discussion or 'unknown'} ({t.count:,})" for t in spike.threads[:threads]
     )
+    if spike.saga:
+        return f"{spike.saga.title} (saga {spike.saga.id})"
     return "; ".join(named) or (spike.post.title if spike.post else "")
 
 

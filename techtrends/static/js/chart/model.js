@@ -54,7 +54,7 @@ function peaksOf(lines, kind) {
   return lines.flatMap((line) =>
     (line[kind] ?? []).map((peak) => ({
       ...peak,
-      title: threadTitle(peak.threads?.[0] ?? peak.post ?? {}),
+      title: threadTitle(peak.threads?.[0] ?? peak.saga ?? peak.post ?? {}),
       line,
       place: line.points.findIndex(({ start }) => start === peak.start),
     })),

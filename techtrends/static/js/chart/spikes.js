@@ -22,7 +22,8 @@ function threadLine(thread, list) {
 /** `pick(line, first, last, post)` lists what was counted, in one post's thread if it is given. */
 export function spikeList({ spikes, longThreads, interval, unit }, pick) {
   const isOfThreads = unit === "comment";
-  const entry = ({ number, line, place, start, count, expected, post, threads }) => {
+  const entry = ({ number, line, place, start, count, expected, post, saga, threads, title }) => {
+    const href = saga ? pageOf("saga", saga.id) : post && pageOf("post", post.id);
     const list = (inPost) => pick(line, place, place, inPost);
     return el(
       "li",
@@ -31,19 +32,20 @@ export function spikeList({ spikes, longThreads, interval, unit }, pick) {
         "div",
         isOfThreads
           ? threads.slice(0, number ? MOST_THREADS : 1).map((thread) => threadLine(thread, list))
-          : el("a", { href: pageOf("post", post.id), title: post.title }, post.title),
+          : el("a", { href, title }, title),
         el(
           "p.quiet",
           `${line.label}, ${bucketName(start, interval)}: `,
           countButton(count, unit, () => list()),
           `, against a usual ${whole(expected)}`,
+          saga && `; ${whole(saga.count)} are in this saga`,
         ),
       ),
     );
   };
   const section = (heading, peaks) =>
     peaks.length > 0 && el("div.spikes", el("h2", heading), el("ol", peaks.map(entry)));
-  const behind = isOfThreads ? "the threads behind it" : "its most popular post";
+  const behind = isOfThreads ? "the threads behind it" : "its saga or most popular post";
   return [
     section(`Spikes, each with ${behind}`, spikes),
     section("Peaks that are one long thread, and so no spike", longThreads),

@@ -15,7 +15,7 @@ async function examplesAtHand(signal) {
     );
   const [posts, [story], [company], comments] = await Promise.all([
     listed("/documents", { sort: "popularity", facets: false }),
-    listed("/stories", { limit: 1 }),
+    listed("/stories", { group: "saga", limit: 1 }),
     listed("/companies", { limit: 1 }),
     listed("/search", { query: "rust", in: "comments", sort: "date", facets: false }),
   ]);
@@ -25,6 +25,7 @@ async function examplesAtHand(signal) {
     "/documents/{id}/comments": { id: comments.find((each) => each.post)?.post ?? post },
     "/example": { link: posts.find(({ url }) => url)?.url },
     "/stories/{id}": { id: story?.id },
+    "/sagas/{id}": { id: story?.saga },
     "/companies": { query: company?.name },
     "/companies/{id}": { id: company?.id },
     "/companies/{id}/similar": { id: company?.id },

@@ -78,7 +78,8 @@ async function rising(signal) {
 }
 
 async function stories(signal) {
-  const { results, from, to } = await get("/stories", { limit: 2 * SHOWN }, signal);
+  const asked = { group: "saga", limit: 2 * SHOWN };
+  const { results, from, to } = await get("/stories", asked, signal);
   if (!results.length) return empty("No stories this week");
   return [el("p.basis", rangeName(from, to)), unmutedList(results, storyItem, SHOWN)];
 }

@@ -1,17 +1,54 @@
-import { get } from "../lib/api.js";
-import { withCode } from "../lib/dom.js";
+import { address, get, getOnce } from "../lib/api.js";
+import { isDay, shifted } from "../lib/dates.js";
+import { byId, el, withCode } from "../lib/dom.js";
+import { spanOf } from "../lib/holdings.js";
 import { empty } from "../lib/region.js";
+import { stateLink } from "../lib/url-state.js";
 import { startListPage } from "../parts/list-page.js";
 import { currentCursor, pager } from "../parts/pager.js";
 import { unmutedList } from "../parts/posts.js";
 import { storyItem } from "../parts/stories.js";
 
+/** Links to the windows of the same length on either side, as far as there are posts. */
+function windows({ from, to }, held) {
+  const days = d3.utcDay.count(new Date(from), new Date(to)) + 1;
+  const name = { 1: "day", 7: "week" }[days] ?? `${days} days`;
+  const link = (label, step) => {
+    const target = stateLink({ from: shifted(from, step), to: shifted(to, step), days: null });
+    return el("a.btn.btn-quiet", { ...target, "data-focus": label }, `${label} ${name}`);
+  };
+  return el(
+    "nav.windows",
+    { "aria-label": "Dates" },
+    from > held.first ? link("Previous", -days) : el("span"),
+    to < held.last && link("Next", days),
+  );
+}
+
+/** A list that is refused has no file either. */
+function offerFiles(asked) {
+  const { from, to, ...undated } = asked;
+  const isValid = isDay(from) && isDay(to) && from <= to;
+  // A feed follows the newest week.
+  for (const [format, parameters] of Object.entries({ csv: asked, atom: undated })) {
+    const link = byId(format);
+    link.classList.toggle("disabled", !isValid);
+    if (isValid) link.href = address("/stories", { ...parameters, format });
+    else link.removeAttribute("href");
+  }
+}
+
 export function storiesPage() {
   const render = async (filters, signal) => {
-    const reply = await get("/stories", { ...filters, cursor: currentCursor() }, signal);
-    if (!reply.results.length)
-      return empty("No stories in these days", reply.notices.map(withCode));
-    return [unmutedList(reply.results, storyItem), pager(reply.next)];
+    const asked = { ...filters, group: "saga" };
+    offerFiles(asked);
+    const reply = await get("/stories", { ...asked, cursor: currentCursor() }, signal);
+    return [
+      reply.from && windows(reply, spanOf((await getOnce("/status")).holdings)),
+      reply.results.length
+        ? [unmutedList(reply.results, storyItem), pager(reply.next)]
+        : empty("No stories in these days", reply.notices.map(withCode)),
+    ];
   };
   startListPage(render, { days: 7 });
 }

@@ -7,7 +7,7 @@ import { mentioned } from "../parts/companies.js";
 import { eventQuotes } from "../parts/events.js";
 import { postThumbnail } from "../parts/posts.js";
 import { postRecommendations } from "../parts/recommendations.js";
-import { timeline } from "../parts/stories.js";
+import { commentCount, sagaLink, timeline } from "../parts/stories.js";
 
 const MOST_QUOTED = 4;
 const MOST_COMPANIES = 5;
@@ -32,7 +32,8 @@ function header(story) {
       facts(
         `${counted(story.size, "post")} on ${listed(story.sources.map(sourceName))}`,
         rangeName(dayOf(story.first_time), dayOf(story.last_time)),
-        story.comments != null && counted(story.comments, "comment"),
+        commentCount(story),
+        sagaLink(story),
       ),
       el(
         "div.toolbar",
