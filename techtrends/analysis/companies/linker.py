@@ -13,12 +13,16 @@ from techtrends.analysis.companies.legal_names import LEGAL_FORMS
 from techtrends.analysis.companies.names import PLAIN_GRADES, Candidate, Name, NameIndex
 from techtrends.analysis.companies.recogniser import Recogniser, batch_firm
 from techtrends.analysis.companies.records import Mention
+from techtrends.analysis.companies.senses import senses
 from techtrends.analysis.companies.words import Line
 from techtrends.model import Company
+from techtrends.preprocess.words import STOP_WORDS
 
 # An article has named its subjects by then; what follows is mostly comments and related links.
 TEXT_LIMIT = 10_000
 _TELLING_SLOT = 1.0
+_CURRENCY_SIGNS = frozenset("$€£")
+_OPENS_OBJECT = _CURRENCY_SIGNS | {"a", "an", "the", "all", "its", "their", "your"}
 MODEL_FILE = DATA / "model.json"
 
 
@@ -107,6 +111,8 @@ class Linker:
 
     def _is_hopeless(self, line: Line, first: int, last: int, name: Name) -> bool:
         """A large register has most ordinary words as names, too many to weigh them all."""
+        if name.grade != "distinct" and last == first + 1 and _is_plain_word(line, first):
+            return True
         if name.grade == "known word":
             return self._recogniser.slot_score(line, first, last) < _TELLING_SLOT
         return name.grade == "frequent word"
@@ -127,6 +133,17 @@ def _paragraphs(text: str) -> Iterator[Line]:
         offset += len(paragraph) + 1
         if boilerplate.is_prose(line):
             yield line
+
+
+def _is_plain_word(line: Line, position: int) -> bool:
+    """The verb of "Sues to Block Merger" and the noun of "IPO with $748M Target"."""
+    if line.words[position] not in senses().verbs or line.is_sentence_case:
+        return False
+    following = line.word(position + 1)
+    if line.word(position - 2) in _CURRENCY_SIGNS and not following:
+        return True
+    has_object = following in _OPENS_OBJECT or (following.isalnum() and following not in STOP_WORDS)
+    return line.word(position - 1) == "to" and has_object
 
 
 def _with_legal_form(line: Line, candidate: Candidate) -> Candidate:

@@ -12,6 +12,8 @@ class Senses:
     # Names that, capitalised, usually or seldom mean the company. Others always do.
     usually: frozenset[str]
     seldom: frozenset[str]
+    # Names that are verbs too, in lower case.
+    verbs: frozenset[str]
     # Phrases that hold a name and are not about the company.
     other_phrases: tuple[str, ...]
     # By company id, the words nearby that speak for and against the company.
@@ -25,6 +27,7 @@ def senses() -> Senses:
     return Senses(
         frozenset(_entries(table["usually"])),
         frozenset(_entries(table["seldom"])),
+        frozenset(_entries(table["verbs"].lower())),
         _entries(table["other_phrases"]),
         {company: frozenset(words.split()) for company, words in table["for"].items()},
         {company: frozenset(words.split()) for company, words in table["against"].items()},
