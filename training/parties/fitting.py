@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from techtrends.analysis.companies.linker import Linker
 from techtrends.analysis.companies.records import Mention
-from techtrends.analysis.events.choice import SHARED, Tables, cast_features
+from techtrends.analysis.events.choice import SHARED, Tables
 from techtrends.analysis.events.names import makers
 from techtrends.analysis.events.records import ROLES
+from techtrends.analysis.events.slot_features import cast_features, features
 from techtrends.analysis.events.slots import Slots
 from techtrends.preprocess.words import STOP_WORDS
 from training.linear import fit
@@ -18,7 +19,7 @@ from training.parties.data import Labelled
 _STRENGTH = 0.3
 _ROLE_STRENGTH = 1.0
 _LEAST_SEEN = 3
-_LEAST_WEIGHT = 0.02
+_LEAST_WEIGHT = 0.03
 # The part of a feature's value that goes to its class's own weight.
 _OWN_SHARE = 0.7
 
@@ -111,7 +112,7 @@ def _judged(each: Labelled, mentions: list[Mention]) -> Iterator[Row]:
         # A party's second mention is neither right nor wrong.
         if span in roles or _firm(slots, span) not in named:
             cast = cast_features(slots, span, in_order) if span in roles else []
-            yield Row(each.event, slots.features(span), roles.get(span), cast)
+            yield Row(each.event, features(slots, span), roles.get(span), cast)
 
 
 def span_of(slots: Slots, name: str) -> range | None:

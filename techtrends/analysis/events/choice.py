@@ -12,14 +12,16 @@ from techtrends.analysis.events import fraud
 from techtrends.analysis.events.names import firm_key, makers
 from techtrends.analysis.events.records import ROLES, Party, Role
 from techtrends.analysis.events.sentences import DATA
+from techtrends.analysis.events.slot_features import after, before, cast_features, features, inside
 from techtrends.analysis.events.slots import Slots
 
 PARTIES_FILE = DATA / "parties.json.gz"
 # The table of weights that all classes share.
 SHARED = "any"
-_THRESHOLD = 0.45
+# On held-out labels, a lower one added mostly wrong names.
+_THRESHOLD = 0.55
 # A wrong name here harms a real firm.
-_FRAUD_THRESHOLD = 0.6
+_FRAUD_THRESHOLD = 0.65
 _REPEAT_COST = 3.0
 # The choices of roles grow as a power of this.
 _MOST_SIDES = 4
@@ -57,7 +59,13 @@ class Chooser:
     def chances(self, name: str, slots: Slots) -> list[tuple[float, range]]:
         """How likely each possible name is a party, the likeliest first."""
         weights = self._party_weights(name)
-        scored = [(_total(weights, slots.features(span)), span) for span in slots.spans]
+        # Names that begin or end at one word share what lies on that side.
+        left = {at: _total(weights, before(slots, at)) for at in {s[0] for s in slots.spans}}
+        right = {at: _total(weights, after(slots, at)) for at in {s[-1] for s in slots.spans}}
+        scored = [
+            (left[span[0]] + _total(weights, inside(slots, span)) + right[span[-1]], span)
+            for span in slots.spans
+        ]
         scored.sort(key=lambda pair: -pair[0])
         return [(0.5 + math.tanh(score / 2) / 2, span) for score, span in scored]
 
@@ -82,8 +90,8 @@ class Chooser:
             return dict.fromkeys(spans)
         scores = []
         for first, *_ in sides:
-            features = slots.features(first) + cast_features(slots, first, spans)
-            scores.append({r: _total(self._tables[f"{name} {r}"], features) for r in ROLES[name]})
+            found = features(slots, first) + cast_features(slots, first, spans)
+            scores.append({r: _total(self._tables[f"{name} {r}"], found) for r in ROLES[name]})
 
         def merit(roles: tuple[Role | None, ...]) -> float:
             opposed = [role for role in roles if role not in ("partner", None)]
@@ -99,17 +107,5 @@ class Chooser:
         return dict(weights)
 
 
-def cast_features(slots: Slots, span: range, cast: list[range]) -> list[str]:
-    """Where a party stands among all the parties, which are in order."""
-    place = cast.index(span)
-    rank = f"party {min(place, 2)} of {min(len(cast), 3)}"
-    words = slots.sentence.words
-    found = [rank, *(f"{rank} with {anchor.text}" for anchor in slots.anchors)]
-    start = cast[place - 1].stop if place else 0
-    stop = cast[place + 1].start if span != cast[-1] else len(words)
-    found += [f"{rank} past {word}" for word in words[start : span.start][:6]]
-    return found + [f"{rank} then {word}" for word in words[span.stop : stop][:6]]
-
-
-def _total(weights: dict[str, float], features: list[str]) -> float:
-    return sum(map(weights.get, features, repeat(0.0)))
+def _total(weights: dict[str, float], found: list[str]) -> float:
+    return sum(map(weights.get, found, repeat(0.0)))

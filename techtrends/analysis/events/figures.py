@@ -29,8 +29,8 @@ _SCALES = {
     }.items()
     for word in words.split()
 }
-# More is a joke or a typing slip, and sums of it would not fit the store's integers.
-_LARGEST = 10**14
+# Less is the price of a share or a product. More is a joke or a typing slip.
+_PLAUSIBLE = range(1000, 10**14)
 
 
 def _any_of(words: dict[str, str] | dict[str, int]) -> str:
@@ -55,7 +55,7 @@ _ROUGHLY = r"""(?:(?:a|an|the|about|around|nearly|almost|over|more\ than|up\ to|
 _OTHER_AFTER = _pattern(
     r"""\+?[ -]?(?:
         (?:a|per|/)[ -]?(?:share|month|hour|user|car|customer|person|violation|day)\b | each\b
-      | (?:in\ )?(?:annual\ )?(?:revenue|sales|arr|profit|assets|market\ cap)\b
+      | (?:in\ )?(?:annual\ )?(?:revenue|sales|arr|profit|assets)\b
       | (?:startup|company|firm|unicorn|giant|business)\b(?!\ (?:for|in)\b)
     )"""
 )
@@ -81,30 +81,30 @@ _OWN_SUM = {
         ),
         "funding": (r"\S*", "round|series|seed|fund|ipo|invest|rais"),
         "legal": (
-            r"""(?:fine[sd]?|pa(?:ys?|id|ying)|award\w*|owes?|penali[sz]\w+)(?:\ \S+){0,3}
+            r"""(?:fine[sd]?,?|pa(?:ys?|id|ying)|award\w*|owes?|penali[sz]\w+)(?:\ \S+){0,3}
             |(?:sue[sd]?|suing|settle[sd]?)(?:\ \S+){0,6}\ for|(?:penalty|settlement|damages)\ of
             |wins?|won|seek\w*|demands?|hit\ with""",
             "fine|penalt|settle|damages|verdict|lawsuit|suit|judge?ment|payout|class.action",
         ),
         "fraud": (
-            r"(?:launder|embezzl|steal|stole|defraud|swindl|scamm)\w*(?:\ \S+){0,3}",
-            "fraud|scheme|scam|ponzi|brib|kickback",
+            r"(?:launder|embezzl|steal|stole|defraud|swindl|scamm|fine|pay)\w*(?:\ \S+){0,3}",
+            "fraud|scheme|scam|ponzi|brib|kickback|fine|settle",
         ),
         "loss": (
             r"""los(?:es?|t|ing)|loss(?:es)?(?:\ \S+){0,5}\ (?:of|to)|burn\w*|wipe[sd]?(?:\ out)?
-            |writes?\ (?:off|down)|erases?|sheds?|drops?|falls?|fell\ by|bleeds?""",
+            |writes?\ (?:off|down)|erases?|sheds?|drops?|falls?|(?:fell|jump\w*)\ by|bleeds?""",
             "loss|write|impairment|charge|wiped",
         ),
         "damage": (
             r"(?:steals?|stole|stolen|drain\w*|los(?:es|t))(?:\ \S+){0,2}|hacked\ for",
-            "stolen|drained|hack|heist|theft|exploit",
+            "stolen|drained|hack|heist|theft|exploit|ransom",
         ),
     }.items()
 }
 _COUNT = _pattern(rf"(?<![$€£¥\w/#-]) {_NUMBER} (?!\w)")
 _STAFF_AFTER = _pattern(
     r"""\+?(?:\ (?:to|or)\ [\d,]+k?)?(?:\ of\ its|\ of\ their)?
-    (?:[ -](?!(?:in|of|as|at|to|for|and|with|after|per|percent|years?|days?|months?)\b)
+    (?:[ -](?!(?:in|of|as|at|to|for|and|with|after|amid|new|per|percent|years?|days?|months?)\b)
     [\w&.]+){0,3}?[ -]
     (?:jobs?|workers|employees|people|staff(?:ers)?|roles|positions|layoffs|redundancies|engineers
       |developers|contractors|drivers|managers|workforce|machinists|laid\ off|others)\b"""
@@ -133,9 +133,9 @@ def amount(name: str, text: str) -> Amount | None:
         if not currency:
             continue
         before, after = text[: found.start()], text[found.end() :].removeprefix("s")
-        if _is_other_sum(name, before, after) or (value := _value(found)) >= _LARGEST:
+        if _is_other_sum(name, before, after) or (value := _value(found)) not in _PLAUSIBLE:
             continue
-        if value and (own_before.search(before) or own_after.match(after)):
+        if own_before.search(before) or own_after.match(after):
             # "A$5M dollars" is Australian, and "$5M CAD" Canadian.
             is_signed = found["sign"] and currency.lower() not in _CODES
             return Amount(value, _CURRENCIES[(found["sign"] if is_signed else currency).lower()])
@@ -163,7 +163,7 @@ def _is_other_sum(name: str, before: str, after: str) -> bool:
     if name == "funding" and (_VALUATION_AFTER.match(after) or _VALUATION_BEFORE.search(before)):
         return True
     # "Acme is sold after raising $5M", "... after buying it for $400M"
-    return name in ("acquisition", "funding") and bool(_NEW_CLAUSE.search(before[1:]))
+    return name in ("acquisition", "funding") and bool(_NEW_CLAUSE.search(before, 1))
 
 
 def _value(found: re.Match[str]) -> int:

@@ -1,7 +1,7 @@
 """What is known of names: which are a product's, which are no firm's, and which are the same."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from techtrends.analysis.companies.base import shipped_companies
 from techtrends.analysis.companies.legal_names import TRADE_WORDS, identity, short_name
@@ -15,6 +15,7 @@ _OPTIONAL_ENDING = re.compile(
 )
 
 
+@lru_cache(maxsize=10_000)
 def firm_key(name: str) -> str:
     """What the spellings of one firm's name have in common."""
     return identity(_OPTIONAL_ENDING.sub("", short_name(name)))

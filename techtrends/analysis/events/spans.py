@@ -64,7 +64,8 @@ def candidates(sentence: Sentence, shapes: list[str]) -> list[range]:
 
 def _points_to_another(sentence: Sentence, span: range) -> bool:
     following = span.stop + (sentence.word(span.stop) == "'s")
-    return sentence.word(following) in _OUTSIDERS
+    is_from_place = kinds().get(sentence.word(following)) in ("place", "authority")
+    return sentence.word(following + is_from_place) in _OUTSIDERS
 
 
 def _runs(sentence: Sentence, shapes: list[str]) -> Iterator[range]:

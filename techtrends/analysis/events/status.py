@@ -25,7 +25,8 @@ _BLOCKED = (
     rf"|\b(?:court|judge|regulators?|government|commission|eu|china) (?:block|rejects|kills)\b"
 )
 _CLOSED = (
-    rf"\b{_FACT}(?:complet(?:es|ed|ion of)|closes|closed|closing|finali[sz]e[sd]){_NEAR}{_DEAL}\b"
+    rf"\b{_FACT}(?:complet(?:es|ed|ion of)|closes|closed|closing|finali[sz]e[sd])(?! in\b)"
+    rf"{_NEAR}{_DEAL}\b"
     rf"|\b{_DEAL}{_NEAR}{_FACT}(?:completed?|closes|closed|finali[sz]ed|is done)\b"
     r"|\b(?:ha(?:s|ve) (?:\w+ )?(?:acquired|bought|joined|merged|sold))\b"
     r"|\b(?:now (?:a )?part of|now owns|officially (?:acquire[sd]|owns|buys|merge[sd]))\b"
@@ -42,17 +43,17 @@ _PHRASES: dict[str, dict[Status, str]] = {
         "blocked": _BLOCKED,
         "completed": _CLOSED,
         "announced": r"\b(?:acquir|buy|bought|merg[ei](?!r)|join|sell|sold|purchas|bid|offer|agree"
-        r"|announc|propos|tak\w+ over|to block|snap)",
+        r"|announc|propos|tak\w+ over|to block|snap|combin|approv|clear|private\b)",
     },
     "funding": {
         "abandoned": _ABANDONED,
-        "completed": r"\b(?:raise[sd]|secure[sd]|close[sd]|lands|nabs|gets|invests|prices"
-        r"|goes public)\b",
+        "completed": rf"\b{_FACT}(?:raise[sd]|secure[sd]|close[sd]|lands|nabs|gets|invests"
+        r"|banks|prices|goes public)\b",
         "announced": rf"{_AHEAD}|\b(?:raising|file[sd]|s-1|investing|going public)\b",
     },
     "layoffs": {
         "completed": r"\b(?:lays off|(?<!be )laid off|fires|(?<!be )fired|axes|slashes|sheds)\b",
-        "announced": rf"{_AHEAD}|\b(?:laying|cutting|slashing|axing|eliminating)\b",
+        "announced": rf"{_AHEAD}|\b(?:laying|cuts|cutting|slashing|axing|eliminating)\b",
     },
     "shutdown": {
         "announced": rf"{_AHEAD}|\b(?:shutting|closing|winding|ending|killing|discontinuing"
