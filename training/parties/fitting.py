@@ -18,6 +18,9 @@ from training.parties.data import Labelled
 
 _STRENGTH = 0.3
 _ROLE_STRENGTH = 1.0
+_REWORDED_SHARE = 0.25
+_OTHER_VERBS = """ditches pares hatches mothballs pockets swings trumpets unloads nets
+    courts douses wraps tallies shelves whittles corrals brushes spurs""".split()  # noqa: SIM905
 _LEAST_SEEN = 3
 _LEAST_WEIGHT = 0.03
 # The part of a feature's value that goes to its class's own weight.
@@ -62,7 +65,7 @@ def fit_tables(labelled: list[Labelled], linker: Linker) -> Tables:
 
 
 def _rows(labelled: list[Labelled], linker: Linker) -> Iterator[Row]:
-    """Each title, and copies that are harder: with unknown firms, and in Title Case."""
+    """Each title, and copies that are harder: with unknown firms or verbs, and in Title Case."""
     linked = [(each, linker.link(each.title)[0]) for each in labelled]
     unknown = sorted(
         name
@@ -74,6 +77,8 @@ def _rows(labelled: list[Labelled], linker: Linker) -> Iterator[Row]:
     for each, mentions in linked:
         yield from _judged(each, mentions)
         plain, other = (_renamed(each, mentions, unknown, chance) for _ in range(2))
+        if each.event != "fraud" and chance.random() < _REWORDED_SHARE:
+            plain = _reworded(plain, chance)
         for copy in (plain, _in_title_case(other)):
             if copy != each:
                 yield from _judged(copy, linker.link(copy.title)[0])
@@ -90,6 +95,18 @@ def _renamed(
                 title = title.replace(old, new)
                 parties[new] = parties.pop(old)
     return Labelled(each.event, title, parties)
+
+
+def _reworded(each: Labelled, chance: random.Random) -> Labelled:
+    """A telling verb gives way to one that tells nothing."""
+    slots = Slots(each.event, each.title, [])
+    places = [anchor.first for anchor in slots.anchors if slots.shape(anchor.first) == "verb"]
+    if not (places and each.parties):
+        return each
+    start, end = slots.sentence.spans[places[0]]
+    verb = chance.choice(_OTHER_VERBS)
+    verb = verb.capitalize() if each.title[start].isupper() else verb
+    return each._replace(title=each.title[:start] + verb + each.title[end:])
 
 
 def _in_title_case(each: Labelled) -> Labelled:

@@ -46,6 +46,8 @@ def shape(written: str) -> str:
         return "number"
     if "." in word:
         return "dotted"
+    if written.islower() and word.isalpha() and word.endswith(("s", "ed", "ing")):
+        return "inflected"
     if written.isupper():
         case = "ABC"
     elif written.islower():
