@@ -5,8 +5,9 @@
 Both sets of Hacker News titles are from 2025 on, model-labelled, and never fitted on. They are
 stratified: `stands_for` is a row's weight.
 
-sample.csv       Labelled before the detector's answers were seen, and never tuned on. It was drawn
-                 without regard to wording, more densely where a title names a company or a sum.
+sample.csv       Drawn without regard to wording, more densely where a title names a company or a
+                 sum, and labelled before the detector's answers were seen. It has since tuned the
+                 two thresholds for events without a firm.
 development.csv  Drawn more densely where a title has a cue, and not labelled for `funding`. The
                  rules, the thresholds and some written examples were settled on its mistakes.
 """
@@ -90,9 +91,9 @@ def main(data: Path) -> None:
             for row in read_labels(sets.FOLDER / file)
         ]
 
-    report("Hacker News, never tuned on", judged("sample.csv"), EVENT_NAMES)
+    report("Hacker News, the sample", judged("sample.csv"), EVENT_NAMES)
     older_classes = [name for name in EVENT_NAMES if name != "funding"]
-    report("Hacker News, tuned on", judged("development.csv"), older_classes)
+    report("Hacker News, the development set", judged("development.csv"), older_classes)
     tweets = sets.gold_tweets(data, held_out=True)
     gold = [Judged(row["labels"], [], 1, detect(row["title"])) for row in tweets]
     report("Financial tweets, the third not trained on", gold, sets.GOLD_CLASSES)

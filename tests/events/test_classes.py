@@ -56,6 +56,7 @@ def test_a_title_reports_its_event(classes, title, name):
         "Meta Keeps Delaying the Release of Its New AI Model to Developers",
         "Spotify raises prices by $2",
         "Intel to invest $20B in new factory",
+        "Judge fines former senator over campaign funds",
     ],
 )
 def test_the_words_of_an_event_are_not_enough(classes, title):

@@ -20,7 +20,9 @@ THRESHOLD = 0.5
 # Held out, real strikes nearly all scored higher than this.
 _STRIKE_THRESHOLD = 0.8
 # Where no firm is named, the subject is more often a government, a person or a project.
-UNNAMED_THRESHOLD = 0.6
+UNNAMED_THRESHOLD = 0.7
+# Many lawsuits and rulings in the news involve no firm at all.
+_UNNAMED_LEGAL_THRESHOLD = 0.92
 # A lead mentions much in passing, and the models were fitted mostly on titles.
 LEAD_THRESHOLD = 0.8
 _NETWORK_SHARE = 0.5
@@ -91,7 +93,8 @@ class EventDetector:
         if confidence < (title_threshold(case.name) if in_title else LEAD_THRESHOLD):
             return []
         report = self._reports.read(case.name, case.sentence.text, case.mentions, case.offset)
-        if not report.parties and confidence < UNNAMED_THRESHOLD:
+        least = _UNNAMED_LEGAL_THRESHOLD if case.name == "legal" else UNNAMED_THRESHOLD
+        if not report.parties and confidence < least:
             return []
         if case.name == "fraud" and not report.parties and not fraud.is_corporate(case.sentence):
             return []
