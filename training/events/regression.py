@@ -1,6 +1,6 @@
 """Fits a logistic regression for each class, on the words around its cues."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from techtrends.analysis.events.assertion import is_news
@@ -26,7 +26,7 @@ def fit_classes(sentences: Iterable[Parsed]) -> Weights:
         example._replace(features={n: x for n, x in example.features.items() if seen[n] > 1})
         for example in examples
     ]
-    totals: dict[str, Counter[str]] = {name: Counter() for name in EVENT_NAMES}
+    totals: Weights = {name: defaultdict(float) for name in EVENT_NAMES}
     for key, weight in fit(repeated, PENALTY).items():
         owner, feature = key.split("|", 1)
         for name in [owner] if owner else EVENT_NAMES:
