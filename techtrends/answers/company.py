@@ -3,18 +3,15 @@
 from dataclasses import KW_ONLY, dataclass
 from typing import Annotated
 
-from sqlalchemy import Connection
-
 from techtrends.analysis.trends.buckets import Interval
 from techtrends.answers.browsemap.similar import Recommendation, companies_like
-from techtrends.answers.companies import CompanySummary, summary_of
+from techtrends.answers.companies import CompanySummary, company_id, summary_of
 from techtrends.answers.event_rows import EventRow
 from techtrends.answers.events import EventsRequest
 from techtrends.answers.parameters import Dated, Name
 from techtrends.answers.reply import Reply
 from techtrends.answers.request import Desk, about
 from techtrends.answers.trends import TrendsRequest
-from techtrends.errors import NotFound
 from techtrends.formats.tables import Table
 from techtrends.index.frame import Point
 from techtrends.store import companies, company_news
@@ -85,9 +82,3 @@ class CompanyRequest(Dated[CompanyDetails]):
             events_total=events.total,
             events_next=events.next,
         )
-
-
-def company_id(connection: Connection, typed: str) -> str:
-    if found := companies.resolve_company(connection, typed):
-        return found
-    raise NotFound("There is no such company; /companies?query=NAME finds one.")

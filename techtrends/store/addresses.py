@@ -19,7 +19,7 @@ _THREADS = {
 _FEW_QUERIES = 10
 
 
-class Variant(NamedTuple):
+class PostedLink(NamedTuple):
     url: str
     title: str
     posts: int
@@ -35,7 +35,7 @@ def post_ids(connection: Connection, url: str) -> list[int]:
     return own + (documents.ids_of_link(connection, link) if link else [])
 
 
-def variants(connection: Connection, url: str) -> list[Variant]:
+def variants(connection: Connection, url: str) -> list[PostedLink]:
     """The other links with this path, each as it was first posted; the most posted first."""
     key = canonical_key(url)
     if not key:
@@ -57,7 +57,7 @@ def variants(connection: Connection, url: str) -> list[Variant]:
         " GROUP BY link_id ORDER BY 3 DESC, 4 DESC LIMIT ?",
         (as_json(list(queries)), _FEW_QUERIES),
     )
-    return [Variant(*row[:3]) for row in rows]
+    return [PostedLink(*row[:3]) for row in rows]
 
 
 def _split(key: str) -> tuple[str, set[str]]:

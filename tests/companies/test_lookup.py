@@ -39,7 +39,9 @@ def test_every_edge_finds_a_company_by_its_legal_name_ticker_or_address(get):
 
 
 def test_a_part_of_a_name_gets_suggestions_with_the_most_written_about_first(get):
-    assert get("/companies/Warner").status_code == 404
+    missing = get("/companies/Warner")
+    assert missing.status_code == 404
+    assert "Did you mean Warner Music or " in missing.json["message"]
     assert (
         "Try company:warner-music or " in get("/search", query="company:Warner").json["notices"][0]
     )
