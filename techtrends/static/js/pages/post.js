@@ -10,7 +10,7 @@ import { eventQuotes } from "../parts/events.js";
 import { muteSite } from "../parts/follow.js";
 import { placeOf, postThumbnail, reportingClick } from "../parts/posts.js";
 import { postRecommendations } from "../parts/recommendations.js";
-import { timeline } from "../parts/stories.js";
+import { sagaLink, timeline } from "../parts/stories.js";
 import { threadPanel } from "../thread/view.js";
 
 function header(post) {
@@ -29,6 +29,7 @@ function header(post) {
         timeName(post.time),
         post.votes != null && counted(post.votes, "vote"),
         post.comments != null && counted(post.comments, "comment"),
+        sagaLink(post),
       ),
       post.snippet !== post.title && el("blockquote", post.snippet),
       el(
