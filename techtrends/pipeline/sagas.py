@@ -109,7 +109,7 @@ class SagasStage(Stage):
 
         with self.run.db.write() as connection:
             fresh = iter(sagas.new_ids(connection, inherited.count(None)))
-            joining = {}
+            joining: dict[int, Membership] = {}
             for group, inherited_id in zip(groups, inherited, strict=True):
                 saga = inherited_id or next(fresh)
                 joining |= {story: Membership(saga, began[story]) for story in group}
