@@ -9,14 +9,12 @@ Set TECHTRENDS_EMBEDDINGS__BUDGET_SECONDS=0, with another folder, for a score wi
 The clustering was tuned on these days, so the figures are too kind.
 """
 
-import csv
 import shutil
 import sys
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
 
 from benchmarks.common import read_lines, techtrends, write_lines
 from benchmarks.metrics import b_cubed
@@ -24,27 +22,11 @@ from techtrends.pipeline.run import Run
 from techtrends.pipeline.runner import run_stages
 from techtrends.pipeline.stage import STAGES
 from techtrends.workspace import Workspace
+from training.news_days import Labelled, read_labels
 
 _ORDER = list(STAGES)
 _KEPT_STAGES = _ORDER[: _ORDER.index("stories")]
 _SCORED_STAGES = _ORDER[_ORDER.index("stories") : _ORDER.index("index")]
-
-
-class Labelled(NamedTuple):
-    """A row of `sagas.tsv`."""
-
-    affair: str
-    first_day: str
-    last_day: str
-    source: str
-    source_id: str
-    saga: str
-    event: str
-
-
-def read_labels(data: Path) -> list[Labelled]:
-    with (data / "gold" / "sagas" / "sagas.tsv").open(encoding="utf-8") as file:
-        return list(map(Labelled._make, csv.reader(file, delimiter="\t")))[1:]
 
 
 def prepare(data: Path, labels: Sequence[Labelled], folder: Path) -> None:

@@ -56,7 +56,7 @@ def cheap_pass(posts: list[Document], clusters: Sequence[str] | None = None) -> 
         }
     else:
         found = compare_pairs(inputs, Pairs(features, *np.array(within).T))
-        true = {(earlier, later) for earlier, later, fit in zip(*found, strict=True) if fit >= 1}
+        true = {tie[:2] for tie in found.ties(np.arange(len(posts))) if tie[2] >= 1}
     lost = true.difference(zip(*passed, strict=True))
     dropped = 1 - len(passed[0]) / len(within)
     return f"cheap pass drops {dropped:.1%}, losing {len(lost)} of {len(true)} true pairs"

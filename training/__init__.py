@@ -12,6 +12,7 @@ word_kinds    analysis/terms/data/word_kinds.toml        posts
 senses        analysis/topics/data/senses.json.gz        posts
 prose         analysis/comments/data/senses.json.gz      comments, hiring
 stories       analysis/stories/background.tsv            posts
+bursts        analysis/stories/bursts.json               posts, sagas
 extraction    preprocess/data/blocks.npz                 pages
 phrases       store/comments/phrases.zdict               comments
 
@@ -34,6 +35,8 @@ tickers  companies/sec_tickers.jsonl.gz: the US Securities and Exchange Commissi
          company tickers, in the form that `techtrends companies import` reads.
 tweets   gold/events/financial_tweets.jsonl.gz: zeroshot/twitter-financial-news-topic on Hugging
          Face, as `title`, its topic in `source_labels`, and our event classes in `labels`.
+sagas    gold/sagas/sagas.tsv: model-labelled posts of big news days, each with its `event` and
+         `saga`. The posts of those days' months are read, whatever their year.
 pages    gold/extraction/scrapinghub.jsonl.gz and wcxb.jsonl.gz: `url`, `html`, `text` and
          `page_type` of half the pages of scrapinghub/article-extraction-benchmark and
          Murrough-Foley/web-content-extraction-benchmark on GitHub.

@@ -8,9 +8,9 @@ import numpy as np
 from sqlalchemy import Connection
 
 from techtrends.analysis.stories import identity, reading
-from techtrends.analysis.stories.comparison import REPOST_AFTER, compare
+from techtrends.analysis.stories.comparison import REPOST_AFTER, Tie, compare
 from techtrends.analysis.stories.features import Post
-from techtrends.analysis.stories.joining import Member, Tie, join
+from techtrends.analysis.stories.joining import Member, join
 from techtrends.batches import batched
 from techtrends.pipeline.pool import map_locally
 from techtrends.pipeline.run import Run
@@ -138,7 +138,7 @@ def comparer(_shared: None) -> Callable[[dict[str, Any]], list[Tie]]:
 
 
 def _compare_chunk(chunk: dict[str, Any]) -> list[Tie]:
-    """The ties among a chunk's posts, as two post ids and a strength."""
+    """The ties among a chunk's posts, as two post ids and what joins them."""
     rows = sorted(chunk["posts"], key=lambda row: (row[2], row[0]))
     if len(rows) < 2:
         return []
@@ -147,8 +147,7 @@ def _compare_chunk(chunk: dict[str, Any]) -> list[Tie]:
         for _, text, time, title, *rest in rows
     ]
     ids = np.array([row[0] for row in rows])
-    earlier, later, strength = compare(posts, np.isin(ids, chunk["wanted"]))
-    return list(zip(ids[earlier].tolist(), ids[later].tolist(), strength.tolist(), strict=True))
+    return compare(posts, np.isin(ids, chunk["wanted"])).ties(ids)
 
 
 def _decide(

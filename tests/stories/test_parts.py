@@ -107,7 +107,14 @@ def test_any_text_can_be_compared(texts):
 
 @given(
     st.lists(st.none() | st.integers(1, 3), min_size=8, max_size=8),
-    st.lists(st.tuples(st.integers(0, 7), st.integers(0, 7), st.sampled_from([FORBIDDEN, 0.5, 2]))),
+    st.lists(
+        st.tuples(
+            st.integers(0, 7),
+            st.integers(0, 7),
+            st.sampled_from([FORBIDDEN, 0.5, 2]),
+            st.booleans(),
+        )
+    ),
 )
 def test_joining_is_a_partition_that_keeps_fixed_stories_and_bans(fixed, ties):
     members = [Member(n, 0, None, None, None, s, s and 0) for n, s in enumerate(fixed)]
@@ -115,7 +122,7 @@ def test_joining_is_a_partition_that_keeps_fixed_stories_and_bans(fixed, ties):
     assert sorted(chain.from_iterable(group.posts for group in found)) == list(range(8))
     place = {post: group for group in found for post in group.posts}
     assert all(place[post].story == story for post, story in enumerate(fixed) if story)
-    for one, other, fit in ties:
+    for one, other, fit, _ in ties:
         if fit == FORBIDDEN and one != other and not (fixed[one] and fixed[one] == fixed[other]):
             assert place[one] is not place[other]
 

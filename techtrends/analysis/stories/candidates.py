@@ -30,7 +30,7 @@ def find(features: Features, wanted: np.ndarray) -> tuple[np.ndarray, np.ndarray
     starts, ends = reach(features.times)
     count = len(starts)
     rows = np.flatnonzero(wanted)
-    found = [np.empty(0, np.int64)]
+    found = [_near_copies(features, wanted)]
     for offset in range(0, len(rows), _SLAB):
         slab = rows[offset : offset + _SLAB]
         first = starts[slab[0]]
@@ -41,11 +41,21 @@ def find(features: Features, wanted: np.ndarray) -> tuple[np.ndarray, np.ndarray
         post, other = slab[overlaps.row[enough]], overlaps.col[enough] + first
         near = (other >= starts[post]) & (other < ends[post]) & (other != post)
         post, other, overlap = post[near], other[near], overlaps.data[enough][near]
-        # Among equals, the nearer in time.
+        # Among equals, the nearer in time; and in a burst, above all those of the same hours.
         closeness = overlap - np.abs(post - other) * (0.05 / MOST_REACH_POSTS)
-        order = np.argsort(post - closeness / 2)
+        closeness *= 1 + np.exp(-np.abs(features.times[post] - features.times[other]) / (DAY / 2))
+        order = np.argsort(post - closeness / 4)
         post, other = post[order], other[order]
         best = np.arange(len(post)) - np.searchsorted(post, post) < NEIGHBOURS
         found.append((np.minimum(post, other) * count + np.maximum(post, other))[best])
     pairs = np.sort(np.concatenate(found))
     return np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], count)
+
+
+def _near_copies(features: Features, wanted: np.ndarray) -> np.ndarray:
+    """Each post and the last before it with a near-copy of its page, whatever their titles."""
+    order = np.argsort(features.pages, kind="stable")
+    earlier, later = order[:-1], order[1:]
+    are_copies = features.pages[earlier] == features.pages[later]
+    are_copies &= features.links[earlier] != features.links[later]
+    return (earlier * len(order) + later)[are_copies & (wanted[earlier] | wanted[later])]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from techtrends.analysis.stories import candidates, editions, reading
+from techtrends.analysis.stories import bursts, candidates, editions, happenings, reading, voice
 from techtrends.analysis.stories.features import Features, Post, extract
 from techtrends.analysis.stories.pairs import Pairs
 from techtrends.times import DAY
@@ -16,11 +16,17 @@ FORBIDDEN = -1.0
 # The log odds that titles need, and the similarity that texts need in a thin feed.
 _TITLE_BAR = 2.0
 _TEXT_BAR = 0.12
+_SAME_DAY = 1.3
+_FOLLOW_UP_DISCOUNT = 0.4
 _RETOLD = 2.0
 _STRONGEST = 2.0
 _WEAKEST_KEPT = 0.1
 _WEAKEST_TITLES = 0.3
 _OTHER_ACTOR_DISCOUNT = 0.3
+_LEAST_OF_COPIES = 0.3
+
+# A row of `Strengths`, with post ids.
+Tie = tuple[int, int, float, bool]
 
 
 class Strengths(NamedTuple):
@@ -29,6 +35,13 @@ class Strengths(NamedTuple):
     earlier: np.ndarray
     later: np.ndarray
     strength: np.ndarray
+    # It rests on titles in a flood, where every post is a little like every other.
+    is_dense: np.ndarray
+
+    def ties(self, ids: np.ndarray) -> list[Tie]:
+        """With the posts' ids in place of their rows."""
+        columns = ids[self.earlier], ids[self.later], self.strength, self.is_dense
+        return list(zip(*(column.tolist() for column in columns), strict=True))
 
 
 def compare(posts: Sequence[Post], wanted: np.ndarray) -> Strengths:
@@ -37,8 +50,12 @@ def compare(posts: Sequence[Post], wanted: np.ndarray) -> Strengths:
     return compare_pairs(posts, Pairs(features, *candidates.find(features, wanted)))
 
 
-def compare_pairs(posts: Sequence[Post], pairs: Pairs) -> Strengths:
-    by_titles, by_texts = _by_titles(pairs), _by_texts(pairs)
+def compare_pairs(
+    posts: Sequence[Post], pairs: Pairs, weights: bursts.Weights | None = None
+) -> Strengths:
+    by_titles, in_flood = bursts.reweighed(_by_titles(pairs), posts, pairs, weights)
+    by_titles[_are_turns(posts, pairs, by_titles >= _WEAKEST_TITLES)] = 0
+    by_texts = _by_texts(pairs)
     strength = np.maximum(by_titles * (by_titles >= _WEAKEST_TITLES), by_texts)
     strength *= np.where(pairs.with_text == 2, _rival_discount(pairs, by_texts), 1)
     strength = np.minimum(strength, _STRONGEST)
@@ -47,7 +64,9 @@ def compare_pairs(posts: Sequence[Post], pairs: Pairs) -> Strengths:
     # One form letter with two names filled in looks like a near-copy.
     strength[other_actors & parallel & pairs.same_page] = FORBIDDEN
     kept = np.where(pairs.same_page, pairs.gap <= REPOST_AFTER, strength >= _WEAKEST_KEPT)
-    found = Strengths(pairs.earlier[kept], pairs.later[kept], strength[kept])
+    strength[_share_a_form(pairs, by_titles < 1)] = FORBIDDEN
+    is_dense = in_flood & (by_texts < 0.5)
+    found = Strengths(pairs.earlier[kept], pairs.later[kept], strength[kept], is_dense[kept])
     found.strength[_are_other_editions(posts, pairs.features, found)] = FORBIDDEN
     return found
 
@@ -89,9 +108,13 @@ def _by_titles(pairs: Pairs) -> np.ndarray:
 
 def _is_retold(pairs: Pairs) -> np.ndarray:
     """ "Acme lays off 20%" and "Acme cuts 500 jobs": one kind of news of one subject."""
-    among = pairs.same_happening & (pairs.gap <= 2 * DAY) & (pairs.own_works == 0)
-    names = pairs.features.names
-    return (pairs.dot(names, names, among) > 0) & ~pairs.have_own_names(among)
+    among = pairs.same_happening & (pairs.own_works == 0)
+    names, kinds = pairs.features.names, pairs.features.happenings
+    shared_names = pairs.dot(names, names, among)
+    # Days may part the report of a deal from its announcement.
+    is_final = (kinds[pairs.earlier] & kinds[pairs.later] & happenings.FINAL) > 0
+    in_time = (pairs.gap <= 2 * DAY) | (is_final & (shared_names > 1))
+    return (shared_names > 0) & in_time & ~pairs.have_own_names(among)
 
 
 def _by_texts(pairs: Pairs) -> np.ndarray:
@@ -114,6 +137,9 @@ def _by_texts(pairs: Pairs) -> np.ndarray:
     )
     similarity *= np.clip(1 + 3 * (np.nan_to_num(pairs.meaning, nan=1) - 0.45), 0.3, 1)
     similarity *= np.where(pairs.own_works, 0.6, 1)
+    # News is told on its day, and a short text cannot tell it from the follow-ups of its week.
+    later = 1 - _FOLLOW_UP_DISCOUNT * (1 - pairs.text_depth) * (pairs.gap <= candidates.REACH)
+    similarity *= later + (_SAME_DAY - later) * np.exp(-pairs.gap / DAY)
     # The busier the feed, the more texts are alike by chance, up to a point.
     posts_a_day = pairs.crowd / (1 + pairs.gap / DAY)
     crowding = _log_above(posts_a_day, 15) + 0.3 * _log_above(pairs.crowd, 100)
@@ -129,7 +155,7 @@ def _rival_discount(pairs: Pairs, strength: np.ndarray) -> np.ndarray:
 
     This parts today's reports from yesterday's on the same subject.
     """
-    lasting = 0.2 + 0.2 * np.minimum(np.sqrt(pairs.text_lengths.prod(axis=0)) / 250, 1)
+    lasting = 0.2 + 0.2 * pairs.text_depth
     # In a busy feed, what came between says little until a night has passed.
     distance = np.minimum(pairs.posts_between / 5, 3 * (pairs.gap / DAY) ** 2)
     timely = strength * (lasting + (1 - lasting) * np.exp(-distance)) + 1e-9
@@ -159,7 +185,21 @@ def _other_actors(pairs: Pairs, among: np.ndarray) -> tuple[np.ndarray, np.ndarr
     # Another name in common may mean one event told from two sides, unless nothing else differs.
     telling_names = (present * ((words.name_share > 0.5) & (words.usual_rate < 0.002))).tocsr()
     share_a_name = pairs.both_ways(telling_names, features.openings, among).sum(axis=0) > 0
+    share_a_name |= pairs.same_happening & (pairs.dot(features.names, features.names, among) > 1)
     return swapped | (among & (parallel | ~share_a_name)), parallel
+
+
+def _are_turns(posts: Sequence[Post], pairs: Pairs, among: np.ndarray) -> np.ndarray:
+    """A day later, "Acme is sold" is not "Acme is in talks to be sold", nor "is not sold"."""
+    among = among & (pairs.gap > DAY / 2) & ~pairs.same_page
+    return pairs.titles_that(voice.is_undone, posts, among) == 1
+
+
+def _share_a_form(pairs: Pairs, among: np.ndarray) -> np.ndarray:
+    """Near-copies that have little in common once their boilerplate is gone."""
+    among = among & pairs.same_page & ~pairs.same_link & ~pairs.same_site
+    contents = pairs.features.contents
+    return among & (pairs.dot(contents, contents, among) < _LEAST_OF_COPIES)
 
 
 def _are_other_editions(posts: Sequence[Post], features: Features, pairs: Strengths) -> np.ndarray:

@@ -21,7 +21,7 @@ BACKGROUND_POSTS = 300
 LEAD_WORDS = 80
 OPENING_WORDS = 30
 LONG_NAME_WEIGHT = 0.3
-_OWN_WORK = re.compile(r"(?:show|ask|launch) hn\b", re.IGNORECASE)
+_OWN_WORK = re.compile(r"(?:show|ask|launch) hn\b|.*\(YC \w+\) is hiring", re.IGNORECASE)
 
 
 class Post(NamedTuple):
@@ -56,6 +56,7 @@ class Features:
     rarity: np.ndarray  # per term
     times: np.ndarray
     text_lengths: np.ndarray  # in words
+    links: np.ndarray
     pages: np.ndarray  # equal for one link and its near-copies
     sites: np.ndarray  # 0 for none, as in `images`
     images: np.ndarray
@@ -67,7 +68,9 @@ def extract(posts: Sequence[Post]) -> Features:
     sites = numbered([post.site for post in posts])
     links = numbered([post.link for post in posts])
     pages = numbered([post.duplicate_of or post.link for post in posts])
-    words = phrases.without_boilerplate(lay_out([post.reading for post in posts]), sites, links)
+    times = np.array([post.time for post in posts])
+    words = lay_out([post.reading for post in posts])
+    words = phrases.without_boilerplate(words, sites, links, times)
     places = words.places()
     weights = np.where(words.in_title, TITLE_WEIGHT, 1 / (1 + places / HALF_WEIGHT_PLACE))
     term_count = len(words.keys)
@@ -99,8 +102,9 @@ def extract(posts: Sequence[Post]) -> Features:
         happenings=happenings(title_words, words.keys),
         words=words,
         rarity=rarity,
-        times=np.array([post.time for post in posts]),
+        times=times,
         text_lengths=np.bincount(words.post, ~words.in_title, len(posts)),
+        links=links,
         pages=pages,
         sites=sites,
         images=_telling_images(posts, sites, pages),

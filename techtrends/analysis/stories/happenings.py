@@ -13,19 +13,31 @@ _WORDINGS = {
         "layoff redundancies",
         "cut slash axe shed eliminate reduce trim fires + job employee headcount roles positions",
     ),
-    "takeover": ("acquire merger buyout",),
+    "takeover": ("acquire merger buyout joining",),
     "funding": ("raises raised lands secures + series funding seed valuation round million",),
     "flotation": ("ipo",),
-    "bankruptcy": ("bankrupt bankruptcy insolvency insolvent",),
-    "closure": ("shut shutdown shutter discontinue sunset",),
+    "bankruptcy": ("bankrupt bankruptcy insolvency insolvent receivership",),
+    "closure": (
+        "shut shutdown shutter discontinue sunset seized seizure",
+        "regulator authorities fdic + close takes",
+    ),
     "death": ("die dies died rip obituary", "passed passes + away"),
-    "outage": ("outage downtime offline",),
-    "breach": ("breach hacked cyberattack ransomware backdoor compromised",),
+    "outage": ("outage downtime offline disruption",),
+    "breach": (
+        "breach hacked cyberattack ransomware backdoor compromised malicious malware hijacked",
+        "supply + attack",
+    ),
+    "flaw": ("vulnerability flaw cve rce",),
     "fine": ("fined fines penalty",),
     "recall": ("recall",),
-    "departure": ("resign resignation ousts ousted", "steps stepping + down"),
+    "departure": (
+        "resign resignation ousts ousted ouster sacked",
+        "steps fires depart + ceo chief board",
+    ),
     "relicensing": ("relicense license licensing licence",),
 }
+# The bits of those that befall a subject once at all, and that days may part from their rumour.
+FINAL = sum(1 << list(_WORDINGS).index(kind) for kind in ("takeover", "bankruptcy"))
 
 
 def happenings(title_words: sparse.csr_array, keys: np.ndarray) -> np.ndarray:

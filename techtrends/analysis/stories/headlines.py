@@ -1,26 +1,20 @@
 """Which of a story's posts best reports what happened."""
 
-import re
 from collections.abc import Sequence
 from typing import Protocol
 
 import numpy as np
 
-from techtrends.analysis.stories import reading
+from techtrends.analysis.stories import reading, voice
 from techtrends.analysis.stories.words import lay_out
 from techtrends.times import DAY
 
-# Questions, explainers and opinions talk about a happening, and a cut-off title does not tell it.
-_NO_REPORT = re.compile(
-    r"^(?:ask hn|tell hn|why|how|what|who|is|are|i|my|these|opinion)\b|(?:\?|\.\.\.|…)$",
-    re.IGNORECASE,
-)
 _NO_REPORT_SHARE = 0.5
 _NO_LINK_SHARE = 0.7
 _OWN_SITE_BONUS = 0.15
 
 
-class Report(Protocol):
+class Headed(Protocol):
     @property
     def title(self) -> str: ...
     @property
@@ -29,7 +23,10 @@ class Report(Protocol):
     def site(self) -> str | None: ...
 
 
-def best_report(posts: Sequence[Report], popularity: np.ndarray) -> int:
+Report = Headed
+
+
+def best_report(posts: Sequence[Headed], popularity: np.ndarray) -> int:
     """The place of the post that says what the others say, early, and that people read.
 
     A post on the site of one whom the titles name is the news at its source. Ties go to the first.
@@ -52,8 +49,9 @@ def best_report(posts: Sequence[Report], popularity: np.ndarray) -> int:
     return int(np.argmax(agreement * timely * form * (1 + np.nan_to_num(popularity, nan=0.5))))
 
 
-def _form(post: Report, named: set[int]) -> float:
-    share = _NO_REPORT_SHARE if _NO_REPORT.search(post.title) else 1
+def _form(post: Headed, named: set[int]) -> float:
+    is_cut_off = post.title.endswith(("...", "…"))
+    share = _NO_REPORT_SHARE if is_cut_off or voice.is_commentary(post.title) else 1
     if post.site is None:
         return share * _NO_LINK_SHARE
     is_source = any(reading.word_key(label) in named for label in post.site.split(".")[:-1])

@@ -6,12 +6,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from techtrends.analysis.stories.comparison import REPOST_AFTER
+from techtrends.analysis.stories.comparison import REPOST_AFTER, Tie
 from techtrends.times import DAY
 
 # A link that is posted again and again does not make one endless story.
 LONGEST_LINK_STORY = 30 * DAY
 _MATCHES_ASKED = 4
+_DENSE_MATCHES_ASKED = 20
 
 
 class Member(NamedTuple):
@@ -26,8 +27,14 @@ class Member(NamedTuple):
     story_began: int | None = None
 
 
-# Two post ids and their strength. A negative one forbids a story with both.
-Tie = tuple[int, int, float]
+class TieSums(NamedTuple):
+    """Sums of strengths between two groups' pages. Minus infinity keeps the groups apart."""
+
+    sparse: float = 0
+    dense: float = 0
+
+
+_NO_TIES = TieSums()
 
 
 @dataclass(slots=True)
@@ -36,8 +43,8 @@ class Cluster:
     # The story of the group's fixed posts, if it has any.
     story: int | None
     pages: int = 1
-    # By other group: the sum of the strengths between their pages, or minus infinity.
-    ties: dict[int, float] = field(default_factory=dict)
+    # By other group.
+    ties: dict[int, TieSums] = field(default_factory=dict)
 
 
 class _Run(NamedTuple):
@@ -50,7 +57,7 @@ class _Run(NamedTuple):
 
 def join(members: Iterable[Member], ties: Sequence[Tie]) -> list[Cluster]:
     """Every member ends in one group, and two stories of fixed posts never in the same."""
-    forbidden = {frozenset((earlier, later)) for earlier, later, strength in ties if strength < 0}
+    forbidden = {frozenset((one, other)) for one, other, strength, _ in ties if strength < 0}
     groups = dict(enumerate(_by_page(members, forbidden)))
     _tie(groups, ties)
     holders: dict[int, int] = {}
@@ -113,12 +120,15 @@ def _continues(run: _Run, member: Member, forbidden: set[frozenset[int]]) -> boo
 def _tie(groups: dict[int, Cluster], ties: Sequence[Tie]) -> None:
     """Two pages are as close as the closest of the titles they were posted under."""
     key_of = {post: key for key, group in groups.items() for post in group.posts}
-    for earlier, later, strength in ties:
+    for earlier, later, strength, is_dense in ties:
         key, other = key_of.get(earlier), key_of.get(later)
         if key is not None and other is not None and key != other:
-            known = groups[key].ties.get(other, 0)
-            strongest = -math.inf if min(known, strength) < 0 else max(known, strength)
-            groups[key].ties[other] = groups[other].ties[key] = strongest
+            known = groups[key].ties.get(other, _NO_TIES)
+            if strength < 0:
+                known = TieSums(-math.inf)
+            elif 0 <= sum(known) < strength:
+                known = TieSums(dense=strength) if is_dense else TieSums(strength)
+            groups[key].ties[other] = groups[other].ties[key] = known
 
 
 def _fit(groups: dict[int, Cluster], key: int, other: int) -> float:
@@ -127,10 +137,13 @@ def _fit(groups: dict[int, Cluster], key: int, other: int) -> float:
     if first.story is not None and second.story is not None:
         return 0
     fewer, more = sorted((first.pages, second.pages))
+    sums = first.ties[other]
     # A post is tied only to its nearest neighbours, so it cannot be asked to match a whole crowd.
-    mean = first.ties[other] / (fewer * min(more, _MATCHES_ASKED))
+    mean = sums.sparse / (fewer * min(more, _MATCHES_ASKED))
     # A mean of many pairs is less likely to be chance than a single one.
-    return mean / max(1 - 0.07 * math.log(fewer * more), 0.6)
+    fit = mean / max(1 - 0.07 * math.log(fewer * more), 0.6)
+    # In a flood it must match most of them, or the story would swallow its affair.
+    return fit + sums.dense / (fewer * min(more, _DENSE_MATCHES_ASKED)) ** 0.8
 
 
 def _merge(groups: dict[int, Cluster], key: int, other: int) -> None:
@@ -139,8 +152,9 @@ def _merge(groups: dict[int, Cluster], key: int, other: int) -> None:
     kept.pages += gone.pages
     if kept.story is None:
         kept.story = gone.story
-    for neighbour, strength in gone.ties.items():
+    for neighbour, sums in gone.ties.items():
         del groups[neighbour].ties[other]
         if neighbour != key:
-            total = kept.ties.get(neighbour, 0) + strength
+            known = kept.ties.get(neighbour, _NO_TIES)
+            total = TieSums(known.sparse + sums.sparse, known.dense + sums.dense)
             kept.ties[neighbour] = groups[neighbour].ties[key] = total

@@ -1,14 +1,15 @@
 """Measuring many pairs of posts at once."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 from scipy import sparse
 
-from techtrends.analysis.stories.features import Features
+from techtrends.analysis.stories.features import Features, Post
 from techtrends.times import DAY
 
 _LEAST_TEXT_WORDS = 20
+_WHOLE_TEXT_WORDS = 250
 _PAIRS_AT_ONCE = 5000
 
 
@@ -25,12 +26,15 @@ class Pairs:
         crowd_start = np.searchsorted(times, times - DAY // 2)
         crowd_end = np.searchsorted(times, times + DAY // 2, "right")
         self.crowd = crowd_end[later] - crowd_start[earlier]
+        self.same_link = self._same(features.links)
         self.same_page = self._same(features.pages)
         self.same_site = self._same(features.sites)
         self.same_image = self._same(features.images)
-        self.text_lengths = features.text_lengths[[earlier, later]]
+        text_lengths = features.text_lengths[[earlier, later]]
+        # From 0 for titles alone to 1 for two whole articles.
+        self.text_depth = np.minimum(np.sqrt(text_lengths.prod(axis=0)) / _WHOLE_TEXT_WORDS, 1)
         # These two count the posts of a pair: 0, 1 or 2.
-        self.with_text = (self.text_lengths >= _LEAST_TEXT_WORDS).sum(axis=0)
+        self.with_text = (text_lengths >= _LEAST_TEXT_WORDS).sum(axis=0)
         self.own_works = features.is_own_work[[earlier, later]].sum(axis=0)
         self.meaning = self._meaning()
         self.same_happening = (features.happenings[earlier] & features.happenings[later]) > 0
@@ -54,6 +58,24 @@ class Pairs:
         names = self.features.names
         counts = np.diff(names.indptr)[[self.earlier, self.later]]
         return among & (self.both_ways(names, self.features.openings, among) < counts).all(axis=0)
+
+    def shared_title_words(self, among: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """For each word in both titles: the pair, and the later post's entry in `titles`."""
+        titles, chosen = self.features.titles, np.flatnonzero(among)
+        entries = sparse.csr_array(
+            (np.arange(1, titles.nnz + 1), titles.indices, titles.indptr), shape=titles.shape
+        )
+        shared = entries[self.later[chosen]] * titles.astype(bool)[self.earlier[chosen]]
+        return np.repeat(chosen, np.diff(shared.indptr)), shared.data - 1
+
+    def titles_that(
+        self, holds: Callable[[str], bool], posts: Sequence[Post], among: np.ndarray
+    ) -> np.ndarray:
+        """Of how many of a pair's titles it holds; 0 outside `among`."""
+        rows = np.union1d(self.earlier[among], self.later[among])
+        found = np.zeros(len(posts), int)
+        found[rows] = [holds(posts[row].title) for row in rows.tolist()]
+        return (found[self.earlier] + found[self.later]) * among
 
     def dot_and_largest_term(self, matrix: sparse.csr_array, among: np.ndarray) -> np.ndarray:
         found = np.zeros((2, len(self.gap)))

@@ -5,11 +5,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from techtrends.analysis.stories.words import Words
+from techtrends.times import DAY
 
 SHORTEST, LONGEST = 3, 8
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _BOILERPLATE_WORDS = 3
 _BOILERPLATE_LINKS = 3
+# For so long, sites may repeat a sentence because it is news.
+_NEWS_LASTS = 4 * DAY
 
 
 def repeated_phrases(words: Words) -> Iterator[tuple[np.ndarray, np.ndarray]]:
@@ -30,16 +33,19 @@ def repeated_phrases(words: Words) -> Iterator[tuple[np.ndarray, np.ndarray]]:
             yield starts, hashes
 
 
-def without_boilerplate(words: Words, sites: np.ndarray, links: np.ndarray) -> Words:
-    """Drop the sentences, and the endings of titles, that a site repeats on several pages.
+def without_boilerplate(
+    words: Words, sites: np.ndarray, links: np.ndarray, times: np.ndarray
+) -> Words:
+    """Drop the sentences, and the endings of titles, that are repeated on several pages.
 
-    `sites` and `links` number each post's site and link; 0 is none.
+    Those are of one site, or of any sites that go on using them for days, as they do a status
+    page's form. `sites` and `links` number each post's site and link; 0 is none.
     """
     site = sites.astype(np.int32)[words.post]
     title_ending = words.in_title & _is_last_of_several_sentences(words)
     suspects = np.flatnonzero((~words.in_title | title_ending) & (site > 0)).astype(np.int32)
     # A run ends with its sentence, so that a menu's single words count as runs too.
-    hashes = _extended(np.uint64(0), site[suspects])
+    hashes = np.zeros(len(suspects), np.uint64)
     covered = []
     for offset in range(_BOILERPLATE_WORDS):
         at = np.minimum(suspects + offset, len(site) - 1)
@@ -47,14 +53,20 @@ def without_boilerplate(words: Words, sites: np.ndarray, links: np.ndarray) -> W
         hashes = _extended(hashes, words.term[covered[-1]])
     opens = np.diff(words.sentence, prepend=-1)[suspects] > 0
     runs = np.flatnonzero((opens | (covered[-1] > suspects)) & _maybe_repeated(hashes))
-    link_counts = distinct_counts(hashes[runs], links[words.post[suspects[runs]]])
-    stock = runs[link_counts >= _BOILERPLATE_LINKS]
-    is_stock = np.zeros(len(site), bool)
-    for at in covered:
-        is_stock[at[stock]] = True
+    hashes, post = hashes[runs], words.post[suspects[runs]]
+    of_site = distinct_counts(_extended(hashes, sites[post]), links[post]) >= _BOILERPLATE_LINKS
+    of_many = distinct_counts(hashes, links[post]) >= _BOILERPLATE_LINKS
+    of_many &= (_spans(hashes, times[post]) > _NEWS_LASTS) & ~words.in_title[suspects[runs]]
+
+    def share_of_sentences(stock: np.ndarray) -> np.ndarray:
+        is_stock = np.zeros(len(site), bool)
+        for at in covered:
+            is_stock[at[runs[stock]]] = True
+        return np.bincount(words.sentence, is_stock)[words.sentence] / lengths
+
     # A name that recurs in fresh sentences is news; only mostly stock sentences go.
-    mostly_stock = 3 * np.bincount(words.sentence, is_stock) >= 2 * np.bincount(words.sentence)
-    return words.only(~mostly_stock[words.sentence])
+    lengths = np.bincount(words.sentence)[words.sentence]
+    return words.only((share_of_sentences(of_site) < 2 / 3) & (share_of_sentences(of_many) < 0.9))
 
 
 def distinct_counts(groups: np.ndarray, members: np.ndarray) -> np.ndarray:
@@ -62,6 +74,14 @@ def distinct_counts(groups: np.ndarray, members: np.ndarray) -> np.ndarray:
     group = np.unique(groups, return_inverse=True)[1]
     width = int(members.max(initial=0)) + 1
     return np.bincount(np.unique(group * width + members) // width)[group]
+
+
+def _spans(groups: np.ndarray, times: np.ndarray) -> np.ndarray:
+    """For each entry, the time from its group's first to its last. `times` are in order."""
+    _, firsts, group = np.unique(groups, return_index=True, return_inverse=True)
+    last = np.zeros(len(firsts), times.dtype)
+    np.maximum.at(last, group, times)
+    return (last - times[firsts])[group]
 
 
 def _is_last_of_several_sentences(words: Words) -> np.ndarray:
