@@ -17,6 +17,7 @@ from benchmarks.metrics import b_cubed, ndcg_at_10, precision_recall
 from techtrends.analysis.comments.reader import CommentReader
 from techtrends.analysis.companies.base import shipped_companies
 from techtrends.analysis.companies.linker import Linker
+from techtrends.analysis.events.reports import ReportReader
 from techtrends.analysis.topics.tagger import load_topics
 from tests.accuracy.labelled import digest, fingerprint, pages, rows
 from tests.sagas.support import gibberish
@@ -149,6 +150,17 @@ def test_labels(name, labels_of, build):
     true = {(title, label) for labels, title in cases for label in labels.split()}
     precision, recall = precision_recall(found, true)
     check(name, precision=precision, recall=recall)
+
+
+def test_parties():
+    linker, reader = Linker(shipped_companies()), ReportReader()
+    found, true = set(), set()
+    for name, parties, title in rows("parties"):
+        report = reader.read(name, title, linker.link(title)[0])
+        found |= {(title, f"{party.role}={party.name}") for party in report.parties}
+        true |= {(title, party) for party in parties.split(", ") if party}
+    precision, recall = precision_recall(found, true)
+    check("parties", precision=precision, recall=recall)
 
 
 def test_extraction(build):

@@ -96,7 +96,7 @@ _OWN_SUM = {
             "loss|write|impairment|charge|wiped",
         ),
         "damage": (
-            r"(?:steals?|stole|stolen|drain\w*|los(?:es|t))(?:\ \S+){0,2}|hacked\ for",
+            r"(?:steals?|stole|stolen|drain\w*|los(?:es|t)|costs?|hacked)(?:\ \S+){0,2}",
             "stolen|drained|hack|heist|theft|exploit|ransom",
         ),
     }.items()
@@ -111,7 +111,8 @@ _STAFF_AFTER = _pattern(
 )
 _CUT_BEFORE = _pattern(
     rf"""\b(?:la(?:ys?|id|ying)[ -]?off|cut(?:s|ting)?|fire[sd]|axes|sheds?|slashes|furloughs?
-    |(?:workforce|headcount|staff)\ by|layoffs\ (?:of|hit|affect\w*))\ {_ROUGHLY}$"""
+    |(?:workforce|headcount|staff)\ by|layoffs\ (?:of|hit|affect\w*)
+    |(?:mounts?|amounts?)\ to)\ {_ROUGHLY}$"""
 )
 _NOT_PEOPLE_AFTER = _pattern(
     r"\ ?(?:%|pc\b|per\ ?cent|(?:to|-|–)\ ?\d+\ ?(?:%|per)|in\ \d+\ \D|[ -]?(?:day|week|month"

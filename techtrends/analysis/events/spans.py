@@ -77,7 +77,7 @@ def _runs(sentence: Sentence, shapes: list[str]) -> Iterator[range]:
         is_stop_name = word in _ALSO_NAMES and sentence.written(first, first).istitle()
         if word == FIRM or shapes[first] == "product" or is_stop_name:
             yield range(first, first + 1)
-        elif may_end[first] and not _is_surname(sentence, first, shapes):
+        elif may_end[first] and not _continues_name(sentence, first, shapes):
             for last in range(first, min(first + _LONGEST, len(words))):
                 if not may_end[last] and words[last] not in _INSIDE_NAMES:
                     break
@@ -94,7 +94,10 @@ def _may_be_part(sentence: Sentence, place: int, form: str) -> bool:
     return not is_plain or sentence.gap(place) == "-"
 
 
-def _is_surname(sentence: Sentence, place: int, shapes: list[str]) -> bool:
+def _continues_name(sentence: Sentence, place: int, shapes: list[str]) -> bool:
+    """A surname, or the end of "travis-ci.com"."""
+    if sentence.gap(place) == "-":
+        return sentence.written(place, place).islower()
     return place > 0 and shapes[place - 1] == "person" and sentence.gap(place) == " "
 
 
