@@ -1,0 +1,1 @@
+"""The monthly "Who is hiring?" threads, and what their jobs say."""
