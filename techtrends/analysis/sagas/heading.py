@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from techtrends.analysis.stories import reading
-from techtrends.analysis.stories.headlines import Report, best_report
+from techtrends.analysis.stories.headlines import Headed, best_report
 from techtrends.analysis.stories.ranking import attention
 from techtrends.analysis.stories.words import lay_out
 
@@ -15,7 +15,7 @@ _COMMON = 0.25
 _CONTENDING, _MOST_CONTENDERS = 0.7, 30
 
 
-def heading(posts: Sequence[Report], stories: np.ndarray, popularity: np.ndarray) -> int:
+def heading(posts: Sequence[Headed], stories: np.ndarray, popularity: np.ndarray) -> int:
     """The place of the best report that names the affair, in the stories that led."""
     words = lay_out([reading.read(post.title) for post in posts])
     is_name = (np.bincount(words.term) >= _COMMON * len(posts)) & (words.name_share > 0.5)

@@ -23,9 +23,6 @@ class Headed(Protocol):
     def site(self) -> str | None: ...
 
 
-Report = Headed
-
-
 def best_report(posts: Sequence[Headed], popularity: np.ndarray) -> int:
     """The place of the post that says what the others say, early, and that people read.
 
