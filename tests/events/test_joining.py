@@ -71,6 +71,12 @@ EVENTS = [
         claim("2024-03-21", "shutdown", "Google's Jamboard is winding down", "google"),
     ],
     [claim("2023-09-28T12:00", "shutdown", "Google is closing its podcasts app", "google")],
+    [
+        claim("2023-10-20", "damage", "Okta reports a security incident", "okta"),
+        claim("2023-11-29", "damage", "Okta hackers stole data on all users", "okta"),
+    ],
+    [claim("2019-03-01", "legal", "Apple, Meta sued on pay", "apple:defendant", "meta:defendant")],
+    [claim("2020-06-01", "legal", "Apple, Meta fined by EU", "apple:defendant", "meta:defendant")],
     [claim("2025-05-01", "funding", "Zorblat raises a Series A", "Zorblat")],
     [claim("2025-05-20", "funding", "Zorblat raises a Series B", "Zorblat")],
 ]

@@ -17,6 +17,7 @@ FILLED = {
     "status": [".coverage .collected", ".coverage .changed"],
     "post": [".timeline li", ".quotes blockquote", ".company", ".subject blockquote"],
     "story": [".timeline li", ".quotes blockquote", ".company", ".subject .pill"],
+    "saga": [".turns .major", ".turns details"],
     "event": [".timeline li", ".parties a"],
     "company": [".plot .dot", ".events tbody tr", ".company"],
     "about": ["#erase"],
@@ -31,6 +32,7 @@ def address_of(page, name):
         "link": f"/explore/link?url={event['url']}",
         "post": f"/explore/post/{event['post']}",
         "story": f"/explore/story/{event['story']}",
+        "saga": f"/explore/saga/{api(page, '/search', query='thistlepay')['results'][0]['saga']}",
         "event": f"/explore/event/{event['id']}",
         "company": f"/explore/company/{event['company']}",
     }.get(name, PAGES[name])

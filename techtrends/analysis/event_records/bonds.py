@@ -5,6 +5,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from techtrends.analysis.event_records.claims import ONE_FIRM_EACH, Claim, Firm
+from techtrends.analysis.events.sentences import word_set
 from techtrends.times import DAY
 
 
@@ -12,7 +13,7 @@ class Spans(NamedTuple):
     """For how many days each kind of evidence holds between two claims about one firm."""
 
     firm_alone: float
-    # Also a claim that says nothing more, or that looks back on an outage.
+    # Also a claim that says nothing more.
     one_word: float
     two_words: float
     # Three words or a rare one, the same figure, or a firm too small to have two such events.
@@ -20,21 +21,38 @@ class Spans(NamedTuple):
 
 
 _SPANS = {
-    "acquisition": Spans(0, 14, 45, 120),
-    "damage": Spans(1.25, 14, 30, 120),
-    "fraud": Spans(45, 365, 365, 730),
+    "acquisition": Spans(3, 30, 90, 540),
+    "damage": Spans(3, 60, 120, 365),
+    "fraud": Spans(180, 365, 730, 730),
     "funding": Spans(30, 45, 60, 120),
+    "launch": Spans(0, 7, 30, 60),
+    "layoffs": Spans(14, 30, 45, 90),
+    "legal": Spans(21, 120, 365, 730),
+    "loss": Spans(10, 21, 30, 45),
+    "management": Spans(3, 45, 180, 365),
+    "shutdown": Spans(7, 90, 240, 540),
+    "strike": Spans(21, 45, 60, 90),
+}
+# Always in the news, so that several events of one kind may be theirs at once.
+_BUSY_FIRMS = word_set(
+    """google apple microsoft meta amazon tesla github uber x intel ibm cloudflare openai nvidia amd
+    mozilla youtube samsung"""
+)
+_BUSY_SPANS = _SPANS | {
+    "acquisition": Spans(0, 14, 45, 120),
+    "damage": Spans(1.25, 5, 30, 120),
+    "fraud": Spans(7, 90, 365, 730),
     "launch": Spans(0, 3, 14, 45),
-    "layoffs": Spans(14, 21, 45, 90),
-    "legal": Spans(0, 7, 60, 450),
+    "legal": Spans(0, 5, 45, 240),
     "loss": Spans(3, 7, 14, 30),
     "management": Spans(1, 10, 30, 180),
-    "shutdown": Spans(0, 14, 90, 365),
+    "shutdown": Spans(0, 7, 45, 365),
     "strike": Spans(7, 30, 60, 90),
 }
+_OUTAGE_DAYS, _RECALL_DAYS = 1.25, 21
 # A deal or a case between the same two firms, a firm's sale or failure, or the same link again.
 _LONG_DAYS = 900
-_STORY_DAYS = 30
+_STORY_DAYS, _SALE_DAYS = 30, 180
 # Reports round their figures, and early ones guess.
 _SAME_FIGURE, _OTHER_FIGURE = 1.1, 1.35
 _GUESSING_DAYS = 3
@@ -49,10 +67,17 @@ class Bond(IntEnum):
     SURE = 4
 
 
+def _spans(event: str, firm: Firm) -> Spans:
+    return (_BUSY_SPANS if firm.party.company in _BUSY_FIRMS else _SPANS)[event]
+
+
 def keys(claim: Claim) -> dict[str, int]:
     """Claims with a bond share a key, and lie no more than its number of seconds apart."""
-    names = {name for firm in claim.firms for name in (firm.key, firm.stem)}
-    days = {f"firm {name}": _SPANS[claim.event].particulars for name in names}
+    days = {
+        f"firm {name}": _spans(claim.event, firm).particulars
+        for firm in claim.firms
+        for name in (firm.key, firm.stem)
+    }
     if claim.event in ("acquisition", "legal"):
         pairs = combinations(sorted({firm.stem for firm in claim.firms}), 2)
         days |= {f"pair {one} {other}": _LONG_DAYS for one, other in pairs}
@@ -65,42 +90,46 @@ def keys(claim: Claim) -> dict[str, int]:
 
 
 def bond(earlier: Claim, later: Claim) -> Bond:
-    days, spans = (later.time - earlier.time) / DAY, _SPANS[later.event]
+    days = (later.time - earlier.time) / DAY
     shared = [firm for firm in later.firms if firm.is_among(earlier.firms)]
     is_one_story = later.story is not None and later.story == earlier.story
     if not shared:
         # A parent and its unit, or a case's two sides. But a list of firms cuts jobs one by one.
         is_joint = is_one_story and later.event not in ONE_FIRM_EACH
-        return Bond.WEAK if is_joint and _count_named_by_both(earlier, later) else Bond.NONE
-    if later.is_outage and days > spans.firm_alone:
+        named = (*map(earlier.mentions, later.firms), *map(later.mentions, earlier.firms))
+        return Bond.WEAK if is_joint and any(named) else Bond.NONE
+    if later.harm == "outage" and days > _OUTAGE_DAYS:
         # One outage reads like the next, down to the link of the status page.
-        is_recalled = later.looks_back and earlier.is_outage and days <= spans.one_word
+        is_recalled = later.looks_back and earlier.harm == "outage" and days <= _RECALL_DAYS
         return Bond.WEAK if is_recalled else Bond.NONE
     if is_one_story or (later.link and later.link == earlier.link and later.words == earlier.words):
         return Bond.SURE
     if later.event in ("acquisition", "legal") and _is_same_matter(earlier, later):
         return Bond.SURE
-    return _by_particulars(earlier, later, shared, days) if days <= spans.particulars else Bond.NONE
+    return _by_particulars(earlier, later, shared, days)
 
 
-def _count_named_by_both(one: Claim, other: Claim) -> int:
-    others = [firm for firm in other.firms if not firm.is_among(one.firms)]
-    return sum(map(other.mentions, one.firms)) + sum(map(one.mentions, others))
+def _names_both_sides(one: Claim, other: Claim) -> bool:
+    """Two defendants are no sides: they are sued together in many cases."""
+    named = [firm.party.role for firm in other.firms if one.mentions(firm)]
+    return len(named) > 1 and set(named) != {"defendant"}
 
 
 def _is_same_matter(earlier: Claim, later: Claim) -> bool:
-    if _count_named_by_both(earlier, later) > 1:
+    if _names_both_sides(earlier, later) or _names_both_sides(later, earlier):
         return True
     targets = earlier.firms_as("target")
     is_sold_twice = any(firm.is_among(targets) for firm in later.firms_as("target"))
     # A large firm may be the "target" of several sales, each of another unit.
-    is_soon = later.time - earlier.time <= _SPANS["acquisition"].particulars * DAY
+    is_soon = later.time - earlier.time <= _SALE_DAYS * DAY
     return is_sold_twice and (is_soon or later.report.status not in (None, "announced"))
 
 
 def _by_particulars(earlier: Claim, later: Claim, shared: list[Firm], days: float) -> Bond:
-    spans, words = _SPANS[later.event], len(earlier.words & later.words)
-    ratios = _ratios(earlier, later)
+    spans = max(_spans(later.event, firm) for firm in shared)
+    if days > spans.particulars or len({earlier.harm, later.harm} - {None, "outage"}) > 1:
+        return Bond.NONE
+    words, ratios = len(earlier.words & later.words), _ratios(earlier, later)
     if (ratios and max(ratios) <= _SAME_FIGURE) or (earlier.is_failure and later.is_failure):
         return Bond.SURE
     if later.event == "funding" and earlier.editions & later.editions:
@@ -113,13 +142,19 @@ def _by_particulars(earlier: Claim, later: Claim, shared: list[Firm], days: floa
         return Bond.WORDS
     if earlier.is_counted and later.is_counted and days > _GUESSING_DAYS:
         return Bond.NONE
-    if days <= (spans.one_word if words else spans.firm_alone):
+    if earlier.harm == "outage" and days > _OUTAGE_DAYS and not later.looks_back:
+        return Bond.NONE
+    is_alike = words or (later.harm and later.harm == earlier.harm)
+    if days <= (spans.one_word if is_alike else spans.firm_alone):
         return Bond.FIRM
     if later.event in ("layoffs", "strike"):
         return Bond.WEAK if later.looks_back > earlier.looks_back and not ratios else Bond.NONE
     is_small = any(not firm.party.company for firm in shared)
     is_vague = not fewest and days <= spans.one_word
-    return Bond.WEAK if later.event != "launch" and (is_small or is_vague) else Bond.NONE
+    # "Judge blocks Acme's merger" leaves out the other side, which everyone knows by then.
+    is_outcome = later.report.status in ("blocked", "abandoned") and later.event == "acquisition"
+    is_likely = is_small or is_vague or (is_outcome and len(later.firms) == 1)
+    return Bond.WEAK if is_likely and later.event != "launch" else Bond.NONE
 
 
 def conflict(earlier: Claim, later: Claim) -> bool:

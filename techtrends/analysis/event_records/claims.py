@@ -28,8 +28,13 @@ _AGAIN = re.compile(
 )
 _OUTAGE = re.compile(
     r"\b(?:down|outages?|offline|downtime|issues|degraded|disruptions?|unavailable|errors)\b"
-    r"|(?<!security )\bincident\b"
+    r"|\bincident\b"
 )
+_HARMS = {
+    "breach": r"breach|hack|leak|stole|steal|compromis|ransom|expos|security|cyber|intru",
+    "fire": r"\bfire|explo[ds]",
+    "recall": r"recall",
+}
 _LOOKS_BACK = re.compile(
     r"\b(?:post-? ?mortem|post-incident|caus(?:e|ed|es)|costs?|why|how|what|lessons?|behind|recent"
     r"|last (?:week|month)|yesterday|blame[sd]?|explain\w*|apolog\w*|analysis|summary|details"
@@ -166,8 +171,12 @@ class Claim:
         return not self.says_again and bool(_LOOKS_BACK.search(self._text))
 
     @cached_property
-    def is_outage(self) -> bool:
-        return self.event == "damage" and bool(_OUTAGE.search(self._text))
+    def harm(self) -> str | None:
+        """The kind of damage."""
+        if self.event != "damage":
+            return None
+        named = (harm for harm, words in _HARMS.items() if re.search(words, self._text))
+        return next(named, "outage" if _OUTAGE.search(self._text) else None)
 
     @cached_property
     def is_failure(self) -> bool:

@@ -5,7 +5,7 @@ result is the same in whatever order they arrived, and a change reaches no furth
 """
 
 from bisect import bisect_left, insort
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from operator import attrgetter
 
@@ -78,6 +78,8 @@ def _may_join(one: list[Claim], other: list[Claim]) -> bool:
         is_late = newcomer.time - first.time > _AGAIN_DAYS[first.event] * DAY
         if is_late and not any(has_same_price(claim, newcomer) for claim in earlier):
             return False
+    if not (_names_subject(earlier, later) or _names_subject(later, earlier)):
+        return False
     if first.event in ("acquisition", "legal") and _have_other_sides(earlier, later):
         return False
     pairs = [sorted((a, b), key=_ORDER) for a in earlier for b in later]
@@ -89,10 +91,18 @@ def _witnesses(group: list[Claim]) -> list[Claim]:
     return group[:_WITNESSES] + group[_WITNESSES:][-_WITNESSES:]
 
 
+def _names_subject(one: list[Claim], other: list[Claim]) -> bool:
+    """Whether most of `one` names the firm that `other` is mainly about.
+
+    Without this, a claim that lists several firms would tie their affairs together.
+    """
+    ((subject, _),) = Counter(firm for claim in other for firm in claim.firms).most_common(1)
+    return 2 * sum(claim.mentions(subject) for claim in one) > len(one)
+
+
 def _have_other_sides(one: list[Claim], other: list[Claim]) -> bool:
     """A rival's bid is another deal, and another opponent makes another case."""
-    ours, theirs = ([firm for claim in group for firm in claim.firms] for group in (one, other))
-    ours, theirs = list(dict.fromkeys(ours)), list(dict.fromkeys(theirs))
+    ours, theirs = _sides(one), _sides(other)
     if _count(firm for firm in ours if firm.is_among(theirs)) > 1:
         return False
     targets = [[firm for firm in side if firm.party.role == "target"] for side in (ours, theirs)]
@@ -103,6 +113,16 @@ def _have_other_sides(one: list[Claim], other: list[Claim]) -> bool:
     if is_one_target and any(has_same_price(a, b) for a in one for b in other):
         return False
     return _count(ours) > 1 and _count(theirs) > 1
+
+
+def _sides(group: list[Claim]) -> list[Firm]:
+    """Any firm of a deal, but of a case the two most named, since its reports cite other cases."""
+    named = Counter(firm for claim in group for firm in claim.firms)
+    if group[0].event != "legal":
+        return list(named)
+    by_name = Counter(firm.party.company or firm.stem for firm in named.elements())
+    least = by_name.most_common(2)[-1][1]
+    return [firm for firm in named if by_name[firm.party.company or firm.stem] >= least]
 
 
 def _count(firms: Iterable[Firm]) -> int:

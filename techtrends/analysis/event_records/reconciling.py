@@ -9,6 +9,8 @@ from techtrends.analysis.events.records import Amount, Party, Role, Status
 
 # Figures this close support each other: "$83B" is "$82.7B" rounded.
 _ROUNDING = 1.03
+# A firm that is named so many times less than the main one is no party.
+_BYSTANDER = 12
 _ROLES = (*get_args(Role), None)
 
 
@@ -84,7 +86,10 @@ def _parties(claims: Sequence[Claim]) -> list[tuple[Party, list[Claim]]]:
         firm = firm_of(party)
         named.setdefault(next(filter(firm.is_same, named), firm), []).append((party, claim))
     parties = []
+    most = max(map(len, named.values()))
     for firm, said in named.items():
+        if len(said) * _BYSTANDER < most:
+            continue
         roles = Counter(party.role for party, _ in said if party.role)
         role = max(roles, key=roles.__getitem__, default=None)
         parties.append((firm.party._replace(role=role), [claim for _, claim in said]))

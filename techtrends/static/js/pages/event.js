@@ -7,6 +7,14 @@ import { figuresOf, partyList, statusTag } from "../parts/events.js";
 import { eventTag } from "../parts/posts.js";
 import { timeline } from "../parts/stories.js";
 
+const summary = (event) =>
+  facts(
+    figuresOf(event),
+    `First reported ${dayName(event.time)}`,
+    event.updated !== event.time && `${event.status} ${dayName(event.updated)}`,
+    event.story && el("a", { href: pageOf("story", event.story) }, "Its story"),
+  );
+
 export function eventPage(key) {
   const load = region(byId("content"), RENEW.never);
   load(async (signal) => {
@@ -19,13 +27,8 @@ export function eventPage(key) {
       el(
         "header.page-head",
         el("h1", event.sentence),
-        el("p.tags", eventTag(event.event), statusTag(event)),
-        facts(
-          figuresOf(event),
-          `First reported ${dayName(event.time)}`,
-          event.updated !== event.time && `${event.status} ${dayName(event.updated)}`,
-          event.story && el("a", { href: pageOf("story", event.story) }, "Its story"),
-        ),
+        el("div.tags.mb-2", eventTag(event.event), statusTag(event)),
+        el("div", summary(event)),
       ),
       el(
         "div.halves",
