@@ -29,22 +29,22 @@ def claims_of(connection: Connection, post_ids: Iterable[int]) -> Iterator[Claim
             """
         ).all()
         for _, found in groupby(rows, lambda row: (row.post_id, row.event)):
-            for part, (row, report) in enumerate(_reports(found)):
-                place = ClaimId(row.post_id, row.event, part)
-                origin = (row.time, row.story_id, row.link_id)
-                yield Claim(place, *origin, row.sentence, row.in_title, row.confidence, report)
+            for part, (row, report, written) in enumerate(_reports(found)):
+                origin = (ClaimId(row.post_id, row.event, part), row.time, row.story_id)
+                yield Claim(*origin, row.link_id, row.sentence, row.confidence, report, written)
 
 
-def _reports(rows: Iterable[Any]) -> Iterator[tuple[Any, Report]]:
+def _reports(rows: Iterable[Any]) -> Iterator[tuple[Any, Report, str]]:
     for _, of_sentence in groupby(rows, lambda row: row.sentence):
         row, *others = of_sentence
         parties = tuple(Party(each.company, each.shown, each.role) for each in (row, *others))
+        written = " ".join(each.company_name or "" for each in (row, *others))
         if others and row.event in ONE_FIRM_EACH:
             # A figure for all of them is no one's own.
-            yield from ((row, Report((party,), row.status)) for party in parties)
+            yield from ((row, Report((party,), row.status), written) for party in parties)
         else:
             amount = Amount(row.amount, row.currency) if row.amount else None
-            yield row, Report(parties, row.status, amount, row.headcount)
+            yield row, Report(parties, row.status, amount, row.headcount), written
 
 
 def posts_concerned(connection: Connection, post_ids: Iterable[int]) -> list[int]:

@@ -40,7 +40,8 @@ EVENTS = [
         cut("2023-12-04T09:00", "Spotify cuts almost 1,600 jobs amid rising costs", 1600),
         cut("2023-12-04T10:00", "Spotify to axe 1,500 workers", 1500),
         cut("2023-12-05", "Spotify lays off 1,500 people", 1500),
-        cut("2024-02-12", "Why Spotify's layoffs ended a musical encyclopedia"),
+        cut("2024-02-12", "Spotify's layoffs ended a musical encyclopedia"),
+        cut("2024-04-23", "Spotify CEO surprised by the effect of 1,500 layoffs", 1500),
     ],
     [cut("2023-11-24", "Spotify lays off 200 in podcasts", 200)],
     [
@@ -79,6 +80,7 @@ EVENTS = [
     [claim("2020-06-01", "legal", "Apple, Meta fined by EU", "apple:defendant", "meta:defendant")],
     [claim("2025-05-01", "funding", "Zorblat raises a Series A", "Zorblat")],
     [claim("2025-05-20", "funding", "Zorblat raises a Series B", "Zorblat")],
+    [cut("2023-02-20", "Spotify to trim another 6% of workforce")],
 ]
 CLAIMS = [each for event in EVENTS for each in event]
 
@@ -129,7 +131,7 @@ def test_reports_that_disagree_are_reconciled(workspace, client):
     def events(query):
         return client.get(f"/events?group=event&{query}").json["results"]
 
-    assert [row["headcount"] for row in events("company=spotify")] == [1500, 200, None]
+    assert [row["headcount"] for row in events("company=spotify")] == [1500, 200, None, None]
     (figma,) = events("company=figma")
     assert (figma["status"], figma["updated"][:10]) == ("abandoned", "2023-12-18")
     assert figma["amount"] == {"value": 20e9, "currency": "USD"}

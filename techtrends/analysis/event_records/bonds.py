@@ -26,7 +26,7 @@ _SPANS = {
     "fraud": Spans(180, 365, 730, 730),
     "funding": Spans(30, 45, 60, 120),
     "launch": Spans(0, 7, 30, 60),
-    "layoffs": Spans(14, 30, 45, 90),
+    "layoffs": Spans(14, 30, 45, 180),
     "legal": Spans(21, 120, 365, 730),
     "loss": Spans(10, 21, 30, 45),
     "management": Spans(3, 45, 180, 365),
@@ -43,7 +43,7 @@ _BUSY_SPANS = _SPANS | {
     "damage": Spans(1.25, 5, 30, 120),
     "fraud": Spans(7, 90, 365, 730),
     "launch": Spans(0, 3, 14, 45),
-    "legal": Spans(0, 5, 45, 240),
+    "legal": Spans(0, 5, 45, 365),
     "loss": Spans(3, 7, 14, 30),
     "management": Spans(1, 10, 30, 180),
     "shutdown": Spans(0, 7, 45, 365),
@@ -129,6 +129,8 @@ def _by_particulars(earlier: Claim, later: Claim, shared: list[Firm], days: floa
     spans = max(_spans(later.event, firm) for firm in shared)
     if days > spans.particulars or len({earlier.harm, later.harm} - {None, "outage"}) > 1:
         return Bond.NONE
+    if later.event == "layoffs" and days > spans.two_words and not later.looks_back:
+        return Bond.NONE
     words, ratios = len(earlier.words & later.words), _ratios(earlier, later)
     if (ratios and max(ratios) <= _SAME_FIGURE) or (earlier.is_failure and later.is_failure):
         return Bond.SURE
@@ -166,7 +168,7 @@ def conflict(earlier: Claim, later: Claim) -> bool:
     return False
 
 
-def has_same_price(one: Claim, other: Claim) -> bool:
+def has_same_figure(one: Claim, other: Claim) -> bool:
     return min(_ratios(one, other), default=_OTHER_FIGURE) <= _SAME_FIGURE
 
 

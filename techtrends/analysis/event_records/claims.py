@@ -41,6 +41,7 @@ _LOOKS_BACK = re.compile(
     r"|reveal\w*|shows?|expose[sd]|thoughts|should|was|were|aftermath|fallout|laid-off"
     r"|(?:after|following|amid|despite|over|about|from|since|of|during|by) (?:\S+ ){0,4}"
     r"(?:layoffs?|cuts|outage|incident|breach|hack|strike)"
+    r"|(?<=['’])s (?:layoffs|job cuts)|surprised|regrets?|admits?"
     r"|(?:outage|incident) (?:on|of)|the (?:\S+ ){1,2}outage)\b"
 )
 _FAILURE = re.compile(r"\b(?:bankrupt\w*|chapter (?:7|11)|insolven\w*|liquidat\w*|collapse\w*)\b")
@@ -93,10 +94,11 @@ class Claim:
     story: int | None
     link: int | None
     sentence: str
-    in_title: bool
     confidence: float
     # The parties have their names in the base, where they are in it.
     report: Report
+    # Their names as the sentence has them.
+    written: str
 
     @cached_property
     def order(self) -> tuple[int, str, ClaimId]:
@@ -123,7 +125,7 @@ class Claim:
     @cached_property
     def words(self) -> frozenset[str]:
         """What it says besides the firms, the figures and the stock words of business news."""
-        names = model_words(" ".join(party.name for party in self.report.parties))
+        names = model_words(" ".join([self.written, *(firm.name for firm in self.report.parties)]))
         said = model_words(_FIGURE.sub(" ", self.sentence))
         return frozenset(said).difference(names, _stock_words())
 

@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from operator import attrgetter
 
-from techtrends.analysis.event_records.bonds import Bond, bond, conflict, has_same_price, keys
+from techtrends.analysis.event_records.bonds import Bond, bond, conflict, has_same_figure, keys
 from techtrends.analysis.event_records.claims import Claim, ClaimId, Firm
 from techtrends.times import DAY
 
@@ -17,7 +17,7 @@ from techtrends.times import DAY
 _NEAREST = 30
 # A record is judged by so many of its first and of its latest claims.
 _WITNESSES = 20
-# How long after an event began "again" still means that same event.
+# How long after an event began "again" still means that same event; twice that at its size.
 _AGAIN_DAYS = {"damage": 1, "layoffs": 7, "funding": 14}
 _ORDER = attrgetter("order")
 
@@ -75,8 +75,9 @@ def _may_join(one: list[Claim], other: list[Claim]) -> bool:
     earlier, later = sorted((_witnesses(one), _witnesses(other)), key=lambda group: group[0].order)
     first, newcomer = earlier[0], later[0]
     if newcomer.says_again and not any(claim.says_again for claim in earlier):
-        is_late = newcomer.time - first.time > _AGAIN_DAYS[first.event] * DAY
-        if is_late and not any(has_same_price(claim, newcomer) for claim in earlier):
+        days = (newcomer.time - first.time) / DAY
+        is_same_size = any(has_same_figure(claim, newcomer) for claim in earlier)
+        if days > _AGAIN_DAYS[first.event] * (2 if is_same_size else 1):
             return False
     if not (_names_subject(earlier, later) or _names_subject(later, earlier)):
         return False
@@ -84,7 +85,7 @@ def _may_join(one: list[Claim], other: list[Claim]) -> bool:
         return False
     pairs = [sorted((a, b), key=_ORDER) for a in earlier for b in later]
     conflicts = sum(conflict(a, b) for a, b in pairs)
-    return not conflicts or conflicts <= sum(has_same_price(a, b) for a, b in pairs)
+    return not conflicts or conflicts <= sum(has_same_figure(a, b) for a, b in pairs)
 
 
 def _witnesses(group: list[Claim]) -> list[Claim]:
@@ -110,7 +111,7 @@ def _have_other_sides(one: list[Claim], other: list[Claim]) -> bool:
     if all(targets) and not is_one_target:
         return True
     # Reports name different members of one consortium, but agree on its price.
-    if is_one_target and any(has_same_price(a, b) for a in one for b in other):
+    if is_one_target and any(has_same_figure(a, b) for a in one for b in other):
         return False
     return _count(ours) > 1 and _count(theirs) > 1
 
