@@ -23,6 +23,7 @@ from techtrends.settings.root import load_settings
 from techtrends.web.app import create_app
 from techtrends.workspace import Workspace
 from tests.programs import ROOT
+from tests.sagas.support import collapse
 from tests.support import post, publish
 
 MANUAL = {page.stem: page.read_text() for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
@@ -82,7 +83,7 @@ def published(tmp_path_factory):
         for day in range(1, 11)
         for n, title in enumerate(TITLES)
     ]
-    publish(Workspace.open(folder), *posts)
+    publish(Workspace.open(folder), *posts, *collapse(day=34))
     return folder
 
 
@@ -215,7 +216,8 @@ main(["update"], standalone_mode=False)
 main(["size", "--to", "2024-03-01", "--csv"], standalone_mode=False)
 tt = techtrends.open()
 web = create_app(tt.workspace).test_client()
-assert tt.search("tld:org").total == tt.size().posts == web.get("/size").json["posts"] == 50
+assert tt.search("tld:org").total == 50
+assert tt.size().posts == web.get("/size").json["posts"] == 60
 assert "/size" in web.get("/openapi.json").json["paths"]
 """
 
@@ -239,5 +241,5 @@ def test_one_file_and_one_line_add_a_stage_a_field_and_a_question(reader, tmp_pa
         text=True,
     )
     assert done.returncode == 0, done.stderr
-    assert done.stdout.count("New: ") == 50
+    assert done.stdout.count("New: ") == 60
     assert done.stdout.split()[-2:] == ["posts", "5"]

@@ -97,11 +97,12 @@ def test_all_of_it_is_still_in_use(upgraded, cli, command, tmp_path):
     assert "0 new" in cli("import-activity", file.rename(tmp_path / "log.csv")).stderr
 
 
-def test_the_first_update_does_not_do_the_releases_work_again(data, monkeypatch):
+def test_the_first_update_extracts_no_page_again_and_keeps_every_story(data, monkeypatch):
+    """Links and stories have newer versions than the release's, so those are read again."""
     unpack("folder.tar.gz", data)
-    read = []
-    names = ("links", "extraction", "stories")
-    for name in names:
-        monkeypatch.setattr(stage_named(name), "read", lambda *given: read.extend(given[-1]) or [])
-    run_stages(Run(Workspace.open(), full=False), *names)
+    stories, read = rows(data / "techtrends.db", "story_posts"), []
+    extraction = stage_named("extraction")
+    monkeypatch.setattr(extraction, "read", lambda *given: read.extend(given[-1]) or [])
+    run_stages(Run(Workspace.open(), full=False), "links", "extraction", "stories")
     assert read == []
+    assert_all_within(stories, rows(data / "techtrends.db", "story_posts"))
