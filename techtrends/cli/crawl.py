@@ -62,8 +62,8 @@ def crawl(context: click.Context, source: str | None, once: bool) -> None:
 def backfill(source: str, first: datetime | None, last: datetime | None, dump: bool) -> None:
     """Collect the past of hackernews, comments included, or of reddit. Resumable; fetches no pages.
 
-    Without dates, hackernews works back through `history_years`, the last week first, and then
-    through `comment_years`. With --dump it takes everything since 2006.
+    Without dates, hackernews takes the last week, every hiring thread, the rest of `history_years`
+    and then `comment_years`. With --dump it takes everything since 2006.
     """
     workspace, now = Workspace.open(), int(time.time())
     sources = workspace.settings.sources
@@ -83,6 +83,7 @@ def backfill(source: str, first: datetime | None, last: datetime | None, dump: b
     elif not settings.enabled:
         log.info("hackernews is off, so its history is not collected.")
     else:
-        plan = Plan(post_spans(sources.hackernews, now), comment_spans(sources.hackernews, now))
+        comments = comment_spans(sources.hackernews, now)
+        plan = Plan(post_spans(sources.hackernews, now), comments, hiring=bool(comments))
         if not backfilling.backfill(workspace, source, plan, progress):
             log.info("Another backfill of hackernews is running.")

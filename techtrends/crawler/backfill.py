@@ -3,13 +3,16 @@
 import logging
 import time
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from techtrends.crawler import disk
 from techtrends.crawler.batches import store_batch
+from techtrends.crawler.failures import FetchError
 from techtrends.crawler.fetcher import Fetcher
 from techtrends.crawler.rounds import describe, open_source
 from techtrends.crawler.sources.base import Batch, Source
+from techtrends.crawler.sources.hackernews import HackerNews
 from techtrends.crawler.sources.spans import Span
 from techtrends.errors import InvalidInput, Unavailable
 from techtrends.locks import alone
@@ -31,6 +34,8 @@ class Plan(NamedTuple):
     comments: Sequence[Span]
     # The time to take from the dump of Hacker News, before all else.
     dump: Span | None = None
+    # Whether Hacker News's hiring threads follow the first span of posts.
+    hiring: bool = False
 
 
 def backfill(workspace: Workspace, name: str, plan: Plan, progress: Progress = no_progress) -> bool:
@@ -71,10 +76,30 @@ class _Run:
     def follow(self, plan: Plan) -> None:
         if plan.dump:
             self._dump(*plan.dump)
-        self._spans("posts", plan.posts, lambda source, *span: source.backfill(*span))
+        if plan.hiring:
+            self._posts(plan.posts[:1])
+            # A failure must not hold up the posts. It is met again, and reported, after them.
+            with suppress(FetchError, Unavailable):
+                self._hiring()
+            self._posts(plan.posts[1:])
+            self._hiring()
+        else:
+            self._posts(plan.posts)
         self._spans(
             "comments", plan.comments, lambda source, *span: source.backfill_comments(*span)
         )
+
+    def _posts(self, spans: Sequence[Span]) -> None:
+        self._spans("posts", spans, lambda source, *span: source.backfill(*span))
+
+    def _hiring(self) -> None:
+        source = self._open()
+        assert isinstance(source, HackerNews)
+        with self._progress("Fetching the hiring threads", None) as advance:
+            for batch in source.backfill_hiring():
+                self._store(source, batch)
+                advance(len(batch.posts))
+        self._ask_for_update()
 
     def _dump(self, start: int, end: int) -> None:
         from techtrends.crawler.dump import Dump

@@ -50,7 +50,8 @@ class Frame(Generic[S]):
         self._by_day = shelf.census.totals(scope).by_day
         self._with_text = scope.with_text
         self._coverage = shelf.census.coverage(scope.sources, present)
-        self.total = self.buckets.sums(self._by_day, first, last)
+        is_sampled = self.buckets.sums(self._coverage.counts, first, last) > 0
+        self.total = self.buckets.sums(self._by_day, first, last) * is_sampled
         self.breaks = [change for change in self._coverage.breaks if first < change.day <= last]
 
     def redrawn(self, interval: Interval, first_day: int, last_day: int) -> Self:
@@ -132,10 +133,11 @@ class Frame(Generic[S]):
     ) -> list[Point]:
         """`shares` are followed by the two ends of their intervals."""
         edges = self.edges.astype("datetime64[D]")
-        known = (np.where(self.total > 0, each, None) for each in shares)  # type: ignore[call-overload]
+        has_items = self.total > 0
+        known = (np.where(has_items, each, None) for each in shares)  # type: ignore[call-overload]
         columns = (
-            *(edges[:-1], edges[1:] - 1, counts, self.total, *known),
-            *(popularity.round(4), self.partial, self.coverage),
+            *(edges[:-1], edges[1:] - 1, counts * has_items, self.total, *known),
+            *(popularity.round(4) * has_items, self.partial, self.coverage),
         )
         return list(map(Point, *(column.tolist() for column in columns)))
 

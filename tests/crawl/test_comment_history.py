@@ -3,10 +3,7 @@ import time
 import pytest
 
 from techtrends.crawler import disk
-from techtrends.crawler.batches import store_batch
-from techtrends.crawler.fetcher import Fetcher
 from techtrends.crawler.history import forecast
-from techtrends.crawler.rounds import open_source
 from techtrends.workspace import Workspace
 from tests.standins.web import as_json
 from tests.support import at
@@ -108,16 +105,3 @@ def test_the_forecast_counts_the_history_that_is_left(cli, hn, free_disk):
     assert "stop short" in told()
     cli("backfill", "hackernews")
     assert told() is None
-
-
-def test_one_thread_can_be_fetched_whole(hn, texts, periods):
-    hn.add(5, time=at("2015-03-02"))
-    hn.reply(4, 5, time=at("2015-03-01"))
-    hn.reply(6, 4, time=at("2015-03-03"))
-    hn.reply(7, 1, time=at("2015-03-03"))
-    workspace = Workspace.open()
-    fetcher = Fetcher(workspace.settings.fetch, workspace.settings.data)
-    source = open_source(workspace, fetcher, "hackernews", patience=5)
-    for batch in source.thread(5):
-        store_batch(source.context, batch, is_live=False)
-    assert (list(texts()), periods("hackernews", "comments")) == (["4", "6"], [])

@@ -95,6 +95,7 @@ class HackerNews(Site):
             if item
             and not _is_gone(item)
             and all(_COMPARE[sign](item["time"], int(bound)) for _, sign, bound in filters)
+            and query.get("query", "") in item.get("title", "").lower()
             and tags <= {item["type"], f"story_{self._story_of(item)}"}
         ]
         found.sort(key=operator.itemgetter("time"), reverse=True)

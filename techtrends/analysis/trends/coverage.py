@@ -77,6 +77,7 @@ class SourceCoverage:
     """Arrays are indexed by days since 1970."""
 
     name: str
+    # Without items that stand for no day, and so give no share.
     counts: np.ndarray
     # The part of each day that a crawler or backfill vouches for, and that is covered in any way.
     recorded: np.ndarray
@@ -119,6 +120,9 @@ class SourceCoverage:
         # A day on which a crawler ran is as complete as the crawler says.
         in_files = _days_in_files(imported) & ((recorded == 0) | (imported > 0))
         collected = np.maximum(recorded, in_files)
+        # Where all is collected, what lies on other days was picked, as old hiring threads are.
+        if complete.any():
+            counts = counts * (collected > 0)
 
         days = np.flatnonzero(collected)
         active = collected > 0

@@ -40,6 +40,11 @@ class Algolia:
             shown = [post for post in posts if post.source_id not in hidden]
             yield Batch(shown, period=Period(context.name, *span, "complete"))
 
+    def titled(self, word: str, start: int, end: int) -> Iterator[Observation]:
+        """The stories whose titles have this word, or one like it."""
+        for found, _ in self._walk("story", start, end, word):
+            yield from (post for post in found if isinstance(post, Observation))
+
     def comments(self, start: int, end: int) -> Iterator[Batch]:
         """A period ends where the index does, so it is empty if it lies beyond."""
         is_recent = end > self._context.now - _LONGEST_STALL_SECONDS
@@ -81,24 +86,30 @@ class Algolia:
         items.raise_outage()
         return [self._from_item(key, item) for key, item in items.records.items()]
 
-    def _walk(self, tags: str, start: int, end: int) -> Iterator[tuple[list[Any], Span]]:
-        return walk_back(partial(self._ask, tags), start, end)
+    def _walk(
+        self, tags: str, start: int, end: int, in_title: str = ""
+    ) -> Iterator[tuple[list[Any], Span]]:
+        return walk_back(partial(self._ask, tags, in_title), start, end)
 
-    def _ask(self, tags: str, start: int, end: int) -> Found:
-        hits, has_more = self._search(tags, start, end)
+    def _ask(self, tags: str, in_title: str, start: int, end: int) -> Found:
+        hits, has_more = self._search(tags, start, end, in_title=in_title)
         records = [(time, self._from_hit(hit)) for time, hit in hits]
         if has_more and {time for time, _ in hits} == {end - 1}:
             ids = {fields.number(hit.get("objectID")) or 0 for _, hit in hits}
             records += [(end - 1, record) for record in self._rest_of_second(end - 1, ids - {0})]
         return Found(records, has_more)
 
-    def _search(self, tags: str, start: int, end: int, size: int = _CAP) -> Found:
+    def _search(
+        self, tags: str, start: int, end: int, size: int = _CAP, in_title: str = ""
+    ) -> Found:
+        words = {"query": in_title, "restrictSearchableAttributes": "title"} if in_title else {}
         reply = self._context.api.json(
             f"{self._address}/search_by_date",
             params={
                 "tags": tags,
                 "numericFilters": f"created_at_i>={start},created_at_i<={end - 1}",
                 "hitsPerPage": size,
+                **words,
             },
             shape={"hits": list},
             rest=self._rest,

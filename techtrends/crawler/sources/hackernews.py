@@ -7,6 +7,7 @@ from techtrends.crawler.sources.algolia import LAG_SECONDS, LONGEST_SILENCE_SECO
 from techtrends.crawler.sources.base import Batch, Context, Source, covered
 from techtrends.crawler.sources.firebase import ATTEMPTS, Firebase, Items
 from techtrends.crawler.sources.front_page import FrontPage
+from techtrends.crawler.sources.hiring_threads import hiring_threads
 from techtrends.crawler.sources.live_comments import LiveComments
 from techtrends.crawler.sources.rechecks import Rechecks
 from techtrends.crawler.sources.setbacks import Setbacks
@@ -95,9 +96,8 @@ class HackerNews(Source):
                     batch.remember[SEARCHED_COMMENTS] = searched
                 yield batch
 
-    def thread(self, story_id: int) -> Iterator[Batch]:
-        """All comments of one story, whatever their age. They make no period complete."""
-        return self._algolia.thread(story_id)
+    def backfill_hiring(self) -> Iterator[Batch]:
+        return hiring_threads(self.context, self._algolia)
 
     def _coverage(self, times: list[int]) -> Batch:
         """Before the oldest of the new stories there may be a gap."""
