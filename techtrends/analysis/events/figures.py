@@ -3,22 +3,10 @@
 import re
 from decimal import Decimal
 
+from techtrends.analysis.currencies import CODES, SIGNS, UNITS
 from techtrends.analysis.events.records import Amount
 
-_SIGNS = {"$": "USD", "€": "EUR", "£": "GBP", "¥": "JPY", "₹": "INR", "₩": "KRW"} | {
-    f"{prefix}$": code
-    for code, prefixes in {
-        "USD": "us usd", "AUD": "a au aud", "CAD": "c ca cad", "NZD": "nz", "SGD": "s sg",
-        "HKD": "hk", "BRL": "r", "TWD": "nt",
-    }.items()
-    for prefix in prefixes.split()
-}  # fmt: skip
-_CODES = {code.lower(): code for code in (*_SIGNS.values(), "CHF", "CNY", "SEK", "DKK", "NOK")}
-_UNITS = {
-    "dollar": "USD", "euro": "EUR", "pound": "GBP", "yen": "JPY", "yuan": "CNY", "rupee": "INR",
-    "franc": "CHF", "rouble": "RUB", "ruble": "RUB",
-}  # fmt: skip
-_CURRENCIES = _SIGNS | _CODES | _UNITS
+_CURRENCIES = SIGNS | CODES | UNITS
 _SCALES = {
     word: 10**power
     for power, words in {
@@ -46,8 +34,8 @@ _NUMBER = rf"""
     (?:\+?[ -]?(?P<scale>{_any_of(_SCALES)})\b)?
 """
 _MONEY = _pattern(
-    rf"""(?:(?<![a-z])(?P<sign>{_any_of(_SIGNS | _CODES)})\ ?)? {_NUMBER}
-    (?:\ ?(?P<unit>€|(?:{_any_of(_CODES | _UNITS)})(?=s?\b)))?"""
+    rf"""(?:(?<![a-z])(?P<sign>{_any_of(SIGNS | CODES)})\ ?)? {_NUMBER}
+    (?:\ ?(?P<unit>€|(?:{_any_of(CODES | UNITS)})(?=s?\b)))?"""
 )
 _ROUGHLY = r"""(?:(?:a|an|the|about|around|nearly|almost|over|more\ than|up\ to|at\ least|roughly
     |approximately|another|some|just|only|record|reported|additional|further)\ |~)*"""
@@ -138,7 +126,7 @@ def amount(name: str, text: str) -> Amount | None:
             continue
         if own_before.search(before) or own_after.match(after):
             # "A$5M dollars" is Australian, and "$5M CAD" Canadian.
-            is_signed = found["sign"] and currency.lower() not in _CODES
+            is_signed = found["sign"] and currency.lower() not in CODES
             return Amount(value, _CURRENCIES[(found["sign"] if is_signed else currency).lower()])
     return None
 

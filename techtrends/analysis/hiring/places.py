@@ -1,11 +1,105 @@
 """Places by name, and the wider places that hold them."""
 
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from techtrends.analysis.companies.lexicon import common_words
+from techtrends.analysis.hiring.gazetteer import PLACE_WORD, Gazetteer, gazetteer, name_key
+
+# A job that names only the area is also found under its chief city.
+_CHIEF_CITIES = {"San Francisco Bay Area": ("San Francisco, CA",)}
+# What may stand between a town and its state or country.
+_JOINTS = frozenset({",", "", "(", "-", ".,"})
+
+
+class NamedPlace(NamedTuple):
+    label: str
+    start: int
+    end: int
+
+
+class _Name(NamedTuple):
+    key: str
+    start: int
+    end: int
+
 
 def wider_places(location: str) -> tuple[str, ...]:
-    """One of a job's locations, and then each place that holds it."""
-    return (location,)
+    """One of a job's locations, and then the other places under which the job is found."""
+    known = gazetteer()
+    holders = known.holders(location) if location in known.places else []
+    return (location, *_CHIEF_CITIES.get(location, ()), *holders)
 
 
 def places_named(typed: str) -> tuple[str, ...]:
     """The places that a user may mean, likeliest first."""
-    return (typed,)
+    known, key = gazetteer(), name_key(typed)
+    if labels := known.plainly.get(key) or known.weakly.get(key):
+        return tuple(labels)
+    capitals = typed.upper()
+    found = places_in(capitals, known)
+    if len(found) == 1 and name_key(capitals[found[0].start : found[0].end]) == key:
+        return (found[0].label,)
+    return ()
+
+
+def local_currency(locations: Iterable[str]) -> str | None:
+    """The currency of these places, if they all have the same."""
+    currencies = {gazetteer().places[label].currency for label in locations}
+    return (currencies.pop() or None) if len(currencies) == 1 else None
+
+
+def places_in(text: str, known: Gazetteer) -> list[NamedPlace]:
+    """A town and the state or country after it are one place."""
+    found: list[NamedPlace] = []
+    names = list(_names(text, known))[::-1]
+    while names:
+        name = names.pop()
+        labels, end = known.named(name.key), name.end
+        plain = known.plainly.get(name.key, [])
+        while names and text[end : names[-1].start].strip() in _JOINTS:
+            wider = set(known.named(names[-1].key))
+            inside = [label for label in labels if _is_within(label, wider, plain, known)]
+            if not inside:
+                break
+            labels = plain = inside
+            end = names.pop().end
+        if plain:
+            found.append(NamedPlace(labels[0], name.start, end))
+    return found
+
+
+def _is_within(label: str, wider: set[str], plain: list[str], known: Gazetteer) -> bool:
+    """A famous name's lesser bearer needs its own state: "Paris, US" lists two places."""
+    holders = known.holders(label)
+    return not wider.isdisjoint(holders[:1] if plain and label not in plain else holders)
+
+
+def _names(text: str, known: Gazetteer) -> Iterator[_Name]:
+    written = PLACE_WORD.findall(text)
+    if text.isascii():
+        keys = " ".join(written).replace(".", "").lower().split()
+    else:
+        keys = list(map(name_key, written))
+    if known.longest.keys().isdisjoint(keys):
+        return
+    words, free = list(PLACE_WORD.finditer(text)), 0
+    for first, word in enumerate(keys):
+        if first < free or word not in known.longest:
+            continue
+        for last in reversed(range(first, min(first + known.longest[word], len(keys)))):
+            key = " ".join(keys[first : last + 1])
+            if key in known.plainly or key in known.weakly:
+                start, end = words[first].start(), words[last].end()
+                if _is_written_as_place(text[start:end], key, key in known.plainly):
+                    yield _Name(key, start, end)
+                    free = last + 1
+                    break
+
+
+def _is_written_as_place(written: str, key: str, is_plain: bool) -> bool:
+    if len(key) <= 2:
+        return written.isupper()
+    return "," not in written and (
+        not written.islower() or (is_plain and key not in common_words())
+    )

@@ -1,0 +1,1 @@
+"""Cuts the gazetteer of jobs from GeoNames."""
