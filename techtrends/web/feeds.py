@@ -14,7 +14,7 @@ from techtrends.answers.stories import Story, StoryList
 
 
 @dataclass
-class FeedEntry:
+class AtomEntry:
     # It never changes, because a reader shows each entry once.
     name: str
     title: str
@@ -31,7 +31,7 @@ class FeedEntry:
 
 class Feed(NamedTuple):
     subject: str
-    entries: list[FeedEntry]
+    entries: list[AtomEntry]
 
 
 def feed_of(asked: Any, reply: Any) -> Feed:
@@ -50,10 +50,10 @@ def feed_of(asked: Any, reply: Any) -> Feed:
             return Feed(asked.subject, [_of_result(each, asked.group) for each in reply.results])
 
 
-def _of_story(story: Story, as_saga: bool = False) -> FeedEntry:
+def _of_story(story: Story, as_saga: bool = False) -> AtomEntry:
     kind, key = ("saga", story.saga) if as_saga and story.saga else ("story", story.id)
     posts = "1 post" if story.size == 1 else f"{story.size} posts"
-    return FeedEntry(
+    return AtomEntry(
         name=f"{kind}:{key}",
         title=story.title,
         summary=f"{posts} on {', '.join(story.sources)}",
@@ -65,10 +65,10 @@ def _of_story(story: Story, as_saga: bool = False) -> FeedEntry:
     )
 
 
-def _of_event(event: EventRow, each_turn: bool) -> FeedEntry:
+def _of_event(event: EventRow, each_turn: bool) -> AtomEntry:
     turn = f":{event.status}" if each_turn and event.updated != event.time else ""
     parties = ", ".join(map(str, event.parties))
-    return FeedEntry(
+    return AtomEntry(
         name=f"event:{event.id}{turn}",
         title=event.sentence,
         summary=" · ".join([f"{event.event.capitalize()}: {parties}", *event.facts]),
@@ -81,9 +81,9 @@ def _of_event(event: EventRow, each_turn: bool) -> FeedEntry:
     )
 
 
-def _of_result(result: Result | CommentResult, group: str | None) -> FeedEntry:
+def _of_result(result: Result | CommentResult, group: str | None) -> AtomEntry:
     post = result.id if result.kind == "post" else result.post
-    return FeedEntry(
+    return AtomEntry(
         name=_name(result, group),
         title=result.title if result.kind == "post" else result.heading,
         summary=result.snippet,
