@@ -32,11 +32,15 @@ if TYPE_CHECKING:
     from techtrends.answers.event_sums import EventSums as EventSums
     from techtrends.answers.events import EventDetails as EventDetails
     from techtrends.answers.events import EventList as EventList
+    from techtrends.answers.hiring import Hiring as Hiring
+    from techtrends.answers.job_results import JobList as JobList
+    from techtrends.answers.job_results import JobResult as JobResult
     from techtrends.answers.listing import PostList as PostList
     from techtrends.answers.reply import Reply as Reply
     from techtrends.answers.results import Result as Result
     from techtrends.answers.saga import SagaDetails as SagaDetails
     from techtrends.answers.saga import SagaStory as SagaStory
+    from techtrends.answers.salaries import Salaries as Salaries
     from techtrends.answers.status import Status as Status
     from techtrends.answers.stories import Story as Story
     from techtrends.answers.stories import StoryList as StoryList

@@ -21,11 +21,13 @@ from techtrends.answers.documents import DocumentsRequest
 from techtrends.answers.event_sums import EventSumsRequest
 from techtrends.answers.events import EventRequest, EventsRequest
 from techtrends.answers.example import ExampleRequest
+from techtrends.answers.hiring import HiringRequest
 from techtrends.answers.interpret import InterpretRequest
 from techtrends.answers.link_variants import LinkVariantsRequest
 from techtrends.answers.reply import Reply
 from techtrends.answers.request import Desk, Request
 from techtrends.answers.saga import SagaRequest
+from techtrends.answers.salaries import SalariesRequest
 from techtrends.answers.search import SearchRequest
 from techtrends.answers.status import StatusRequest
 from techtrends.answers.stories import StoriesRequest
@@ -88,6 +90,8 @@ class TechTrends:
     events = asking(EventsRequest)
     event = asking(EventRequest)
     event_sums = asking(EventSumsRequest)
+    hiring = asking(HiringRequest)
+    salaries = asking(SalariesRequest)
     companies = asking(CompaniesRequest)
     company = asking(CompanyRequest)
     similar_companies = asking(SimilarCompaniesRequest)
@@ -159,7 +163,7 @@ class TechTrends:
         if snapshot.is_published and self._inspecting.acquire(blocking=False):
             try:
                 self.snapshots.suspect(snapshot)
-                if self.snapshots.comments.suspect():
+                if any(shelves.suspect() for shelves in self.snapshots.beside):
                     return True
             finally:
                 self._inspecting.release()

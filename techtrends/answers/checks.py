@@ -90,6 +90,8 @@ def _silent_comments(facts: Facts) -> Iterator[str]:
 
 def _comment_index(facts: Facts) -> Iterator[str]:
     shelf = facts.comment_shelf
+    if facts.snapshot.jobs.name == LOST:
+        yield "The index of jobs is damaged or from another release; an update writes it again."
     if shelf.name == LOST:
         yield "The index of comments is damaged or from another release; updates write it again."
     elif facts.comment_backlog and shelf.as_of and facts.now - shelf.as_of > DAY:

@@ -1,21 +1,32 @@
 """What `in` can name besides posts: the collections whose items come in threads."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
+
+from sqlalchemy import Connection
 
 from techtrends.answers.comment_query import for_comments
+from techtrends.answers.comment_results import CommentList, CommentResult, comment_results
+from techtrends.answers.job_results import JobList, job_facets, job_results
+from techtrends.answers.listing import FacetValue, labelled
+from techtrends.answers.marking import Marker
 from techtrends.answers.parameters import Matching
 from techtrends.answers.request import Desk, R, about
+from techtrends.answers.thread_series import JobSubject, ThreadSubject
 from techtrends.errors import BadParameter
+from techtrends.index.comments.matches import CommentMatches
 from techtrends.index.comments.shelf import CommentShelf
+from techtrends.index.comments.shelves import CommentShelves
 from techtrends.index.frame import AnyShelf
+from techtrends.index.jobs.charts import JobChart
 from techtrends.index.query import Node
 from techtrends.index.scope import Scope
 from techtrends.index.snapshot import Snapshot
+from techtrends.index.thread_charts import ThreadChart
 
-Where = Literal["title", "all", "comments"]
+Where = Literal["title", "all", "comments", "jobs"]
 # With fewer posts than this, a reply tells how many comments match.
 _FEW_POSTS = 50
 
@@ -24,10 +35,21 @@ _FEW_POSTS = 50
 class Collection:
     # What messages call its items.
     noun: str
-    # It is published apart from the snapshot, so a request takes it once.
-    shelf: Callable[[Snapshot], CommentShelf]
-    # An earlier shelf by its name, if it is still kept.
-    shelf_named: Callable[[Snapshot, str], CommentShelf | None]
+    shelves: Callable[[Snapshot], CommentShelves[Any]]
+    # What its charts are drawn with.
+    chart: type[ThreadChart]
+    subject: type[ThreadSubject]
+    # What its lists are made of.
+    reply: type[CommentList]
+    results: Callable[[Connection, Sequence[int], Marker], Mapping[int, CommentResult]]
+    usual_facets: tuple[str, ...]
+    facets: Callable[[Desk, CommentMatches, Sequence[str]], dict[str, list[FacetValue]]]
+    # What brings its first items.
+    first_step: str
+
+    def shelf(self, snapshot: Snapshot) -> CommentShelf:
+        """It is published apart from the snapshot, so a request takes it once."""
+        return self.shelves(snapshot).current()
 
     def notices(self, shelf: CommentShelf, scope: Scope) -> list[str]:
         notices = [
@@ -38,12 +60,33 @@ class Collection:
         if shelf.waiting:
             notices.append(f"{shelf.waiting:,} stored {self.noun} are not indexed yet.")
         elif not shelf.size:
-            notices.append(f"There are no {self.noun} yet: crawl or import some, and run `update`.")
+            notices.append(f"There are no {self.noun} yet: {self.first_step}, and run `update`.")
         return notices
 
 
 COLLECTIONS = {
-    "comments": Collection("comments", lambda snapshot: snapshot.comments, Snapshot.comments_at)
+    "comments": Collection(
+        noun="comments",
+        shelves=lambda snapshot: snapshot.beside.comments,
+        chart=ThreadChart,
+        subject=ThreadSubject,
+        reply=CommentList,
+        results=comment_results,
+        usual_facets=("source", "topic", "company"),
+        facets=lambda desk, matches, names: labelled(desk, matches.facets(names)),
+        first_step="crawl or import some",
+    ),
+    "jobs": Collection(
+        noun="jobs",
+        shelves=lambda snapshot: snapshot.beside.jobs,
+        chart=JobChart,
+        subject=JobSubject,
+        reply=JobList,
+        results=job_results,
+        usual_facets=("topic", "company", "remote", "location"),
+        facets=job_facets,
+        first_step='crawl or import the "Who is hiring?" threads with their comments',
+    ),
 }
 
 
@@ -72,7 +115,8 @@ def comments_instead(desk: Desk, posts: int, node: Node, scope: Scope) -> int | 
 @dataclass(frozen=True, kw_only=True)
 class InAnyCollection(Matching[R]):
     in_: Annotated[
-        Where | None, about("Where to look: in posts' titles, in all their text, or in comments.")
+        Where | None,
+        about("Where to look: posts' titles, all their text, comments or jobs."),
     ] = None  # type: ignore[assignment]
 
     def __post_init__(self) -> None:

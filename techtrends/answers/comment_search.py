@@ -7,8 +7,8 @@ from typing import Any
 from techtrends.answers.collections import Collection
 from techtrends.answers.comment_query import for_comments
 from techtrends.answers.comment_ranking import CANDIDATES, reranked
-from techtrends.answers.comment_results import CommentList, CommentResult, comment_results
-from techtrends.answers.listing import Listing, labelled
+from techtrends.answers.comment_results import CommentList, CommentResult
+from techtrends.answers.listing import Listing
 from techtrends.answers.marking import Marker
 from techtrends.answers.parameters import MOST_RESULTS
 from techtrends.answers.request import Desk
@@ -23,16 +23,13 @@ from techtrends.index.scope import Scope
 from techtrends.index.search import MatchMode
 from techtrends.store import documents
 
-_USUAL_FACETS = ("source", "topic", "company")
-_FACETS = {None: _USUAL_FACETS, True: (*_USUAL_FACETS, "site"), False: ()}
-
 
 class CommentSearch:
     def __init__(
         self, desk: Desk, collection: Collection, asked: Listing[Any], mode: MatchMode
     ) -> None:
         self._desk, self._collection, self._asked, self._mode = desk, collection, asked, mode
-        begun_in = asked.place and collection.shelf_named(desk.snapshot, asked.place.snapshot)
+        begun_in = asked.place and collection.shelves(desk.snapshot).get(asked.place.snapshot)
         if asked.place and asked.place.key and not begun_in and asked.order != "date":
             # What was ranked then is unknown, so it can't be left out of the rest.
             raise Expired(CHANGED_ORDER)
@@ -65,20 +62,22 @@ class CommentSearch:
         pages, by_thread = CommentPages(matches, sort, ranking), asked.group == "thread"
         hits, following = pages.page(by_thread, size, asked.place or Cursor(shelf.name, 0))
         rests = pages.rests(hits) if by_thread else {}
-        results = _results(desk, [hit.id for hit in hits], rests, marker)
-        reply = CommentList(matches.total, results, asked.next(following), notices=notices)
-        if asked.format == "json" and (names := _FACETS[asked.facets]):
-            reply.facets = labelled(desk, matches.facets(names))
+        collection = self._collection
+        results = _results(desk, collection, [hit.id for hit in hits], rests, marker)
+        reply = collection.reply(matches.total, results, asked.next(following), notices=notices)
+        if asked.format == "json" and asked.facets is not False:
+            names = [*collection.usual_facets, *["site"] * bool(asked.facets)]
+            reply.facets = collection.facets(desk, matches, names)
         return reply
 
 
 def _results(
-    desk: Desk, ids: list[int], rests: dict[int, Rest], marker: Marker
+    desk: Desk, collection: Collection, ids: list[int], rests: dict[int, Rest], marker: Marker
 ) -> list[CommentResult]:
     """Where the comment that stood for a thread is gone, the next takes its place."""
     groups = [[id_, *rests[id_].others] if rests else [id_] for id_ in ids]
     with desk.workspace.db.read() as connection:
-        found = comment_results(connection, [*chain.from_iterable(groups)], marker)
+        found = collection.results(connection, [*chain.from_iterable(groups)], marker)
     results = []
     for group in groups:
         if shown := [found[id_] for id_ in group if id_ in found]:

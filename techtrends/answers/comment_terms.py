@@ -30,7 +30,7 @@ _OF_WINDOW, _OF_BASELINE = 24_000, 12_000
 _READ_AT_ONCE = 1000
 # The baseline goes no further back than a source that has this much of the window.
 _LARGE_SOURCE = 0.1
-_INCOMPARABLE = "The comments of this window have no comparable ones before it"
+_INCOMPARABLE = "The {} of this window have no comparable ones before it"
 
 
 class CommentStudy:
@@ -56,9 +56,11 @@ class CommentStudy:
 
     def report(self, kind: Literal["rising", "popular"], limit: int) -> TermReport:
         window, starts, totals = self._window, self._starts, self._totals
+        noun = self._shelf.noun
+        incomparable = _INCOMPARABLE.format(noun)
         report = TermReport(int(totals[starts >= window.start].sum()), [], [])
         if not report.total:
-            return replace(report, note="There are no comments in this window.")
+            return replace(report, note=f"There are no {noun} in this window.")
         oldest = int(np.flatnonzero(self._by_day)[0]) * DAY
         shown = self._buckets.edges[1:] * DAY > max(lead_in(window), min(oldest, window.start))
         report.buckets = [*zip(starts[shown].tolist(), totals[shown].tolist(), strict=True)]
@@ -67,8 +69,8 @@ class CommentStudy:
             since = int(starts[np.searchsorted(np.cumsum(totals), totals.sum() * 2 / 3)])
             if since <= oldest:
                 why = "and span too few days to be compared among themselves"
-                return replace(report, note=f"{_INCOMPARABLE}, {why}.")
-            report.note = f"{_INCOMPARABLE}, so their last third is compared with the rest."
+                return replace(report, note=f"{incomparable}, {why}.")
+            report.note = f"{incomparable}, so their last third is compared with the rest."
         report.baseline = Window(oldest, since) if kind == "rising" else None
         report.terms = self._terms(report.baseline, limit)
         for term in report.terms:

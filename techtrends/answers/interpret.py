@@ -78,7 +78,7 @@ class InterpretRequest(Dated[Interpretation]):
     ] = ()
     range: Annotated[
         Range | None,
-        about("How far back to go without 'from': 5y, or all for a question or with 'to'."),
+        about("How far back to go without 'from': 5y, or all for jobs, a question or with 'to'."),
     ] = None
     interval: Annotated[Interval | None, about("In place of the one that suits the range.")] = None
 
@@ -96,8 +96,8 @@ class InterpretRequest(Dated[Interpretation]):
         oldest, newest = min(firsts), max(lasts)
 
         given = within_dates(self.scope(desk.snapshot), [each.query for each in queries])
-        first, last = given.first_day, given.last_day
-        back = self.range or ("all" if asks or last is not None else "5y")
+        first, last, of_jobs = given.first_day, given.last_day, self.in_ == "jobs"
+        back = self.range or ("all" if asks or of_jobs or last is not None else "5y")
         last = max(newest, first or 0) if last is None else last
         if first is None:
             months = _MONTHS.get(back)
@@ -105,7 +105,7 @@ class InterpretRequest(Dated[Interpretation]):
             # No further back than the sources go, unless the range ends before they begin.
             first = max(first, oldest) if oldest <= last else min(first, last)
         suited = (name for name, days in _INTERVALS.items() if last - first <= days)
-        interval = self.interval or next(suited, "quarter")
+        interval = self.interval or ("month" if of_jobs else next(suited, "quarter"))
         if given.first_day is None:
             first = max(0, int(Buckets.covering(interval, first, first).edges[0]))
         dates = date_of(first), date_of(last)

@@ -11,7 +11,7 @@ from techtrends.answers.reply import Next
 from techtrends.answers.request import R, Request, about
 from techtrends.errors import BadParameter
 from techtrends.index import operators
-from techtrends.index.fields import FIELDS
+from techtrends.index.fields import FIELDS, JOB_FIELDS
 from techtrends.index.paging import Cursor
 from techtrends.index.query import LONGEST_QUERY, parse
 from techtrends.index.query_dates import days_of
@@ -27,9 +27,11 @@ LARGEST_ID = 2**31 - 1
 MOST_RESULTS = 200
 # For the pages: an example of each field, and what it finds.
 FIELD_EXAMPLES = [(field.example, field.meaning) for field in FIELDS.values()] + operators.EXAMPLES
+JOB_FIELD_EXAMPLES = [(field.example, field.meaning) for field in JOB_FIELDS.values()]
 QUERY_HELP = (
     f'Words, "phrases", OR, -word, parentheses, {", ".join(f"{name}:" for name in FIELDS)},'
     " title:, after:, before:, or a link."
+    f" Jobs also have {', '.join(f'{name}:' for name in JOB_FIELDS)}."
 )
 
 
@@ -142,7 +144,8 @@ class Matching(Filters[R]):
     def mode(self, match: Literal["exact", "meaning"], in_: Literal["title", "all"]) -> MatchMode:
         """How to match, given the question's own defaults."""
         match = self.match or (match if self.min is None else "meaning")
-        return MatchMode(match, (self.in_ or in_) == "title", self.min, raw=not self.preprocess)
+        where: str = self.in_ or in_
+        return MatchMode(match, where == "title", self.min, not self.preprocess, where == "jobs")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -3,11 +3,12 @@
 from dataclasses import dataclass, replace
 
 from techtrends.answers.companies import SUGGESTED
+from techtrends.answers.job_query import of_job
 from techtrends.answers.linking import home_page, linked
 from techtrends.answers.request import Desk
 from techtrends.errors import BadParameter
 from techtrends.index import query as language
-from techtrends.index.fields import FIELDS
+from techtrends.index.fields import FIELDS, JOB_FIELDS
 from techtrends.index.fields.base import Known
 from techtrends.index.hints import right_forms
 from techtrends.index.interpreter import TopicPointer, topic_pointer
@@ -68,6 +69,10 @@ def resolve(desk: Desk, query: str, mode: MatchMode) -> ResolvedQuery:
     known, snapshot = known_in(desk), desk.snapshot
 
     def resolved(term: Field) -> Node:
+        if mode.of_jobs and (own := of_job(term, snapshot.jobs, known)):
+            return own
+        if term.name in JOB_FIELDS:
+            raise BadParameter("query", f"{term.name}: is a field of jobs, and needs in=jobs.")
         if term.name == URL:
             return linked(desk, term.value, known.notices)
         if term.name not in FIELDS:
@@ -82,7 +87,8 @@ def resolve(desk: Desk, query: str, mode: MatchMode) -> ResolvedQuery:
 
     node = language.parse(query)
     known.notices += right_forms(query, node)
-    node = home_page(desk, query, language.with_fields(node, resolved), known.notices)
+    node = language.with_fields(node, resolved)
+    node = node if mode.of_jobs else home_page(desk, query, node, known.notices)
     typed = language.wanted_tokens(node)
     if (
         typed

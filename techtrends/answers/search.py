@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from techtrends.answers.collections import Collection, InAnyCollection, comments_instead
 from techtrends.answers.comment_results import CommentList
 from techtrends.answers.comment_search import CommentSearch
+from techtrends.answers.job_results import JobList
 from techtrends.answers.listing import Listing, PostList
 from techtrends.answers.parameters import QUERY_HELP, Id, Interpret, Query
 from techtrends.answers.request import Desk, about
@@ -15,12 +16,23 @@ from techtrends.index import inverted, search
 from techtrends.index.compile import Compiler
 from techtrends.index.hints import corrected
 from techtrends.index.interpreter import InterpretedQuery, interpret
-from techtrends.index.query import And, Field, Node, Word, is_link, wanted, wanted_tokens
+from techtrends.index.query import (
+    EVERYTHING,
+    And,
+    Field,
+    Node,
+    Word,
+    is_link,
+    wanted,
+    wanted_tokens,
+)
 from techtrends.index.scope import Scope
 from techtrends.index.search import MatchMode
 from techtrends.index.snippets import Highlighter
 from techtrends.preprocess.words import STOP_WORDS
 from techtrends.store import documents
+
+Found = PostList | CommentList | JobList
 
 # A word that this many pages hold is no misspelling, though no title has it.
 _KNOWN_FROM_PAGES = 8
@@ -31,8 +43,8 @@ _CORRECTED = (
 
 
 @dataclass(frozen=True)
-class SearchRequest(InAnyCollection[PostList | CommentList], Listing[PostList | CommentList]):
-    """Search posts or comments, or find the posts like one of them."""
+class SearchRequest(InAnyCollection[Found], Listing[Found]):
+    """Search posts, comments or jobs, or find the posts like one of them. Jobs need no query."""
 
     path = "/search"
 
@@ -51,24 +63,29 @@ class SearchRequest(InAnyCollection[PostList | CommentList], Listing[PostList | 
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if (self.query is None) == (self.id is None):
+        if (self.query is None) == (self.id is None) and self.in_ != "jobs":
             raise InvalidInput("Give one of the parameters 'query' and 'id'.")
         if self.interpret and self.query is None:
             raise BadParameter("interpret", "it says how to read a query, and there is none.")
         self.only_for_posts(id=self.id is not None)
-        if self.post is not None and not self.collection:
+        if self.post is not None and self.in_ != "comments":
             raise BadParameter("post", "it needs in=comments.")
+        if self.in_ == "jobs" and self.group not in (None, "none"):
+            raise BadParameter("group", "jobs are not grouped.")
         if self.group in (("story", "link") if self.collection else ("thread",)):
             raise BadParameter("group", "posts are grouped by story or link, comments by thread.")
 
     @property
     def subject(self) -> str:
         if self.collection:
-            return f"{self.query} in {self.collection.noun}"
+            noun = self.collection.noun
+            return f"{self.query} in {noun}" if self.query else f"all {noun}"
         return self.query or f"posts like post {self.id}"
 
-    def answer(self, desk: Desk) -> PostList | CommentList:
+    def answer(self, desk: Desk) -> Found:
         mode = self.mode("exact" if self.format == "atom" else "meaning", "all")
+        if self.collection and self.query is None:
+            return CommentSearch(desk, self.collection, self, mode).list_of(EVERYTHING, None)
         if self.collection and self.query:
             return self._in_threads(desk, self.collection, self.query, mode)
         scope = self.scope(desk.snapshot)

@@ -56,6 +56,15 @@ class CommentHoldings:
     until: date | None
 
 
+@dataclass
+class JobHoldings:
+    source: str
+    jobs: int
+    collected: list[Stretch]
+    breaks: list[date]
+    until: date | None
+
+
 _Held = tuple[str, int, list[Stretch], list[date], date | None]
 
 
@@ -64,6 +73,7 @@ class Published:
     name: str
     posts: int
     comments: int
+    jobs: int
     published: str
     built: str
     newest_post: str | None
@@ -89,6 +99,9 @@ class Status(Reply):
     snapshot: Published | None
     holdings: list[SourceHoldings]
     comment_holdings: list[CommentHoldings]
+    # Those that are published.
+    jobs: int | None
+    job_holdings: list[JobHoldings]
     # Stored, and not yet indexed.
     comment_backlog: int | None
     sources: list[SourceHealth]
@@ -147,6 +160,9 @@ def status(workspace: Workspace, snapshot: Snapshot, damaged: bool, now: int) ->
     comment_holdings = read(
         "the coverage", lambda: _holdings(facts.comment_shelf.census, live_comments, now // DAY)
     )
+    job_holdings = read(
+        "the jobs", lambda: _holdings(snapshot.jobs.census, live_comments, now // DAY)
+    )
     disk = crawling.disk if crawling else read("the disk", lambda: crawl_disk.disk(workspace, now))
 
     found = {check: read(check.name, partial(check.run, facts)) for check in CHECKS}
@@ -166,6 +182,8 @@ def status(workspace: Workspace, snapshot: Snapshot, damaged: bool, now: int) ->
         snapshot=published,
         holdings=[SourceHoldings(*held) for held in holdings or ()],
         comment_holdings=[CommentHoldings(*held) for held in comment_holdings or ()],
+        jobs=read("the jobs", lambda: snapshot.jobs.size),
+        job_holdings=[JobHoldings(*held) for held in job_holdings or ()],
         comment_backlog=backlog,
         sources=sources,
         page_backlog=crawling.backlog if crawling else None,
@@ -185,6 +203,7 @@ def _published(snapshot: Snapshot, is_behind: bool) -> Published | None:
         snapshot.name,
         manifest.posts,
         snapshot.comments.size,
+        snapshot.jobs.size,
         iso_time(manifest.published),
         iso_time(manifest.built),
         iso_time(newest) if manifest.posts else None,

@@ -1,14 +1,19 @@
 """A line on a chart of comments, and the threads behind its peaks."""
 
+from itertools import groupby
+
 from techtrends.analysis.trends.coverage import Break
 from techtrends.answers.comment_query import for_comments
 from techtrends.answers.results import as_discussion
 from techtrends.answers.series import Series, Spike, Subject, ThreadCount
+from techtrends.index.comments.matches import CommentMatches, TopThread
 from techtrends.index.growth import growth_of
+from techtrends.index.jobs.charts import JobLine
 from techtrends.index.query import Node
 from techtrends.index.thread_charts import ThreadChart, ThreadLine
 from techtrends.model import DISCUSSIONS
 from techtrends.store import comments, documents
+from techtrends.times import date_of
 
 _THREADS_NAMED = 5
 # A thread explains a peak if it holds this much of the excess.
@@ -16,6 +21,8 @@ _EXPLAINS = 0.5
 
 
 class ThreadSubject(Subject[ThreadChart]):
+    new_line = ThreadLine
+
     def notices(self, lines: list[Series]) -> list[str]:
         shelf = self._whole.shelf
         if untagged := shelf.size - shelf.knowing(self._node, self._desk.workspace.topics).size:
@@ -25,7 +32,7 @@ class ThreadSubject(Subject[ThreadChart]):
     def _draw(self, series: Series, chart: ThreadChart) -> list[Break]:
         node = for_comments(self._desk, self._node)
         chart = chart.on(chart.shelf.knowing(node, self._desk.workspace.topics))
-        line = ThreadLine(chart, node)
+        line = self.new_line(chart, node)
         series.points, series.growth = line.points(), growth_of(chart, line.measure)
         spikes = dict(line.spikes())
         for place, usual in (
@@ -43,8 +50,11 @@ class ThreadSubject(Subject[ThreadChart]):
     def _count(self, node: Node, chart: ThreadChart) -> int:
         return chart.shelf.matching(for_comments(self._desk, node), chart.scope).total
 
+    def _largest(self, matches: CommentMatches) -> list[TopThread]:
+        return matches.top_threads(_THREADS_NAMED)
+
     def _name_threads(self, peak: Spike, line: ThreadLine, place: int) -> None:
-        largest = line.matches_in(place).top_threads(_THREADS_NAMED)
+        largest = self._largest(line.matches_in(place))
         with self._desk.workspace.db.read() as connection:
             stored = comments.by_ids(connection, [thread.comment for thread in largest])
             keys = {id_: (each.source, each.thread) for id_, each in stored.items()}
@@ -65,3 +75,14 @@ class ThreadSubject(Subject[ThreadChart]):
                 address = DISCUSSIONS[source].format(name) if is_known else None
                 named = ThreadCount(None, None, address, thread.matches)
             peak.threads.append(named)
+
+
+class JobSubject(ThreadSubject):
+    new_line = JobLine
+
+    def _largest(self, matches: CommentMatches) -> list[TopThread]:
+        """The index groups jobs by employer, but a month is a thread."""
+        hits = matches.after(None, matches.total)
+        months = [list(run) for _, run in groupby(hits, lambda hit: date_of(hit.day).month)]
+        months.sort(key=len, reverse=True)
+        return [TopThread(0, len(run), run[0].id) for run in months[:_THREADS_NAMED]]

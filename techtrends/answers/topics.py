@@ -6,6 +6,7 @@ from functools import partial
 from typing import Annotated, Literal
 
 import numpy as np
+from dateutil.relativedelta import relativedelta
 from typing_extensions import TypedDict
 
 from techtrends.analysis.terms.corpus import Corpus
@@ -13,6 +14,7 @@ from techtrends.analysis.terms.popular import popular_terms
 from techtrends.analysis.terms.report import Term, TermReport, Window
 from techtrends.analysis.terms.rising import rising_terms
 from techtrends.analysis.terms.study import reach
+from techtrends.analysis.trends.buckets import Buckets
 from techtrends.analysis.trends.selection import without_trickles
 from techtrends.answers.collections import InAnyCollection, Where, noun_of, shelf_of
 from techtrends.answers.comment_query import for_comments
@@ -30,7 +32,7 @@ from techtrends.index.query import EVERYTHING, Field, Node, wanted, wanted_token
 from techtrends.index.scope import Scope
 from techtrends.preprocess.tokens import tokens
 from techtrends.store import documents
-from techtrends.times import DAY, date_of
+from techtrends.times import DAY, date_of, day_of
 
 Kind = Literal["rising", "popular"]
 _LONG_WINDOW_DAYS = 366
@@ -61,9 +63,10 @@ class TermList(Reply):
 
 @dataclass(frozen=True, kw_only=True)
 class TopicsRequest(InAnyCollection[TermList], Narrowing[TermList]):
-    """The words and phrases of a window's titles or comments; by default, of the newest days.
+    """The words and phrases of a window's titles, comments or jobs; by default, of the newest.
 
-    Without dates, the window is the shortest of 7, 30, 90 and 365 days that fills a list.
+    Without dates, the window is the shortest of 7, 30, 90 and 365 days that fills a list,
+    and for jobs the newest 12 months.
     With a query, they are what is said with it: the terms of the posts that match it.
     """
 
@@ -82,6 +85,9 @@ class TopicsRequest(InAnyCollection[TermList], Narrowing[TermList]):
         if scope.last_day is None:
             scope = asked.newest_week(shelf.census.span(Scope()))
         first, last = scope.first_day or 0, scope.last_day or scope.first_day or 0
+        if self.in_ == "jobs":
+            found = self._terms(desk, shelf, asked, *_months_of_jobs(shelf, asked, last))
+            return replace(found, results=found.results[: self.limit])
         best = self._terms(desk, shelf, asked, first, last)
         oldest, _ = shelf.census.span(asked.undated()) or (first, last)
         for days in _WIDER_DAYS if asked == asked.undated() else ():
@@ -146,6 +152,15 @@ def _newest(shelf: AnyShelf, scope: Scope) -> tuple[int, int] | None:
     if span and isinstance(shelf, CommentShelf):
         return span[0], int(np.flatnonzero(without_trickles(shelf.census.totals(scope).by_day))[-1])
     return span
+
+
+def _months_of_jobs(shelf: AnyShelf, asked: Scope, last: int) -> tuple[int, int]:
+    """A window without an end runs to the newest month's, and one without a start is a year."""
+    if asked.last_day is None:
+        newest = max(last, *shelf.census.span(asked.undated()) or (last,))
+        last = int(Buckets.covering("month", newest, newest).edges[-1]) - 1
+    year_before = max(day_of(date_of(last + 1) - relativedelta(years=1)), 0)
+    return year_before if asked.first_day is None else asked.first_day, last
 
 
 def _report(desk: Desk, kind: Kind, ids: np.ndarray, window: Window, limit: int) -> TermReport:

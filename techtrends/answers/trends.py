@@ -20,7 +20,6 @@ from techtrends.answers.reply import Reply
 from techtrends.answers.request import Desk, about
 from techtrends.answers.resolving import resolve, scope_notices
 from techtrends.answers.series import Series, Subject
-from techtrends.answers.thread_series import ThreadSubject
 from techtrends.errors import BadParameter
 from techtrends.formats.tables import Table
 from techtrends.index.charts import Chart
@@ -28,7 +27,6 @@ from techtrends.index.frame import AnyShelf, Frame, Point, with_dates
 from techtrends.index.interpreter import InterpretedQuery
 from techtrends.index.scope import Scope
 from techtrends.index.search import MatchMode
-from techtrends.index.thread_charts import ThreadChart
 from techtrends.times import IsoTime, date_of, iso_time
 
 # The default `min` of a chart by meaning; docs/methods.md has its measured precision.
@@ -113,7 +111,7 @@ class _Charting(NamedTuple):
 
 @dataclass(frozen=True)
 class TrendsRequest(InAnyCollection[TrendsReply]):
-    """Chart how often queries match, as a share of all posts, or of all comments."""
+    """Chart how often queries match, as a share of all posts, comments or jobs."""
 
     path = "/trends"
 
@@ -153,7 +151,9 @@ class TrendsRequest(InAnyCollection[TrendsReply]):
         if collection := self.collection:
             shelf = collection.shelf(snapshot)
             notices = collection.notices(shelf, scope)
-            return _Charting(collection.noun, shelf, scope, ThreadChart, ThreadSubject, notices)
+            return _Charting(
+                collection.noun, shelf, scope, collection.chart, collection.subject, notices
+            )
         scope = replace(scope, with_text=scope.with_text or not mode.titles_only)
         notices = scope_notices(snapshot, scope)
         return _Charting("posts", snapshot.posts, scope, Chart, PostSubject, notices)

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 
 from dateutil.relativedelta import relativedelta
 
-from techtrends.index.fields import FIELDS
+from techtrends.index.fields import FIELDS, JOB_FIELDS
 
 # These ask something of a post that is no tag of it.
 AFTER, BEFORE, TITLE, URL = "after", "before", "title", "url"
@@ -19,7 +19,7 @@ EXAMPLES = [
 DATE = r"\d{4}(?:[-/]\d\d?){0,2}"
 DATE_NAMES = {AFTER: AFTER, "since": AFTER, "from": AFTER, BEFORE: BEFORE}
 DATE_NAMES |= {"until": BEFORE, "to": BEFORE}
-NAMES = {name: name for name in (*FIELDS, TITLE, URL)} | {
+NAMES = {name: name for name in (*FIELDS, *JOB_FIELDS, TITLE, URL)} | {
     **dict.fromkeys(("by", "user"), "author"),
     **dict.fromkeys(("domain", "host"), "site"),
     **dict.fromkeys(("subreddit", "feed"), "channel"),

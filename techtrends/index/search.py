@@ -33,6 +33,8 @@ class MatchMode:
     titles_only: bool = False
     least_similarity: float | None = None
     raw: bool = False
+    # Jobs have fields of their own, and their company is the employer.
+    of_jobs: bool = False
 
 
 def to_count(snapshot: Snapshot, node: language.Node, mode: MatchMode, scope: Scope) -> Matches:

@@ -1,11 +1,13 @@
 """One published, read-only state of the index: its shelves, and what only posts have."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 from techtrends.errors import Unavailable
 from techtrends.index.comments.catalogue import depot_in
 from techtrends.index.comments.shelf import CommentShelf
 from techtrends.index.comments.shelves import CommentShelves
+from techtrends.index.jobs.shelf import JobShelf, job_depot_in
 from techtrends.index.manifest import POSTS, Manifest
 from techtrends.index.meaning import Meaning
 from techtrends.index.shelf import Shelf
@@ -15,16 +17,28 @@ from techtrends.index.stories import StoryIndex
 EMPTY, LOST = "empty", "lost"
 
 
+class ShelvesBeside(NamedTuple):
+    """Those that are published apart from the snapshots."""
+
+    comments: CommentShelves[CommentShelf]
+    jobs: CommentShelves[JobShelf]
+
+    @classmethod
+    def of(cls, snapshots: Path) -> "ShelvesBeside":
+        jobs = CommentShelves(job_depot_in(snapshots), JobShelf)
+        return cls(CommentShelves(depot_in(snapshots)), jobs)
+
+
 class Snapshot:
     """Every file is opened here, so a snapshot goes on working after it is pruned."""
 
     def __init__(
-        self, folder: Path, manifest: Manifest, comments: CommentShelves | None = None
+        self, folder: Path, manifest: Manifest, beside: ShelvesBeside | None = None
     ) -> None:
         self.name = folder.name
         self.manifest = manifest
         self._edition = f"{self.name}@{manifest.digest}"
-        self.comment_shelves = comments or CommentShelves(depot_in(folder.parent))
+        self.beside = beside or ShelvesBeside.of(folder.parent)
         self.posts = Shelf(folder, POSTS, manifest)
         self.stories = StoryIndex(self.posts.columns)
         self.meaning = Meaning(folder, manifest.embedding_model)
@@ -32,16 +46,16 @@ class Snapshot:
     @property
     def comments(self) -> CommentShelf:
         """The newest. They are published on their own, so a question should take them only once."""
-        return self.comment_shelves.current()
+        return self.beside.comments.current()
 
-    def comments_at(self, name: str) -> CommentShelf | None:
-        """As they were when a list's first page was read, for as long as that is kept."""
-        return self.comment_shelves.get(name)
+    @property
+    def jobs(self) -> JobShelf:
+        return self.beside.jobs.current()
 
     @property
     def edition(self) -> str:
         """For cache keys. An update with no new posts keeps the name, and renews the manifest."""
-        return f"{self._edition}+{self.comments.edition}"
+        return f"{self._edition}+{self.comments.edition}+{self.jobs.edition}"
 
     @property
     def is_published(self) -> bool:

@@ -7,12 +7,10 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from techtrends.index.comments.catalogue import depot_in
-from techtrends.index.comments.shelves import CommentShelves
 from techtrends.index.inspection import Inspector
 from techtrends.index.manifest import DamagedSnapshot, Manifest
 from techtrends.index.publisher import names_in, receipt_of
-from techtrends.index.snapshot import EMPTY, LOST, Snapshot
+from techtrends.index.snapshot import EMPTY, LOST, ShelvesBeside, Snapshot
 from techtrends.index.writer import SnapshotWriter
 
 log = logging.getLogger(__name__)
@@ -34,7 +32,7 @@ class _Watched:
 class Snapshots:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.comments = CommentShelves(depot_in(folder))
+        self.beside = ShelvesBeside.of(folder)
         self._lock = threading.Lock()
         self._watched: dict[str, _Watched] = {}
         self._stand_ins: dict[str, Snapshot] = {}
@@ -106,7 +104,7 @@ class Snapshots:
 
     def _open(self, name: str, watched: _Watched, manifest: Manifest) -> None:
         try:
-            watched.snapshot = Snapshot(self.folder / name, manifest, self.comments)
+            watched.snapshot = Snapshot(self.folder / name, manifest, self.beside)
             watched.fault = None
         except OSError:
             raise

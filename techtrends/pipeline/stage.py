@@ -22,6 +22,7 @@ STAGES = {
     "sagas": "techtrends.pipeline.sagas:SagasStage",
     "index": "techtrends.pipeline.index:IndexStage",
     "comments": "techtrends.pipeline.comments.stage:CommentsStage",
+    "jobs": "techtrends.pipeline.jobs:JobsStage",
     "browsemaps": "techtrends.pipeline.browsemap.stage:BrowsemapsStage",
 }
 

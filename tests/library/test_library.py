@@ -43,6 +43,8 @@ ASKED = {
     "recommendations": ("/recommendations/companies?following=intel", "intel", {}),
     "browsemaps": ("/browsemaps", None, {}),
     "browsemap": ("/browsemaps/posts?key=1", "posts", {"key": 1}),
+    "hiring": ("/hiring?query=rust", "rust", {}),
+    "salaries": ("/salaries?query=rust&currency=EUR", "rust", {"currency": "EUR"}),
     "interpret": ("/interpret?query=go+vs+rust", "go vs rust", {}),
 }
 

@@ -8,6 +8,7 @@ from random import Random
 from techtrends.analysis.comments.reader import CommentReader
 from techtrends.analysis.companies.base import shipped_companies
 from techtrends.analysis.companies.linker import Linker
+from techtrends.analysis.hiring.reader import read_job
 from techtrends.analysis.sagas.affairs import sagas
 from techtrends.analysis.sagas.uses import Headline
 from techtrends.index.fields import FIELDS
@@ -35,6 +36,12 @@ PAGES = [
     "<title>Just a moment...</title><p>Enable JavaScript and cookies to continue</p>",
     '<div id="root"></div><script src="app.js"></script>',
 ]
+JOBS = [
+    "Acme | Senior Rust Engineer | Berlin, Germany | ONSITE | €80k-€100k | Visa sponsorship",
+    "Bolt Labs (YC W21) | SRE, Designer | Remote (US) | $150,000 + equity\n\nWe can't sponsor.",
+    "Crane | London or NYC | Hybrid | $90/hour\n\nWe raised $20M, and match your 401k.",
+    "Austin, TX - Dunlin is hiring a backend developer and a data scientist. No remote. H1B.",
+]
 STORED = {
     "extraction": "SELECT failure, title, image, language, length, round(quality, 1), is_good,"
     " text, hex(signature) FROM extractions LEFT JOIN fingerprints USING (page_id)",
@@ -54,6 +61,7 @@ def digests(workspace):
     results = {name: _rows(workspace.db, query) for name, query in STORED.items()} | {
         "browsemaps": _rows(workspace.activity_db, LISTS),
         "fields": _field_values(workspace.topics),
+        "jobs": [read_job(text) for text in JOBS],
         "links": [(canonical_key(url), site_of(url)) for url in URLS],
         "prose": _readings(workspace.topics),
         "sagas": _sagas(),

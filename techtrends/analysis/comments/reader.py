@@ -43,6 +43,16 @@ def reader_edition(topics: Topics) -> str:
     return f"{VERSIONS['prose']}.{model}.{topics.digest}.{linker_version()}"
 
 
+def plain_reading(text: str) -> Reading:
+    """With no topics and no companies."""
+    text = as_typed(text)
+    return _without_names(text, tokens(text))
+
+
+def _without_names(text: str, words: list[str]) -> Reading:
+    return Reading(" ".join(words), set(), set(), _sites(text) if "://" in text else set())
+
+
 class CommentReader:
     """Make one for each process and keep it: it grows quicker as it meets the common words."""
 
@@ -65,7 +75,7 @@ class CommentReader:
         """What is certain, and the uses of doubtful names that the reading still lacks."""
         text = as_typed(text)
         words = tokens(text)
-        reading = Reading(" ".join(words), set(), set(), _sites(text) if "://" in text else set())
+        reading = _without_names(text, words)
         chunks, places = self.table.search(text, words, reading.words)
         doubtful = []
         for place in places:

@@ -14,9 +14,12 @@ from techtrends.answers.companies import CompanyList
 from techtrends.answers.company import CompanyDetails
 from techtrends.answers.document import PostDetails
 from techtrends.answers.events import EventDetails, EventList
+from techtrends.answers.hiring import Hiring
+from techtrends.answers.job_results import JobList
 from techtrends.answers.listing import PostList
 from techtrends.answers.reply import Reply
 from techtrends.answers.saga import SagaDetails
+from techtrends.answers.salaries import Salaries
 from techtrends.answers.status import Status
 from techtrends.answers.stories import StoryList
 from techtrends.answers.story import StoryDetails
@@ -25,10 +28,13 @@ from techtrends.answers.topic_list import ListedTopics
 from techtrends.answers.topics import TermList
 from techtrends.answers.trends import TrendsReply
 from techtrends.cli.terminal import printable
-from techtrends.cli.views import charts, health, lists, thread
+from techtrends.cli.views import charts, health, hiring, lists, thread
 
 _VIEWS: dict[type, Callable[[Any], None]] = {
     PostList: lists.posts,
+    JobList: hiring.jobs,
+    Hiring: hiring.hiring,
+    Salaries: hiring.salaries,
     CommentList: lists.comments,
     PostDetails: lists.post,
     ThreadPage: thread.thread,

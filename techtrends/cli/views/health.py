@@ -27,6 +27,7 @@ def _lines(found: Status) -> list[tuple[str, str]]:
         backlog = f"; {found.comment_backlog:,} wait for the index" if found.comment_backlog else ""
         lines.append(("Comments", f"{found.comments:,} stored{backlog}"))
     lines += [("", _held(of.source, of.comments, of.collected)) for of in found.comment_holdings]
+    lines += [("Jobs", _held(of.source, of.jobs, of.collected)) for of in found.job_holdings]
     for source in found.sources:
         facts = [source.state]
         if source.enabled:

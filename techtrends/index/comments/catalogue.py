@@ -3,7 +3,7 @@
 import secrets
 import shutil
 import zlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import orjson
@@ -17,6 +17,7 @@ FORMAT = 1
 ALL_TIME = (-(2**62), 2**62)
 # Recent catalogues stay so that paging can go on in the one where it began.
 _KEPT = 5
+_CONFIRM_SECONDS = 3600
 
 
 @dataclass(frozen=True)
@@ -108,6 +109,13 @@ class Depot:
         flush(self._catalogues)
         self.receipt.touch()
         self._keep([name] if alone else [name, *older[: _KEPT - 1]])
+
+    def renew(self, old: Catalogue, new: Catalogue, now: int, alone: bool) -> None:
+        """Publish what has changed. What has not is published now and then, to show it is fresh."""
+        if new != old or not -_CONFIRM_SECONDS < now - old.published < _CONFIRM_SECONDS:
+            self.publish(replace(new, published=now), alone)
+        else:
+            self.sweep()
 
     def sweep(self) -> None:
         """Delete what a killed run left behind."""

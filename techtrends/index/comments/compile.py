@@ -3,36 +3,36 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from tantivy import Query
+from tantivy import FieldType, Query
 
 from techtrends.errors import BadParameter
 from techtrends.index import operators
 from techtrends.index.comments import schema
 from techtrends.index.comments.schema import SCHEMA, TEXT
 from techtrends.index.compile import Logic, any_of
-from techtrends.index.fields import COMMENT_FIELDS
+from techtrends.index.fields import COMMENT_FIELDS, JOB_FIELDS
+from techtrends.index.fields.of_jobs import SalaryField
+from techtrends.index.jobs.schema import JOB_SCHEMA, PAY
 from techtrends.index.query import Field, Node, Phrase, Term, terms
 from techtrends.index.query_dates import days_of
 from techtrends.index.scope import Scope
 
 # Not typed by people: it stands for what is asked of a comment's post. Its value lists thread keys.
 THREADS = "threads"
-_FIELDS = {*COMMENT_FIELDS, THREADS, operators.AFTER, operators.BEFORE}
+_FIELDS = {*COMMENT_FIELDS, *JOB_FIELDS, THREADS, operators.AFTER, operators.BEFORE}
 
 
-def check(node: Node, scope: Scope) -> None:
+def check(node: Node, scope: Scope, noun: str) -> None:
     """Refuse what comments don't have, which would otherwise pass for a count of none."""
     for term in terms(node):
         if isinstance(term, Phrase) and term.in_title:
-            raise BadParameter(
-                "query", "comments have no title; leave out title:, or use in=title."
-            )
+            raise BadParameter("query", f"{noun} have no title; leave out title:, or use in=title.")
         if isinstance(term, Field) and term.name not in _FIELDS:
-            raise BadParameter("query", f"{term.name}: applies to posts, and not to comments.")
+            raise BadParameter("query", f"{term.name}: applies to posts, and not to {noun}.")
     if scope.min_votes is not None:
-        raise BadParameter("min_votes", "the votes of comments are not known.")
+        raise BadParameter("min_votes", f"the votes of {noun} are not known.")
     if scope.with_text:
-        raise BadParameter("has_text", "it applies to posts, and not to comments.")
+        raise BadParameter("has_text", f"it applies to posts, and not to {noun}.")
 
 
 def from_sources(names: tuple[str, ...]) -> Query | None:
@@ -61,6 +61,9 @@ class CommentCompiler(Logic):
 def _field(field: Field) -> Query:
     if field.name == THREADS:
         return schema.among(schema.THREAD, [*map(int, field.value.split())])
-    if field.name in COMMENT_FIELDS:
+    if field.name == SalaryField.name:
+        least, most = map(int, field.value.split())
+        return Query.range_query(JOB_SCHEMA, PAY, FieldType.Integer, least, most)
+    if field.name in COMMENT_FIELDS or field.name in JOB_FIELDS:
         return schema.tagged(f"{field.name}:{field.value}")
     return schema.on_days(*days_of(field))

@@ -1,10 +1,11 @@
 """Turning a comment into what a part holds of it."""
 
 from functools import cache, lru_cache
+from typing import Any
 
 import orjson
 
-from techtrends.analysis.comments.reader import CommentReader
+from techtrends.analysis.comments.reader import CommentReader, Reading
 from techtrends.index.comments import schema
 from techtrends.index.comments.schema import FACETS, FIRST_MONDAY, GROUPS, date_key, thread_key
 from techtrends.index.fields import COMMENT_FIELDS
@@ -17,6 +18,8 @@ _thread_key = lru_cache(4096)(thread_key)
 
 
 class CommentEntries:
+    schema = schema.SCHEMA
+
     def __init__(self, reader: CommentReader) -> None:
         self._read = reader.read
         # Of all entries so far: the sources, and the tags that took a model to find.
@@ -24,7 +27,10 @@ class CommentEntries:
         self.inferred: set[str] = set()
 
     def entry(self, comment: StoredComment) -> str:
-        reading, thread = self._read(comment.text), _thread_key(comment.source, comment.thread)
+        thread = _thread_key(comment.source, comment.thread)
+        return orjson.dumps(self.fields_of(comment, self._read(comment.text), thread)).decode()
+
+    def fields_of(self, comment: StoredComment, reading: Reading, thread: int) -> dict[str, Any]:
         group, (day, week, month) = thread % GROUPS, _first_cells(comment.time // DAY)
         tags: list[str] = []
         entry = {
@@ -46,7 +52,7 @@ class CommentEntries:
                 if facet:
                     entry[facet] = list(values)
         self.sources.add(comment.source)
-        return orjson.dumps(entry).decode()
+        return entry
 
 
 @cache

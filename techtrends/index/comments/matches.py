@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from heapq import nlargest
@@ -19,7 +19,7 @@ from techtrends.index.comments import schema
 from techtrends.index.comments.compile import CommentCompiler, from_sources, unscored
 from techtrends.index.comments.fanout import ask_each
 from techtrends.index.comments.part import Part, count_cells
-from techtrends.index.comments.schema import BY_DATE, DAY_CELL, FACETS, GROUPS, ID, TEXT, THREAD
+from techtrends.index.comments.schema import BY_DATE, DAY_CELL, GROUPS, ID, TEXT, THREAD
 from techtrends.index.compile import all_of
 from techtrends.index.inverted import ID_BITS
 from techtrends.index.query import Node, wanted_tokens
@@ -40,6 +40,11 @@ class Hit(NamedTuple):
     # Its score, or its `date_key`.
     key: Any
 
+    @property
+    def day(self) -> int:
+        """Of a hit by date."""
+        return _day_of(self.key)
+
 
 class TopThread(NamedTuple):
     key: int
@@ -55,6 +60,8 @@ class CommentMatches:
     gaps: Sequence[tuple[int, int]]
     node: Node
     scope: Scope
+    # The field of each facet.
+    facet_fields: Mapping[str, str]
     narrowing: tuple[Query, ...] = ()
     # Not a cached_property, whose one lock in Python 3.11 has every search wait for the slowest.
     _total: int | None = field(default=None, init=False)
@@ -68,13 +75,16 @@ class CommentMatches:
     def in_threads(self, keys: Sequence[int]) -> "CommentMatches":
         return self._narrowed(schema.among(THREAD, list(keys)))
 
+    def tagged(self, tag: str) -> "CommentMatches":
+        return self._narrowed(schema.tagged(tag))
+
     def after(self, key: int | None, count: int) -> list[Hit]:
         """Newest first, from below a `date_key`."""
         hits: list[Hit] = []
         below = self if key is None else self._narrowed(schema.between(BY_DATE, None, key - 1))
         for part, query in below._queries():
             first, last = part.record.days
-            if len(hits) >= count and (not hits or _day_of(hits[-1].key) > last):
+            if len(hits) >= count and (not hits or hits[-1].day > last):
                 break
             if key is None or first <= _day_of(key):
                 found = part.searcher.search(query, _limit(part, count), False, BY_DATE).hits
@@ -126,10 +136,11 @@ class CommentMatches:
 
     def facets(self, names: Sequence[str]) -> dict[str, list[tuple[str, int]]]:
         """The commonest values of each facet, with how many matches have them."""
-        if others := [name for name in names if name not in FACETS]:
-            known = ", ".join(FACETS)
+        fields = self.facet_fields
+        if others := [name for name in names if name not in fields]:
+            known = ", ".join(fields)
             raise BadParameter("facets", f"comments have no {others[0]}; they have {known}.")
-        answers = self._aggregate({name: _commonest(FACETS[name], _PART_VALUES) for name in names})
+        answers = self._aggregate({name: _commonest(fields[name], _PART_VALUES) for name in names})
         return {name: self._facet(name, answers) for name in names}
 
     def _facet(self, name: str, answers: list[dict[str, Any]]) -> list[tuple[str, int]]:
@@ -137,7 +148,7 @@ class CommentMatches:
         if any(answer[name]["sum_other_doc_count"] for answer in answers):
             # A part has left some values out, so the likely ones are counted again.
             likely = [value for value, _ in counts.most_common(2 * _FACET_VALUES)]
-            again = _commonest(FACETS[name], len(likely), include=likely)
+            again = _commonest(self.facet_fields[name], len(likely), include=likely)
             counts = _tally(self._aggregate({name: again}), name)
         return _ranked(counts)[:_FACET_VALUES]
 

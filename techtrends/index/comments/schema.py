@@ -26,7 +26,7 @@ _THREAD_BITS = 53
 _FEW_VALUES = 100
 
 
-def _schema() -> tantivy.Schema:
+def comment_fields() -> tantivy.SchemaBuilder:
     builder = tantivy.SchemaBuilder()
     builder.add_text_field(TEXT, tokenizer_name="whitespace")
     builder.add_text_field(TAGS, tokenizer_name="raw", index_option="basic")
@@ -37,10 +37,10 @@ def _schema() -> tantivy.Schema:
     # Last, so that a new one shifts no other field of a part that is still being served.
     for name in FACETS.values():
         builder.add_text_field(name, tokenizer_name="raw", index_option="basic", fast=True)
-    return builder.build()
+    return builder
 
 
-SCHEMA = _schema()
+SCHEMA = comment_fields().build()
 
 
 def thread_key(source: str, thread: str) -> int:

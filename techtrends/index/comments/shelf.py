@@ -15,6 +15,7 @@ from techtrends.index.comments.census import CommentCensus
 from techtrends.index.comments.compile import check
 from techtrends.index.comments.matches import CommentMatches
 from techtrends.index.comments.part import Part
+from techtrends.index.comments.schema import FACETS
 from techtrends.index.compile import LONG_QUERY
 from techtrends.index.fields import COMMENT_FIELDS
 from techtrends.index.query import Field, Node, size, terms
@@ -26,6 +27,8 @@ EMPTY, LOST = "empty", "lost"
 
 class CommentShelf:
     """`parts` are those that can be read. The catalogue's others are waiting, and are gaps."""
+
+    noun, facet_fields, new_census = "comments", FACETS, CommentCensus
 
     def __init__(self, name: str, catalogue: Catalogue, parts: Sequence[Part]) -> None:
         self.name, self.catalogue = name, catalogue
@@ -44,18 +47,18 @@ class CommentShelf:
 
     @cached_property
     def census(self) -> CommentCensus:
-        return CommentCensus(self.parts, self.gaps, self.catalogue.periods, self.as_of)
+        return self.new_census(self.parts, self.gaps, self.catalogue.periods, self.as_of)
 
     def matching(self, node: Node, scope: Scope, thread: int | None = None) -> CommentMatches:
         """Every word as typed. `node`'s fields must be resolved."""
         if self.name == LOST:
             raise Unavailable(
-                "The index of comments is damaged, missing or from another release. The next update"
-                " begins it again: run `techtrends update`, or wait for `techtrends up`."
+                f"The index of {self.noun} is damaged, missing or from another release. The next"
+                " update begins it again: run `techtrends update`, or wait for `techtrends up`."
             )
-        check(node, scope)
+        check(node, scope, self.noun)
         checkpoint(costly=size(node) > LONG_QUERY)
-        matches = CommentMatches(self.parts, self.gaps, node, scope)
+        matches = CommentMatches(self.parts, self.gaps, node, scope, self.facet_fields)
         return matches if thread is None else matches.in_threads([thread])
 
     def knowing(self, node: Node, topics: Topics) -> "CommentShelf":
@@ -81,7 +84,7 @@ class CommentShelf:
 
     def _without_recipes(self, recipes: frozenset[str]) -> "CommentShelf":
         parts = [part for part in self.parts if part.record.recipe not in recipes]
-        return CommentShelf(self.name, self.catalogue, parts)
+        return type(self)(self.name, self.catalogue, parts)
 
 
 def _joined(stretches: list[tuple[int, int]]) -> list[tuple[int, int]]:

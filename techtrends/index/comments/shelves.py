@@ -5,6 +5,7 @@ import logging
 import threading
 import time
 from contextlib import suppress
+from typing import Generic, TypeVar
 
 from techtrends.index.comments.catalogue import Catalogue, Depot, PartRecord
 from techtrends.index.comments.contents import Contents, DamagedPart, Patrol
@@ -12,6 +13,8 @@ from techtrends.index.comments.part import Part
 from techtrends.index.comments.shelf import EMPTY, LOST, CommentShelf
 
 log = logging.getLogger(__name__)
+
+Kind = TypeVar("Kind", bound=CommentShelf)
 
 _KEPT_OPEN = 3
 # A checksum takes about half a second for each gigabyte.
@@ -21,24 +24,22 @@ _REST_PER_LOOK = 200
 _LONGEST_REST_SECONDS = 2
 
 
-class CommentShelves:
-    def __init__(self, depot: Depot) -> None:
-        self._depot, self._lock = depot, threading.Lock()
+class CommentShelves(Generic[Kind]):
+    def __init__(self, depot: Depot, kind: type[Kind] = CommentShelf) -> None:  # type: ignore[assignment]
+        self._depot, self._kind, self._lock = depot, kind, threading.Lock()
         # By name, the latest to be looked over last; each with the time of its next look.
-        self._open: dict[str, tuple[CommentShelf, float]] = {}
+        self._open: dict[str, tuple[Kind, float]] = {}
 
-    def current(self) -> CommentShelf:
+    def current(self) -> Kind:
         """The shelf to serve, or an empty stand-in."""
         for name in (names := self._depot.names()):
             if shelf := self._sound(name):
                 return shelf
         if names != self._depot.names():
             return self.current()
-        return CommentShelf(
-            LOST if names or self._depot.receipt.exists() else EMPTY, Catalogue(), []
-        )
+        return self._kind(LOST if names or self._depot.receipt.exists() else EMPTY, Catalogue(), [])
 
-    def get(self, name: str) -> CommentShelf | None:
+    def get(self, name: str) -> Kind | None:
         """None if it is gone or damaged."""
         return self._sound(name) if name in self._depot.names() else None
 
@@ -52,7 +53,7 @@ class CommentShelves:
             self._open = {name: (each, 0) for name, (each, _) in self._open.items()}
         return self.current().edition != shelf.edition
 
-    def _sound(self, name: str) -> CommentShelf | None:
+    def _sound(self, name: str) -> Kind | None:
         shelf, next_look = self._open.get(name, (None, 0))
         # While one thread looks over an open shelf, the others go on using it.
         if time.monotonic() < next_look or not self._lock.acquire(blocking=not shelf):
@@ -62,7 +63,7 @@ class CommentShelves:
         finally:
             self._lock.release()
 
-    def _look_over(self, name: str) -> CommentShelf | None:
+    def _look_over(self, name: str) -> Kind | None:
         started, (old, _) = time.monotonic(), self._open.get(name, (None, 0))
         if not (catalogue := old.catalogue if old else self._depot.load(name)):
             return None
@@ -73,9 +74,7 @@ class CommentShelves:
         # Its parts may have been deleted with it just now, which is no damage.
         if name not in (names := self._depot.names()):
             return None
-        shelf = (
-            old if old and set(old.parts) == set(parts) else CommentShelf(name, catalogue, parts)
-        )
+        shelf = old if old and set(old.parts) == set(parts) else self._kind(name, catalogue, parts)
         rest = min(_REST_PER_LOOK * (time.monotonic() - started), _LONGEST_REST_SECONDS)
         others = [other for other in self._open if other in names and other != name]
         kept = {other: self._open[other] for other in others[1 - _KEPT_OPEN :]}
@@ -99,5 +98,5 @@ class CommentShelves:
                 return Part(folder, record, contents)
         except DamagedPart as error:
             if opened:
-                log.error("A part of the comments' index can't be used: %s", error)
+                log.error("A part of the %s' index can't be used: %s", self._kind.noun, error)
             return None

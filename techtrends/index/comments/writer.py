@@ -8,7 +8,6 @@ from pathlib import Path
 import numpy as np
 from tantivy import Query, Searcher
 
-from techtrends.analysis.comments.reader import CommentReader
 from techtrends.files import flush
 from techtrends.index import inverted
 from techtrends.index.comments import schema
@@ -16,7 +15,7 @@ from techtrends.index.comments.catalogue import PartRecord
 from techtrends.index.comments.contents import Contents
 from techtrends.index.comments.entries import CommentEntries
 from techtrends.index.comments.part import CENSUS, count_cells
-from techtrends.index.comments.schema import DAY_CELL, GROUPS, SCHEMA
+from techtrends.index.comments.schema import DAY_CELL, GROUPS
 from techtrends.index.manifest import list_files
 from techtrends.model import StoredComment
 
@@ -28,7 +27,7 @@ class PartWriter:
     """Makes a new folder in `parent`. A record with a name is extended from its folder there."""
 
     def __init__(
-        self, parent: Path, record: PartRecord, reader: CommentReader, recipe: str
+        self, parent: Path, record: PartRecord, maker: CommentEntries, recipe: str
     ) -> None:
         self._record = record if record.name else replace(record, recipe=recipe)
         self._is_stale = self._record.recipe != recipe
@@ -36,8 +35,8 @@ class PartWriter:
         self._old = Contents.load(previous, record) if previous else Contents({}, [], [])
         self._folder = parent / secrets.token_hex(8)
         self._folder.mkdir(parents=True)
-        self._writer = inverted.open_writer(self._folder, previous, SCHEMA, _WRITER_BYTES)
-        self._maker = CommentEntries(reader)
+        self._writer = inverted.open_writer(self._folder, previous, maker.schema, _WRITER_BYTES)
+        self._maker = maker
 
     def remove(self, ids: Sequence[int]) -> None:
         if ids:

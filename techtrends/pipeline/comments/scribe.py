@@ -15,6 +15,7 @@ from techtrends.analysis.comments.reader import CommentReader, reader_edition
 from techtrends.analysis.companies.linker import Linker
 from techtrends.analysis.topics.tagger import Topics
 from techtrends.index.comments.catalogue import PartRecord
+from techtrends.index.comments.entries import CommentEntries
 from techtrends.index.comments.writer import PartWriter
 from techtrends.index.fields import COMMENT_FIELDS
 from techtrends.pipeline.company_base import BASE_REVISION
@@ -35,10 +36,13 @@ class Recipe(NamedTuple):
     @classmethod
     def of(cls, run: Run, connection: Connection) -> "Recipe":
         topics = run.workspace.topics
-        models = VERSIONS["words"], reader_edition(topics), BASE_REVISION.get(connection)
-        editions = [field.edition(topics) for field in COMMENT_FIELDS.values()]
-        name = " ".join([f"{crc32(str(models).encode()):08x}", *editions])
-        return cls(name, topics, companies.packed_base(connection))
+        return cls(recipe_name(connection, topics), topics, companies.packed_base(connection))
+
+
+def recipe_name(connection: Connection, topics: Topics) -> str:
+    models = VERSIONS["words"], reader_edition(topics), BASE_REVISION.get(connection)
+    editions = [field.edition(topics) for field in COMMENT_FIELDS.values()]
+    return " ".join([f"{crc32(str(models).encode()):08x}", *editions])
 
 
 class Scribe:
@@ -50,7 +54,7 @@ class Scribe:
     def write(self, connection: Connection, parent: Path, part: PartRecord) -> PartRecord:
         """From nothing, so that no word of a comment that has gone is left in it."""
         blank = PartRecord(part.ids, part.times, part.days, part.size)
-        writer = PartWriter(parent, blank, self._reader, self.recipe.name)
+        writer = PartWriter(parent, blank, CommentEntries(self._reader), self.recipe.name)
         writer.add(indexing.within(connection, part.ids, part.times))
         return replace(writer.finish(), reached=part.ids[1], revision=comments.revision(connection))
 
@@ -59,7 +63,7 @@ class Scribe:
     ) -> PartRecord:
         """With the changed comments as they are now, and with those that it has come to own."""
         with self._turn:
-            writer = PartWriter(parent, part, self._reader, self.recipe.name)
+            writer = PartWriter(parent, part, CommentEntries(self._reader), self.recipe.name)
             writer.remove(changed)
             live = comments.by_ids(connection, changed).values()
             writer.add(each for each in live if part.times[0] <= each.time < part.times[1])

@@ -29,7 +29,6 @@ from techtrends.store.comments import indexing
 log = logging.getLogger(__name__)
 
 _NEWS_LOCK, _HISTORY_LOCK = "comments", "comment-history"
-_CONFIRM_SECONDS = 3600
 # How much of the parts' files is checksummed.
 _UPDATE_PATROL_BYTES, _BUILD_PATROL_BYTES = 2**27, 2**31
 # Each takes about 600 MB.
@@ -100,10 +99,7 @@ class CommentsStage(Stage):
             periods, recipe = coverage.periods(connection, of="comments"), self._scribe.recipe.name
             new = Catalogue(old.published, parts, periods, recipe)
             new.witness = indexing.source_id(connection, new.newest_id)
-            if new != old or not -_CONFIRM_SECONDS < now - old.published < _CONFIRM_SECONDS:
-                depot.publish(replace(new, published=now), is_alone)
-            else:
-                depot.sweep()
+            depot.renew(old, new, now, is_alone)
 
     def _installed(self, written: PartRecord, part: PartRecord) -> PartRecord:
         if part.place != written.place:

@@ -172,4 +172,4 @@ def _update(
 
 def _content(comment: Packed) -> tuple[object, ...]:
     # Two releases of zstd may pack one text differently.
-    return comment.time, comment.state, comment.author, unpack_text(comment.text)
+    return comment.time, comment.parent, comment.state, comment.author, unpack_text(comment.text)

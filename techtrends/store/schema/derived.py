@@ -3,7 +3,7 @@
 from sqlalchemy import BLOB, REAL, Column, ForeignKey, Index, Integer, Table, Text, UniqueConstraint
 
 from techtrends.store.schema import CLUSTERED, NUMBERED, key, optional, part_of, required
-from techtrends.store.schema.collected import metadata
+from techtrends.store.schema.collected import comment_changes, metadata
 
 embeddings = Table(
     "embeddings",
@@ -178,6 +178,24 @@ event_keys = Table(
 event_redirects = Table(
     "event_redirects", metadata, *key(Integer, "record_id"), *required(Integer, "merged_into")
 )
+hiring_posts = Table("hiring_posts", metadata, part_of("posts.id", "post_id", primary_key=True))
+job_months = Table(
+    "job_months",
+    metadata,
+    *key(Text, "month"),
+    *required(Text, "source", "thread"),
+    *required(Integer, "stamp"),
+    **CLUSTERED,
+)
+jobs = Table(
+    "jobs",
+    metadata,
+    *key(Integer, "comment_id"),
+    part_of("job_months.month", "month"),
+    *optional(Text, "edition"),
+    *optional(BLOB, "record"),
+    Index("jobs_by_month", "month"),
+)
 
 # What was found with the corrections laid over it, and the mentions that only a correction states.
 VIEWS = {
@@ -186,4 +204,8 @@ VIEWS = {
     "stated_mentions": found_mentions.columns.keys(),
 }
 # Each with the table that sets it off.
-TRIGGERS = {"story_loses_post": story_posts, "saga_loses_post": story_posts}
+TRIGGERS = {
+    "story_loses_post": story_posts,
+    "saga_loses_post": story_posts,
+    "job_changes": comment_changes,
+}

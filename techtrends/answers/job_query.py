@@ -1,0 +1,32 @@
+"""The fields of a query of jobs."""
+
+from techtrends.analysis.companies.legal_names import identity
+from techtrends.errors import BadParameter
+from techtrends.index.fields import JOB_FIELDS
+from techtrends.index.fields.base import Known
+from techtrends.index.jobs.shelf import JobShelf
+from techtrends.index.operators import URL
+from techtrends.index.query import Field, Node, Or
+
+
+def of_job(term: Field, shelf: JobShelf, known: Known) -> Node | None:
+    """None for a field that is resolved as it is for comments."""
+    if term.name in (URL, "channel"):
+        raise BadParameter("query", f"{term.name}: does not apply to jobs; give a month's dates.")
+    if term.name == "company":
+        return Field(term.name, _employer(term.value, shelf, known))
+    if term.name not in JOB_FIELDS:
+        return None
+    if not (values := JOB_FIELDS[term.name].resolve(term.value)):
+        known.notices.append(f"No {term.name} is known as '{term.value}'.")
+    return Or(tuple(Field(term.name, value) for value in values))
+
+
+def _employer(typed: str, shelf: JobShelf, known: Known) -> str:
+    """An employer's own name comes first, since Ramp is also the ticker of another firm."""
+    company = known.company(typed) or ""
+    for key in (typed.lower(), identity(typed), company, identity(company)):
+        if shelf.has_employer(key):
+            return key
+    known.notices.append(f"No job names '{typed}' as its employer.")
+    return identity(typed)
