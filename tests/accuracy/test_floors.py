@@ -18,6 +18,7 @@ from techtrends.analysis.comments.reader import CommentReader
 from techtrends.analysis.companies.base import shipped_companies
 from techtrends.analysis.companies.linker import Linker
 from techtrends.analysis.events.reports import ReportReader
+from techtrends.analysis.hiring.reader import read_job
 from techtrends.analysis.topics.tagger import load_topics
 from tests.accuracy.labelled import digest, fingerprint, pages, rows
 from tests.sagas.support import gibberish
@@ -170,3 +171,15 @@ def test_extraction(build):
         for name, html, _ in cases
     )
     check("extraction", f1=mean(f1(built[name]["text"] or "", text) for name, _, text in cases))
+
+
+def test_jobs():
+    agreed = defaultdict(list)
+    for company, place, workplace, least, *text in rows("jobs"):
+        job = read_job(" | ".join(text).replace("¶", "\n\n"))
+        pay = f"{job.salary.min} {job.salary.currency}" if job.salary else ""
+        agreed["company"].append(job.company == company)
+        agreed["place"].append("".join(job.locations[:1]) == place)
+        agreed["workplace"].append((job.remote or "") == workplace)
+        agreed["salary"].append(pay == least)
+    check("jobs", **{measure: mean(verdicts) for measure, verdicts in agreed.items()})

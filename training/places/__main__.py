@@ -28,6 +28,8 @@ LISTS = tomllib.loads(Path(__file__).with_name("regions.toml").read_text("utf-8"
 KEPT, WELL_KNOWN = 40_000, 400_000
 # A name stands alone if this share of its uses, at least, are with the town's state or country.
 TOWN_SHARE = 0.12
+# Or if it has so many such uses.
+OFTEN = 40
 HEADLINE = 200
 
 Rows = dict[str, dict[str, Any]]
@@ -115,7 +117,7 @@ def main(data: Path) -> None:
     kept = []
     for town in sorted(people, key=lambda town: -qualified[town.label]):
         name, seen = town.weak_names, qualified[town.label]
-        is_usual = seen >= max(2, TOWN_SHARE * written[name])
+        is_usual = seen >= min(max(2, TOWN_SHARE * written[name]), OFTEN)
         is_large = people[town] >= WELL_KNOWN and name not in common_words()
         is_large &= name not in region_names and 50 * (seen + 0.1) >= written[name]
         if is_usual or is_large:

@@ -28,7 +28,7 @@ _INTRODUCED = re.compile(
     r"|^([a-z][\w.]{2,30}) is (?:hiring|seeking|looking)"
 )
 _SITE = re.compile(
-    r"(?:://|www\.|@)(?:[\w-]{1,40}\.){0,2}?([\w-]{2,40})\.(?:co\.|com\.)?[a-z]{2,6}(?![\w.-]*\w)"
+    r"(?:://|www\.|@)(?:[\w-]{1,40}\.){0,2}?([\w-]{2,40})\.(?:co\.|com\.)?[a-z]{2,6}(?![.-]?\w)"
 )
 _LEADING_SITE = re.compile(r"[\W_]{0,9}(?:https?://(?:www\.)?|www\.)([\w.-]{4,60})/? ?\|")
 _NOBODY_S_SITES = frozenset(
@@ -73,7 +73,7 @@ def _in_prose(text: str, parts: list[HeadingPart], is_strict: bool) -> str | Non
     whole = [name for part in parts[:3] if _is_only_a_name(name := _name_in(part))]
     guesses = sorted(whole + introduced, key=_is_everyday)
     guesses += _sites(text[:_NEAR_THE_TOP])
-    guesses += [name for name in headed if text.startswith(name) and not _is_everyday(name)]
+    guesses += [name for name in headed if text.startswith(name) and _is_coined(name)]
     return _as_written(sites, opening) or next(iter(guesses), None)
 
 
@@ -92,8 +92,8 @@ def _headed(parts: list[HeadingPart]) -> Iterator[str]:
         for piece in _PIECE.split(part.text)[:5] if part.has_name else ():
             piece = _LABEL.sub("", piece).strip()
             found = _LEADING_NAME.match(piece)
-            name = found[0] if found else "" if " " in piece else piece
-            if _is_unusual(name):
+            name = found[0] if found else piece
+            if (found or " " not in piece) and _is_unusual(name):
                 yield name
 
 
@@ -117,6 +117,10 @@ def _is_unusual(name: str) -> bool:
 
 def _is_everyday(name: str) -> bool:
     return common_words().issuperset(_NOT_ALPHANUMERIC.sub(" ", name.lower()).split())
+
+
+def _is_coined(name: str) -> bool:
+    return name != name.lower() and not _is_everyday(name)
 
 
 def _sites(text: str) -> list[str]:

@@ -70,9 +70,11 @@ def places_in(text: str, known: Gazetteer) -> list[NamedPlace]:
 
 
 def _is_within(label: str, wider: set[str], plain: list[str], known: Gazetteer) -> bool:
-    """A famous name's lesser bearer needs its own state: "Paris, US" lists two places."""
     holders = known.holders(label)
-    return not wider.isdisjoint(holders[:1] if plain and label not in plain else holders)
+    # American towns borrow famous names, and so need their state: "Paris, US" lists two places.
+    if plain and label not in plain:
+        holders = [holder for holder in holders[:2] if holder != "United States"]
+    return not wider.isdisjoint(holders)
 
 
 def _names(text: str, known: Gazetteer) -> Iterator[_Name]:
