@@ -4,7 +4,7 @@ Usage: python -m benchmarks.hiring DATA_FOLDER
 
 It reads `hiring/`, as training/__init__.py describes it, and in `gold/hiring/` the labels of
 hacker-job/hacker-job (`model_labels`) and perspectivezoom/curated-hn-hiring (`curated_2013-09`).
-The rules were tuned on no month that is scored here.
+The rules were tuned on March and July of other years than 2025.
 """
 
 import re

@@ -58,6 +58,19 @@ def test_company(text, company):
     assert read_job(text).company == company
 
 
+@pytest.mark.parametrize(
+    ("written", "roles"),
+    [
+        ("Multiple roles", ()),
+        ("Multiple Roles (SRE, Data Engineer)", ("SRE", "Data Engineer")),
+        ("Engineer, Developer Tools", ("Engineer, Developer Tools",)),
+        ("Hiring a Designer and a Writer in Oslo", ("Designer", "Writer")),
+    ],
+)
+def test_roles_in_the_heading(written, roles):
+    assert read_job(f"Velmora | {written}").roles == roles
+
+
 def test_roles_on_lines_of_their_own():
     text = "Velmora | Oslo\n\nWe need:\n- Data Scientist\n- Staff Engineer (Go)\n- A love of maps"
     assert read_job(text).roles == ("Data Scientist", "Staff Engineer")

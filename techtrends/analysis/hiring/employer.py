@@ -23,7 +23,7 @@ _NAME = rf"{_NAME_WORD}(?: (?:(?:of|[&+]|for|de) )?{_NAME_WORD}){{0,4}}+"
 _LEADING_NAME = re.compile(_NAME)
 _INTRODUCED = re.compile(
     rf"(?:\b(?:[Aa]t|[Jj]oin|[Ww]e are|[Ww]e're|About|Company:)|@) ({_NAME})"
-    rf"|(?:^|(?<=[\n.!:,-] )|(?<=\n))({_NAME})(?:,? Inc\.?)?,? *(?:\([^()]{{0,80}}\) *)?"
+    rf"|(?:^|(?<=[\n.!?:,-] )|(?<=\n))({_NAME})(?:,? Inc\.?)?,? *(?:\([^()]{{0,80}}\) *)?"
     r"(?:is|are|has|will|seeks|needs|[a-z]+(?:ds|es|ps|ts|rs|ls))\b"
     r"|^([a-z][\w.]{2,30}) is (?:hiring|seeking|looking)"
 )

@@ -8,7 +8,7 @@ _NOUNS = """engineer developer dev programmer designer scientist manager archite
 researcher director administrator admin sysadmin specialist consultant hacker marketer writer
 recruiter executive advocate evangelist officer tester technician strategist representative
 coordinator associate owner generalist leader founder cofounder cto ceo coo cpo vp sre swe sde
-sdet pm dba eng editor expert statistician bioinformatician postdoc coder"""
+sdet pm mle dba eng devrel physician editor expert statistician bioinformatician postdoc coder"""
 ROLE_NOUNS = frozenset(noun + ending for noun in _NOUNS.split() for ending in ("", "s"))
 # These name a role in a heading, but not in a sentence.
 ROLE_FIELDS = frozenset(
@@ -20,11 +20,16 @@ _LONGEST = 80
 _WORD = re.compile(r"[a-z]+(?:-end|-stack)?")
 _SEPARATOR = re.compile(r"(,? and |, | & | \+ | or |; | ?/ ?)(?![^()]*\))")
 _LEAD_IN = re.compile(
-    r"^(?:.*\b(?:hiring|looking for|seeking|seeks|needs?|(?:role|position)s?:)\W+)?"
-    r"(?:(?:an?|multiple|several|two|\d|full.time|and)\s+)*",
+    r"^(?:.*\b(?:hiring|looking for|seeking|seeks|needs?|(?:role|position)s?(?=:| \())\W+)?"
+    r"(?:(?:an?|for|the|across|multiple|several|various|two|\d|full.time|and)\s+)*",
     re.IGNORECASE,
 )
-_TAIL = re.compile(r" (?:to|who|with|that|in|at|wanted|needed)\b.*", re.IGNORECASE)
+_TAIL = re.compile(
+    r" (?:to|who|with|that|in(?! residence| test)|at|wanted|needed"
+    r"|positions?|roles?|full.?time)\b.*",
+    re.IGNORECASE,
+)
+_ARTICLE = re.compile(r"^an? ")
 _LISTED = re.compile(r"\n[ *•+>-]*(?:\d[.)] )?([A-Zi][^\n:|(]{5,60}?) ?(?:[\n:|(]|[-–—] |http|$)")
 _SOUGHT = pattern(
     r""":?~(?:(?:for|an?|our|some|several|multiple|two|more|few|talented|experienced|great|strong)~)*
@@ -39,15 +44,15 @@ def names_a_role(part: str) -> bool:
 
 
 def roles_in_part(part: str) -> list[str]:
-    """ "iOS and Android Engineers, Designer" has two: a role ends only after its noun."""
-    pieces = _SEPARATOR.split(_LEAD_IN.sub("", part, count=1))
+    """A role ends only after its noun, so "iOS and Android Engineers, Designer" has two."""
+    pieces = _SEPARATOR.split(_balanced(_LEAD_IN.sub("", part, count=1)))
     roles = [pieces[0]]
     for separator, piece in zip(pieces[1::2], pieces[2::2], strict=True):
-        if _has_noun(roles[-1]) and names_a_role(piece):
-            roles.append(piece)
+        if _has_noun(roles[-1]) and _opens_a_role(piece):
+            roles.append(_ARTICLE.sub("", piece))
         else:
             roles[-1] += separator + piece
-    trimmed = (_TAIL.sub("", role).strip(" .,:;!*-") for role in roles)
+    trimmed = (_balanced(_TAIL.sub("", role)).strip(" .,:;!?*-") for role in roles)
     return [role for role in trimmed if len(role) <= _LONGEST and names_a_role(role)]
 
 
@@ -74,4 +79,17 @@ def _is_title(words: list[str]) -> bool:
 
 
 def _has_noun(text: str) -> bool:
-    return not ROLE_NOUNS.isdisjoint(_WORD.findall(text.lower())[1:]) or text.isupper()
+    words = _WORD.findall(text.lower())
+    return not ROLE_NOUNS.isdisjoint(words[1:] or words)
+
+
+def _opens_a_role(piece: str) -> bool:
+    """After a title, "Developer Productivity" is its team."""
+    return _has_noun(piece) or not ROLE_FIELDS.isdisjoint(_WORD.findall(piece.lower()))
+
+
+def _balanced(text: str) -> str:
+    """Without a bracket whose fellow was cut off."""
+    if text.count("(") > text.count(")"):
+        return text.rpartition("(")[0]
+    return text.partition(")")[0] if text.count(")") > text.count("(") else text
