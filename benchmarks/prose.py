@@ -53,7 +53,9 @@ def main(data: Path) -> None:
     labels = read_labels(LABELS)
     for folder in ("comments", "hiring"):
         texts = comments(data, folder, held_out=True)
-        reader = CommentReader(load_topics(None), Linker(shipped_companies()))
+        # As in the product, no companies are sought in a job's text.
+        companies = shipped_companies() if folder == "comments" else []
+        reader = CommentReader(load_topics(None), Linker(companies))
         print(f"\n{folder}")
         for name, work in (("reading", reader.read), ("tokenizing alone", tokens)):
             started = time.process_time()
