@@ -1,4 +1,4 @@
-import { address, get, getOnce } from "../lib/api.js";
+import { get, getOnce } from "../lib/api.js";
 import { today } from "../lib/dates.js";
 import { byId, el, fill } from "../lib/dom.js";
 import { counted } from "../lib/format.js";
@@ -7,7 +7,7 @@ import { empty, loaded } from "../lib/region.js";
 import { stateLink } from "../lib/url-state.js";
 import { sumsByMonth } from "../parts/event-sums.js";
 import { eventTable } from "../parts/events.js";
-import { startListPage } from "../parts/list-page.js";
+import { offerFiles, startListPage } from "../parts/list-page.js";
 import { currentCursor, pager } from "../parts/pager.js";
 
 const SHORTCUTS = {
@@ -26,16 +26,6 @@ function shortcuts(status) {
     const link = stateLink({ event, company: null, status: null, ...days });
     return el("li", el("a.pill", { ...link, "data-focus": event }, `${label} ${when}`));
   });
-}
-
-/** Without filters the links lead nowhere, since a list that was refused has no file either. */
-function offerFiles(filters) {
-  for (const format of ["csv", "atom"]) {
-    const link = byId(format);
-    link.classList.toggle("disabled", !filters);
-    if (filters) link.href = address("/events", { ...filters, group: "event", format });
-    else link.removeAttribute("href");
-  }
 }
 
 function suggested(names) {
@@ -61,7 +51,7 @@ function sums(filters) {
 
 export function eventsPage() {
   startListPage(async (filters, signal) => {
-    offerFiles(filters);
+    offerFiles("/events", { ...filters, group: "event" });
     fill(byId("shortcuts"), shortcuts(await getOnce("/status")));
     const asked = { ...filters, group: "event", cursor: currentCursor() };
     const reply = await get("/events", asked, signal).catch((error) => {

@@ -1,10 +1,10 @@
-import { address, get, getOnce } from "../lib/api.js";
+import { get, getOnce } from "../lib/api.js";
 import { isDay, shifted } from "../lib/dates.js";
-import { byId, el, withCode } from "../lib/dom.js";
+import { el, withCode } from "../lib/dom.js";
 import { spanOf } from "../lib/holdings.js";
 import { empty } from "../lib/region.js";
 import { stateLink } from "../lib/url-state.js";
-import { startListPage } from "../parts/list-page.js";
+import { offerFiles, startListPage } from "../parts/list-page.js";
 import { currentCursor, pager } from "../parts/pager.js";
 import { unmutedList } from "../parts/posts.js";
 import { storyItem } from "../parts/stories.js";
@@ -25,23 +25,12 @@ function windows({ from, to }, held) {
   );
 }
 
-/** A list that is refused has no file either. */
-function offerFiles(asked) {
-  const { from, to, ...undated } = asked;
-  const isValid = isDay(from) && isDay(to) && from <= to;
-  // A feed follows the newest week.
-  for (const [format, parameters] of Object.entries({ csv: asked, atom: undated })) {
-    const link = byId(format);
-    link.classList.toggle("disabled", !isValid);
-    if (isValid) link.href = address("/stories", { ...parameters, format });
-    else link.removeAttribute("href");
-  }
-}
-
 export function storiesPage() {
   const render = async (filters, signal) => {
     const asked = { ...filters, group: "saga" };
-    offerFiles(asked);
+    const { from, to, ...undated } = asked;
+    // A feed follows the newest week.
+    offerFiles(isDay(from) && isDay(to) && from <= to ? "/stories" : null, asked, undated);
     const reply = await get("/stories", { ...asked, cursor: currentCursor() }, signal);
     return [
       reply.from && windows(reply, spanOf((await getOnce("/status")).holdings)),

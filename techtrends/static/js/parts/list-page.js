@@ -1,6 +1,6 @@
 // A page that is a form of filters above a list.
 
-import { getOnce } from "../lib/api.js";
+import { address, getOnce } from "../lib/api.js";
 import { isDay, shifted } from "../lib/dates.js";
 import { byId, el, fill } from "../lib/dom.js";
 import { sourceName } from "../lib/format.js";
@@ -29,6 +29,16 @@ export function startListPage(render, defaults = {}) {
       return render(filters, signal);
     }),
   );
+}
+
+/** Points the CSV and feed buttons at the list at `path`, or disables them if that is null. */
+export function offerFiles(path, asked, followed = asked) {
+  for (const [format, parameters] of Object.entries({ csv: asked, atom: followed })) {
+    const link = byId(format);
+    link.classList.toggle("disabled", !path);
+    if (path) link.href = address(path, { ...parameters, format });
+    else link.removeAttribute("href");
+  }
 }
 
 /** Lists the sources, and turns a number of days into dates, unless the reader chose some. */
