@@ -46,7 +46,8 @@ _SYNONYMS = {
 
 def read(title: str, text: str = "") -> bytes:
     """The codes of the title, TITLE_END, and the codes of the start of the text."""
-    return _codes(headline(title)) + _packed(TITLE_END) + _codes(text[:TEXT_CHARACTERS])
+    codes = _codes(headline(title)) + _packed(TITLE_END)
+    return codes + _codes(text[:TEXT_CHARACTERS]) if text else codes
 
 
 def headline(title: str) -> str:
@@ -81,6 +82,8 @@ def _chunk_codes(chunk: str) -> bytes:
     """Chunks between spaces repeat, so each is tokenized and stemmed once."""
     if "://" in chunk or (len(chunk) > _LONGEST_CHUNK and chunk.isascii()):
         return b""
+    if chunk.isalpha() and chunk.isascii():
+        return _packed(_code(chunk.lower(), chunk, is_amount=False))
     chunk = _FILLER.sub("", chunk)
     is_amount = chunk[0] in "$€£" or "%" in chunk
     codes = [_code(token, chunk[start:end], is_amount) for token, start, end in spans(chunk)]
