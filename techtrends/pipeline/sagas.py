@@ -47,7 +47,8 @@ class SagasStage(Stage):
     _changed = 0
 
     def version(self) -> str:
-        return " ".join(str(VERSIONS[name]) for name in ("sagas", "stories", "words"))
+        names = "sagas", "stories", "words", "events", "records"
+        return " ".join(str(VERSIONS[name]) for name in names)
 
     def save(self, connection: Connection, result: list[int]) -> None:
         saga_queue.add(connection, result)
@@ -56,6 +57,7 @@ class SagasStage(Stage):
     def finish(self) -> None:
         run = self.run
         with run.db.read() as connection:
+            last_shown = sagas.last_id(connection)
             due = list(_stretches(connection, saga_queue.waiting(connection, placed_too=run.full)))
             if not run.full:
                 due = _newest(
@@ -66,7 +68,7 @@ class SagasStage(Stage):
         found = map_locally(finder, None, map(self._chunk, due), run.processes)
         with run.progress("Finding sagas", sum(stretch.posts for stretch in due)) as advance:
             for groups, stretch in zip(found, due, strict=True):
-                self._store(stretch, groups)
+                self._store(stretch, groups, last_shown)
                 advance(stretch.posts)
         if run.full:
             with run.db.write() as connection:
@@ -81,9 +83,10 @@ class SagasStage(Stage):
             return {
                 "headlines": earlier + sagas.headlines(connection, days),
                 "in_sagas": list(sagas.memberships(connection, days, ())),
+                "records": sagas.stories_of_records(connection, days),
             }
 
-    def _store(self, stretch: _Stretch, groups: list[list[int]]) -> None:
+    def _store(self, stretch: _Stretch, groups: list[list[int]], last_shown: int) -> None:
         """Only the sagas that come near the queued days change; the rest was read for context."""
         near = stretch.widened(_NEAR)
         with self.run.db.read() as connection:
@@ -102,9 +105,13 @@ class SagasStage(Stage):
                 cited = _cited(connection, group, began)
                 group += cited
                 began |= cited
-        grouped = set(chain(*groups))
-        reopened.update(former[story] for story in grouped & former.keys())
-        leaving = [story for story in former.keys() - grouped if former[story] in reopened]
+            grouped = set(chain(*groups))
+            continued = {former[story] for story in grouped & former.keys()}
+            # Readers may have cited a saga that now falls apart, so its largest part keeps the id.
+            fallen = (saga for saga in reopened - continued if saga <= last_shown)
+            staying = grouped | {sagas.largest_story(connection, saga) for saga in fallen}
+        reopened |= continued
+        leaving = [story for story in former if story not in staying and former[story] in reopened]
         inherited = identity.inherited_ids([Cluster(group, None) for group in groups], former, ())
 
         with self.run.db.write() as connection:
@@ -125,7 +132,7 @@ def finder(_shared: None) -> Callable[[dict[str, Any]], list[list[int]]]:
 
 def _find(chunk: dict[str, Any]) -> list[list[int]]:
     headlines = list(map(Headline._make, chunk["headlines"]))
-    return [sorted(group) for group in find_sagas(headlines, set(chunk["in_sagas"]))]
+    return list(map(sorted, find_sagas(headlines, set(chunk["in_sagas"]), chunk["records"])))
 
 
 def _stretches(connection: Connection, days: Sequence[int]) -> Iterator[_Stretch]:

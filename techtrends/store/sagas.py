@@ -1,5 +1,6 @@
 """Which saga each story is in, and where the ids of merged sagas lead."""
 
+import json
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
@@ -56,6 +57,17 @@ def headlines(
     return list(cursor.fetchall())
 
 
+def stories_of_records(connection: Connection, days: range) -> list[list[int]]:
+    """For each event that several stories of these days report, those stories."""
+    rows = connection.exec_driver_sql(
+        "SELECT json_group_array(DISTINCT story_id) FROM posts"
+        " CROSS JOIN event_claims ON post_id = id CROSS JOIN story_posts USING (post_id)"
+        " WHERE time >= ? AND time < ? GROUP BY record_id HAVING count(DISTINCT story_id) > 1",
+        (days.start * DAY, days.stop * DAY),
+    )
+    return list(map(json.loads, rows.scalars()))
+
+
 def count_posts(connection: Connection, days: range) -> int:
     query = "SELECT count(*) FROM posts WHERE time >= ? AND time < ?"
     return connection.exec_driver_sql(query, (days.start * DAY, days.stop * DAY)).scalar_one()
@@ -90,9 +102,21 @@ def talk(connection: Connection, stories: Iterable[int]) -> Iterator[tuple[int, 
             yield from ((story, unpack_text(text) or "") for text in texts.scalars())
 
 
+def largest_story(connection: Connection, saga: int) -> int | None:
+    return connection.exec_driver_sql(
+        "SELECT story_id FROM saga_stories CROSS JOIN story_posts USING (story_id)"
+        " WHERE saga_id = ? GROUP BY story_id ORDER BY count(*) DESC, story_id LIMIT 1",
+        (saga,),
+    ).scalar()
+
+
+def last_id(connection: Connection) -> int:
+    return _LAST_ID.get(connection)
+
+
 def new_ids(connection: Connection, count: int) -> range:
     """Ids that no saga ever had."""
-    last = _LAST_ID.get(connection)
+    last = last_id(connection)
     _LAST_ID.put(connection, last + count)
     return range(last + 1, last + count + 1)
 

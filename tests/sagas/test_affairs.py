@@ -66,6 +66,12 @@ def test_another_name_of_the_affair_joins_with_its_own_stories():
     assert found(*collapse(), *chief) == titles(collapse() + chief)
 
 
+def test_the_first_word_of_a_name_brings_no_other_story():
+    chips = [dated(f"{gibberish(n, 3)} runs on Apple Silicon", 41, n) for n in (1, 9)]
+    posts = collapse(name="Silicon Quillbank")
+    assert found(*posts, *chips) == titles(posts)
+
+
 def test_a_series_on_one_site_is_none():
     series = [dated(title, 40, at, url=f"https://blog.example/{at}") for at, title in COLLAPSE]
     assert found(*series) == []

@@ -3,7 +3,7 @@ import pytest
 from techtrends.pipeline import sagas as stage
 from techtrends.pipeline.run import Run
 from techtrends.store import changes, removals, saga_queue, sagas
-from tests.sagas.support import collapse, dated, everyday, gather, sagas_of
+from tests.sagas.support import collapse, dated, everyday, gather, gibberish, sagas_of
 from tests.store.support import comment, save
 
 
@@ -53,13 +53,28 @@ def test_sagas_that_turn_out_to_be_one_merge_and_redirect(workspace, feed):
         assert sagas.current_id(connection, merged) == kept
 
 
+def test_a_saga_that_falls_apart_leaves_its_id_with_its_largest_story(workspace, feed):
+    posts = collapse()
+    posts[3].url = posts[2].url
+    gather(workspace, *posts)
+    earlier = [
+        dated(f"{gibberish(f'a{day} {n}', 2)} at Quillbank", day, 7 * n)
+        for day in range(40)
+        for n in range(3)
+    ]
+    gather(workspace, *earlier)
+    gather(workspace, dated("Glacier sounds", 41), full=False)
+    assert sagas_of(workspace, posts) == [None, None, 1, 1, *[None] * 6]
+
+
 def test_a_saga_ends_when_its_posts_are_removed_and_its_id_is_not_used_again(workspace, feed):
     posts = collapse()
     gather(workspace, *posts)
     with workspace.db.write() as connection:
-        removals.remove_posts(connection, [("hackernews", post.source_id) for post in posts[2:]])
+        removals.remove_posts(connection, [("hackernews", post.source_id) for post in posts])
     gather(workspace, full=False)
-    assert sagas_of(workspace, posts[:2]) == [None, None]
+    with workspace.db.read() as connection:
+        assert sagas.memberships(connection, range(10**5), ()) == {}
     gather(workspace, *(later := collapse(20, "Marrowbank")))
     assert set(sagas_of(workspace, later)) == {2}
 

@@ -1,17 +1,18 @@
 """From bursts of terms to sagas: the strongest burst seeds one, which then gathers the rest."""
 
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Collection, Container, Iterable, Sequence
 from math import sqrt
 
 import numpy as np
 
 from techtrends.analysis.sagas.bursts import Burst, bursts
+from techtrends.analysis.sagas.records import with_records
 from techtrends.analysis.sagas.seeds import seed
 from techtrends.analysis.sagas.uses import Headline, Uses, count_between
 from techtrends.times import DAY
 
-LEAST_STORIES = 4
+_LEAST_STORIES = 4
 # Another name joins whole if the saga has this share of its stories, and the rest rise so much.
 _OVERLAP, _RISE_OF_REST = 0.3, 4
 # A story with none of the names joins if its words are so much likelier to come from the saga.
@@ -21,21 +22,30 @@ _LONGER_NAME = 0.4
 _EVERYDAY_RATE = 4e-4
 
 
-def sagas(headlines: Sequence[Headline], in_sagas: Container[int] = ()) -> list[set[int]]:
-    """Groups of stories. `headlines` are in order of time; `in_sagas` were in one before."""
-    if len(headlines) < LEAST_STORIES:
+def sagas(
+    headlines: Sequence[Headline],
+    in_sagas: Container[int] = (),
+    records: Iterable[Collection[int]] = (),
+) -> list[set[int]]:
+    """Groups of stories.
+
+    `headlines` are in order of time, `in_sagas` were in one before, and each of the `records` is
+    the stories of one event.
+    """
+    if not headlines:
         return []
     uses = Uses(headlines)
     news = _News(uses)
     found: list[set[int]] = []
     taken: set[int] = set()
     for burst in news.bursts:
-        if len(burst.stories - taken) >= max(LEAST_STORIES, len(burst.stories) / 2):
-            stories = seed(uses, burst, in_sagas) - taken
-            if len(stories) >= LEAST_STORIES:
+        if len(burst.stories - taken) >= max(_LEAST_STORIES, len(burst.stories) / 2):
+            # A launch lifts its maker's name too, and the rest must be a burst without it.
+            stories = seed(uses, burst.without(taken, uses), in_sagas)
+            if len(stories) >= _LEAST_STORIES:
                 found.append(news.gather(stories, burst, taken))
                 taken |= found[-1]
-    return found
+    return with_records(uses, found, records)
 
 
 class _News:
@@ -83,6 +93,13 @@ class _News:
         is_part = terms.usual_rate[burst.term] >= _EVERYDAY_RATE and self._longer_names(burst)
         return bool(terms.is_name[burst.term] and not is_part)
 
+    def _opens_a_name(self, burst: Burst) -> bool:
+        """An "Altman" alone is Sam Altman, but a "Sam" or a "Silicon" may be any other."""
+        terms = self._uses.terms
+        if not terms.is_name[burst.term] or self._is_whole_name(burst):
+            return False
+        return all(terms.words[name, 0] == burst.term for name in self._longer_names(burst))
+
     def _longer_names(self, burst: Burst) -> list[int]:
         return [
             pair.term
@@ -94,7 +111,7 @@ class _News:
         """A word's odds are its uses by the saga in those hours over its everyday ones."""
         uses, lifts = self._uses, defaultdict(list)
         for burst, count in self._counts(named, spent).items():
-            if uses.terms.words[burst.term, 0] == burst.term:
+            if uses.terms.words[burst.term, 0] == burst.term and not self._opens_a_name(burst):
                 for story in burst.stories - named:
                     lifts[story].append(max(1, (count - 1) / len(named) / burst.usual_rate))
         times = np.sort([uses.began[story] for story in named])

@@ -1,7 +1,7 @@
 """The days in which a term is in far more stories than it was in the weeks before."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -18,7 +18,7 @@ _PRIOR_USES = 0.3
 # A burst begins with this many uses in so long, and ends at a pause or when it grows old.
 _LEAST_USES = 3
 _ONSET = 3 * DAY
-_LONGEST_PAUSE = 5 * DAY
+LONGEST_PAUSE = 5 * DAY
 LONGEST = 28 * DAY
 _LEAST_SURPRISE = 6.0
 # The rate of a typical burst, as a multiple of the usual one.
@@ -44,6 +44,11 @@ class Burst:
     @property
     def surprise(self) -> float:
         return float(surprise(len(self.places), self.expected))
+
+    def without(self, stories: set[int], uses: Uses) -> "Burst":
+        rest = self.stories - stories
+        is_left = [story in rest for story in uses.stories[self.places].tolist()]
+        return replace(self, places=self.places[is_left], stories=rest)
 
 
 def surprise(count: Any, expected: Any) -> Any:
@@ -97,7 +102,7 @@ def _densest(times: np.ndarray, expected: np.ndarray) -> tuple[int, int]:
 
     `expected` is a running total of the uses that the usual rate would bring.
     """
-    pauses = np.flatnonzero(np.diff(times) > _LONGEST_PAUSE)
+    pauses = np.flatnonzero(np.diff(times) > LONGEST_PAUSE)
     count = pauses[0] + 1 if len(pauses) else len(times)
     likelihood = np.arange(count) * np.log(_RISE) - expected[:count] * (_RISE - 1)
     last = int(np.argmax(likelihood - np.minimum.accumulate(likelihood)))

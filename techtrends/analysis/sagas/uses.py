@@ -1,7 +1,7 @@
 """Which stories use which words and pairs of words, and when."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -55,7 +55,8 @@ class Uses:
         self.headlines = headlines
         self.times = np.array([headline.time for headline in headlines])
         self.stories = np.array([headline.story for headline in headlines])
-        ids, firsts = np.unique(self.stories, return_index=True)
+        ids, firsts, sizes = np.unique(self.stories, return_index=True, return_counts=True)
+        self._sizes = dict(zip(ids.tolist(), sizes.tolist(), strict=True))
         self.began = dict(zip(ids.tolist(), self.times[firsts].tolist(), strict=True))
         self.beginnings = np.sort(self.times[firsts])
 
@@ -71,6 +72,9 @@ class Uses:
         self._story_words = distinct(self.stories[self.place[is_word]] << 32 | self.term[is_word])
         # By word: the share of the stories that use it.
         self.shares = np.bincount(self.term[is_word]) / len(ids)
+
+    def posts_of(self, stories: Iterable[int]) -> int:
+        return sum(self._sizes[story] for story in stories)
 
     def words_of(self, story: int) -> list[int]:
         start, end = self._story_words.searchsorted([story << 32, story + 1 << 32])
