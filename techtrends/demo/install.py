@@ -4,6 +4,7 @@ from pathlib import Path
 
 from techtrends.demo import readers, threads, words
 from techtrends.demo.corpus import MadeUpPosts, periods
+from techtrends.demo.hiring import MadeUpHiring
 from techtrends.pipeline import runner
 from techtrends.pipeline.company_base import import_companies
 from techtrends.pipeline.run import Run
@@ -46,6 +47,9 @@ def install(folder: Path, now: int, progress: Progress = no_progress) -> Workspa
         for period in periods(now):
             coverage.record(connection, period)
         comments.save(connection, replies)
+        for thread, jobs in MadeUpHiring(now).threads():
+            posts.save(connection, [thread])
+            comments.save(connection, jobs)
         coverage.record(connection, threads.period(now), of="comments")
     newest = range(len(made_up), len(made_up) - _POSTS_READ, -1)
     with workspace.activity_db.write() as connection:

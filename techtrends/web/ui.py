@@ -6,7 +6,7 @@ from functools import partial
 from flask import Blueprint, Response, abort, render_template, request, url_for
 
 from techtrends.analysis.events.records import DEFINITIONS
-from techtrends.answers.parameters import FIELD_EXAMPLES
+from techtrends.answers.parameters import FIELD_EXAMPLES, JOB_FIELD_EXAMPLES
 from techtrends.web.api import library
 from techtrends.web.assets import assets, modules_of
 
@@ -21,6 +21,7 @@ PAGES = {
     "stories": "/explore/stories",
     "companies": "/explore/companies",
     "events": "/explore/events",
+    "hiring": "/explore/hiring",
     "following": "/explore/following",
     "status": "/explore/status",
     "post": "/explore/post/<int:key>",
@@ -56,6 +57,7 @@ def _page(name: str, key: int | str = "", status: int = 200) -> Response:
         activity=settings.activity,
         event_kinds=DEFINITIONS,
         query_fields=FIELD_EXAMPLES,
+        job_fields=JOB_FIELD_EXAMPLES,
     )
     headers = {
         "Content-Security-Policy": _POLICY + " https:" * settings.ui.remote_images,

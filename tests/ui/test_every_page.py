@@ -13,6 +13,7 @@ FILLED = {
     "stories": [".item", ".pager", "[name=days]:checked"],
     "companies": [".company"],
     "events": [".events tbody tr", "#shortcuts a"],
+    "hiring": [".tiles a", ".plot .line", ".rankings td a", ".spread", ".job .tag"],
     "following": ["#content .item", "#to-follow .company"],
     "status": [".coverage .collected", ".coverage .changed"],
     "post": [".timeline li", ".quotes blockquote", ".company", ".subject blockquote"],

@@ -1,6 +1,5 @@
 // A chart with all that goes with it: legend, table, downloads and explanations.
 
-import { address } from "../lib/api.js";
 import { rangeName } from "../lib/dates.js";
 import { el, icon } from "../lib/dom.js";
 import { capital } from "../lib/format.js";
@@ -36,7 +35,7 @@ export function figure(model, handlers, actions = []) {
     navigate({ view: asTable ? null : "table", page: parameters().getAll("page") }),
   );
   toggle.dataset.focus = "view";
-  const csv = { href: address("/trends", { ...request, format: "csv" }), download: "" };
+  const csv = { href: model.csv, download: "" };
   return [
     el(
       "figure",

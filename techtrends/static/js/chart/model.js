@@ -1,5 +1,6 @@
 // A /trends reply, arranged for drawing and for explaining.
 
+import { address } from "../lib/api.js";
 import { earlier, later, today } from "../lib/dates.js";
 import { decimal, listed, sourceName, whole } from "../lib/format.js";
 import { shelfOf } from "../lib/shelves.js";
@@ -9,13 +10,18 @@ const PER = 1000;
 const WELL_COVERED = 0.9;
 const MOST_SPIKES = 6;
 const COLOURS = 16;
-const PLACES = { title: "titles", all: "titles and text", comments: "comments" };
+const PLACES = { title: "titles", all: "titles and text", comments: "comments", jobs: "jobs" };
 
 export const MEASURES = {
   share: {
     title: (unit) => `Matches per 1,000 ${unit}s`,
     value: (point) => (point.share == null ? null : point.share * PER),
     band: (point) => [point.low * PER, point.high * PER],
+    format: decimal,
+  },
+  percent: {
+    title: (unit) => `Matches per 100 ${unit}s`,
+    value: (point) => (point.share == null ? null : point.share * 100),
     format: decimal,
   },
   count: { title: (unit) => `Matching ${unit}s`, value: (point) => point.count, format: whole },
@@ -101,6 +107,7 @@ export function chartModel(request, reply, labels, measureName) {
   );
   return {
     request,
+    csv: address("/trends", { ...request, format: "csv" }),
     measure,
     unit,
     title: measure.title(unit),

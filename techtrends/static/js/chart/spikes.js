@@ -11,7 +11,7 @@ const MOST_THREADS = 3;
 
 function threadLine(thread, list) {
   const count = whole(thread.count);
-  const button = { type: "button", title: "List these comments", onclick: () => list(thread.post) };
+  const button = { type: "button", title: "List them", onclick: () => list(thread.post) };
   return el(
     "div.spike-thread",
     threadLink(thread, thread.discussion),
@@ -21,7 +21,7 @@ function threadLine(thread, list) {
 
 /** `pick(line, first, last, post)` lists what was counted, in one post's thread if it is given. */
 export function spikeList({ spikes, longThreads, interval, unit }, pick) {
-  const isOfThreads = unit === "comment";
+  const isOfThreads = unit !== "post";
   const entry = ({ number, line, place, start, count, expected, post, saga, threads, title }) => {
     const href = saga ? pageOf("saga", saga.id) : post && pageOf("post", post.id);
     const list = (inPost) => pick(line, place, place, inPost);

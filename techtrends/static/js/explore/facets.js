@@ -4,10 +4,12 @@ import { report } from "../lib/activity.js";
 import { byId, el, goTo } from "../lib/dom.js";
 import { capital, sourceName, whole } from "../lib/format.js";
 import { stateLink } from "../lib/url-state.js";
+import { WAYS_OF_WORKING } from "../parts/jobs.js";
 import { withQueries } from "./query-bar.js";
 
 const SHOWN = 6;
-const LABELS = { source: sourceName, event: capital };
+const LABELS = { source: sourceName, event: capital, remote: (way) => WAYS_OF_WORKING[way] };
+const HEADINGS = { remote: "way of working" };
 
 /** On a phone the facets are below the list that they change. */
 function showList() {
@@ -38,7 +40,7 @@ export function facetLists(state, facets) {
       values.length > (name === "source" ? 1 : 0) &&
       el(
         "section",
-        el("h3", `${capital(state.shelf.unit)}s by ${name}`),
+        el("h3", `${capital(state.shelf.unit)}s by ${HEADINGS[name] ?? name}`),
         el("ul.facets", values.slice(0, SHOWN).map(entry)),
       )
     );

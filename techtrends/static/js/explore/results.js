@@ -9,6 +9,7 @@ import { published } from "../lib/site.js";
 import { bindForm, showInForm, stateLink } from "../lib/url-state.js";
 import { commentList } from "../parts/comments.js";
 import { followSearch } from "../parts/follow.js";
+import { jobList } from "../parts/jobs.js";
 import { currentCursor, pager } from "../parts/pager.js";
 import { postItem, unmutedList } from "../parts/posts.js";
 import { facetLists, relatedSearches } from "./facets.js";
@@ -33,7 +34,8 @@ export function showResultControls(state) {
     list: isCounted ? "counted" : "best",
     group: isGrouped ? "yes" : null,
   });
-  byId("result-controls").elements.group.parentNode.hidden = Boolean(state.post);
+  byId("result-controls").elements.group.parentNode.hidden =
+    Boolean(state.post) || shelf.name === "jobs";
   const tab = (query, place) => {
     const link = {
       ...stateLink({ tab: query, filter: null }),
@@ -52,6 +54,7 @@ export function showResultControls(state) {
 function showOrder(sort, unit, hasWords) {
   const form = byId("result-controls");
   form.querySelector("[value=relevance]").disabled = !hasWords;
+  form.querySelector("[value=popularity]").disabled = unit === null;
   form.querySelector("[value=popularity]").text =
     unit === "thread" ? "Busiest threads" : "Most popular";
   form.elements.group.nextSibling.textContent = ` Group by ${unit}`;
@@ -82,6 +85,7 @@ function correctionNote(state, { correction, corrected }) {
 }
 
 function groupingOf({ shelf, isCounted }, sort) {
+  if (shelf.name === "jobs") return null;
   if (shelf.name === "comments") return "thread";
   // The most popular pages return year after year, each time as another story.
   return sort === "popularity" && !isCounted ? "link" : "story";
@@ -89,6 +93,7 @@ function groupingOf({ shelf, isCounted }, sort) {
 
 /** A count must be checkable, so mutes leave its list alone. */
 function listOf(state, results, words, min) {
+  if (state.shelf.name === "jobs") return jobList(results, words);
   const mutes = !state.isCounted;
   if (state.shelf.name === "comments") {
     const linkToAll = (post) =>
@@ -123,7 +128,8 @@ export async function resultsView(state, plan, signal) {
     min_votes: request.min_votes,
   };
   const chosen = hasWords || state.sort !== "relevance" ? state.sort : null;
-  const sort = chosen ?? (isAsCharted ? "popularity" : "relevance");
+  const wanted = chosen ?? (isAsCharted ? "popularity" : "relevance");
+  const sort = wanted === "popularity" && state.shelf.name === "jobs" ? "date" : wanted;
   const unit = groupingOf(state, sort);
   signal.throwIfAborted();
   showOrder(sort, unit, hasWords);
@@ -131,7 +137,7 @@ export async function resultsView(state, plan, signal) {
     ...filtered,
     ...scope,
     sort,
-    group: state.isGrouped && !state.post ? unit : "none",
+    group: unit && state.isGrouped && !state.post ? unit : "none",
   };
   const [reply, { related }] = await Promise.all([
     get("/search", { ...search, facets: true, cursor: currentCursor() }, signal),

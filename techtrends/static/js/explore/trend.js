@@ -2,11 +2,10 @@
 
 import { action, figure } from "../chart/figure.js";
 import { chartModel } from "../chart/model.js";
-import { get } from "../lib/api.js";
+import { address, get } from "../lib/api.js";
 import { rangeName } from "../lib/dates.js";
 import { byId, el, fill, goTo, note, toast, withCode } from "../lib/dom.js";
 import { counted, listed, sourceName } from "../lib/format.js";
-import { empty } from "../lib/region.js";
 import { published } from "../lib/site.js";
 import {
   bindForm,
@@ -16,12 +15,12 @@ import {
   showInForm,
   stateLink,
 } from "../lib/url-state.js";
-import { noComments } from "../parts/comments.js";
+import { unpublished } from "../parts/unpublished.js";
 import { EVERYWHERE, NO_BUCKET, isNarrowed } from "./state.js";
 
 export function startChartControls() {
   const form = byId("chart-controls");
-  bindForm(form, ({ name, checked }) => {
+  bindForm(form, ({ name, value, checked }) => {
     const ticked = new FormData(form).getAll("source");
     const alongWith = {
       range: { from: null, to: null, interval: null },
@@ -29,7 +28,7 @@ export function startChartControls() {
       to: { range: null },
       source: { source: ticked.length ? ticked : "all" },
       match: { min: null },
-      in: { filter: null, group: null },
+      in: { filter: null, group: null, ...(value === "jobs" && { interval: null }) },
       with_text: { with_text: null, in: checked ? "all" : null },
     };
     return name === "measure"
@@ -117,12 +116,7 @@ function moreInComments({ lines }, pinned) {
 export async function trendView(state, plan, signal) {
   const { status, queries, request } = plan;
   showControls(state, plan);
-  if (state.shelf.name === "comments" && !published(status, "comments")) return noComments(status);
-  if (!published(status, state.shelf.name))
-    return empty(
-      "There is nothing to chart yet",
-      withCode(status.notice ?? "No post has been collected."),
-    );
+  if (!published(status, state.shelf.name)) return unpublished(state.shelf, status);
   const reply = await get("/trends", request, signal);
   showInForm(byId("chart-controls"), { min: reply.min, shown_min: reply.min });
   const typedAs = new Map(queries.map(({ query, typed }) => [query, typed]));
@@ -164,12 +158,10 @@ export async function trendView(state, plan, signal) {
       goTo(byId("posts"), byId("posts-heading"));
     },
   };
-  return [
-    notices,
-    figure(
-      model,
-      handlers,
-      action("Copy link", () => copy(changed(pinned), "Link"), "link"),
-    ),
+  const beside = { href: address("/explore/hiring", { query: state.queries.join(" vs ") }) };
+  const actions = [
+    action("Copy link", () => copy(changed(pinned), "Link"), "link"),
+    state.shelf.name === "jobs" && el("a.btn.btn-quiet", beside, "Talk beside hiring"),
   ];
+  return [notices, figure(model, handlers, actions)];
 }

@@ -14,6 +14,10 @@ export const today = () => dayOf(Date.now());
 export const isDay = (text) => /^\d{4}-\d\d-\d\d$/.test(text) && !Number.isNaN(Date.parse(text));
 export const shifted = (day, count, unit = "day") =>
   dayOf(UNITS[unit].offset(new Date(day), count));
+export function monthOf(day) {
+  const start = `${day.slice(0, 7)}-01`;
+  return { start, end: shifted(shifted(start, 1, "month"), -1) };
+}
 export const earlier = (one, other) => (one < other ? one : other);
 export const later = (one, other) => (one > other ? one : other);
 

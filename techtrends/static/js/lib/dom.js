@@ -66,6 +66,9 @@ export const facts = (...items) =>
 export const panel = (title, ...content) =>
   el("section.panel", el("header", el("h2", title)), content);
 
+export const tile = (label, value, detail) =>
+  el("div.panel", el("dt", label), el("dd", el("strong", value), detail));
+
 export function table(label, headings, rows, numeric = []) {
   const cell = (tag, value, column) => el(numeric.includes(column) ? `${tag}.number` : tag, value);
   return el(

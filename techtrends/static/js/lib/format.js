@@ -17,6 +17,14 @@ export const listed = (names) => new Intl.ListFormat("en-GB").format(names);
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const sourceName = (source) => SOURCES.get(source) ?? source;
 
+/** A currency may be unknown. */
+export const money = ({ value, currency }, digits = 4) =>
+  new Intl.NumberFormat("en-US", {
+    ...(currency && { style: "currency", currency }),
+    notation: "compact",
+    maximumSignificantDigits: digits,
+  }).format(value);
+
 export function siteOf(url) {
   try {
     return new URL(url).hostname.replace(/^www\./, "");

@@ -13,6 +13,8 @@ export function spanOf(holdings, sources = []) {
 
 export function backfillCommand(shelf, sources, from, to) {
   const source = shelf.backfills.find((name) => !sources.length || sources.includes(name));
+  // With dates it would fetch every comment, and not only the hiring threads.
+  if (shelf.name === "jobs") return "techtrends backfill hackernews";
   return source
     ? `techtrends backfill ${source} --from ${from} --to ${to}`
     : "techtrends import FILE";

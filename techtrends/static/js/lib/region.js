@@ -39,7 +39,7 @@ export const RENEW = {
   // Lists must not shift under a reader for the few posts of one round.
   whileFilling(then, now, node) {
     const growth = node.querySelector(".empty") ? 1 : GROWTH;
-    return ["posts", "comments"].some(
+    return ["posts", "comments", "jobs"].some(
       (shelf) => published(now, shelf) > published(then, shelf) * growth,
     );
   },

@@ -12,8 +12,20 @@ const COMMENTS = {
   backfills: ["hackernews"],
   holdings: (status) => status.comment_holdings,
 };
+const JOBS = {
+  name: "jobs",
+  unit: "job",
+  backfills: ["hackernews"],
+  holdings: (status) => status.job_holdings,
+};
 
-export const SHELVES = { __proto__: null, title: POSTS, all: POSTS, comments: COMMENTS };
+export const SHELVES = {
+  __proto__: null,
+  title: POSTS,
+  all: POSTS,
+  comments: COMMENTS,
+  jobs: JOBS,
+};
 
 export const shelfOf = (parameters) => SHELVES[parameters.in] ?? POSTS;
 

@@ -12,6 +12,7 @@ import {
 } from "../parts/companies.js";
 import { eventTable } from "../parts/events.js";
 import { followCompany } from "../parts/follow.js";
+import { firmsHiring } from "../parts/jobs.js";
 import { mentionsChart } from "../parts/mentions.js";
 import { compactItem, thumbnail, unmutedList } from "../parts/posts.js";
 import { alsoViewed } from "../parts/recommendations.js";
@@ -116,6 +117,7 @@ export function companyPage(key) {
       header(company),
       mentionsChart(company),
       eventsPanel(company),
+      loaded((inner) => firmsHiring(company, inner)),
       el(
         "div.halves",
         panel("Similar companies", companyList(similar, "No similar company is known")),

@@ -1,6 +1,6 @@
 import { getOnce } from "../lib/api.js";
 import { ago, dayName, rangeName, shifted } from "../lib/dates.js";
-import { byId, el, fill, note, panel, table, withCode } from "../lib/dom.js";
+import { byId, el, fill, note, panel, table, tile, withCode } from "../lib/dom.js";
 import { capital, counted, listed, percent, sourceName, whole } from "../lib/format.js";
 import { spanOf } from "../lib/holdings.js";
 import { RENEW, empty, loaded } from "../lib/region.js";
@@ -19,14 +19,13 @@ const bytes = (count) =>
 
 function overview(status) {
   const { snapshot, disk, embeddings } = status;
-  const tile = (label, value, detail) =>
-    el("div.panel", el("dt", label), el("dd", el("strong", value), detail));
   return el(
     "dl.tiles",
     status.posts != null &&
       tile("Posts", whole(status.posts), `${whole(snapshot?.posts ?? 0)} published`),
     status.comments != null &&
       tile("Comments", whole(status.comments), `${whole(snapshot?.comments ?? 0)} published`),
+    status.jobs > 0 && tile("Jobs", whole(status.jobs), "from the hiring threads"),
     tile(
       "Last published",
       snapshot ? capital(ago(snapshot.published)) : "Never",
@@ -75,6 +74,7 @@ function coverage(status) {
   const holdings = [
     ...status.holdings.map((held) => ({ ...held, count: held.posts, unit: "post" })),
     ...status.comment_holdings.map((held) => ({ ...held, count: held.comments, unit: "comment" })),
+    ...status.job_holdings.map((held) => ({ ...held, count: held.jobs, unit: "job" })),
   ];
   if (!holdings.length) return empty("Nothing has been published yet");
   const { first, last } = spanOf(holdings);

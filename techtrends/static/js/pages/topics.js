@@ -1,16 +1,18 @@
 import { get, getOnce } from "../lib/api.js";
 import { byId, el, withCode } from "../lib/dom.js";
 import { empty } from "../lib/region.js";
+import { shelfOf } from "../lib/shelves.js";
 import { published } from "../lib/site.js";
 import { showInForm } from "../lib/url-state.js";
-import { noComments } from "../parts/comments.js";
 import { startListPage } from "../parts/list-page.js";
 import { termItem } from "../parts/terms.js";
+import { unpublished } from "../parts/unpublished.js";
 
 export function topicsPage() {
   const render = async (filters, signal) => {
     const status = await getOnce("/status");
-    if (filters.in === "comments" && !published(status, "comments")) return noComments(status);
+    const shelf = shelfOf(filters);
+    if (shelf.name !== "posts" && !published(status, shelf.name)) return unpublished(shelf, status);
     const reply = await get("/topics", { ...filters, limit: 50 }, signal);
     signal.throwIfAborted();
     // Left to itself, the server goes back as far as it takes to fill the list.

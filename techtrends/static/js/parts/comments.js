@@ -5,7 +5,6 @@ import { dayName } from "../lib/dates.js";
 import { el, facts, outLink } from "../lib/dom.js";
 import { counted, sourceName } from "../lib/format.js";
 import { isMuted } from "../lib/reader.js";
-import { empty } from "../lib/region.js";
 import { highlighted } from "./marks.js";
 import { mutedNote } from "./posts.js";
 
@@ -78,29 +77,4 @@ export function commentList(results, { words, mutes, linkToAll }) {
     return threadItem(run, words, more);
   };
   return [el("ul.items", runs.map(item)), mutedNote(found.length - kept.length)];
-}
-
-/** In place of a chart or a list, while no comment is published. */
-export function noComments({ comments }) {
-  if (comments > 0)
-    return empty(
-      "The comments are not published yet",
-      `${counted(comments, "comment")} stored so far. This fills by itself after the next update.`,
-    );
-  return empty(
-    "No comments have been collected",
-    el(
-      "p",
-      "The operator can get them with ",
-      el("code.command", "techtrends up"),
-      ", which goes back as far as the setting ",
-      el("code", "comment_years"),
-      " says.",
-    ),
-    el(
-      "p",
-      "All of Hacker News comes with ",
-      el("code.command", "techtrends backfill hackernews --dump"),
-    ),
-  );
 }

@@ -1,18 +1,17 @@
 // What events add up to in each month. Every sum says how many events state a figure.
 
 import { address } from "../lib/api.js";
-import { bucketName, earlier, later, shifted } from "../lib/dates.js";
+import { bucketName, earlier, later, monthOf } from "../lib/dates.js";
 import { el, table } from "../lib/dom.js";
-import { capital, whole } from "../lib/format.js";
+import { capital, money, whole } from "../lib/format.js";
 import { stateLink } from "../lib/url-state.js";
-import { money } from "./events.js";
 
 const MOST_MONTHS = 24;
 
 export function sumsByMonth(sums, filters) {
   const months = d3.groups(sums, ({ month }) => month);
   const row = ({ month, event, events, called_off, headcount, with_headcount, amounts }) => {
-    const [first, last] = [`${month}-01`, shifted(shifted(`${month}-01`, 1, "month"), -1)];
+    const { start: first, end: last } = monthOf(month);
     const [from, to] = [later(first, filters.from || first), earlier(last, filters.to || last)];
     const stated = (sum, count) => el("div", sum, " ", el("small", `from ${whole(count)}`));
     return [

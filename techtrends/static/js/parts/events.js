@@ -3,19 +3,11 @@
 import { pageOf } from "../lib/api.js";
 import { dayName } from "../lib/dates.js";
 import { el, outLink, table } from "../lib/dom.js";
-import { capital, counted } from "../lib/format.js";
+import { capital, counted, money } from "../lib/format.js";
 import { eventTag } from "./posts.js";
 
 const companyLink = ({ company, company_name }) =>
   company ? el("a", { href: pageOf("company", company) }, company_name) : company_name;
-
-export const money = ({ value, currency }) =>
-  new Intl.NumberFormat("en-US", {
-    style: "currency",
-    currency,
-    notation: "compact",
-    maximumSignificantDigits: 4,
-  }).format(value);
 
 export const figuresOf = ({ amount, headcount }) =>
   [amount && money(amount), headcount && counted(headcount, "job")].filter(Boolean);

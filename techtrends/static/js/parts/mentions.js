@@ -8,7 +8,7 @@ import { byId, el } from "../lib/dom.js";
 import { region } from "../lib/region.js";
 import { published } from "../lib/site.js";
 import { bindForm, navigate, showInForm, watchAddress } from "../lib/url-state.js";
-import { noComments } from "./comments.js";
+import { unpublished } from "./unpublished.js";
 
 const ALONG_WITH = { range: { from: null, to: null }, from: { range: null }, to: { range: null } };
 
@@ -17,6 +17,16 @@ function stateOf(parameters, query) {
   const state = { ...readState(parameters), queries: [query], sources: ["all"] };
   return { ...state, range: state.range ?? (state.from ? null : "all") };
 }
+
+/** For a chart outside the explorer, which lists what a point counts. */
+export const handlersToExplorer = ({ request, daysOf }, measure) => ({
+  zoom: (from, to) => navigate({ from, to, range: null }),
+  pick({ query, points }, first, last = first, post = null) {
+    const bucket = daysOf(points[first], points[last]).join("_");
+    const source = request.source.length ? request.source : "all";
+    location.assign(address("/explore", { ...request, query, source, measure, bucket, post }));
+  },
+});
 
 export function mentionsChart({ query, name }) {
   const form = byId("chart-controls").content.firstElementChild.cloneNode(true);
@@ -30,17 +40,10 @@ export function mentionsChart({ query, name }) {
       showInForm(form, { in: state.in, measure, from, to });
       const { status, request, range } = await planFor(state, signal);
       showInForm(form, { ...request, range });
-      if (state.in === "comments" && !published(status, "comments")) return noComments(status);
+      if (!published(status, state.shelf.name)) return unpublished(state.shelf, status);
       const reply = await get("/trends", request, signal);
       const model = chartModel(request, reply, new Map([[query, name]]), measure);
-      return figure(model, {
-        zoom: (from, to) => navigate({ from, to, range: null }),
-        pick({ points }, first, last = first, post = null) {
-          const bucket = model.daysOf(points[first], points[last]).join("_");
-          const listed = { source: "all", measure, bucket, post };
-          location.assign(address("/explore", { ...request, ...listed }));
-        },
-      });
+      return figure(model, handlersToExplorer(model, measure));
     }),
   );
   return el("section.panel", { "aria-label": "Mentions over time" }, form, chart);

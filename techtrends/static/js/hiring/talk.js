@@ -1,0 +1,34 @@
+// A technology's share of the talk beside its share of the jobs, over the same dates.
+
+import { figure } from "../chart/figure.js";
+import { chartModel } from "../chart/model.js";
+import { get, getOnce } from "../lib/api.js";
+import { earlier, later } from "../lib/dates.js";
+import { byId, el } from "../lib/dom.js";
+import { empty, loaded } from "../lib/region.js";
+import { SHELVES } from "../lib/shelves.js";
+import { published } from "../lib/site.js";
+import { handlersToExplorer } from "../parts/mentions.js";
+import { unpublished } from "../parts/unpublished.js";
+
+export async function talkView({ status, queries, request, controls: { talk } }) {
+  byId("beside").hidden = !queries.length;
+  if (!queries.length) return null;
+  if (!published(status, SHELVES[talk].name)) return unpublished(SHELVES[talk], status);
+  const query = queries.map((each) => each.query);
+  const held = await getOnce("/interpret", { query, in: talk, range: "all" });
+  const [from, to] = [later(held.from, request.from), earlier(held.to, request.to)];
+  if (from > to)
+    return empty(`No ${SHELVES[talk].name} were collected for the dates of these jobs`);
+  const labels = new Map(queries.map((each) => [each.query, each.typed]));
+  const chart = (where, source) =>
+    loaded(async (signal) => {
+      const asked = { query, from, to, interval: "month", in: where, source };
+      const model = chartModel(asked, await get("/trends", asked, signal), labels, "share");
+      if (!model.lines.some(({ points }) => points.some(({ count }) => count)))
+        return empty(`No ${model.unit} matches`);
+      // The explorer explains spikes. Here their lists would push the two charts apart.
+      return figure({ ...model, spikes: [], longThreads: [] }, handlersToExplorer(model, "share"));
+    });
+  return el("div.halves", chart(talk, held.source), chart("jobs", []));
+}
