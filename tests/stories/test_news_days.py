@@ -113,6 +113,20 @@ def test_happenings_placed_post_by_post_are_whole_and_keep_their_ids_in_a_build(
     assert [story_of(workspace, story[0]) for story in (SEIZURE, RESCUE)] == placed
 
 
+def test_one_chance_word_does_not_bring_a_stranger_into_a_flood(workspace):
+    stranger = at(-5, "Youth with conduct disorder show widespread differences in the brain")
+    report = at(2, "Quillstrike outage causing widespread issues")
+    flood = [
+        at(1, "Quillstrike update: bluescreens and boot loops"),
+        at(8, "How to fix the Quillstrike thing"),
+        at(12, "Quillstrike is not worth 83B dollars"),
+        at(13, "The Quillstrike file that broke everything was full of null characters"),
+        at(15, "Is Quillstrike the final straw?"),
+    ]
+    cluster(workspace, *FEED, stranger, report, *flood)
+    assert story_of(workspace, stranger) != story_of(workspace, report)
+
+
 FORM = (
     "Get email notifications whenever the team creates, updates or resolves an incident. By"
     " subscribing you agree to our privacy policy. Get text message notifications too. Country"

@@ -97,7 +97,9 @@ def find(posts: Sequence[Post], all_pairs: Pairs) -> Bursting:
     places = np.flatnonzero(is_burst & (is_breaking | ~is_subject))
     # A flood has lesser bursts of its own, and its posts need not all name its subject.
     in_flood = _largest(uses.surprise, uses.row, len(posts)) >= FLOOD
-    of_flood = in_flood[all_pairs.earlier] | in_flood[all_pairs.later]
+    sides = in_flood[all_pairs.earlier], in_flood[all_pairs.later]
+    # One chance word, such as "widespread", does not make a stranger a part of it.
+    of_flood = np.where(is_alone, np.all(sides, axis=0), np.any(sides, axis=0))
     surprise = np.maximum(surprise, FLOOD * of_flood)[places]
     pairs = Pairs(features, all_pairs.earlier[places], all_pairs.later[places])
     everywhere = np.ones(len(places), bool)
