@@ -2,9 +2,12 @@
 
     python -m benchmarks.events DATA
 
-Both sets of Hacker News titles are from 2025 on, model-labelled, and never fitted on. They are
+The sets of Hacker News titles are from 2025 on, model-labelled, and never fitted on. They are
 stratified: `stands_for` is a row's weight.
 
+held_out.csv     Drawn from the titles in neither other set, most densely where one has a word of
+                 the rarer classes, and next where it names a company or a sum. It was labelled
+                 before the detector's answers were seen, and has tuned nothing.
 sample.csv       Drawn without regard to wording, more densely where a title names a company or a
                  sum, and labelled before the detector's answers were seen. It has since tuned the
                  two thresholds for events without a firm.
@@ -91,6 +94,7 @@ def main(data: Path) -> None:
             for row in read_labels(sets.FOLDER / file)
         ]
 
+    report("Hacker News, held out", judged("held_out.csv"), EVENT_NAMES)
     report("Hacker News, the sample", judged("sample.csv"), EVENT_NAMES)
     older_classes = [name for name in EVENT_NAMES if name != "funding"]
     report("Hacker News, the development set", judged("development.csv"), older_classes)
