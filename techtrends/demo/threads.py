@@ -76,7 +76,7 @@ class MadeUpThreads:
         paragraphs = [" ".join(random.sample(words.REMARKS, random.randint(1, 3)))]
         if random.random() < 0.12 * (1 - self._age(post) / _DAYS) ** 2:
             paragraphs.append(words.RISING_REMARK)
-        if self._age(post) in _TALK_OF_THE_TOWN and random.random() < 0.4:
+        if self._age(post) in _TALK_OF_THE_TOWN and random.random() < 0.85:
             paragraphs.append(words.SPIKING_REMARK)
         if random.random() < 0.12:
             paragraphs.append(random.choice(words.ASIDES))
