@@ -155,8 +155,14 @@ class HiringRequest(AboutJobs[Hiring]):
         for topic, q_value in now.shifts(before, rate).items():
             moved = reply.rising if now.share(topic) > before.share(topic) else reply.falling
             if len(moved) < limit:
-                then = before.counts[topic], before.share(topic), q_value
-                moved.append(MovedTechnology(*vars(technology(topic)).values(), *then))
+                moved.append(
+                    MovedTechnology(
+                        **vars(technology(topic)),
+                        earlier_count=before.counts[topic],
+                        earlier_share=before.share(topic),
+                        q_value=q_value,
+                    )
+                )
 
 
 def _periods(selection: JobSelection, chart: JobChart) -> list[HiringPeriod]:

@@ -47,7 +47,8 @@ class Days(NamedTuple):
 
 class JobSelection:
     def __init__(self, desk: Desk, asked: AboutJobs[R]) -> None:
-        self._desk, self._query, self._node, self.notices = desk, asked.query, EVERYTHING, []
+        self._desk, self._query, self.notices = desk, asked.query, []
+        self._node: Node = EVERYTHING
         scope = within_dates(asked.scope(desk.snapshot), [asked.query] if asked.query else [])
         if asked.query:
             resolved = resolve(desk, asked.query, _EXACTLY)

@@ -7,6 +7,7 @@ import logging
 from collections.abc import Callable
 from contextlib import closing
 from datetime import date
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 from zlib import crc32
@@ -151,8 +152,13 @@ def _writing(task: _Task) -> Callable[[int], tuple[PartRecord, dict[int, bytes]]
 
 def _filed(comment: StoredComment, month: date) -> StoredComment:
     """A job counts in its thread's month, also if it was posted before or after that."""
-    start, end = day_of(month) * DAY, day_of(month + relativedelta(months=1)) * DAY
+    start, end = _seconds_of(month)
     return comment._replace(time=min(max(comment.time, start), end - 1))
+
+
+@cache
+def _seconds_of(month: date) -> tuple[int, int]:
+    return day_of(month) * DAY, day_of(month + relativedelta(months=1)) * DAY
 
 
 def _year_of(part: PartRecord) -> int:

@@ -5,10 +5,9 @@ from collections.abc import Iterable
 import click
 
 from techtrends.answers.hiring import Hiring
-from techtrends.answers.job_results import JobList
+from techtrends.answers.job_results import JobList, YearlySalary
 from techtrends.answers.salaries import Salaries, SalaryRow
 from techtrends.cli.terminal import printable
-from techtrends.index.jobs.records import YearlySalary
 
 _VISAS = {True: "visa", False: "no visa", None: ""}
 
