@@ -45,7 +45,13 @@ def test_a_firm_that_is_always_in_the_news_is_none(first_day):
     assert found(*always_in_the_news("Quillbank", range(first_day, 45)), feed=feed) == []
 
 
-def test_its_one_bad_week_is():
+def test_nor_is_one_that_a_thin_feed_always_mentions():
+    busy = [dated(f"{gibberish(n, 2)} at Quillbank", 40 + n, 15) for n in range(12)]
+    steady = always_in_the_news("Quillbank", range(0, 60, 2))
+    assert found(*steady, *busy, feed=everyday(range(60), each_day=3)) == []
+
+
+def test_such_a_firms_one_bad_week_is_a_saga():
     week = [dated(f"{gibberish(n, 2)} after Quillbank outage", 40, 2 * n) for n in range(24)]
     [saga] = found(*always_in_the_news("Quillbank"), *week)
     assert {post.title for post in week} <= set(saga)

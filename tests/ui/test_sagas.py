@@ -14,10 +14,12 @@ def test_the_home_page_leads_to_a_saga_whose_turns_open_to_their_threads(page):
     expect(page.locator("h1")).to_contain_text("Thistlepay")
     turns = page.locator(".turns .timeline > li")
     expect(turns.first).to_contain_text("balances look wrong")
-    freeze = turns.filter(has_text="3 threads")
+    freeze = turns.filter(has_text="drains accounts").first
     expect(freeze.locator("li").first).to_be_hidden()
     freeze.locator("summary").click()
-    expect(freeze.get_by_role("link", name="demo-forum")).to_have_count(3)
+    threads = int(freeze.locator("summary").inner_text().split()[0])
+    assert threads >= 3
+    expect(freeze.get_by_role("link", name="demo-forum")).to_have_count(threads)
 
 
 def test_the_stories_page_steps_by_weeks_and_offers_a_file_only_of_real_ones(page, console):

@@ -92,6 +92,8 @@ def _onsets(
     history = uses.begun(times - HISTORY, times - _LEAD_UP)[place]
     prior = _PRIOR_USES + _PRIOR_STORIES * uses.terms.usual_rate[term]
     rates = (before + prior) / (history + _PRIOR_STORIES)
+    # In a thin feed that would outweigh a word's steady use, which is then the least rate.
+    rates = np.maximum(rates, (before - np.sqrt(before)) / np.maximum(history, 1))
     expected = rates * np.maximum(uses.begun(times, times + _ONSET)[place], soon)
     begins = (surprise(soon, expected) >= _LEAST_SURPRISE) & (soon >= _RISE / 2 * expected)
     return zip(rows[begins].tolist(), rates[begins].tolist(), strict=True)
