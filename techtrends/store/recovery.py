@@ -15,7 +15,7 @@ SCRATCH_PREFIX = "restoring-techtrends-"
 _REMOVALS = "removals.json"
 _USERS_TABLES = (
     *("posts", "hidden_posts", "tombstones", "removed_sites", "imported_companies"),
-    *("comments", "removed_authors", "activity"),
+    *("comments", "removed_authors", "watches", "activity"),
 )
 
 

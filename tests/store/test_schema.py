@@ -8,7 +8,7 @@ import pytest
 from sqlalchemy import create_engine
 
 from techtrends.store.database import Database
-from techtrends.store.schema import activity, derived
+from techtrends.store.schema import activity, derived, watching
 
 FACTS = {
     "columns": """SELECT name, type, "notnull" OR pk, trim(dflt_value, ''''), pk
@@ -38,7 +38,7 @@ def tables(file):
 @pytest.mark.parametrize(
     ("schema", "metadata", "views", "triggers"),
     [
-        ("main", derived.metadata, derived.VIEWS, derived.TRIGGERS),
+        ("main", watching.metadata, derived.VIEWS, derived.TRIGGERS),
         ("activity", activity.metadata, {}, {}),
     ],
 )

@@ -1,0 +1,1 @@
+"""Watches, what they have told, and the outbox."""
