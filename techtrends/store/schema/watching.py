@@ -1,6 +1,6 @@
 """The tables of techtrends.db that hold watches and their messages."""
 
-from sqlalchemy import Index, Integer, Table, Text, UniqueConstraint
+from sqlalchemy import REAL, Index, Integer, Table, Text, UniqueConstraint
 
 from techtrends.store.schema import (
     CLUSTERED,
@@ -32,7 +32,8 @@ watch_addresses = Table(
     part_of("watches.id", "watch_id"),
     *required(Text, "address"),
     *optional(Integer, "last_sent", "failing_since"),
-    *optional(Text, "error"),
+    *optional(Text, "error", "off"),
+    *required(REAL, "not_before", default="0"),
     Index("watch_addresses_by_watch", "watch_id"),
     **NUMBERED,
 )

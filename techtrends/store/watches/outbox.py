@@ -52,11 +52,11 @@ class LogLine(NamedTuple):
 
 
 def add(connection: Connection, watch_id: int, news: Iterable[News], now: int) -> None:
-    """A letter for each of the watch's addresses, due at once."""
+    """A letter for each of the watch's addresses that is on, due at once."""
     connection.connection.cursor().executemany(
         "INSERT INTO outbox (address_id, message_id, kind, created, items, state, due, news)"
         " SELECT id, ?1 || id, ?2, ?3, ?4, 'waiting', ?3, ?5 FROM watch_addresses"
-        " WHERE watch_id = ?6",
+        " WHERE watch_id = ?6 AND off IS NULL",
         [
             (f"msg_{secrets.token_hex(12)}", each.kind, now, each.size, _packed(each), watch_id)
             for each in news

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 # `titles` are posts too, matched by their titles alone.
 Place = Literal["posts", "titles", "comments", "jobs"]
 # One story or thread; more of them at once than are sent singly; those of a period.
-NewsKind = Literal["match", "flood", "digest", "spike", "test"]
+NewsKind = Literal["match", "flood", "digest", "spike"]
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Rule:
     on: Literal["match", "spike"] = "match"
 
 
-class Cursor(NamedTuple):
+class WatchCursor(NamedTuple):
     """How far a watch has read: the posts' change log, the comments' ids, and their change log."""
 
     posts: int
@@ -36,7 +36,7 @@ class Watch:
     name: str
     rule: Rule
     added: int
-    cursor: Cursor
+    cursor: WatchCursor
     digest_due: int | None = None
     # When it was last put back from a backup.
     restored: int | None = None

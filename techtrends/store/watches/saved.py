@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 
 from techtrends.errors import InvalidInput, NotFound
 from techtrends.store import changes, comments
-from techtrends.store.watches.records import Cursor, Rule, Watch
+from techtrends.store.watches.records import Rule, Watch, WatchCursor
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,8 @@ class StoredAddress:
     last_sent: int | None
     failing_since: int | None
     error: str | None
+    # Why nothing more is sent to it.
+    off: str | None
     # Its letters in the outbox.
     waiting: int
 
@@ -39,7 +41,14 @@ def add(
     cursor.execute(
         "INSERT INTO watches (name, rule, secret, added, cursor, digest_due)"
         " VALUES (?, ?, ?, ?, ?, ?)",
-        (name, _json(rule), secret, now, _json(Cursor(*end, end)), rule.every and now + rule.every),
+        (
+            name,
+            _json(rule),
+            secret,
+            now,
+            _json(WatchCursor(*end, end)),
+            rule.every and now + rule.every,
+        ),
     )
     watch_id = cursor.lastrowid
     query = "INSERT INTO watch_addresses (watch_id, address) VALUES (?, ?)"
@@ -72,7 +81,7 @@ def addresses(connection: Connection) -> dict[int, list[StoredAddress]]:
     """By the id of their watch, in the order that they were given."""
     rows = connection.exec_driver_sql(
         """
-        SELECT id, watch_id, address, last_sent, failing_since, error, coalesce(waiting, 0)
+        SELECT id, watch_id, address, last_sent, failing_since, error, off, coalesce(waiting, 0)
         FROM watch_addresses LEFT JOIN (
             SELECT address_id, count(*) AS waiting FROM outbox INDEXED BY outbox_by_due
             WHERE due IS NOT NULL GROUP BY 1
@@ -97,5 +106,5 @@ def _select(connection: Connection, clause: str, *values: object) -> list[Watch]
     ):
         fields, (*ends, jobs) = orjson.loads(rule), orjson.loads(cursor)
         rule = Rule(**fields | {"places": tuple(fields["places"])})
-        found.append(Watch(id_, name, rule, added, Cursor._make([*ends, tuple(jobs)]), *rest))
+        found.append(Watch(id_, name, rule, added, WatchCursor._make([*ends, tuple(jobs)]), *rest))
     return found
