@@ -33,6 +33,11 @@ class Marker:
     def __len__(self) -> int:
         return len({*self._words.values()})
 
+    def tokens(self) -> list[str]:
+        """For marking word by word, where "Go language" would add nothing true to "Go"."""
+        alone = {run[0] for run in self._words if not run[1:]}
+        return [*alone, *(token for run in self._words if alone.isdisjoint(run) for token in run)]
+
     def marks(self, text: str) -> list[Mark]:
         marks: list[Mark] = []
         for chunk in self._promising.finditer(text) if self._words else ():

@@ -11,7 +11,7 @@ from techtrends.index import query as language
 from techtrends.index.fields import FIELDS, JOB_FIELDS
 from techtrends.index.fields.base import Known
 from techtrends.index.hints import right_forms
-from techtrends.index.interpreter import TopicPointer, topic_pointer
+from techtrends.index.interpreter import InterpretedQuery, TopicPointer, interpret, topic_pointer
 from techtrends.index.operators import URL
 from techtrends.index.query import Field, Node
 from techtrends.index.scope import Scope
@@ -102,3 +102,12 @@ def resolve(desk: Desk, query: str, mode: MatchMode) -> ResolvedQuery:
     return ResolvedQuery(
         node, topic_pointer(query, known.topics), list(dict.fromkeys(known.notices))
     )
+
+
+def read_as_typed(
+    desk: Desk, text: str, mode: MatchMode
+) -> tuple[ResolvedQuery, list[InterpretedQuery]]:
+    """As the search box, a follow and a watch do: names are topics, and a list is any of it."""
+    meant = interpret([text], desk.workspace.topics, by_meaning=mode.match == "meaning")
+    asked = " OR ".join(f"({each.query})" for each in meant) if meant[1:] else meant[0].query
+    return resolve(desk, asked, mode), meant

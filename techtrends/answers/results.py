@@ -143,16 +143,14 @@ def add_stories(connection: Connection, snapshot: Snapshot, results: list[Result
         members = snapshot.stories.posts(result.story).tolist() if result.story else [result.id]
         result.story_size = len(members)
         others[result.id] = members
-    _add_others(connection, results, others)
+    add_others(connection, results, others)
 
 
 def add_reposts(connection: Connection, reposts: Reposts, results: list[Result]) -> None:
-    _add_others(connection, results, {result.id: reposts.posts(result.id) for result in results})
+    add_others(connection, results, {result.id: reposts.posts(result.id) for result in results})
 
 
-def _add_others(
-    connection: Connection, results: list[Result], groups: dict[int, list[int]]
-) -> None:
+def add_others(connection: Connection, results: list[Result], groups: dict[int, list[int]]) -> None:
     others = {
         own: [post for post in members if post != own][:_MOST_OTHERS]
         for own, members in groups.items()

@@ -10,12 +10,12 @@ from techtrends.answers.job_results import JobList
 from techtrends.answers.listing import Listing, PostList
 from techtrends.answers.parameters import QUERY_HELP, Id, Interpret, Query
 from techtrends.answers.request import Desk, about
-from techtrends.answers.resolving import ResolvedQuery, resolve
+from techtrends.answers.resolving import ResolvedQuery, read_as_typed, resolve
 from techtrends.errors import BadParameter, InvalidInput, NotFound
 from techtrends.index import inverted, search
 from techtrends.index.compile import Compiler
 from techtrends.index.hints import corrected
-from techtrends.index.interpreter import InterpretedQuery, interpret
+from techtrends.index.interpreter import InterpretedQuery
 from techtrends.index.query import (
     EVERYTHING,
     And,
@@ -160,9 +160,7 @@ class SearchRequest(InAnyCollection[Found], Listing[Found]):
     ) -> tuple[ResolvedQuery, list[InterpretedQuery] | None]:
         if not self.interpret:
             return resolve(desk, query, mode), None
-        meant = interpret([query], desk.workspace.topics, by_meaning=mode.match == "meaning")
-        asked = " OR ".join(f"({each.query})" for each in meant) if meant[1:] else meant[0].query
-        return resolve(desk, asked, mode), meant
+        return read_as_typed(desk, query, mode)
 
 
 def _other_names(desk: Desk, node: Node) -> list[str]:

@@ -1,0 +1,57 @@
+"""What a watch's query asks of each place that it looks in."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+from techtrends.analysis.topics.tagger import Topics
+from techtrends.answers.comment_query import for_comments
+from techtrends.answers.request import Desk
+from techtrends.answers.resolving import read_as_typed
+from techtrends.index.comments.compile import check
+from techtrends.index.query import Node
+from techtrends.index.scope import Scope
+from techtrends.index.search import MatchMode
+from techtrends.index.snapshots import Snapshots
+from techtrends.store.watches.records import Place, Rule
+from techtrends.workspace import Workspace
+
+
+class WatchedQuery(NamedTuple):
+    # Jobs come before comments, so that what is both is told as a job.
+    nodes: dict[Place, Node]
+    # With topics in place of their names.
+    read_as: str
+    notices: list[str]
+
+
+class _SteadyWorkspace(Workspace):
+    """It reads the list of topics once, and not several times for each watch."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        vars(self).update(vars(workspace), db=workspace.db)
+
+    @cached_property
+    def topics(self) -> Topics:
+        return self.topic_list.topics()
+
+
+def desk_of(workspace: Workspace, snapshots: Snapshots | None = None) -> Desk:
+    snapshots = snapshots or Snapshots(workspace.snapshots)
+    return Desk(_SteadyWorkspace(workspace), snapshots, snapshots.current())
+
+
+def read_query(desk: Desk, rule: Rule) -> WatchedQuery:
+    """Raises `BadParameter` if it can't be asked of one of the rule's places."""
+    nodes: dict[Place, Node] = {}
+    notices: list[str] = []
+    for of_jobs in (True, False):
+        if not (places := [place for place in rule.places if (place == "jobs") == of_jobs]):
+            continue
+        resolved, meant = read_as_typed(desk, rule.query, MatchMode("exact", of_jobs=of_jobs))
+        notices += resolved.notices
+        for place in places:
+            nodes[place] = resolved.node
+            if place in ("comments", "jobs"):
+                nodes[place] = for_comments(desk, resolved.node)
+                check(nodes[place], Scope(), place)
+    return WatchedQuery(nodes, " OR ".join(each.query for each in meant), notices)
