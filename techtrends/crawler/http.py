@@ -151,7 +151,7 @@ class Http:
                 request.prepare(),
                 stream=True,
                 timeout=timeout,
-                verify=os.environ.get("REQUESTS_CA_BUNDLE") or True,
+                verify=os.getenv("REQUESTS_CA_BUNDLE") or os.getenv("CURL_CA_BUNDLE") or True,
                 proxies=requests.utils.get_environ_proxies(address) if trusted else {},
             ) as response:
                 reply = HttpReply(address, response.status_code, response.headers)

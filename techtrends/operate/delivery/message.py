@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any, Literal
 
-MessageKind = Literal["matches", "digest", "flood", "spike", "backlog", "test"]
+MessageKind = Literal["match", "digest", "flood", "spike", "backlog", "test"]
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,7 @@ def heading(message: WatchMessage) -> str:
     kinds = {"job" if "job" in item else item["kind"] for item in message.results}
     noun = kinds.pop() if len(kinds) == 1 and not message.more else "match"
     said = {
-        "matches": _counted(total, f"new {noun}"),
+        "match": _counted(total, f"new {noun}"),
         "digest": f"a digest of {_counted(total, noun)}",
         "flood": f"a flood of {_counted(total, noun)}",
         "backlog": f"{_counted(total, noun)} that could not be sent earlier",

@@ -5,8 +5,8 @@ from typing import Literal, NamedTuple
 
 # `titles` are posts too, matched by their titles alone.
 Place = Literal["posts", "titles", "comments", "jobs"]
-# One story or thread; more of them at once than are sent singly; those of a period.
-NewsKind = Literal["match", "flood", "digest", "spike"]
+# One story or thread; more of them at once than are sent singly; those of a period or outage.
+NewsKind = Literal["match", "flood", "digest", "backlog", "spike"]
 
 
 @dataclass(frozen=True)
