@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from techtrends.answers.job_results import JobList as JobList
     from techtrends.answers.job_results import JobResult as JobResult
     from techtrends.answers.listing import PostList as PostList
+    from techtrends.answers.opinions import Opinions as Opinions
     from techtrends.answers.reply import Reply as Reply
     from techtrends.answers.results import Result as Result
     from techtrends.answers.saga import SagaDetails as SagaDetails

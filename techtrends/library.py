@@ -24,6 +24,7 @@ from techtrends.answers.example import ExampleRequest
 from techtrends.answers.hiring import HiringRequest
 from techtrends.answers.interpret import InterpretRequest
 from techtrends.answers.link_variants import LinkVariantsRequest
+from techtrends.answers.opinions import OpinionsRequest
 from techtrends.answers.reply import Reply
 from techtrends.answers.request import Desk, Request
 from techtrends.answers.saga import SagaRequest
@@ -92,6 +93,7 @@ class TechTrends:
     event_sums = asking(EventSumsRequest)
     hiring = asking(HiringRequest)
     salaries = asking(SalariesRequest)
+    opinions = asking(OpinionsRequest)
     companies = asking(CompaniesRequest)
     company = asking(CompanyRequest)
     similar_companies = asking(SimilarCompaniesRequest)

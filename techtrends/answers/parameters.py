@@ -63,6 +63,11 @@ Interpret = Annotated[bool, about("Read the query as the search box does; see /i
 Limit = Annotated[int, about("How many results to return.", ge=1, le=MOST_RESULTS)]
 # After a list's limits: one value alone is a list of one.
 ONE_OR_MORE = BeforeValidator(_several)
+SourceNames = Annotated[
+    Sequence[Name],
+    about("Only these sources; repeat it or separate them with commas.", max_length=50),
+    ONE_OR_MORE,
+]
 
 
 def source_names(snapshot: Snapshot, given: Sequence[str]) -> tuple[str, ...]:
@@ -103,11 +108,7 @@ class Dated(Request[R]):
 
 @dataclass(frozen=True, kw_only=True)
 class Filters(Dated[R]):
-    source: Annotated[
-        Sequence[Name],
-        about("Only these sources; repeat it or separate them with commas.", max_length=50),
-        ONE_OR_MORE,
-    ] = ()
+    source: SourceNames = ()
     min_votes: Annotated[
         int | None,
         about("Only posts known to have this many votes.", ge=-LARGEST_ID, le=LARGEST_ID),

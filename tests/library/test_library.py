@@ -45,6 +45,7 @@ ASKED = {
     "browsemap": ("/browsemaps/posts?key=1", "posts", {"key": 1}),
     "hiring": ("/hiring?query=rust", "rust", {}),
     "salaries": ("/salaries?query=rust&currency=EUR", "rust", {"currency": "EUR"}),
+    "opinions": ("/opinions?query=rust&limit=2", "rust", {"limit": 2}),
     "interpret": ("/interpret?query=go+vs+rust", "go vs rust", {}),
 }
 

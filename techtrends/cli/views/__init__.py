@@ -17,6 +17,7 @@ from techtrends.answers.events import EventDetails, EventList
 from techtrends.answers.hiring import Hiring
 from techtrends.answers.job_results import JobList
 from techtrends.answers.listing import PostList
+from techtrends.answers.opinions import Opinions
 from techtrends.answers.reply import Reply
 from techtrends.answers.saga import SagaDetails
 from techtrends.answers.salaries import Salaries
@@ -28,13 +29,14 @@ from techtrends.answers.topic_list import ListedTopics
 from techtrends.answers.topics import TermList
 from techtrends.answers.trends import TrendsReply
 from techtrends.cli.terminal import printable
-from techtrends.cli.views import charts, health, hiring, lists, thread
+from techtrends.cli.views import charts, health, hiring, lists, opinions, thread
 
 _VIEWS: dict[type, Callable[[Any], None]] = {
     PostList: lists.posts,
     JobList: hiring.jobs,
     Hiring: hiring.hiring,
     Salaries: hiring.salaries,
+    Opinions: opinions.opinions,
     CommentList: lists.comments,
     PostDetails: lists.post,
     ThreadPage: thread.thread,

@@ -17,7 +17,7 @@ from techtrends.effort import checkpoint
 from techtrends.errors import BadParameter
 from techtrends.index.comments import schema
 from techtrends.index.comments.compile import CommentCompiler, from_sources, unscored
-from techtrends.index.comments.fanout import ask_each
+from techtrends.index.comments.fanout import Answer, ask_each
 from techtrends.index.comments.part import Part, count_cells
 from techtrends.index.comments.schema import BY_DATE, DAY_CELL, GROUPS, ID, TEXT, THREAD
 from techtrends.index.compile import all_of
@@ -68,9 +68,15 @@ class CommentMatches:
 
     @property
     def total(self) -> int:
-        if self._total is None:
-            self._total = sum(ask_each(self._queries(), _count))
-        return self._total
+        return sum(self.by_part().values()) if self._total is None else self._total
+
+    def by_part(self) -> dict[Part, int]:
+        counts = dict(self.ask(lambda part, query: (part, _count(part, query))))
+        self._total = sum(counts.values())
+        return counts
+
+    def ask(self, question: Callable[[Part, Query], Answer]) -> list[Answer]:
+        return ask_each(self._queries(), question)
 
     def in_threads(self, keys: Sequence[int]) -> "CommentMatches":
         return self._narrowed(schema.among(THREAD, list(keys)))
@@ -88,7 +94,7 @@ class CommentMatches:
                 break
             if key is None or first <= _day_of(key):
                 found = part.searcher.search(query, _limit(part, count), False, BY_DATE).hits
-                hits = sorted(hits + _hits(part, found), key=lambda hit: -hit.key)[:count]
+                hits = sorted(hits + hits_of(part, found), key=lambda hit: -hit.key)[:count]
         return hits
 
     def best(self, count: int) -> list[Hit]:
@@ -104,7 +110,7 @@ class CommentMatches:
         self._total = sum(result.count for _, result in results)
         found = ((score, part, address) for part, each in results for score, address in each.hits)
         best = nlargest(count, found, key=itemgetter(0))
-        return [_hits(part, [(score, address)])[0] for score, part, address in best]
+        return [hits_of(part, [(score, address)])[0] for score, part, address in best]
 
     def by_group(self, buckets: Buckets) -> np.ndarray:
         """A row for each bucket, with a count for each group of threads. Gaps are left out."""
@@ -153,9 +159,7 @@ class CommentMatches:
         return _ranked(counts)[:_FACET_VALUES]
 
     def _aggregate(self, request: dict[str, Any]) -> list[dict[str, Any]]:
-        return ask_each(
-            self._queries(), lambda part, query: part.searcher.aggregate(query, request)
-        )
+        return self.ask(lambda part, query: part.searcher.aggregate(query, request))
 
     def _narrowed(self, query: Query) -> "CommentMatches":
         return replace(self, narrowing=(*self.narrowing, unscored(query)))
@@ -230,7 +234,7 @@ def _limit(part: Part, count: int) -> int:
     return max(1, min(count, part.record.size))
 
 
-def _hits(part: Part, found: Sequence[tuple[Any, DocAddress]]) -> list[Hit]:
+def hits_of(part: Part, found: Sequence[tuple[Any, DocAddress]]) -> list[Hit]:
     addresses = [address for _, address in found]
     ids, threads = (part.searcher.fast_field_values(name, addresses) for name in (ID, THREAD))
     return [*map(Hit, cast(list[int], ids), cast(list[int], threads), (key for key, _ in found))]

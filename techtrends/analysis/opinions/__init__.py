@@ -1,0 +1,1 @@
+"""Praise and complaints: the sentences of comments that judge a subject."""

@@ -1,0 +1,154 @@
+"""What people praise a subject for, and what they complain of, in their own sentences."""
+
+from collections.abc import Iterator
+from dataclasses import KW_ONLY, dataclass, field, replace
+from typing import Annotated
+
+from techtrends.analysis.opinions.lexicon import lexicon
+from techtrends.analysis.opinions.reader import OpinionReader
+from techtrends.analysis.opinions.summary import Voice, by_aspect, varied
+from techtrends.answers.collections import COLLECTIONS
+from techtrends.answers.comment_query import for_comments
+from techtrends.answers.comment_results import CommentResult, comment_results
+from techtrends.answers.marking import Marker
+from techtrends.answers.opinion_subject import interpreted, judged_in, with_phrase
+from techtrends.answers.parameters import Dated, Interpret, Query, SourceNames, source_names
+from techtrends.answers.reply import Reply
+from techtrends.answers.request import Desk, about
+from techtrends.answers.resolving import resolve
+from techtrends.batches import batched
+from techtrends.effort import checkpoint
+from techtrends.formats.tables import Table
+from techtrends.index.comments.sampling import fair_sample
+from techtrends.index.interpreter import InterpretedQuery
+from techtrends.index.search import MatchMode
+from techtrends.index.snippets import Highlights
+from techtrends.store import comments
+
+MOST_READ = 2500
+_READ_AT_ONCE = 250
+_COLUMNS = {"side": str, "aspect": str, "people": int, "text": str}
+_OF_COMMENT = ("source", "source_id", "author", "time", "discussion", "post", "title")
+
+
+@dataclass
+class Quotation:
+    # One sentence, as it was written.
+    text: str
+    # The subject's name and the words that judge it, in order, in Unicode code points.
+    highlights: Highlights
+    comment: CommentResult
+
+
+@dataclass
+class OpinionGroup:
+    # What its sentences are about: an id such as `speed` or `general`, and a heading.
+    aspect: str
+    name: str
+    # Among the comments that were read. A person is in one group of each side at most.
+    people: int
+    quotations: list[Quotation]
+
+
+@dataclass
+class Opinions(Reply):
+    # The name of what is judged.
+    subject: str
+    # A search of comments for all that match.
+    query: str
+    # The comments that match, and how many of them were read.
+    total: int
+    read: int
+    praise: list[OpinionGroup]
+    complaints: list[OpinionGroup]
+    notices: list[str] = field(default_factory=list)
+    interpreted: list[InterpretedQuery] | None = None
+
+    def table(self) -> Table:
+        quoted = [
+            ([side, group.aspect, group.people, each.text], each.comment)
+            for side, groups in (("praise", self.praise), ("complaint", self.complaints))
+            for group in groups
+            for each in group.quotations
+        ]
+        origins = Table.of(CommentResult, [comment for _, comment in quoted]).only(_OF_COMMENT)
+        return Table(_COLUMNS, [row for row, _ in quoted]).beside(origins)
+
+
+@dataclass(frozen=True)
+class OpinionsRequest(Dated[Opinions]):
+    """Sentences of comments that praise a topic, company or word, or complain of it."""
+
+    path = "/opinions"
+
+    query: Annotated[
+        Query, about("The subject: a word, a phrase, topic: or company:. Other terms narrow it.")
+    ]
+    _: KW_ONLY
+    source: SourceNames = ()
+    limit: Annotated[int, about("The most quotations in each group.", ge=1, le=100)] = 5
+    interpret: Interpret = True
+
+    def answer(self, desk: Desk) -> Opinions:
+        meant = interpreted(desk, self.query) if self.interpret else None
+        query = meant.query if meant else with_phrase(self.query)
+        resolved = resolve(desk, query, MatchMode("exact"))
+        node, collection = resolved.node, COLLECTIONS["comments"]
+        judged, shelf = judged_in(desk, query, node), collection.shelf(desk.snapshot)
+        scope = replace(self.scope(desk.snapshot), sources=source_names(desk.snapshot, self.source))
+        matches = shelf.matching(for_comments(desk, node), scope)
+        ids = fair_sample(matches, MOST_READ)
+        voices = list(_voices(desk, OpinionReader(judged.names), ids))
+        praise, complaints = (
+            self._groups(
+                desk, Marker(desk, node), [v for v in voices if v.judgement.is_praise == side]
+            )
+            for side in (True, False)
+        )
+        notices = resolved.notices + collection.notices(
+            shelf.knowing(node, desk.workspace.topics), scope
+        )
+        return Opinions(
+            judged.label,
+            query,
+            matches.total,
+            len(ids),
+            praise,
+            complaints,
+            notices,
+            meant and [meant],
+        )
+
+    def _groups(self, desk: Desk, marker: Marker, voices: list[Voice]) -> list[OpinionGroup]:
+        groups = by_aspect(voices)
+        shown = {aspect: varied(people, self.limit) for aspect, people in groups.items()}
+        with desk.workspace.db.read() as connection:
+            ids = [voice.comment for chosen in shown.values() for voice in chosen]
+            results = comment_results(connection, ids, marker)
+        return [
+            OpinionGroup(aspect, lexicon().aspects[aspect].name, len(groups[aspect]), quotations)
+            for aspect, chosen in shown.items()
+            if (
+                quotations := [
+                    _quotation(v, results[v.comment]) for v in chosen if v.comment in results
+                ]
+            )
+        ]
+
+
+def _voices(desk: Desk, reader: OpinionReader, ids: list[int]) -> Iterator[Voice]:
+    for batch in batched(sorted(ids), _READ_AT_ONCE):
+        checkpoint()
+        with desk.workspace.db.read() as connection:
+            stored = comments.by_ids(connection, batch)
+        for comment in stored.values():
+            person = comment.source, comment.author or comment.id
+            for found in reader.read(comment.text):
+                yield Voice(
+                    found, found.clarity, comment.id, person, (comment.source, comment.thread)
+                )
+
+
+def _quotation(voice: Voice, comment: CommentResult) -> Quotation:
+    found = voice.judgement
+    return Quotation(found.sentence, sorted([found.name, found.judging]), comment)
