@@ -38,12 +38,14 @@ from techtrends.answers.thread import ThreadRequest
 from techtrends.answers.topic_list import TopicListRequest
 from techtrends.answers.topics import TopicsRequest
 from techtrends.answers.trends import TrendsRequest
+from techtrends.answers.watches import WatchesRequest
 from techtrends.errors import NotFound, TechTrendsError, Unavailable
 from techtrends.index.snapshot import Snapshot
 from techtrends.index.snapshots import Snapshots
 from techtrends.settings.root import data_folder
 from techtrends.store import changes
 from techtrends.store.privacy import is_data_folder
+from techtrends.watches.managing import WatchManager
 from techtrends.workspace import Workspace
 
 log = logging.getLogger(__name__)
@@ -100,6 +102,7 @@ class TechTrends:
     recommendations = asking(RecommendationsRequest)
     browsemaps = asking(BrowsemapsRequest)
     browsemap = asking(BrowsemapRequest)
+    watches = asking(WatchesRequest)
     status = asking(StatusRequest)
 
     def __init__(self, workspace: Workspace) -> None:
@@ -137,6 +140,11 @@ class TechTrends:
                 log.error("A question failed", exc_info=error)
                 raise Unavailable(_INDEX_FAILED) from error
             raise
+
+    @property
+    def watch(self) -> WatchManager:
+        """Add, list, preview, test and remove watches, and read their logs."""
+        return WatchManager(self.workspace, self.snapshots)
 
     def published(self) -> int:
         """When the snapshot in use was published, or 0. Raises `Unavailable` if it is lost."""

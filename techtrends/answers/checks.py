@@ -19,6 +19,7 @@ from techtrends.times import DAY, iso_time
 _CLOCK_SLACK_SECONDS = 3600
 _SILENT_COMMENTS_SECONDS = 12 * 3600
 _NO_BUILD_DAYS = 3
+_WATCHES_NAMED = 10
 _ROOM_TO_WRITE = 10_000_000
 
 
@@ -181,6 +182,14 @@ def _activity_feeds(facts: Facts) -> Iterator[str]:
     yield from facts.activity["problems"]
 
 
+def _watches(facts: Facts) -> Iterator[str]:
+    unwell = [watch for watch in facts.watches if watch.problem]
+    for watch in unwell[:_WATCHES_NAMED]:
+        yield f"The watch '{watch.name}' is {watch.state}. {watch.problem}"
+    if more := len(unwell[_WATCHES_NAMED:]):
+        yield f"So are {more:,} more watches; see `techtrends watch list`."
+
+
 class Check(NamedTuple):
     name: str
     problems: Callable[[Facts], Iterator[str]]
@@ -213,4 +222,5 @@ CHECKS = (
     Check("retention", _retention),
     Check("activity_database", _activity_database),
     Check("activity_feeds", _activity_feeds),
+    Check("watches", _watches),
 )

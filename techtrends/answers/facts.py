@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from techtrends.answers.watches import WatchHealth, healths
 from techtrends.crawler.health import CrawlStatus, crawl_status
 from techtrends.index.comments.shelf import CommentShelf
 from techtrends.index.snapshot import Snapshot
@@ -58,6 +59,11 @@ class Facts:
         shelf = self.comment_shelf
         with self.workspace.db.read() as connection:
             return shelf.waiting + max(comments.newest_id(connection) - shelf.newest_id, 0)
+
+    @cached_property
+    def watches(self) -> list[WatchHealth]:
+        with self.workspace.db.read() as connection:
+            return healths(connection)
 
     @cached_property
     def crawling(self) -> CrawlStatus:

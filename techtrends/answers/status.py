@@ -82,6 +82,14 @@ class Published:
 
 
 @dataclass
+class WatchCounts:
+    total: int
+    # Those that are failing or broken, and the messages that are not delivered yet.
+    failing: int
+    waiting: int
+
+
+@dataclass
 class Status(Reply):
     """A part that can't be read is null or empty, and `problems` says why."""
 
@@ -110,6 +118,7 @@ class Status(Reply):
     embeddings: EmbeddingStatus | None
     disk: Disk | None
     activity: dict[str, Any] | None
+    watches: WatchCounts | None
 
 
 @dataclass(frozen=True)
@@ -151,6 +160,7 @@ def status(workspace: Workspace, snapshot: Snapshot, damaged: bool, now: int) ->
     crawling = read("the sources", lambda: facts.crawling)
     embeddings = read("the embeddings", lambda: facts.embeddings)
     activity = read("activity", lambda: facts.activity)
+    watches = read("the watches", lambda: _watch_counts(facts))
     is_behind = bool(read("the changes", lambda: facts.is_behind))
     published = read("the snapshot", lambda: _published(snapshot, is_behind))
     live = crawling.being_collected if crawling else frozenset()
@@ -191,6 +201,7 @@ def status(workspace: Workspace, snapshot: Snapshot, damaged: bool, now: int) ->
         embeddings=embeddings,
         disk=disk,
         activity=activity,
+        watches=watches,
     )
 
 
@@ -209,6 +220,11 @@ def _published(snapshot: Snapshot, is_behind: bool) -> Published | None:
         iso_time(newest) if manifest.posts else None,
         is_behind,
     )
+
+
+def _watch_counts(facts: Facts) -> WatchCounts:
+    failing = sum(watch.state != "ok" for watch in facts.watches)
+    return WatchCounts(len(facts.watches), failing, sum(watch.waiting for watch in facts.watches))
 
 
 def _holdings(census: Census | CommentCensus, live: frozenset[str], today: int) -> list[_Held]:

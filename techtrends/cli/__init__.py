@@ -31,6 +31,7 @@ COMMANDS = {
     "companies": "companies",
     "label": "label",
     "train": "train",
+    "watch": "watch",
     "remove": "remove",
     "backup": "backup",
     "restore": "backup",

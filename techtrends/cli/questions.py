@@ -92,13 +92,13 @@ def _request(question: type[Request[Any]], words: tuple[str, ...] = (), **option
         return question.parse(given)
     except BadParameter as error:
         is_argument = any(p.name == error.name and p.is_positional for p in question.parameters())
-        hint = error.name.upper() if is_argument else _flag(error.name)
+        hint = error.name.upper() if is_argument else flag_of(error.name)
         raise click.BadParameter(error.cause, param_hint=f"'{hint}'") from None
     except InvalidInput as error:
         raise click.UsageError(str(error)) from None
 
 
-def _flag(name: str) -> str:
+def flag_of(name: str) -> str:
     return f"--{name.replace('_', '-')}"
 
 
@@ -115,7 +115,7 @@ def _option(parameter: Parameter) -> click.Option:
     default = f"  [default: {str(schema['default']).lower()}]" if "default" in schema else ""
     alone: dict[str, Any] = {"is_flag": False, "flag_value": "true"}
     return click.Option(
-        [_flag(parameter.name), parameter.attribute],
+        [flag_of(parameter.name), parameter.attribute],
         multiple=True,
         metavar=choices or _METAVARS.get(kind.get("format", kind["type"]), "TEXT"),
         help=parameter.help + default,

@@ -4,6 +4,7 @@ import logging
 import secrets
 import shutil
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -22,6 +23,7 @@ from techtrends.store.comments import erasing
 from techtrends.store.damage import Damage, find_damage
 from techtrends.store.database import Database
 from techtrends.store.inventory import FRESH_START
+from techtrends.store.watches import memory
 from techtrends.workspace import Workspace
 
 log = logging.getLogger(__name__)
@@ -60,6 +62,7 @@ def restore(
             _repeat_erasures(data, scratch)
         if MAIN in wanted:
             _repeat_removals(data, scratch, undo_removals)
+            _recall_tellings(data, scratch)
             for name in SMALL_FILES:
                 _put_back(scratch / name, data / name)
             for path in list((scratch / TOPICS).rglob("*")):
@@ -138,6 +141,12 @@ def _repeat_removals(data: Path, scratch: Path, undo: bool = False) -> None:
             "To have the removed posts back, restore again with --force --undo-removals, or first"
             " lift single removals with `techtrends remove --undo`."
         )
+
+
+def _recall_tellings(data: Path, scratch: Path) -> None:
+    past = recovery.watches_past_in(data / MAIN)
+    with closing(Database(scratch / MAIN)) as db, db.write() as connection:
+        memory.restore(connection, past, int(time.time()))
 
 
 def _withhold_comments(

@@ -10,6 +10,7 @@ from techtrends.model import Author
 from techtrends.store import removals
 from techtrends.store.comments import Packed, erasing
 from techtrends.store.files import connect, read_note, write_note
+from techtrends.store.watches import memory
 
 SCRATCH_PREFIX = "restoring-techtrends-"
 _REMOVALS = "removals.json"
@@ -89,6 +90,13 @@ def withdrawn_comments_in(path: Path) -> list[Packed]:
         with suppress(sqlite3.DatabaseError), _opened(path) as connection:
             return erasing.withdrawn_in(connection)
     return []
+
+
+def watches_past_in(path: Path) -> memory.Past:
+    if not is_blank(path):
+        with suppress(sqlite3.DatabaseError), _opened(path) as connection:
+            return memory.past_in(connection)
+    return memory.Past([], [])
 
 
 def erasures_in(path: Path) -> dict[bytes, int]:

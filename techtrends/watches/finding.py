@@ -15,7 +15,7 @@ from techtrends.index.compile import Compiler, bind_events
 from techtrends.index.query import Node
 from techtrends.index.selection import SelectedItems
 from techtrends.store.watches import items
-from techtrends.store.watches.items import Mention
+from techtrends.store.watches.items import MatchedItem
 from techtrends.store.watches.records import Place, Rule
 from techtrends.times import DAY
 
@@ -39,9 +39,9 @@ class MentionFinder:
 
     def mentions(
         self, rule: Rule, nodes: dict[Place, Node], among: Callable[[Place], SelectedItems]
-    ) -> list[Mention]:
+    ) -> list[MatchedItem]:
         """Oldest first, and each once."""
-        found: dict[int, Mention] = {}
+        found: dict[int, MatchedItem] = {}
         for place, node in nodes.items():
             for mention in self._matching(place, node, rule.min_votes, among(place)):
                 found.setdefault(mention.digests[0], mention)
@@ -49,7 +49,7 @@ class MentionFinder:
 
     def _match(
         self, place: Place, node: Node, min_votes: int | None, among: SelectedItems
-    ) -> list[Mention]:
+    ) -> list[MatchedItem]:
         if not among:
             return []
         if place in ("comments", "jobs"):

@@ -12,7 +12,7 @@ from techtrends.locks import exclusive
 from techtrends.store.clock import trusted_time
 from techtrends.store.state import Key
 from techtrends.store.watches import memory, outbox, saved
-from techtrends.store.watches.items import Mention
+from techtrends.store.watches.items import MatchedItem
 from techtrends.store.watches.records import News, Watch
 from techtrends.times import DAY
 from techtrends.watches import sorting
@@ -31,7 +31,7 @@ _TIDIED = Key("watches.tidied", 0)
 class _Outcome:
     watch: Watch
     news: list[News] = field(default_factory=list)
-    for_digest: list[Mention] = field(default_factory=list)
+    for_digest: list[MatchedItem] = field(default_factory=list)
     # Each digest to remember, and until when.
     told: dict[int, int | None] = field(default_factory=dict)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 
-from techtrends.store.watches.items import Mention
+from techtrends.store.watches.items import MatchedItem
 from techtrends.store.watches.records import News, NewsKind
 
 # More stories and threads than this at once are a flood.
@@ -10,20 +10,20 @@ MOST_MESSAGES = 10
 
 
 def untold(
-    mentions: Sequence[Mention],
+    mentions: Sequence[MatchedItem],
     story_digests: Callable[[int], Sequence[int]],
     told_among: Callable[[Iterable[int]], Collection[int]],
-) -> list[Mention]:
+) -> list[MatchedItem]:
     """Without what was told, and without the other posts of a story or link that was."""
     kin = [(*each.digests, *(story_digests(each.story) if each.story else ())) for each in mentions]
     told = {*told_among({digest for digests in kin for digest in digests})} if kin else set()
     return [each for each, digests in zip(mentions, kin, strict=True) if told.isdisjoint(digests)]
 
 
-def grouped(mentions: Iterable[Mention]) -> list[list[Mention]]:
+def grouped(mentions: Iterable[MatchedItem]) -> list[list[MatchedItem]]:
     """A group for each story, with the comments on its posts, and one for each other thread."""
-    groups: list[list[Mention]] = []
-    group_of: dict[object, list[Mention]] = {}
+    groups: list[list[MatchedItem]] = []
+    group_of: dict[object, list[MatchedItem]] = {}
     for mention in sorted(mentions, key=lambda each: each.kind != "posts"):
         ties: list[object] = [mention.thread, *mention.digests[1:]]
         ties += [("story", mention.story)] if mention.story else []
@@ -35,13 +35,13 @@ def grouped(mentions: Iterable[Mention]) -> list[list[Mention]]:
     return groups
 
 
-def messages(mentions: Sequence[Mention]) -> list[News]:
+def messages(mentions: Sequence[MatchedItem]) -> list[News]:
     if len(groups := grouped(mentions)) > MOST_MESSAGES:
         return [news_of("flood", mentions)]
     return [news_of("match", group) for group in groups]
 
 
-def news_of(kind: NewsKind, mentions: Iterable[Mention]) -> News:
+def news_of(kind: NewsKind, mentions: Iterable[MatchedItem]) -> News:
     news = News(kind)
     for mention in mentions:
         getattr(news, mention.kind).append(mention.id)

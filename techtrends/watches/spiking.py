@@ -18,7 +18,7 @@ from techtrends.index.query import Node
 from techtrends.index.scope import Scope
 from techtrends.index.thread_charts import ThreadChart
 from techtrends.store.watches import items
-from techtrends.store.watches.items import Mention, digest_of
+from techtrends.store.watches.items import MatchedItem, digest_of
 from techtrends.store.watches.records import Jump, News, Place
 from techtrends.times import DAY
 from techtrends.watches.finding import MentionFinder
@@ -38,7 +38,7 @@ class SpikeFinder:
     def spikes(
         self,
         nodes: dict[Place, Node],
-        mentions: Sequence[Mention],
+        mentions: Sequence[MatchedItem],
         since: int,
         told_among: Callable[[Iterable[int]], Collection[int]],
     ) -> tuple[list[News], set[int]]:
@@ -57,15 +57,15 @@ class SpikeFinder:
         return found, digests
 
     def _jumps(
-        self, nodes: dict[Place, Node], mentions: Sequence[Mention]
-    ) -> Iterator[tuple[Jump, list[Mention]]]:
+        self, nodes: dict[Place, Node], mentions: Sequence[MatchedItem]
+    ) -> Iterator[tuple[Jump, list[MatchedItem]]]:
         for day, is_comment in sorted({(m.time // DAY, m.kind == "comments") for m in mentions}):
             if is_comment:
                 yield from self._in_comments(nodes["comments"], day)
             else:
                 yield from self._in_titles(nodes["titles"], day)
 
-    def _in_titles(self, node: Node, day: int) -> Iterator[tuple[Jump, list[Mention]]]:
+    def _in_titles(self, node: Node, day: int) -> Iterator[tuple[Jump, list[MatchedItem]]]:
         chart, query = self._posts_chart(day), Compiler(titles_only=True).exact(bind_events(node))
         counts = chart.histogram(query, popularity=False).counts
         if (usual := usual_if_spike(counts, chart.total * _usable(chart))) is not None:
@@ -73,7 +73,7 @@ class SpikeFinder:
             behind = items.posts(self._finder.connection, Matches(chart.shelf, that_day).ids)
             yield Jump("titles", day, int(counts[-1]), round(usual, 1)), behind
 
-    def _in_comments(self, node: Node, day: int) -> Iterator[tuple[Jump, list[Mention]]]:
+    def _in_comments(self, node: Node, day: int) -> Iterator[tuple[Jump, list[MatchedItem]]]:
         chart = self._comments_chart(day)
         chart = chart.on(chart.shelf.knowing(node, self._finder.desk.workspace.topics))
         usable = _usable(chart)[:, None]

@@ -14,7 +14,7 @@ from techtrends.errors import TechTrendsError
 from techtrends.index.query import NOTHING
 from techtrends.index.snippets import Highlighter
 from techtrends.store.watches import items
-from techtrends.store.watches.items import Mention
+from techtrends.store.watches.items import MatchedItem
 from techtrends.store.watches.records import News, Rule
 from techtrends.watches.reading import read_query
 from techtrends.watches.sorting import grouped
@@ -50,7 +50,7 @@ def read_news(desk: Desk, rule: Rule, news: News) -> Telling:
         return Telling([*posts, *_replies(connection, shown[: room - len(posts)], marker)], total)
 
 
-def _stories(desk: Desk, posts: list[Mention], by_size: bool) -> list[list[int]]:
+def _stories(desk: Desk, posts: list[MatchedItem], by_size: bool) -> list[list[int]]:
     """The ids of each one's posts, the most voted first."""
     columns = desk.current.posts.columns
 
@@ -61,7 +61,7 @@ def _stories(desk: Desk, posts: list[Mention], by_size: bool) -> list[list[int]]
     return sorted(stories, key=lambda ids: (by_size * len(ids), votes(ids[0])), reverse=True)
 
 
-def _by_thread(replies: Iterable[Mention]) -> list[list[Mention]]:
+def _by_thread(replies: Iterable[MatchedItem]) -> list[list[MatchedItem]]:
     """The largest first, and each in order of time."""
     return sorted(grouped(sorted(replies, key=lambda each: each.time)), key=len, reverse=True)
 
@@ -77,7 +77,9 @@ def _posts(
     return results
 
 
-def _replies(connection: Connection, shown: list[Mention], marker: Marker) -> list[CommentResult]:
+def _replies(
+    connection: Connection, shown: list[MatchedItem], marker: Marker
+) -> list[CommentResult]:
     """A job that was edited and not yet read again is told as the comment that it is."""
     if not shown:
         return []

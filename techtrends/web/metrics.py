@@ -32,6 +32,7 @@ def _gauges(status: Status) -> Iterator[Metric]:
     crawled = [source for source in status.sources if source.enabled]
     published, disk, activity = status.snapshot, status.disk, status.activity
     embedding_backlog = status.embeddings.backlog if status.embeddings else None
+    watches = status.watches
     gauges: list[tuple[str, str, Values]] = [
         ("problems", "Problems that status reports.", len(status.problems)),
         ("stored_posts", "Posts in the database.", status.posts),
@@ -66,6 +67,9 @@ def _gauges(status: Status) -> Iterator[Metric]:
         ("page_backlog", "Pages waiting to be fetched.", status.page_backlog),
         ("embedding_backlog", "Posts waiting for an embedding.", embedding_backlog),
         ("activity_rows", "Rows of readers' activity.", activity["rows"] if activity else None),
+        ("watches", "Watches.", watches.total if watches else None),
+        ("watches_failing", "Failing or broken watches.", watches.failing if watches else None),
+        ("watch_backlog", "Messages waiting to be sent.", watches.waiting if watches else None),
         ("disk_used_bytes", "Size of the data folder.", disk.used_bytes if disk else None),
         ("disk_free_bytes", "Free space on its disk.", disk.free_bytes if disk else None),
     ]

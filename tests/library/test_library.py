@@ -41,6 +41,7 @@ ASKED = {
     "company": ("/companies/intel", "intel", {}),
     "similar_companies": ("/companies/intel/similar", "intel", {}),
     "recommendations": ("/recommendations/companies?following=intel", "intel", {}),
+    "watches": ("/watches", None, {}),
     "browsemaps": ("/browsemaps", None, {}),
     "browsemap": ("/browsemaps/posts?key=1", "posts", {"key": 1}),
     "hiring": ("/hiring?query=rust", "rust", {}),

@@ -29,7 +29,9 @@ from techtrends.answers.topic_list import ListedTopics
 from techtrends.answers.topics import TermList
 from techtrends.answers.trends import TrendsReply
 from techtrends.cli.terminal import printable
-from techtrends.cli.views import charts, health, hiring, lists, opinions, thread
+from techtrends.cli.views import charts, health, hiring, lists, opinions, thread, watches
+from techtrends.watches.listing import WatchList, WatchLog
+from techtrends.watches.preview import WatchPreview
 
 _VIEWS: dict[type, Callable[[Any], None]] = {
     PostList: lists.posts,
@@ -50,6 +52,9 @@ _VIEWS: dict[type, Callable[[Any], None]] = {
     TermList: charts.terms,
     ListedTopics: charts.topics,
     TrendsReply: charts.trends,
+    WatchList: watches.watches,
+    WatchLog: watches.log,
+    WatchPreview: watches.preview,
     Status: health.status,
     BrowsemapList: health.browsemaps,
 }

@@ -50,6 +50,9 @@ def _lines(found: Status) -> list[tuple[str, str]]:
         growing = f", growing by {decimal(int(growth))} a day" if growth and growth > 0 else ""
         used, free = decimal(disk.used_bytes), decimal(disk.free_bytes)
         lines.append(("Disk", f"{used} used{growing}; {free} free"))
+    if (watches := found.watches) and watches.total:
+        state = f"{watches.failing:,} failing; messages waiting: {watches.waiting:,}"
+        lines.append(("Watches", f"{watches.total:,}, of which {state}"))
     if found.activity:
         lines += _activity_lines(found.activity)
     lines += [("Note", found.notice)] if found.notice else []

@@ -14,7 +14,7 @@ from techtrends.store.database import LISTED, as_json
 _FEW_IDS = 500_000
 
 
-class Mention(NamedTuple):
+class MatchedItem(NamedTuple):
     """An item that matched. Its digests are of the sources' ids, which outlast a restore."""
 
     kind: Literal["posts", "comments", "jobs"]
@@ -80,7 +80,7 @@ def jobs_of_changed_posts(connection: Connection, after: int, since: int) -> lis
     return list(rows.scalars())
 
 
-def posts(connection: Connection, ids: Iterable[int]) -> list[Mention]:
+def posts(connection: Connection, ids: Iterable[int]) -> list[MatchedItem]:
     """Those that are still there."""
     rows = connection.connection.cursor()
     rows.execute(
@@ -95,13 +95,13 @@ def posts(connection: Connection, ids: Iterable[int]) -> list[Mention]:
     for id_, time, source, name, story, *links in rows.fetchall():
         own = digest_of("post", source, name)
         digests = own, *(digest_of("link", key) for key in links if key)
-        found.append(Mention("posts", id_, time, digests, own, story))
+        found.append(MatchedItem("posts", id_, time, digests, own, story))
     return found
 
 
 def replies(
     connection: Connection, kind: Literal["comments", "jobs"], ids: Iterable[int]
-) -> list[Mention]:
+) -> list[MatchedItem]:
     """The live ones. A job is remembered as the comment that it is."""
     rows = connection.connection.cursor()
     rows.execute(
@@ -111,7 +111,7 @@ def replies(
         (as_json(ids),),
     )
     return [
-        Mention(
+        MatchedItem(
             kind,
             id_,
             time,
@@ -130,3 +130,8 @@ def story_digests(connection: Connection, story: int) -> list[int]:
         (story,),
     )
     return [digest_of("post", source, name) for source, name in rows]
+
+
+def newest_time(connection: Connection) -> int:
+    newest = connection.exec_driver_sql("SELECT max(time) FROM posts").scalar() or 0
+    return max([newest, *(held.newest for held in comments.holdings(connection).values())])

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 
 from techtrends.store.database import LISTED, as_json
-from techtrends.store.watches.items import Mention
+from techtrends.store.watches.items import MatchedItem
 from techtrends.store.watches.records import News
 
 
@@ -33,7 +33,7 @@ def forget_expired(connection: Connection, now: int) -> None:
     connection.exec_driver_sql("DELETE FROM watch_told WHERE expires < ?", (now,))
 
 
-def gather(connection: Connection, watch_id: int, mentions: Iterable[Mention]) -> None:
+def gather(connection: Connection, watch_id: int, mentions: Iterable[MatchedItem]) -> None:
     connection.connection.cursor().executemany(
         "INSERT OR IGNORE INTO watch_gathered VALUES (?, ?, ?)",
         [(watch_id, mention.kind, mention.id) for mention in mentions],

@@ -67,7 +67,8 @@ def every(connection: Connection) -> list[Watch]:
 def named(connection: Connection, name: str) -> Watch:
     for watch in _select(connection, "WHERE name = ? COLLATE NOCASE", name):
         return watch
-    raise NotFound(f"There is no watch named '{name}'; `techtrends watch list` shows them.")
+    # What was typed may be an address, so it is not repeated.
+    raise NotFound("There is no watch of that name; `techtrends watch list` shows them.")
 
 
 def save_progress(connection: Connection, watches: Iterable[Watch]) -> None:

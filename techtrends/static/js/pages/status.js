@@ -18,7 +18,7 @@ const bytes = (count) =>
     .replace(/[a-z]?$/i, " $&")}B`;
 
 function overview(status) {
-  const { snapshot, disk, embeddings } = status;
+  const { snapshot, disk, embeddings, watches } = status;
   return el(
     "dl.tiles",
     status.posts != null &&
@@ -36,6 +36,12 @@ function overview(status) {
         "Embedded",
         embeddings.enabled ? whole(embeddings.posts) : "Off",
         embeddings.problem ?? (embeddings.enabled && `${whole(embeddings.backlog)} to go`),
+      ),
+    watches?.total > 0 &&
+      tile(
+        "Watches",
+        whole(watches.total),
+        `${whole(watches.failing)} failing; ${counted(watches.waiting, "message")} waiting`,
       ),
     disk && tile("Disk", bytes(disk.used_bytes), `${bytes(disk.free_bytes)} free`),
   );
