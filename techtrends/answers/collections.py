@@ -7,6 +7,8 @@ from typing import Annotated, Any, Literal
 
 from sqlalchemy import Connection
 
+from techtrends.analysis.terms.job_talk import JobTalk
+from techtrends.analysis.terms.talk import Talk
 from techtrends.answers.comment_query import for_comments
 from techtrends.answers.comment_results import CommentList, CommentResult, comment_results
 from techtrends.answers.job_results import JobList, job_facets, job_results
@@ -39,6 +41,8 @@ class Collection:
     # What its charts are drawn with.
     chart: type[ThreadChart]
     subject: type[ThreadSubject]
+    # What its terms are chosen from.
+    talk: type[Talk]
     # What its lists are made of.
     reply: type[CommentList]
     results: Callable[[Connection, Sequence[int], Marker], Mapping[int, CommentResult]]
@@ -70,6 +74,7 @@ COLLECTIONS = {
         shelves=lambda snapshot: snapshot.beside.comments,
         chart=ThreadChart,
         subject=ThreadSubject,
+        talk=Talk,
         reply=CommentList,
         results=comment_results,
         usual_facets=("source", "topic", "company"),
@@ -81,6 +86,7 @@ COLLECTIONS = {
         shelves=lambda snapshot: snapshot.beside.jobs,
         chart=JobChart,
         subject=JobSubject,
+        talk=JobTalk,
         reply=JobList,
         results=job_results,
         usual_facets=("topic", "company", "remote", "location"),

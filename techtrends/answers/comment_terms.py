@@ -35,10 +35,16 @@ _INCOMPARABLE = "The {} of this window have no comparable ones before it"
 
 class CommentStudy:
     def __init__(
-        self, desk: Desk, shelf: CommentShelf, node: Node, scope: Scope, window: Window
+        self,
+        desk: Desk,
+        shelf: CommentShelf,
+        node: Node,
+        scope: Scope,
+        window: Window,
+        talk: type[Talk],
     ) -> None:
         self._desk, self._shelf, self._node, self._scope = desk, shelf, node, scope
-        self._window = window
+        self._window, self._new_talk = window, talk
         step, start, end = (seconds // DAY for seconds in (bucket_length(window), *window))
         self._first = first = min(max(reach(window) // DAY, self._comparable_from(), 0), start)
         origin = start - -(-(start - first) // step) * step
@@ -94,7 +100,7 @@ class CommentStudy:
             workspace.settings.topics.min_links,
             workspace.settings.topics.false_discovery_rate,
         )
-        talk = Talk(said, workspace.topics, window, max(least, 2))
+        talk = self._new_talk(said, workspace.topics, window, max(least, 2))
         counting = Counting(self._starts, self._totals, self._by_bucket, self._mentions)
         terms = TalkTerms(talk, counting, window)
         return terms.rising(baseline.end, limit, least, rate) if baseline else terms.popular(limit)

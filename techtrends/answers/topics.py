@@ -111,9 +111,8 @@ class TopicsRequest(InAnyCollection[TermList], Narrowing[TermList]):
             node, notices = self._narrowing(desk)
             notices += self.collection.notices(shelf, asked)
             within = for_comments(desk, node)
-            study = CommentStudy(
-                desk, shelf.knowing(within, desk.workspace.topics), within, asked, window
-            )
+            knowing = shelf.knowing(within, desk.workspace.topics)
+            study = CommentStudy(desk, knowing, within, asked, window, self.collection.talk)
             report = study.report(self.kind, limit + len([*wanted(node)]))
         else:
             studied = replace(asked, first_day=max(reach(window) // DAY, 0), last_day=last)

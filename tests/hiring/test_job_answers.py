@@ -7,6 +7,9 @@ from xml.etree import ElementTree
 import pytest
 
 import techtrends
+from techtrends.analysis.terms.job_talk import JobTalk
+from techtrends.analysis.terms.report import Window
+from techtrends.analysis.terms.talk import Said
 from techtrends.analysis.trends.demand import Demand
 from techtrends.web.app import create_app
 from techtrends.workspace import Workspace
@@ -143,6 +146,17 @@ def test_rising_terms_are_of_the_newest_year(tt):
     terms = tt.topics(in_="jobs")
     assert (str(terms.from_), str(terms.to), terms.total) == ("2024-01-01", "2024-12-31", 482)
     assert "rust" in [term.term.lower() for term in terms.results]
+
+
+def test_terms_are_not_the_form_that_jobs_fill_in(workspace):
+    text = (
+        "Acme | Backend Engineer | New York, NY | 200k USD\n\nWe use Redis, Kafka and Delta Lake."
+    )
+    said = [Said(n, n, f"u{n}", text) for n in range(5)]
+    talk = JobTalk(said, workspace.topics, Window(0, 5), least=2)
+    tried = ("backend engineer", "york", "ny", "200k usd", "redis kafka", "redis", "delta lake")
+    kept = [term for term in tried if talk.is_term(talk.vocabulary.find(term.split()))]
+    assert kept == ["redis", "delta lake"]
 
 
 def test_facets_open_to_their_jobs(tt):

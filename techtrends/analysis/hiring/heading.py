@@ -18,7 +18,7 @@ _DIVIDER = re.compile(
 )
 _WORD = re.compile(r"[^\W\d_]+")
 # The words of a part that says only how, when or roughly where one works.
-_TERMS = frozenset(
+TERMS_OF_WORK = frozenset(
     """remote remotely onsite on site hybrid full part time fulltime parttime ft pt contract
     contractor contractors contracts permanent perm intern interns internship internships freelance
     visa visas sponsorship h b k ok okay only or and in the no not yes possible preferred friendly
@@ -64,6 +64,6 @@ def read_part(text: str) -> HeadingPart:
     places, rest = places_in(text, gazetteer()), text
     for place in reversed(places):
         rest = rest[: place.start] + rest[place.end :]
-    has_name = not _TERMS.issuperset(_WORD.findall(rest.lower()))
+    has_name = not TERMS_OF_WORK.issuperset(_WORD.findall(rest.lower()))
     roles = roles_in_part(text) if has_name and names_a_role(text) else ()
     return HeadingPart(text, tuple(place.label for place in places), tuple(roles), has_name)

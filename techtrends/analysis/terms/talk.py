@@ -1,5 +1,6 @@
 """A sample of comments, as the titles that the rest of this package reads."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -14,7 +15,7 @@ from techtrends.analysis.terms.corpus import Corpus
 from techtrends.analysis.terms.naming import Naming
 from techtrends.analysis.terms.phrases import PossibleTerms
 from techtrends.analysis.terms.report import Reporter, Window
-from techtrends.analysis.terms.titles import Titles
+from techtrends.analysis.terms.titles import Titles, Words
 from techtrends.analysis.terms.vocabulary import Vocabulary
 from techtrends.analysis.topics.tagger import Topics
 from techtrends.preprocess.excerpts import own_words
@@ -75,8 +76,11 @@ class Talk:
             read=lambda ids: [said[place].text for place in ids],
         )
         self.reporter = Reporter(corpus, titles.where(titles.time >= window.start), window)
-        self.naming = Naming(self.vocabulary, self.reporter.spellings)
+        self._naming = Naming(self.vocabulary, self.reporter.spellings)
         self.terms = PossibleTerms(titles, self.vocabulary, least)
+
+    def is_term(self, words: Words, links: float = math.inf, expected: float = 0) -> bool:
+        return self._naming.is_term(words, links, expected)
 
     def by_thread(self, among: np.ndarray) -> sparse.csr_array:
         """For each term and thread, how many of the comments of this mask have it."""

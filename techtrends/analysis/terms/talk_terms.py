@@ -112,9 +112,7 @@ class TalkTerms:
         recent = places[talk.titles.time[places] >= since]
         threads = frozenset(talk.titles.link[recent].tolist())
         usual = (len(places) - len(recent)) / comparison.ratio
-        if talk.authors(recent) < min_authors or not talk.naming.is_term(
-            words, len(threads), usual
-        ):
+        if talk.authors(recent) < min_authors or not talk.is_term(words, len(threads), usual):
             return None
         periods = Window(since, self._window.end), Window(int(counting.starts[0]), since)
         now, before = (counting.mentions(talk.vocabulary.spell(words), each) for each in periods)
@@ -129,7 +127,7 @@ class TalkTerms:
         """US is often in capitals, but most of what its query would count is "us"."""
         spellings = self._talk.reporter.spellings
         is_name = spellings.is_name(words) or spellings.topic(words)
-        return bool(is_name) and self._talk.naming.is_term(words)
+        return bool(is_name) and self._talk.is_term(words)
 
     def _best(self, merits: np.ndarray) -> Iterator[int]:
         rows = np.argsort(-merits, kind="stable")[:_WEIGHED].tolist()
