@@ -14,11 +14,10 @@ import numpy as np
 
 import techtrends
 
-# Each begins with its column's name. Columns that count a family of words are left out.
+# Each is its column's name. Columns that count a family of words are left out.
 WORDS = (
     *("Python", "TypeScript", "JavaScript", "Rust", "Golang", "Java", "PHP", "Scala"),
-    *("Docker", "Terraform", "AWS", "Kafka", "Hadoop", "PyTorch", "TensorFlow"),
-    *("React", "React OR ReactJS OR React.js"),
+    *("Docker", "Terraform", "AWS", "Kafka", "Hadoop", "PyTorch", "TensorFlow", "React"),
 )
 
 
@@ -29,12 +28,12 @@ def main(data: Path, table: Path) -> None:
     for [series] in (chart.series for chart in charts):
         ours = {f"{point.start:%Y-%m}": point.share for point in series.points if point.total}
         errors = [
-            100 * (share or 0) - float(theirs[month][series.query.split()[0]])
+            100 * (share or 0) - float(theirs[month][series.query])
             for month, share in ours.items()
             if month in theirs
         ]
         print(
-            f"{series.query:28} within a point in {np.mean(np.abs(errors) <= 1):4.0%} of"
+            f"{series.query:12} within a point in {np.mean(np.abs(errors) <= 1):4.0%} of"
             f" {len(errors)} months; mean difference {np.mean(errors):+.2f}"
         )
 

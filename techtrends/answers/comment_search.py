@@ -8,6 +8,7 @@ from techtrends.answers.collections import Collection
 from techtrends.answers.comment_query import for_comments
 from techtrends.answers.comment_ranking import CANDIDATES, reranked
 from techtrends.answers.comment_results import CommentList, CommentResult
+from techtrends.answers.job_query import as_jobs_write
 from techtrends.answers.listing import Listing
 from techtrends.answers.marking import Marker
 from techtrends.answers.parameters import MOST_RESULTS
@@ -51,12 +52,10 @@ class CommentSearch:
             question = _question(typed)
             if optional:
                 lacking = " or ".join(f"'{word}'" for word in optional)
-                notices.append(f"Few comments have every word, so these may lack {lacking}.")
+                notices.append(f"Few {shelf.noun} have every word, so these may lack {lacking}.")
         thread = None if post is None else _thread_of(desk, post)
-        matches, marker = (
-            shelf.matching(for_comments(desk, node), scope, thread),
-            Marker(desk, node),
-        )
+        matches = shelf.matching(for_comments(desk, node), scope, thread)
+        marker = Marker(desk, as_jobs_write(node) if self._mode.of_jobs else node)
         sort = asked.order if asked.order != "relevance" or len(marker) else "date"
         ranking = Reordering(CANDIDATES, partial(reranked, desk, marker=marker, question=question))
         pages, by_thread = CommentPages(matches, sort, ranking), asked.group == "thread"

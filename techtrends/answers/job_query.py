@@ -1,12 +1,13 @@
-"""The fields of a query of jobs."""
+"""What the fields and words of a query mean among jobs."""
 
 from techtrends.analysis.companies.legal_names import identity
+from techtrends.analysis.hiring.libraries import longer_names
 from techtrends.errors import BadParameter
 from techtrends.index.fields import JOB_FIELDS
 from techtrends.index.fields.base import Known
 from techtrends.index.jobs.shelf import JobShelf
 from techtrends.index.operators import URL
-from techtrends.index.query import Field, Node, Or
+from techtrends.index.query import And, Field, Node, Or, Word, wanted_tokens
 
 
 def of_job(term: Field, shelf: JobShelf, known: Known) -> Node | None:
@@ -20,6 +21,16 @@ def of_job(term: Field, shelf: JobShelf, known: Known) -> Node | None:
     if not (values := JOB_FIELDS[term.name].resolve(term.value)):
         known.notices.append(f"No {term.name} is known as '{term.value}'.")
     return Or(tuple(Field(term.name, value) for value in values))
+
+
+def as_jobs_write(node: Node) -> Node:
+    """For marking: each part of the query, or the longer names that its words find."""
+
+    def widened(part: Node) -> Node:
+        names = (name for word in wanted_tokens(part) for name in longer_names(word))
+        return Or((part, *(Word((name,)) for name in names)))
+
+    return And(tuple(map(widened, node.parts if isinstance(node, And) else (node,))))
 
 
 def _employer(typed: str, shelf: JobShelf, known: Known) -> str:

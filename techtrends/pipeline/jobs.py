@@ -17,7 +17,7 @@ from sqlalchemy import Connection
 
 from techtrends.analysis.comments.reader import CommentReader, reader_edition
 from techtrends.analysis.companies.linker import Linker
-from techtrends.analysis.hiring.threads import hiring_month, monthly_threads
+from techtrends.analysis.hiring.threads import hiring_month, monthly_threads, part_held
 from techtrends.analysis.topics.tagger import Topics
 from techtrends.index.comments.catalogue import Catalogue, PartRecord
 from techtrends.index.comments.contents import Contents, DamagedPart
@@ -25,7 +25,7 @@ from techtrends.index.comments.writer import PartWriter
 from techtrends.index.jobs.entries import JobEntries, employer_ids
 from techtrends.index.jobs.records import Job
 from techtrends.index.jobs.shelf import job_depot_in
-from techtrends.model import StoredComment
+from techtrends.model import Period, StoredComment
 from techtrends.pipeline.comments.scribe import recipe_name
 from techtrends.pipeline.company_base import install_base
 from techtrends.pipeline.pool import map_locally
@@ -69,7 +69,7 @@ class JobsStage(Stage):
     def finish(self) -> None:
         run = self.run
         self._depot = depot = job_depot_in(run.workspace.snapshots)
-        stamps = self._follow_threads()
+        stamps, short_months = self._follow_threads()
         if not (stamps or depot.receipt.exists()):
             return
         install_base(run.db)
@@ -84,20 +84,29 @@ class JobsStage(Stage):
         }
         if due := sorted(stamps.keys() - parts.keys(), reverse=True):
             parts |= self._written(due, edition, recipe)
-        new = Catalogue(old.published, [parts[year] for year in sorted(parts)], [], recipe)
+        new = Catalogue(
+            old.published, [parts[year] for year in sorted(parts)], short_months, recipe
+        )
         # An earlier catalogue would keep the words of removed jobs on the disk.
         depot.renew(old, new, run.now, alone=new.parts != old.parts)
         log.info("Published %s jobs.", f"{sum(part.size for part in new.parts):,}")
 
-    def _follow_threads(self) -> dict[int, int]:
+    def _follow_threads(self) -> tuple[dict[int, int], list[Period]]:
+        """Each year's stamp, and the months of which only a part is stored."""
         is_demo = self.run.workspace.is_demo
         with self.run.db.write() as connection:
-            keys = jobs.candidates(connection)
+            stored = jobs.candidates(connection)
             chosen = monthly_threads(
-                post for post, (source, _) in keys.items() if source == "hackernews" or is_demo
+                post for post in stored if stored[post].key[0] == "hackernews" or is_demo
             )
-            jobs.follow(connection, {month: keys[post] for month, post in chosen.items()})
-            return jobs.stamps(connection)
+            jobs.follow(connection, {month: stored[post].key for month, post in chosen.items()})
+            stamps = jobs.stamps(connection)
+        short_months = [
+            _part_of_month(stored[post].key[0], month, part)
+            for month, post in chosen.items()
+            if (part := part_held(post, stored[post].comments)) < 1
+        ]
+        return stamps, short_months
 
     def _is_sound(self, part: PartRecord) -> bool:
         folder = self._depot.parts / part.name
@@ -154,6 +163,11 @@ def _filed(comment: StoredComment, month: date) -> StoredComment:
     """A job counts in its thread's month, also if it was posted before or after that."""
     start, end = _seconds_of(month)
     return comment._replace(time=min(max(comment.time, start), end - 1))
+
+
+def _part_of_month(source: str, month: date, part: float) -> Period:
+    start, end = _seconds_of(month)
+    return Period(source, start, start + round(part * (end - start)), "import")
 
 
 @cache

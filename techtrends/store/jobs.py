@@ -25,6 +25,12 @@ class JobRow(NamedTuple):
     record: bytes | None
 
 
+class StoredThread(NamedTuple):
+    key: Key
+    # Replies and dead ones too.
+    comments: int
+
+
 def titled_hiring(connection: Connection, post_ids: list[int]) -> list[tuple[int, str, int]]:
     """The id, title and time of those with the word in their titles."""
     query = f"SELECT id, title, time FROM posts WHERE id IN {LISTED} AND title LIKE '%hiring%'"
@@ -36,7 +42,7 @@ def add_candidates(connection: Connection, post_ids: Iterable[int]) -> None:
     connection.exec_driver_sql(query, (as_json(post_ids),))
 
 
-def candidates(connection: Connection) -> dict[HiringPost, Key]:
+def candidates(connection: Connection) -> dict[HiringPost, StoredThread]:
     """A post's count of comments may be unknown, or older than those that are stored."""
     rows = connection.exec_driver_sql(
         "SELECT id, title, author, time, comments, source, source_id"
@@ -46,7 +52,9 @@ def candidates(connection: Connection) -> dict[HiringPost, Key]:
     found = {}
     for id_, title, author, time, size, source, name in rows.all():
         held = connection.exec_driver_sql(stored, (source, pack_id(name))).scalar_one()
-        found[HiringPost(id_, title, author, time, max(size or 0, held))] = source, name
+        found[HiringPost(id_, title, author, time, max(size or 0, held))] = StoredThread(
+            (source, name), held
+        )
     return found
 
 

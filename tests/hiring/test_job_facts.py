@@ -21,6 +21,12 @@ def test_a_heading_with_bars():
     )
 
 
+def test_a_job_seeker_in_the_wrong_thread_offers_nothing():
+    assert (
+        read_job("SEEKING WORK\nLocation: Oslo\nRemote: Yes\nWilling to relocate: No") == JobFacts()
+    )
+
+
 def test_prose():
     assert read_job(
         "Portland, ME - full time\n\nNorvane Labs is looking for a Rails developer to join us. "
@@ -62,6 +68,9 @@ def test_company(text, company):
     ("written", "roles"),
     [
         ("Multiple roles", ()),
+        ("Junior to Senior Engineer", ("Junior to Senior Engineer",)),
+        ("Senior | Data Engineer @ Velmora", ("Data Engineer",)),
+        ("Designer (https://velmora.example)", ("Designer",)),
         ("Multiple Roles (SRE, Data Engineer)", ("SRE", "Data Engineer")),
         ("Engineer, Developer Tools", ("Engineer, Developer Tools",)),
         ("Hiring a Designer and a Writer in Oslo", ("Designer", "Writer")),
@@ -134,6 +143,8 @@ def test_visa(said, visa):
         ("Washington, D.C.", ("Washington, DC",)),
         ("Seattle, Washington", ("Seattle, WA",)),
         ("München / Zurich", ("Munich, Germany", "Zürich, Switzerland")),
+        ("Boston, New York", ("Boston, MA", "New York, NY")),
+        ("Rochester, New York", ("Rochester, NY",)),
         ("Mobile, AL", ("Mobile, AL",)),
         ("Mobile Engineer", ()),
         ("Come and join us", ()),

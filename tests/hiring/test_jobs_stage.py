@@ -134,6 +134,32 @@ def test_a_damaged_part_is_written_again(workspace):
     assert listed(workspace, "engineer") == ["Acme"]
 
 
+def test_a_thread_that_is_stored_in_part_covers_that_part_of_its_month(workspace):
+    def coverage():
+        update(workspace)
+        with techtrends.open(workspace.settings.data) as tt:
+            return [period.coverage for period in tt.hiring().results]
+
+    store(workspace, thread("2024-02", comments=2), thread("2024-03", comments=4))
+    say(workspace, job("Acme | Engineer", "2024-02"), job("Acme | Engineer", "2024-03"))
+    assert coverage() == [1, 0.25]
+    say(workspace, job("Bolt | Engineer", "2024-03"))
+    assert coverage() == [1, 1]
+
+
+def test_a_word_finds_and_marks_its_library_written_with_js(workspace):
+    store(workspace, thread("2024-03"))
+    stacks = {"Acme": "React", "Bolt": "React.js and Vue.js", "Crane": "ReactJS", "Dune": "Reactor"}
+    say(workspace, *(job(f"{firm} | We use {stack}", "2024-03") for firm, stack in stacks.items()))
+    update(workspace)
+    assert listed(workspace, "react") == ["Acme", "Bolt", "Crane"]
+    assert listed(workspace, "use -react") == ["Dune"]
+    assert (listed(workspace, "react.js"), listed(workspace, '"react vue"')) == (["Bolt"], [])
+    with techtrends.open(workspace.settings.data) as tt:
+        [found] = tt.search("vue", in_="jobs").results
+    assert [found.snippet[start:end] for start, end in found.highlights] == ["Vue.js"]
+
+
 def test_the_month_under_way_is_partial_and_a_thread_may_be_a_few_days_late(workspace):
     def points(now):
         update(workspace, now)

@@ -8,6 +8,7 @@ from random import Random
 from techtrends.analysis.comments.reader import CommentReader
 from techtrends.analysis.companies.base import shipped_companies
 from techtrends.analysis.companies.linker import Linker
+from techtrends.analysis.hiring.libraries import with_bare_names
 from techtrends.analysis.hiring.reader import read_job
 from techtrends.analysis.sagas.affairs import sagas
 from techtrends.analysis.sagas.uses import Headline
@@ -61,7 +62,7 @@ def digests(workspace):
     results = {name: _rows(workspace.db, query) for name, query in STORED.items()} | {
         "browsemaps": _rows(workspace.activity_db, LISTS),
         "fields": _field_values(workspace.topics),
-        "jobs": [read_job(text) for text in JOBS],
+        "jobs": [(read_job(text), with_bare_names(" ".join(tokens(text)))) for text in JOBS],
         "links": [(canonical_key(url), site_of(url)) for url in URLS],
         "prose": _readings(workspace.topics),
         "sagas": _sagas(),

@@ -60,13 +60,18 @@ def places_in(text: str, known: Gazetteer) -> list[NamedPlace]:
         while names and text[end : names[-1].start].strip() in _JOINTS:
             wider = set(known.named(names[-1].key))
             inside = [label for label in labels if _is_within(label, wider, plain, known)]
-            if not inside:
+            if not inside or (plain and plain[0] not in inside and _is_town(names[-1], known)):
                 break
             labels = plain = inside
             end = names.pop().end
         if plain:
             found.append(NamedPlace(labels[0], name.start, end))
     return found
+
+
+def _is_town(name: _Name, known: Gazetteer) -> bool:
+    """As New York is, so "Boston, New York" lists two towns, though the state has a Boston too."""
+    return "," in known.plainly.get(name.key, [""])[0]
 
 
 def _is_within(label: str, wider: set[str], plain: list[str], known: Gazetteer) -> bool:

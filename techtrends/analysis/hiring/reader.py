@@ -17,12 +17,16 @@ LONGEST_JOB = 12_000
 _PLACE_CUES = ("location", "based in", "located in", "office in", "offices in", "office is in")
 _IN_A_TOWN = re.compile(r" in (?:[a-z]+ )?([A-Z][^\n.]{1,40})")
 _OPENING = 1000
+# Whoever posts the job seekers' form in the wrong thread names no employer and offers nothing.
+_SEEKERS_FORM = "willing to relocate:"
 
 
 def read_job(text: str) -> JobFacts:
     # "İ" is the one letter whose lower case is longer, and the two texts must stay in step.
     text = as_typed(text[:LONGEST_JOB]).replace("İ", "I").replace("\u202f", " ").strip()
     lowered, end = text.lower(), heading_end(text)
+    if _SEEKERS_FORM in lowered:
+        return JobFacts()
     parts = heading_parts(text[:end])
     company = read_employer(text, parts, has_bars="|" in text[:end])
     if company:

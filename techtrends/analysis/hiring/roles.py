@@ -10,10 +10,11 @@ recruiter executive advocate evangelist officer tester technician strategist rep
 coordinator associate owner generalist leader founder cofounder cto ceo coo cpo vp sre swe sde
 sdet pm mle dba eng devrel physician editor expert statistician bioinformatician postdoc coder"""
 ROLE_NOUNS = frozenset(noun + ending for noun in _NOUNS.split() for ending in ("", "s"))
+_GRADES = frozenset({"head", "senior", "sr", "staff", "principal", "junior"})
 # These name a role in a heading, but not in a sentence.
-ROLE_FIELDS = frozenset(
-    """engineering devops backend frontend fullstack back-end front-end full-stack stack head
-    senior sr staff principal junior qa""".split()  # noqa: SIM905
+ROLE_FIELDS = _GRADES | frozenset(
+    """engineering devops backend frontend fullstack back-end front-end full-stack stack
+    qa""".split()  # noqa: SIM905
 )
 MOST_ROLES = 12
 _LONGEST = 80
@@ -21,12 +22,12 @@ _WORD = re.compile(r"[a-z]+(?:-end|-stack)?")
 _SEPARATOR = re.compile(r"(,? and |, | & | \+ | or |; | ?/ ?)(?![^()]*\))")
 _LEAD_IN = re.compile(
     r"^(?:.*\b(?:hiring|looking for|seeking|seeks|needs?|(?:role|position)s?(?=:| \())\W+)?"
-    r"(?:(?:an?|for|the|across|multiple|several|various|two|\d|full.time|and)\s+)*",
+    r"(?:(?:an?|for|the|across|multiple|several|various|two|three|four|five|\d|full.time|and)\s+)*",
     re.IGNORECASE,
 )
 _TAIL = re.compile(
-    r" (?:to|who|with|that|in(?! residence| test)|at|wanted|needed"
-    r"|positions?|roles?|full.?time)\b.*",
+    r" (?:to(?! (?:mid|senior|sr|staff|principal))|who|with|that|in(?! residence| test)|at|wanted"
+    r"|needed|(?:multiple )?(?:positions?|roles?)|full.?time)\b.*| @.*| ?\(\s*\)",
     re.IGNORECASE,
 )
 _ARTICLE = re.compile(r"^an? ")
@@ -52,8 +53,12 @@ def roles_in_part(part: str) -> list[str]:
             roles.append(_ARTICLE.sub("", piece))
         else:
             roles[-1] += separator + piece
-    trimmed = (_balanced(_TAIL.sub("", role)).strip(" .,:;!?*-") for role in roles)
-    return [role for role in trimmed if len(role) <= _LONGEST and names_a_role(role)]
+    trimmed = (_balanced(_TAIL.sub("", role)).strip(" .,:;!?*-[]") for role in roles)
+    return [
+        " ".join(role.split())
+        for role in trimmed
+        if len(role) <= _LONGEST and names_a_role(role) and role.lower() not in _GRADES
+    ]
 
 
 def roles_in_prose(text: str, lowered: str) -> list[str]:

@@ -10,6 +10,8 @@ HIRING_ACCOUNTS = ("whoishiring", "_whoishiring")
 _SETTLED = date(2012, 1, 1)
 # The comments that anyone else's thread needs, before that day and since.
 _EARLY_SIZE, _LATER_SIZE = 20, 100
+# A file may leave out the replies, which are up to half of a thread.
+_LEAST_OF_A_WHOLE = 0.4
 _HEAD_START = timedelta(days=3)
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _TITLE = re.compile(
@@ -50,6 +52,12 @@ def monthly_threads(posts: Iterable[HiringPost]) -> dict[date, HiringPost]:
         if month and _may_be_real(post, month):
             rivals.setdefault(month, []).append(post)
     return {month: _likeliest(rivals[month], month) for month in sorted(rivals)}
+
+
+def part_held(thread: HiringPost, stored: int) -> float:
+    """How much of a thread so many comments are. It is 1 wherever they may be all its jobs."""
+    part = stored / thread.comments if thread.comments else 1
+    return part if part < _LEAST_OF_A_WHOLE else 1
 
 
 def _may_be_real(post: HiringPost, month: date) -> bool:

@@ -27,9 +27,9 @@ def hiring(reply: Hiring) -> None:
     for period in reply.results:
         if period.coverage:
             remote = f", {period.remote / period.jobs:4.0%} remote" if period.jobs else ""
-            click.echo(
-                f"{period.start} {period.jobs:6,} jobs{remote}{'  partial' * period.partial}"
-            )
+            lacking = f"  {period.coverage:.0%} collected" * (period.coverage < 1)
+            marks = "  partial" if period.partial else lacking
+            click.echo(f"{period.start} {period.jobs:6,} jobs{remote}{marks}")
         else:
             click.secho(f"{period.start}  not collected", dim=True)
     if recent := reply.recent:

@@ -17,6 +17,11 @@ class JobChart(ThreadChart):
         first, last = self.range
         return first + np.flatnonzero(self._coverage.collected[first : last + 1])
 
+    @property
+    def well_covered(self) -> np.ndarray:
+        """Part of a thread gives a sound share, and the fits allow for its size."""
+        return self.coverage > 0
+
     def _whole_days(self) -> tuple[int, int]:
         return self._coverage.span or self.range
 

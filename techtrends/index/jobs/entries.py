@@ -6,6 +6,7 @@ import orjson
 
 from techtrends.analysis.comments.reader import CommentReader, Reading, plain_reading
 from techtrends.analysis.companies.legal_names import identity
+from techtrends.analysis.hiring.libraries import with_bare_names
 from techtrends.analysis.hiring.reader import read_job
 from techtrends.index.comments.entries import CommentEntries
 from techtrends.index.comments.schema import TAGS, thread_key
@@ -41,6 +42,7 @@ class JobEntries(CommentEntries):
 
     def entry(self, comment: StoredComment) -> str:
         job, reading = self._job_of(comment)
+        reading = reading._replace(words=with_bare_names(reading.words))
         if employer := identity(job.company or ""):
             employer = self._employers.get(employer, employer)
             reading.companies.add(employer)

@@ -71,7 +71,7 @@ export async function demandView({ request }) {
       "Who posts most",
       `In ${lately}. A job that is posted again counts again.`,
       ["Firm", "Jobs"],
-      reply.employers.map((row) => [row.name, jobs(row)]),
+      reply.employers.map((row) => [choose(row.name, row.query), jobs(row)]),
     ),
   );
 }

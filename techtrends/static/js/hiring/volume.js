@@ -56,7 +56,7 @@ function tiles({ request }, reply) {
   return el(
     "dl.tiles",
     tile(
-      `Jobs in ${name}${month.partial ? ", so far" : ""}`,
+      `Jobs in ${name}${month.partial || month.coverage < 1 ? ", so far" : ""}`,
       whole(month.jobs),
       toJobs("List and filter them", reply.query, days),
     ),
