@@ -25,6 +25,7 @@ COMMANDS = {
     "build": "build",
     "update": "build",
     "embed": "build",
+    "deliver": "build",
     "extract": "build",
     "topics": "questions",
     "status": "questions",

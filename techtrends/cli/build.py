@@ -1,4 +1,5 @@
 import os
+from contextlib import suppress
 
 import click
 
@@ -7,19 +8,47 @@ from techtrends.locks import alone
 from techtrends.operate.extracting import extract_again
 from techtrends.pipeline import runner
 from techtrends.pipeline.run import Run
+from techtrends.watches.rounds import deliver_due, tell_watches
 from techtrends.workspace import Workspace
 
+_sending = click.option(
+    "--deliver/--no-deliver",
+    "send",
+    default=True,
+    help="Send what watches have to tell, or leave that to `techtrends deliver`.",
+)
+
 
 @click.command()
-def build() -> None:
-    """Run every stage, retrain the models and publish."""
-    runner.run(Run(Workspace.open(), full=True, progress=progress))
+@_sending
+def build(send: bool) -> None:
+    """Run every stage, retrain the models, publish and tell the watches."""
+    _publish(full=True, send=send)
 
 
 @click.command()
-def update() -> None:
-    """Fold in what has changed and publish."""
-    runner.run(Run(Workspace.open(), full=False, progress=progress))
+@_sending
+def update(send: bool) -> None:
+    """Fold in what has changed, publish and tell the watches."""
+    _publish(full=False, send=send)
+
+
+def _publish(full: bool, send: bool) -> None:
+    workspace = Workspace.open()
+    try:
+        runner.run(Run(workspace, full, progress=progress))
+    except Exception:
+        # The other stages may have published. The stage's error is the one to show.
+        with suppress(Exception):
+            tell_watches(workspace, send)
+        raise
+    tell_watches(workspace, send)
+
+
+@click.command()
+def deliver() -> None:
+    """Send the watches' messages that are due, without publishing."""
+    deliver_due(Workspace.open())
 
 
 @click.command()

@@ -19,6 +19,7 @@ from techtrends.operate.supervisor import Exit, Supervisor
 from techtrends.operate.timers import Nightly, Timers, build_was_missed
 from techtrends.pipeline import runner
 from techtrends.store import attempts, crawl_sources, posts
+from techtrends.store.watches import letters
 from techtrends.workspace import Workspace
 
 log = logging.getLogger(__name__)
@@ -31,6 +32,8 @@ _GROWTH_BEFORE_BUILD = 2
 _SERVER_START_SECONDS = 20
 _RETRY_UPDATE_SECONDS = 120
 _RETRY_BUILD_SECONDS = 3 * 3600
+# What is still due when `deliver` ends is in other hands, or can't be sent just now.
+_SECONDS_BETWEEN_DELIVERIES = 3
 
 
 class ServerDidNotStart(Unavailable):
@@ -54,6 +57,7 @@ class Schedule:
         self._watch = DamageWatch(workspace.snapshots)
         # By the monotonic clock: when to try again what has failed.
         self._retry_update_at = self._retry_build_at = math.inf
+        self._deliver_from = 0.0
 
     def run(self) -> None:
         """Until the supervisor is told to stop."""
@@ -74,6 +78,8 @@ class Schedule:
                     self._look_at_store()
                 with self._surviving():
                     self._start_what_is_due()
+                with self._surviving():
+                    self._start_delivery()
                 with self._surviving():
                     for ended in self._supervisor.tick():
                         self._follow_up(ended)
@@ -135,12 +141,21 @@ class Schedule:
             self._retry_build_at = time.monotonic() + _RETRY_BUILD_SECONDS
         self._supervisor.start(
             command,
-            [command],
+            [command, "--no-deliver"],
             TECHTRENDS_EMBEDDINGS__BUDGET_SECONDS=str(min(budget, _UPDATE_EMBEDDING_SECONDS)),
         )
         if command == "build":
             with self._workspace.db.write() as connection:
                 attempts.note(connection, started, self._last_build)
+
+    def _start_delivery(self) -> None:
+        """In a process of its own, so that no update waits for a receiver."""
+        if self._supervisor.is_busy("deliver") or time.monotonic() < self._deliver_from:
+            return
+        with self._workspace.db.read() as connection:
+            due = letters.recipients_due(connection, time.time(), time.time())
+        if due:
+            self._supervisor.start("deliver", ["deliver"])
 
     def _start_history(self) -> None:
         if self._settings.sources.hackernews.enabled and not self._supervisor.is_busy("backfill"):
@@ -163,6 +178,10 @@ class Schedule:
             else:
                 self._retry_update_at = math.inf
             self._start_embedding()
+        elif ended.name == "deliver":
+            self._deliver_from = time.monotonic() + (
+                _RETRY_UPDATE_SECONDS if ended.status else _SECONDS_BETWEEN_DELIVERIES
+            )
         # An `embed` that used its whole budget has left some of the backlog.
         elif ended.name == "embed" and not ended.status and ended.seconds >= budget:
             self._start_embedding()

@@ -85,7 +85,7 @@ class Recorder:
 
     def start(self, name, arguments, **environment):
         if name != "serve":
-            self.commands += arguments
+            self.commands.append(arguments[0])
             self.running.append(name)
 
     def is_busy(self, name):

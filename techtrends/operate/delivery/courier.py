@@ -32,7 +32,7 @@ class Courier:
     compose: Compose
     # With a limit, nothing is begun after it, and nothing that fails is tried twice.
     seconds: float | None
-    started: float = field(default_factory=time.time)
+    started: float = field(default_factory=lambda: time.time())
     _begun: float = field(default_factory=time.monotonic)
 
     @property
@@ -67,8 +67,10 @@ class Courier:
             return False
         time.sleep(rest)
         with self.workspace.db.write() as connection:
-            for group in retries.summaries(self._waiting(connection, to)):
-                letters.merge(connection, group)
+            # Only once the receiver is back is it known how much there is to share out.
+            if to.failing_since is None:
+                for group in retries.summaries(self._waiting(connection, to)):
+                    letters.merge(connection, group)
             if (letter := retries.next_letter(self._waiting(connection, to))) is None:
                 return False
             news = letters.begin(connection, letter, int(time.time()))

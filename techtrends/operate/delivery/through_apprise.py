@@ -43,7 +43,8 @@ def service_at(address: str) -> Any:
         plugin, service = N_MGR[scheme], Apprise.instantiate(address, asset)
     if not plugin.enabled:
         raise InvalidInput(f"The address is for {plugin.service_name}, which needs more packages.")
-    if service is None or any(record.levelno == logging.WARNING for record in records):
+    has_lost_a_part = any(record.levelno == logging.WARNING for record in records)
+    if service is None or has_lost_a_part or (plugin.service_name == "ntfy" and not service.topics):
         form = plugin.templates[-1].replace("{schema}", scheme) if plugin.templates else scheme
         raise InvalidInput(
             f"A part of the address for {plugin.service_name} is missing or wrong. One of its"

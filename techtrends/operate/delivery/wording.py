@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from techtrends.model import DISCUSSIONS
 from techtrends.operate.delivery.markup import PlainMarkup, one_line, safe_link
 from techtrends.operate.delivery.message import SpikeFigures, WatchMessage
-from techtrends.times import DAY
+from techtrends.times import DAY, date_of
 
 Item = dict[str, Any]
 
@@ -147,12 +147,9 @@ def _clipped(text: str, length: int) -> str:
 
 
 def _spike(spike: SpikeFigures) -> str:
-    seconds = spike.end - spike.start
-    span = _counted(round(seconds / 3600), "hour")
-    if seconds > 2 * DAY:
-        span = _counted(round(seconds / DAY), "day")
     usual = f"about {spike.expected:,.0f}" if spike.expected >= 1 else "less than one"
-    return f"a spike of {_counted(spike.count, 'match')} in {span}, where {usual} is usual"
+    day = date_of(spike.start // DAY)
+    return f"a spike of {_counted(spike.count, 'match')} on {day}, where {usual} is usual"
 
 
 def _counted(count: int, noun: str) -> str:

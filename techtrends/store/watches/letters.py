@@ -14,7 +14,7 @@ from techtrends.times import DAY
 # A rest this short is waited out. One longer than any we grant was set under a wrong clock.
 SHORT_REST, _LONGEST_REST = 5, 8 * DAY
 # A new letter is always due, and so is one that was last tried under a clock that was ahead.
-_IS_DUE = "due IS NOT NULL AND (due <= max(:cutoff, created) OR coalesce(tried, 0) > :now + 3600)"
+_IS_DUE = "due IS NOT NULL AND (due = created OR due <= :cutoff OR tried > :now + 3600) IS TRUE"
 _OWN = "(:id)"
 # Several watches may tell one receiver.
 _SHARED = """(
@@ -121,7 +121,7 @@ def give_up(connection: Connection, letters: Sequence[Letter], error: str) -> No
 
 
 def retry(connection: Connection, letter: Letter, until: int, error: str) -> None:
-    query = "UPDATE outbox SET due = ?, error = ? WHERE id = ?"
+    query = "UPDATE outbox SET due = ?, error = ? WHERE id = ? AND due IS NOT NULL"
     connection.exec_driver_sql(query, (until, error, letter.id))
 
 
