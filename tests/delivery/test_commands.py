@@ -57,7 +57,9 @@ def test_a_sender_that_hangs_blocks_no_update_and_its_kill_loses_nothing(
     cli("build", "--no-deliver")
     with running(*TECHTRENDS, "update") as killed:
         wait_for(lambda: slow.requests and "sent" in states(db, id_))
-        killed.send_signal(signal.SIGSTOP)
+        # Frozen, so that it never gives up, and at a moment when it is not writing.
+        with db.write():
+            killed.send_signal(signal.SIGSTOP)
         mention(workspace, 2, "Why our bakery left Zorblax")
         cli("update")
         assert len(quick.titles) == 2 and len(slow.requests) == 1
