@@ -14,6 +14,7 @@ from techtrends.errors import InvalidInput
 from techtrends.operate.delivery.addresses import scheme_of
 from techtrends.operate.delivery.markup import InertMarkup, PlainMarkup
 from techtrends.operate.delivery.message import Fate, Receipt, WatchMessage
+from techtrends.operate.delivery.over_http import REPLY_SECONDS
 from techtrends.operate.delivery.secrecy import logs_withheld
 from techtrends.operate.delivery.wording import body, heading, length_of, title_of
 
@@ -60,6 +61,8 @@ def to_apprise(address: str, message: WatchMessage) -> Receipt:
         return Receipt(Fate.OUTAGE, str(error))
     name = str(service.service_name)
     title, text = _written(service, message)
+    # Its own four seconds would make a slow service get each message many times.
+    service.socket_read_timeout = REPLY_SECONDS
     with logs_withheld() as records:
         is_sent = service.notify(body=text, title=title, body_format=NotifyFormat.TEXT)
     if is_sent:

@@ -64,8 +64,9 @@ def _drafts(message: WatchMessage, markup: PlainMarkup) -> Iterator[str]:
         yield "This address works."
         return
     everything = len(message.results)
-    # Where some are left out anyway, it is better to show fewer, each with its passage.
-    lengths = _PASSAGE_LENGTHS[:-1] if message.more else _PASSAGE_LENGTHS
+    # Better fewer, each with its passage, where some are left out anyway or one link leads to all.
+    needs_passages = message.more or message.kind == "match"
+    lengths = _PASSAGE_LENGTHS[:-1] if needs_passages else _PASSAGE_LENGTHS
     for length in lengths:
         yield _draft(message, markup, everything, length)
     for length in _PASSAGE_LENGTHS[1:]:
