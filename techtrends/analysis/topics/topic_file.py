@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +10,10 @@ from techtrends.errors import InvalidInput
 from techtrends.preprocess.tokens import fold, tokens
 
 SHIPPED_TOPICS = Path(__file__).parent / "data" / "topics.toml"
-_LISTS = ("aliases", "parts", "ambiguous", "cues", "against", "except", "sites")
+_LISTS = (
+    *("aliases", "parts", "ambiguous", "cues", "against", "except", "sites"),
+    *("kinds", "built_on", "nicknames"),
+)
 _LARGEST_FILE = 5_000_000
 
 Phrase = tuple[str, ...]
@@ -28,10 +31,19 @@ class Topic:
     sites: tuple[str, ...]
     # The aliases that name only a part of it, as pgvector does of PostgreSQL.
     parts: tuple[str, ...]
+    # The rest serves only to read switches.
+    kinds: tuple[str, ...] = ()
+    built_on: tuple[str, ...] = ()
+    nicknames: tuple[str, ...] = ()
 
     @property
     def names(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys((self.name, *self.aliases, *self.ambiguous)))
+
+    def rivals(self, other: "Topic") -> bool:
+        """Whether one could take the other's place."""
+        is_akin = self.id in (other.id, *other.built_on) or other.id in self.built_on
+        return not is_akin and any(kind in other.kinds for kind in self.kinds)
 
 
 class _Mistake(Exception):
@@ -74,6 +86,9 @@ def parse_topics(text: str) -> list[Topic]:
             raise InvalidInput(f"In the topics file, at {place}: {mistake}.") from mistake
     if not topics:
         raise InvalidInput("The topics file holds no topic; start each with [its-id].")
+    if not any(topic.kinds for topic in topics.values()):
+        # A list that names no kinds is all of one kind.
+        return [replace(topic, kinds=("",)) for topic in topics.values()]
     return list(topics.values())
 
 
@@ -101,7 +116,7 @@ def _topic(heading: str, table: Any) -> Topic:
         raise _Mistake("the id and the name must be text with a letter or digit in it", "name")
     lists = {key: _texts(key, fields.get(key, [])) for key in _LISTS}
     return Topic(
-        id="-".join(fold(heading).split()),
+        id=_id(heading),
         name=name.strip(),
         aliases=lists["aliases"] + lists["parts"],
         ambiguous=lists["ambiguous"],
@@ -110,7 +125,14 @@ def _topic(heading: str, table: Any) -> Topic:
         exceptions=tuple(map(phrase, lists["except"])),
         sites=tuple(_host(site) for site in lists["sites"]),
         parts=lists["parts"],
+        kinds=tuple(map(_id, lists["kinds"])),
+        built_on=tuple(map(_id, lists["built_on"])),
+        nicknames=lists["nicknames"],
     )
+
+
+def _id(typed: str) -> str:
+    return "-".join(fold(typed).split())
 
 
 def _texts(key: str, value: Any) -> tuple[str, ...]:
