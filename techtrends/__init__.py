@@ -46,6 +46,10 @@ if TYPE_CHECKING:
     from techtrends.answers.stories import Story as Story
     from techtrends.answers.stories import StoryList as StoryList
     from techtrends.answers.story import StoryDetails as StoryDetails
+    from techtrends.answers.switch_sentences import SwitchSentence as SwitchSentence
+    from techtrends.answers.switch_sentences import SwitchSentences as SwitchSentences
+    from techtrends.answers.switches import Flow as Flow
+    from techtrends.answers.switches import Switches as Switches
     from techtrends.answers.topics import TermList as TermList
     from techtrends.answers.trends import Series as Series
     from techtrends.answers.trends import TrendsReply as TrendsReply

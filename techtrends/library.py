@@ -34,6 +34,8 @@ from techtrends.answers.status import StatusRequest
 from techtrends.answers.stories import StoriesRequest
 from techtrends.answers.story import StoryRequest
 from techtrends.answers.suggest import SuggestRequest
+from techtrends.answers.switch_sentences import SwitchSentencesRequest
+from techtrends.answers.switches import SwitchesRequest
 from techtrends.answers.thread import ThreadRequest
 from techtrends.answers.topic_list import TopicListRequest
 from techtrends.answers.topics import TopicsRequest
@@ -96,6 +98,8 @@ class TechTrends:
     hiring = asking(HiringRequest)
     salaries = asking(SalariesRequest)
     opinions = asking(OpinionsRequest)
+    switches = asking(SwitchesRequest)
+    switch_sentences = asking(SwitchSentencesRequest)
     companies = asking(CompaniesRequest)
     company = asking(CompanyRequest)
     similar_companies = asking(SimilarCompaniesRequest)

@@ -23,6 +23,8 @@ STAGES = {
     "index": "techtrends.pipeline.index:IndexStage",
     "comments": "techtrends.pipeline.comments.stage:CommentsStage",
     "jobs": "techtrends.pipeline.jobs:JobsStage",
+    "title switches": "techtrends.pipeline.switches:TitleSwitchesStage",
+    "comment switches": "techtrends.pipeline.switches:CommentSwitchesStage",
     "browsemaps": "techtrends.pipeline.browsemap.stage:BrowsemapsStage",
 }
 

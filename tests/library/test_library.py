@@ -47,6 +47,7 @@ ASKED = {
     "hiring": ("/hiring?query=rust", "rust", {}),
     "salaries": ("/salaries?query=rust&currency=EUR", "rust", {"currency": "EUR"}),
     "opinions": ("/opinions?query=rust&limit=2", "rust", {"limit": 2}),
+    "switches": ("/switches?query=rust", "rust", {}),
     "interpret": ("/interpret?query=go+vs+rust", "go vs rust", {}),
 }
 
@@ -57,7 +58,7 @@ def but_next(reply):
 
 def test_every_question_is_compared():
     # These depend on another site, the moment or weeks of posts, and have tests of their own.
-    assert questions().keys() - ASKED.keys() == {"example", "status", "saga"}
+    assert questions().keys() - ASKED.keys() == {"example", "status", "saga", "switch_sentences"}
 
 
 @pytest.mark.parametrize("name", ASKED)

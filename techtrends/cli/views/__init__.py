@@ -24,12 +24,14 @@ from techtrends.answers.salaries import Salaries
 from techtrends.answers.status import Status
 from techtrends.answers.stories import StoryList
 from techtrends.answers.story import StoryDetails
+from techtrends.answers.switch_sentences import SwitchSentences
+from techtrends.answers.switches import Switches
 from techtrends.answers.thread import ThreadPage
 from techtrends.answers.topic_list import ListedTopics
 from techtrends.answers.topics import TermList
 from techtrends.answers.trends import TrendsReply
 from techtrends.cli.terminal import printable
-from techtrends.cli.views import charts, health, hiring, lists, opinions, thread, watches
+from techtrends.cli.views import charts, health, hiring, lists, opinions, switches, thread, watches
 from techtrends.watches.listing import WatchList, WatchLog
 from techtrends.watches.preview import WatchPreview
 
@@ -39,6 +41,8 @@ _VIEWS: dict[type, Callable[[Any], None]] = {
     Hiring: hiring.hiring,
     Salaries: hiring.salaries,
     Opinions: opinions.opinions,
+    Switches: switches.flows,
+    SwitchSentences: switches.sentences,
     CommentList: lists.comments,
     PostDetails: lists.post,
     ThreadPage: thread.thread,

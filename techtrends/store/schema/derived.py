@@ -2,8 +2,16 @@
 
 from sqlalchemy import BLOB, REAL, Column, ForeignKey, Index, Integer, Table, Text, UniqueConstraint
 
-from techtrends.store.schema import CLUSTERED, NUMBERED, key, optional, part_of, required
-from techtrends.store.schema.collected import comment_changes, metadata
+from techtrends.store.schema import (
+    CLUSTERED,
+    NUMBERED,
+    key,
+    optional,
+    part_of,
+    required,
+    sparse_index,
+)
+from techtrends.store.schema.collected import comment_changes, metadata, posts
 
 embeddings = Table(
     "embeddings",
@@ -196,6 +204,20 @@ jobs = Table(
     *optional(BLOB, "record"),
     Index("jobs_by_month", "month"),
 )
+switches = Table(
+    "switches",
+    metadata,
+    *key(Integer, "id"),
+    *optional(Integer, "comment_id"),
+    Column("post_id", ForeignKey("posts.id", ondelete="CASCADE")),
+    *required(Text, "source"),
+    *required(Integer, "time", "speaker"),
+    *required(Text, "old", "new"),
+    *required(Integer, "start", "end", "old_start", "old_end", "new_start", "new_end", "is_plain"),
+    sparse_index("switches_by_comment", "comment_id"),
+    sparse_index("switches_by_post", "post_id"),
+    **NUMBERED,
+)
 
 # What was found with the corrections laid over it, and the mentions that only a correction states.
 VIEWS = {
@@ -208,4 +230,6 @@ TRIGGERS = {
     "story_loses_post": story_posts,
     "saga_loses_post": story_posts,
     "job_changes": comment_changes,
+    "switch_loses_comment": comment_changes,
+    "switch_loses_title": posts,
 }

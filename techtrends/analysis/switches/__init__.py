@@ -1,0 +1,1 @@
+"""Switches: statements that someone left one technology for another."""

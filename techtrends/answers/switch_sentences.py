@@ -1,0 +1,186 @@
+"""The sentences behind a flow, and what the two questions about switches share."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from typing import Annotated, Literal
+
+from sqlalchemy import Connection
+
+from techtrends.analysis.switches.flows import Statement, once_each
+from techtrends.analysis.switches.records import Switch
+from techtrends.analysis.topics.tagger import Topics
+from techtrends.answers.parameters import ONE_OR_MORE, Dated, Name, Paged, source_names
+from techtrends.answers.reply import Reply
+from techtrends.answers.request import Desk, R, about
+from techtrends.answers.resolving import NOT_BUILT
+from techtrends.errors import BadParameter
+from techtrends.formats.tables import Table
+from techtrends.index.paging import Cursor, cut_named
+from techtrends.index.scope import Scope
+from techtrends.index.snippets import Highlights
+from techtrends.model import comment_address
+from techtrends.store import comments, documents, switches
+from techtrends.times import DAY, IsoTime, iso_time
+
+_COLUMNS = (
+    *("old", "new", "kind", "source", "source_id", "author", "time", "sentence", "discussion"),
+    *("post", "title"),
+)
+
+
+@dataclass
+class SwitchSentence:
+    old: str
+    new: str
+    # A comment, or a post's title.
+    kind: Literal["comment", "post"]
+    sentence: str
+    # Start and end of each end's name in code points, in the order of the text; and which is which.
+    highlights: Highlights
+    old_highlight: tuple[int, int]
+    new_highlight: tuple[int, int]
+    source: str
+    source_id: str
+    author: str | None
+    time: IsoTime
+    # Its own address on its source.
+    discussion: str | None
+    # Our id of the post, and its title. Over a comment, both are null while it is unknown.
+    post: int | None
+    title: str | None
+
+
+@dataclass
+class SwitchSentences(Reply):
+    old: str
+    new: str
+    # The flow's count: each person and each story is listed once.
+    total: int
+    results: list[SwitchSentence]
+    next: str | None
+    notices: list[str] = field(default_factory=list)
+
+    def table(self) -> Table:
+        return Table.of(SwitchSentence, self.results).only(_COLUMNS)
+
+
+@dataclass(frozen=True, kw_only=True)
+class AboutSwitches(Dated[R], Paged[R]):
+    source: Annotated[
+        Sequence[Name],
+        about("Only these sources; repeat it or separate them with commas.", max_length=50),
+        ONE_OR_MORE,
+    ] = ()
+    in_: Annotated[
+        Literal["title", "comments", "all"], about("Only titles, only comments, or both.")
+    ] = "all"
+
+    def start(self, connection: Connection) -> Cursor:
+        """What is found after the first page is no part of the list."""
+        return self.place or Cursor("switches", switches.newest_id(connection))
+
+    def statements(
+        self, desk: Desk, connection: Connection, topics: Collection[str], scope: Scope
+    ) -> list[Statement]:
+        start, end = self.seconds()
+        start = max(start, (scope.first_day or 0) * DAY)
+        end = end if scope.last_day is None else (scope.last_day + 1) * DAY
+        sources, known = source_names(desk.snapshot, self.source), desk.workspace.topics.by_id
+        found = switches.statements(
+            connection, topics, (start, end), sources, self.start(connection).newest
+        )
+        unwanted = {"title": True, "comments": False}.get(self.in_)
+        # A topic that has left the list lingers until its comments are read again.
+        return [
+            s
+            for s in found
+            if (s.post is None) is not unwanted and s.old in known and s.new in known
+        ]
+
+    def notices(self, desk: Desk, connection: Connection) -> list[str]:
+        if not desk.snapshot.is_published:
+            return [NOT_BUILT]
+        known = sorted({*desk.snapshot.posts.sources, *comments.holdings(connection)})
+        notices = [
+            f"There is no source '{name}'; there are: {', '.join(known) or 'none'}."
+            for name in source_names(desk.snapshot, self.source)
+            if name not in known
+        ]
+        if self.in_ != "title" and (unread := switches.unread_comments(connection)):
+            notices.append(
+                f"About {unread:,} comments are yet to be read for switches, so counts may be low."
+            )
+        return notices
+
+
+@dataclass(frozen=True, kw_only=True)
+class SwitchSentencesRequest(AboutSwitches[SwitchSentences]):
+    """List the sentences behind one flow of /switches, newest first."""
+
+    path = "/switches/sentences"
+
+    old: Annotated[Name, about("The topic that was left, by id or name.", examples=["mysql"])]
+    new: Annotated[Name, about("The topic that took its place.", examples=["postgresql"])]
+
+    def answer(self, desk: Desk) -> SwitchSentences:
+        topics = desk.workspace.topics
+        pair = _topic_id("old", self.old, topics), _topic_id("new", self.new, topics)
+        with desk.workspace.db.read() as connection:
+            found = self.statements(desk, connection, pair[:1], self.scope(desk.snapshot))
+            listed = once_each(each for each in found if (each.old, each.new) == pair)
+            names = [str(each.speaker) for each in listed]
+            page, following = cut_named(names, self.page_size(), self.start(connection))
+            results = list(sentences_of(connection, listed[page]).values())
+            notices = self.notices(desk, connection)
+        return SwitchSentences(*pair, len(listed), results, self.next(following), notices)
+
+
+def _topic_id(parameter: str, typed: str, topics: Topics) -> str:
+    if topic := topics.resolve(typed.removeprefix("topic:")):
+        return topic
+    raise BadParameter(parameter, f"no topic '{typed}'; see /topics/list.")
+
+
+def sentences_of(connection: Connection, statements: list[Statement]) -> dict[int, SwitchSentence]:
+    """By id, in the order given."""
+    rows = switches.by_ids(connection, (each.id for each in statements))
+    said = comments.by_ids(connection, (row.comment_id for row in rows.values() if row.comment_id))
+    over = comments.posts_of(connection, ((each.source, each.thread) for each in said.values()))
+    post_ids = [row.post_id for row in rows.values() if row.post_id]
+    posts = {post.id: post for post in documents.listings(connection, post_ids)}
+    found = {}
+    for statement in statements:
+        row = rows[statement.id]
+        if comment := said.get(row.comment_id or 0):
+            heading = over.get((comment.source, comment.thread)) or (None, None)
+            origin = comment.source, comment.source_id, comment.author, iso_time(comment.time)
+            quoted = _quoted(row.switch, comment.text)
+            found[statement.id] = SwitchSentence(
+                statement.old,
+                statement.new,
+                "comment",
+                *quoted,
+                *origin,
+                comment_address(comment),
+                *heading,
+            )
+        elif post := posts.get(row.post_id or 0):
+            origin = post.source, post.source_id, post.author, iso_time(post.time)
+            quoted = _quoted(row.switch._replace(start=0, end=len(post.title)), post.title)
+            found[statement.id] = SwitchSentence(
+                statement.old,
+                statement.new,
+                "post",
+                *quoted,
+                *origin,
+                post.discussion,
+                post.id,
+                post.title,
+            )
+    return found
+
+
+def _quoted(switch: Switch, text: str) -> tuple[str, Highlights, tuple[int, int], tuple[int, int]]:
+    old = switch.old_start - switch.start, switch.old_end - switch.start
+    new = switch.new_start - switch.start, switch.new_end - switch.start
+    return text[switch.start : switch.end], sorted([old, new]), old, new

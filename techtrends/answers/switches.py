@@ -1,0 +1,163 @@
+"""Who says that they left one technology for another."""
+
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Annotated, NamedTuple
+
+from techtrends.analysis.switches import flows
+from techtrends.analysis.switches.flows import Direction, Pair, Statement
+from techtrends.analysis.topics.tagger import Topics
+from techtrends.answers.parameters import ONE_OR_MORE, Query, within_dates
+from techtrends.answers.reply import Reply
+from techtrends.answers.request import Desk, about
+from techtrends.answers.switch_sentences import AboutSwitches, SwitchSentence, sentences_of
+from techtrends.errors import BadParameter
+from techtrends.index.interpreter import interpret
+from techtrends.index.paging import cut_named
+from techtrends.index.query import QUOTES, Field, parse, terms, wanted
+
+_NOTE = "These are the people and stories that say so here, which is no measure of use."
+_DATE_FIELDS = ("after", "before")
+
+
+@dataclass
+class Flow:
+    # Topics' ids, and their names.
+    old: str
+    new: str
+    old_name: str
+    new_name: str
+    # The people who say so in comments, and the stories that do in titles, added up.
+    count: int
+    people: int
+    stories: int
+    # The count from `new` to `old`, and which way the two together show that more go.
+    reverse: int
+    direction: Direction
+    p_value: float
+    examples: list[SwitchSentence]
+
+
+@dataclass
+class SwitchSubject:
+    id: str
+    name: str
+    # The people and stories that came to it, and those that left it, over all its flows.
+    arrived: int
+    left: int
+    # `forward` where clearly more arrive, and `reverse` where clearly more leave.
+    direction: Direction
+    p_value: float
+
+
+@dataclass
+class Switches(Reply):
+    subjects: list[SwitchSubject]
+    # How many flows there are. The largest come first.
+    total: int
+    results: list[Flow]
+    next: str | None
+    note: str = _NOTE
+    notices: list[str] = field(default_factory=list)
+
+
+class _Asked(NamedTuple):
+    topics: list[str]
+    notices: list[str]
+
+
+@dataclass(frozen=True)
+class SwitchesRequest(AboutSwitches[Switches]):
+    """Count who says that they left one technology for another, with their sentences."""
+
+    path = "/switches"
+
+    query: Annotated[
+        Sequence[Query],
+        about(
+            "Flows into and out of these topics, such as 'go vs postgres'; by default, all.",
+            max_length=16,
+        ),
+        ONE_OR_MORE,
+    ] = ()
+    _: KW_ONLY
+    examples: Annotated[int, about("How many sentences each flow shows.", ge=0, le=10)] = 3
+
+    def answer(self, desk: Desk) -> Switches:
+        topics = desk.workspace.topics
+        asked = _asked(self.query, topics)
+        scope = within_dates(self.scope(desk.snapshot), self.query)
+        with desk.workspace.db.read() as connection:
+            found = self.statements(
+                desk, connection, asked.topics if self.query else topics.by_id, scope
+            )
+            by_pair = flows.by_pair(found)
+            pairs = sorted(by_pair, key=lambda pair: (-len(by_pair[pair]), pair))
+            names = [" ".join(pair) for pair in pairs]
+            page, following = cut_named(names, self.page_size(), self.start(connection))
+            shown = {pair: self._examples(by_pair[pair]) for pair in pairs[page]}
+            quoted = sentences_of(connection, [each for some in shown.values() for each in some])
+            notices = asked.notices + self.notices(desk, connection)
+        results = [
+            _flow(pair, by_pair, topics, [quoted[each.id] for each in some])
+            for pair, some in shown.items()
+        ]
+        subjects = [_subject(topic, found, topics) for topic in asked.topics]
+        return Switches(subjects, len(pairs), results, self.next(following), notices=notices)
+
+    def _examples(self, statements: list[Statement]) -> list[Statement]:
+        """The newest of those who speak plainly and of themselves come first."""
+        count = 0 if self.format == "csv" else self.examples
+        return sorted(statements, key=lambda each: not each.is_plain)[:count]
+
+
+def _flow(
+    pair: Pair, by_pair: dict[Pair, list[Statement]], topics: Topics, examples: list[SwitchSentence]
+) -> Flow:
+    old, new = pair
+    count, reverse = len(by_pair[pair]), len(by_pair.get((new, old), ()))
+    people = sum(each.post is None for each in by_pair[pair])
+    names = topics.by_id[old].name, topics.by_id[new].name
+    verdict = flows.direction(count, reverse)
+    return Flow(old, new, *names, count, people, count - people, reverse, *verdict, examples)
+
+
+def _subject(topic: str, found: list[Statement], topics: Topics) -> SwitchSubject:
+    arrived = len(flows.once_each(each for each in found if each.new == topic))
+    left = len(flows.once_each(each for each in found if each.old == topic))
+    return SwitchSubject(
+        topic, topics.by_id[topic].name, arrived, left, *flows.direction(arrived, left)
+    )
+
+
+def _asked(texts: Sequence[str], topics: Topics) -> _Asked:
+    """A product's or a company's name stands for the topic that it belongs to."""
+    ids, strays = [], []
+    for each in interpret(texts, topics, by_meaning=False):
+        node = parse(each.query)
+        if (
+            not any(isinstance(term, Field) for term in terms(node))
+            and (topic := topics.resolve(each.typed))
+            and len(list(wanted(node))) == len(list(terms(node)))
+        ):
+            ids.append(topic)
+            continue
+        for term in terms(node):
+            written = each.query[term.start : term.end]
+            if isinstance(term, Field) and term.name in _DATE_FIELDS:
+                continue
+            name = (
+                term.value
+                if isinstance(term, Field) and term.name in ("topic", "company")
+                else None
+            )
+            topic = name and topics.resolve(name)
+            if not topic and isinstance(term, Field) and term.name == "topic":
+                raise BadParameter("query", f"no topic '{name}'; see /topics/list.")
+            if topic and term in wanted(node):
+                ids.append(topic)
+            else:
+                strays.append(written.strip(QUOTES))
+    left_out = ", ".join(f"'{stray}'" for stray in dict.fromkeys(strays))
+    notice = f"Switches are between topics, so this was left out: {left_out}. See /topics/list."
+    return _Asked(list(dict.fromkeys(ids)), [notice] if strays else [])
