@@ -32,12 +32,20 @@ def test_every_kind_of_number_opens_to_as_many_jobs(page):
         page.locator(".tiles a").nth(1),
         page.locator(".legend button").nth(2),
         rankings.filter(has_text="together").locator("td a").first,
-        rankings.filter(has_text="posts most").locator("td a").first,
+        rankings.filter(has_text="posts most").locator("td.number a").first,
         page.locator("#salaries td a").first,
     ):
         count = int(number.inner_text().split()[0])
         number.click()
         assert listed(page) == count > 0
+
+
+def test_a_firm_opens_to_its_hiring_without_a_chart_of_too_few_jobs(page):
+    visit(page, HIRING)
+    expect(page.locator("#volume .plot")).to_have_count(2)
+    page.locator(".rankings .panel").filter(has_text="posts most").locator("a").first.click()
+    expect(page.get_by_label("Technology").first).to_have_value(re.compile("company:"))
+    expect(page.locator("#volume .plot")).to_have_count(1)
 
 
 def test_the_newest_jobs_are_filtered_and_downloaded(page):

@@ -1,16 +1,14 @@
 """Jobs write React, React.js and ReactJS alike, and mean one thing."""
 
-import re
-
-_SCRIPT_LIBRARY = re.compile(r"([a-z]\w+?)\.?js")
 # No query holds this, so no phrase runs from a job's text into the names, or between them.
 _APART = " | "
 
 
 def with_bare_names(words: str) -> str:
     """A job's tokens, and after them the name of each library that it writes with "js"."""
-    found = (_SCRIPT_LIBRARY.fullmatch(word) for word in words.split() if word.endswith("js"))
-    return _APART.join([words, *(name[1] for name in found if name)])
+    *before_js, _ = f"{words} ".split("js ")
+    names = (piece.rpartition(" ")[2].removesuffix(".") for piece in before_js)
+    return _APART.join([words, *(name for name in names if len(name) > 1)])
 
 
 def longer_names(word: str) -> tuple[str, str]:

@@ -86,10 +86,11 @@ export async function volumeView(plan) {
         title: "Jobs a month",
         scope,
       }),
-      chart(plan, reply, ways, "percent", {
-        title: "Remote or not, per 100 jobs",
-        scope: `${scope}, from ${LEAST_FOR_A_SHARE} jobs up; some don’t say`,
-      }),
+      reply.results.some(({ jobs }) => jobs >= LEAST_FOR_A_SHARE) &&
+        chart(plan, reply, ways, "percent", {
+          title: "Remote or not, per 100 jobs",
+          scope: `${scope}, from ${LEAST_FOR_A_SHARE} jobs up; some don’t say`,
+        }),
     ),
   ];
 }
