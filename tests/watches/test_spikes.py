@@ -34,7 +34,9 @@ def test_a_spike_of_posts_is_told_once_with_its_story(noon):
     me.update(*ordinary(me.post, range(-20, 1)))
     me.watch("quillo", on="spike")
     assert me.update(me.post("An otter reviews kilns, tulips and Quillo", votes=900)) == []
-    story = [me.post("Quillo leaks its keys", n, url="https://a.example/x") for n in range(12)]
+    story = [
+        me.post("Quillo leaks its keys", n, url="https://a.example/x", votes=5) for n in range(12)
+    ]
     ((first, *_),) = me.update(*story)
     assert first == "Quillo leaks its keys"
     jump = me.messages[0][0].jump
