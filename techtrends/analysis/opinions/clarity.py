@@ -1,4 +1,4 @@
-"""How likely an appraisal is to be the writer's own judgement of the subject, and meant."""
+"""How likely an appraisal is to be about the subject, and on the side that it seems to be."""
 
 import math
 from collections.abc import Iterator
@@ -6,57 +6,44 @@ from functools import cache
 
 import orjson
 
-from techtrends.analysis.opinions.constructions import Appraisal
 from techtrends.analysis.opinions.lexicon import DATA
 from techtrends.analysis.opinions.predicates import JUDGING, ends
-from techtrends.analysis.opinions.prose import quotation_marks
+from techtrends.analysis.opinions.references import Appraisal
 from techtrends.analysis.opinions.word_row import SUBJECT, WordRow
 
 CLARITY_MODEL = DATA / "clarity.json"
-_CLAUSE_MARKS = (",", ";", ":", "-", "—", "–", "(", ")")
-_ASKING = ("is", "are", "does", "do", "why", "how", "was", "can", "would", "did")
-# A short sentence after a judgement may take it back.
-_LONGEST_RETRACTION = 30
+_TELLING = (SUBJECT, '"', "than", "!", "would", "you", ":", "(")
 
 
-def is_asserted(row: WordRow, appraisal: Appraisal, following: str) -> bool:
-    """Not asked, supposed, denied, reported, quoted or marked as sarcasm."""
-    start, text = appraisal.start, row.text
-    before = text[: row.span(start, start + 1)[0]]
-    if "?" in text[len(before) :] or quotation_marks(before) % 2 or before.count("`") % 2:
-        return False
-    if row[0] in _ASKING[:4] and start == 1:
-        return False
-    clause = max((at + 1 for at in range(start) if _parts_clauses(row, at)), default=0)
-    turn = max((each.end for each in row.within(0, start, "contrast")), default=0)
-    if any(row.within(clause, start, "condition")) or any(
-        row.within(turn, start, "reporting", "hearsay")
-    ):
-        return False
-    if any(row.within(clause, start, "negation")):
-        return False
-    after = WordRow(following[:_LONGEST_RETRACTION])
-    return not any(any(each.within(0, len(each.words), "sarcasm")) for each in (row, after))
+def clarity(evidence: list[str]) -> float:
+    """From 0 to 1, given an appraisal's features."""
+    weights = _weights()
+    return 1 / (1 + math.exp(-sum(weights.get(name, 0) for name in evidence)))
 
 
-def _parts_clauses(row: WordRow, place: int) -> bool:
-    return row[place] in _CLAUSE_MARKS or row[place] == "but"
+@cache
+def _weights() -> dict[str, float]:
+    return orjson.loads(CLARITY_MODEL.read_bytes())
 
 
 def features(row: WordRow, appraisal: Appraisal) -> list[str]:
     reference, found, start, link = appraisal
-    judging, end, size = found.judging, appraisal.end, len(row.words)
-    side = "praise" if found.sign > 0 else "complaint"
-    following = _shape(row, end)
+    judging, end = found.judging, appraisal.end
+    side, following = "praise" if found.sign > 0 else "complaint", _shape(row, end)
+    phrase = row.words[judging.start : judging.end]
+    named = row.written(reference.name)
     return [
         "",
         f"side {side}",
         f"form {found.form}",
         f"form {found.form} {side}",
         f"link {link}",
+        f"link kind {link.split()[0]}",
         f"reference {reference.form}",
-        f"aspect {found.aspect}",
-        f"judging {' '.join(row.words[judging.start : judging.end])}",
+        f"lead {' '.join(row.words[reference.start : reference.name][:1])}",
+        f"aspect {found.aspect} {side}",
+        f"judging {' '.join(phrase)}",
+        f"past {phrase[0].endswith('ed') and judging.kind != 'qualities'} {side}",
         *(f"bridge {word}" for word in sorted({*found.bridge})),
         f"before {_shape(row, start - 1)}",
         f"after {following}",
@@ -64,49 +51,52 @@ def features(row: WordRow, appraisal: Appraisal) -> list[str]:
         f"after {following} {_shape(row, end + 1)}",
         f"ends {ends(row, end)} {judging.kind}",
         f"words before {start.bit_length()}",
-        f"words after {(size - end).bit_length()}",
-        f"named {'lower' if row.written(reference.name).islower() else 'capital'} {reference.form}",
-        *sorted({*_surroundings(row, appraisal, side)}),
+        f"words after {(len(row.words) - end).bit_length()}",
+        f"in lower case {named.islower()} {reference.form == 'name'}",
+        *sorted({*_surroundings(row, appraisal, side), *_company(row, appraisal)}),
     ]
 
 
 def _surroundings(row: WordRow, appraisal: Appraisal, side: str) -> Iterator[str]:
-    start, end, sign = appraisal.start, appraisal.end, appraisal.predicate.sign
-    for where, stretch in (("before", (0, start)), ("after", (end, len(row.words)))):
-        for other in row.within(*stretch, *JUDGING):
+    """What the rest of the sentence holds, as far as it speaks of nothing else."""
+    size, sign = len(row.words), appraisal.predicate.sign
+    others = (at for at in range(appraisal.end + 1, size) if _opens_another(row, at))
+    last = next(others, size)
+    if last < size:
+        yield "turns to another"
+    for where, (start, end) in (("before", (0, appraisal.start)), ("after", (appraisal.end, last))):
+        for other in row.within(start, end, *JUDGING):
             if other.gloss.sign:
                 yield f"{'agrees' if other.gloss.sign == sign else 'differs'} {where}"
         for kind in ("contrast", "condition", "negation", "reporting", "speaker"):
-            if any(row.within(*stretch, kind)):
+            if row.has(start, end, kind):
                 yield from (f"{kind} {where}", f"{kind} {where} {side}")
-        yield from (
-            f"{word} {where}"
-            for word in row.words[slice(*stretch)]
-            if word in (SUBJECT, '"', "than", "!", "would", "you")
-        )
+        yield from (f"{word} {where}" for word in row.words[start:end] if word in _TELLING)
+
+
+def _opens_another(row: WordRow, place: int) -> bool:
+    """As "but Y is" does."""
+    is_joint = row[place] in ("but", "while", "whereas", "and", ",", ";")
+    return (
+        is_joint
+        and _shape(row, place + 1) == "NAME"
+        and bool(row.at(place + 2, "copula", "having", "deeds"))
+    )
+
+
+def _company(row: WordRow, appraisal: Appraisal) -> Iterator[str]:
+    reference, start = appraisal.reference, appraisal.start
     if row[start - 1] in ("and", ",") and _shape(row, start - 2) == "NAME":
         yield "in a list"
     if row[0] in ("while", "although", "though", "sure", "yes", "even"):
         yield "concedes"
-    if any(
-        row.written(at)[:1].isupper()
-        for at in range(appraisal.reference.name + 1, appraisal.reference.end)
-    ):
+    if any(_shape(row, at) == "NAME" for at in range(reference.name + 1, reference.end)):
         yield "longer name"
+    if row.text[-1] in ":…" or row.text.endswith(".."):
+        yield "breaks off"
 
 
 def _shape(row: WordRow, place: int) -> str:
     if row.is_mark(place) or row.at(place, "closer", "opener", "adverb", "article"):
         return row[place]
     return "NAME" if row.written(place)[0].isupper() else "WORD"
-
-
-def clarity(named: list[str]) -> float:
-    """From 0 to 1, given an appraisal's features."""
-    weights = _weights()
-    return 1 / (1 + math.exp(-sum(weights.get(name, 0) for name in named)))
-
-
-@cache
-def _weights() -> dict[str, float]:
-    return orjson.loads(CLARITY_MODEL.read_bytes())

@@ -1,40 +1,33 @@
-"""The sentences that a comment's writer wrote, as opposed to quoted or pasted."""
+"""The sentences of a comment that can be quoted as its writer's own."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import zip_longest
+from typing import NamedTuple
 
+from techtrends.preprocess.own_prose import own_paragraphs
 from techtrends.preprocess.sentences import sentences
 
-# Some archives lost their paragraph breaks: "It works.But not for long.> A quotation".
-_LOST_BREAK = re.compile(
-    r"""(?:(?<=[a-z\d)%"”][.!?:…])|(?<=[A-Z.]{2}[.!?])|(?<=[.!?]["”)]))"""
-    r"(?=[A-Z][a-z]|[AI][ '’]|[A-Z]{2,} [a-z]|[-*•] )"
-    r"|(?<=[^\s=<>-])(?=>+ ?[^\W\d])|(?<=[.!?:] )(?=>)"
-)
-_CODE = ("  ", "\t")
-_QUOTATION = (">", "|", "»")
+
+class OwnSentence(NamedTuple):
+    text: str
+    # What comes next in its paragraph, with the space before it, or else the next paragraph.
+    sequel: str
+    ends_paragraph: bool
 
 
-def own_paragraphs(text: str) -> Iterator[str]:
-    is_fenced = False
-    for line in text.split("\n"):
-        is_fenced ^= line.count("```") % 2 == 1
-        if not (is_fenced or line.startswith(_CODE)):
-            paragraphs = map(str.strip, _LOST_BREAK.split(line))
-            yield from (each for each in paragraphs if each and not each.startswith(_QUOTATION))
-
-
-def own_sentences(text: str) -> Iterator[tuple[str, str]]:
-    """Each with the one that follows it. Those that begin inside quotation marks are left out."""
-    found = []
-    for paragraph in own_paragraphs(text):
-        marks, counted = 0, 0
-        for sentence, offset in sentences(paragraph):
-            marks += quotation_marks(paragraph[counted:offset])
-            counted = offset
-            if marks % 2 == 0:
-                found.append(sentence)
-    return zip(found, [*found[1:], ""], strict=False)
+def own_sentences(text: str, is_wanted: Callable[[str], object]) -> Iterator[OwnSentence]:
+    """Those that are wanted, unless they begin inside quotation marks."""
+    paragraphs = [paragraph for paragraph, _ in own_paragraphs(text)]
+    for paragraph, following in zip_longest(paragraphs, paragraphs[1:], fillvalue=""):
+        if not is_wanted(paragraph):
+            continue
+        found, marks = list(sentences(paragraph)), 0
+        for (sentence, start), after in zip_longest(found, found[1:]):
+            if marks % 2 == 0 and is_wanted(sentence):
+                end = start + len(sentence)
+                sequel = paragraph[end : after[1] + len(after[0])] if after else following
+                yield OwnSentence(sentence, sequel, ends_paragraph=not after)
+            marks += quotation_marks(sentence)
 
 
 def quotation_marks(text: str) -> int:

@@ -5,22 +5,25 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from techtrends.analysis.opinions.clarity import clarity, features, is_asserted
+from techtrends.analysis.opinions.assertion import as_asserted
+from techtrends.analysis.opinions.clarity import clarity, features
 from techtrends.analysis.opinions.constructions import appraisals
 from techtrends.analysis.opinions.lexicon import GENERAL
 from techtrends.analysis.opinions.prose import own_sentences
 from techtrends.analysis.opinions.word_row import WordRow, plain_words
 from techtrends.preprocess.tokens import fold
 
-LEAST_CLARITY = 0.6
+LEAST_CLARITY = 0.75
 # In characters. A longer sentence makes no quotation, and these bound the work on one comment.
-_LONGEST_SENTENCE, _LONGEST_TEXT = 320, 6000
+_LONGEST_QUOTATION, _LONGEST_TEXT = 320, 6000
 _MOST_SENTENCES = 8
+_GOES_ON = re.compile(r"\s+(?:It|Its|They|(?:I )?(?:\w+ )?(?:[Ll]ove|[Hh]ate) it)\b")
 
 Span = tuple[int, int]
 
 
 class Judgement(NamedTuple):
+    # With the next one, if that says "it".
     sentence: str
     is_praise: bool
     aspect: str
@@ -47,34 +50,35 @@ class OpinionReader:
 
     def candidates(self, text: str) -> Iterator[Judgement]:
         """One for each sentence at most."""
-        naming = (
-            pair for pair in own_sentences(text[:_LONGEST_TEXT]) if self._is_quotable(pair[0])
-        )
-        for sentence, following in islice(naming, _MOST_SENTENCES):
-            row = WordRow(sentence, self._names)
-            found = [each for each in appraisals(row) if is_asserted(row, each, following)]
+        naming = own_sentences(text[:_LONGEST_TEXT], lambda part: self._named.search(fold(part)))
+        for sentence, sequel, ends_paragraph in islice(naming, _MOST_SENTENCES):
+            found = self._judged(sentence, sequel)
+            if not (found or ends_paragraph) and _GOES_ON.match(sequel):
+                found = self._judged(sentence + sequel, "")
             if found:
-                # Of "great, but slow", the second is the point.
-                sign = found[-1].predicate.sign
-                agreeing = [each for each in found if each.predicate.sign == sign]
-                chosen = min(agreeing, key=lambda each: each.predicate.aspect == GENERAL)
-                name, judging = chosen.reference.name, chosen.predicate.judging
-                yield Judgement(
-                    sentence,
-                    sign > 0,
-                    chosen.predicate.aspect,
-                    row.span(name, name + 1),
-                    row.span(judging.start, judging.end),
-                    features(row, agreeing[0]),
-                )
+                yield found
 
-    def _is_quotable(self, sentence: str) -> bool:
-        return len(sentence) <= _LONGEST_SENTENCE and self._named.search(fold(sentence)) is not None
+    def _judged(self, sentence: str, sequel: str) -> Judgement | None:
+        if len(sentence) > _LONGEST_QUOTATION:
+            return None
+        row = WordRow(sentence, self._names)
+        found = [own for each in appraisals(row) if (own := as_asserted(row, each, sequel))]
+        if not found:
+            return None
+        # Of "great, but slow", the second is the point.
+        sign = found[-1].predicate.sign
+        agreeing = [each for each in found if each.predicate.sign == sign]
+        (reference, predicate, *_) = min(
+            agreeing, key=lambda each: each.predicate.aspect == GENERAL
+        )
+        name = row.span(reference.name, reference.name + 1)
+        judging = row.span(predicate.judging.start, predicate.judging.end)
+        evidence = features(row, agreeing[0])
+        return Judgement(sentence, sign > 0, predicate.aspect, name, judging, evidence)
 
 
 def _alone(word: str) -> str:
     """A pattern that starts with plain text is quickest."""
     escaped = re.escape(word)
-    return (
-        f"{escaped}(?<![a-z]{escaped})(?![a-z])" if word.isascii() and word.isalpha() else escaped
-    )
+    is_plain = word.isascii() and word.isalpha()
+    return f"{escaped}(?<![a-z]{escaped})(?![a-z])" if is_plain else escaped

@@ -96,6 +96,9 @@ class WordRow:
                 yield found
             place = found.end if found else place + 1
 
+    def has(self, start: int, end: int, *kinds: str) -> bool:
+        return any(self.within(start, end, *kinds))
+
     def past(self, place: int, *kinds: str) -> int:
         """The place after any phrases of these kinds."""
         while found := self.at(place, *kinds):
