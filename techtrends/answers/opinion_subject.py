@@ -53,7 +53,7 @@ def interpreted(desk: Desk, query: str) -> InterpretedQuery:
     return InterpretedQuery(meant.typed, as_phrase, [], as_phrase)
 
 
-def judged_in(desk: Desk, query: str, node: Node) -> OpinionSubject:
+def subject_of(desk: Desk, query: str, node: Node) -> OpinionSubject:
     """The first topic or company, or else the first word or phrase. The rest only narrows."""
     choices = [terms for part in _parts(node) if (terms := [*filter(_can_name, wanted(part))])]
     if not choices:

@@ -11,7 +11,7 @@ from techtrends.answers.collections import COLLECTIONS
 from techtrends.answers.comment_query import for_comments
 from techtrends.answers.comment_results import CommentResult, comment_results
 from techtrends.answers.marking import Marker
-from techtrends.answers.opinion_subject import interpreted, judged_in, with_phrase
+from techtrends.answers.opinion_subject import interpreted, subject_of, with_phrase
 from techtrends.answers.parameters import Dated, Interpret, Query, SourceNames, source_names
 from techtrends.answers.reply import Reply
 from techtrends.answers.request import Desk, about
@@ -25,7 +25,8 @@ from techtrends.index.search import MatchMode
 from techtrends.index.snippets import Highlights
 from techtrends.store import comments
 
-MOST_READ = 2500
+# It bounds the work on a reply: about a third of a second, and as many pages of the database.
+MOST_READ = 1500
 _READ_AT_ONCE = 250
 _COLUMNS = {"side": str, "aspect": str, "people": int, "text": str}
 _OF_COMMENT = ("source", "source_id", "author", "time", "discussion", "post", "title")
@@ -94,46 +95,39 @@ class OpinionsRequest(Dated[Opinions]):
         query = meant.query if meant else with_phrase(self.query)
         resolved = resolve(desk, query, MatchMode("exact"))
         node, collection = resolved.node, COLLECTIONS["comments"]
-        judged, shelf = judged_in(desk, query, node), collection.shelf(desk.snapshot)
+        subject, shelf = subject_of(desk, query, node), collection.shelf(desk.snapshot)
         scope = replace(self.scope(desk.snapshot), sources=source_names(desk.snapshot, self.source))
-        matches = shelf.matching(for_comments(desk, node), scope)
-        ids = fair_sample(matches, MOST_READ)
-        voices = list(_voices(desk, OpinionReader(judged.names), ids))
-        praise, complaints = (
-            self._groups(
-                desk, Marker(desk, node), [v for v in voices if v.judgement.is_praise == side]
-            )
-            for side in (True, False)
+        matches, reader = (
+            shelf.matching(for_comments(desk, node), scope),
+            OpinionReader(subject.names),
         )
-        notices = resolved.notices + collection.notices(
-            shelf.knowing(node, desk.workspace.topics), scope
-        )
+        ids = fair_sample(matches, MOST_READ, reader.likely_phrases())
+        sides: dict[bool, list[Voice]] = {True: [], False: []}
+        for voice in _voices(desk, reader, ids):
+            sides[voice.judgement.is_praise].append(voice)
+        marker, aware = Marker(desk, node), shelf.knowing(node, desk.workspace.topics)
         return Opinions(
-            judged.label,
-            query,
-            matches.total,
-            len(ids),
-            praise,
-            complaints,
-            notices,
-            meant and [meant],
+            subject=subject.label,
+            query=query,
+            total=matches.total,
+            read=len(ids),
+            praise=self._groups(desk, marker, sides[True]),
+            complaints=self._groups(desk, marker, sides[False]),
+            notices=resolved.notices + collection.notices(aware, scope),
+            interpreted=[meant] if meant else None,
         )
 
     def _groups(self, desk: Desk, marker: Marker, voices: list[Voice]) -> list[OpinionGroup]:
-        groups = by_aspect(voices)
-        shown = {aspect: varied(people, self.limit) for aspect, people in groups.items()}
+        groups = []
         with desk.workspace.db.read() as connection:
-            ids = [voice.comment for chosen in shown.values() for voice in chosen]
-            results = comment_results(connection, ids, marker)
-        return [
-            OpinionGroup(aspect, lexicon().aspects[aspect].name, len(groups[aspect]), quotations)
-            for aspect, chosen in shown.items()
-            if (
-                quotations := [
-                    _quotation(v, results[v.comment]) for v in chosen if v.comment in results
-                ]
-            )
-        ]
+            for aspect, people in by_aspect(voices).items():
+                shown = varied(people, self.limit)
+                found = comment_results(connection, [voice.comment for voice in shown], marker)
+                # One may have been removed since it was read.
+                quotations = [_quotation(v, found[v.comment]) for v in shown if v.comment in found]
+                name = lexicon().aspects[aspect].name
+                groups.append(OpinionGroup(aspect, name, len(people), quotations))
+        return groups
 
 
 def _voices(desk: Desk, reader: OpinionReader, ids: list[int]) -> Iterator[Voice]:

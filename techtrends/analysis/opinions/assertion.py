@@ -52,4 +52,4 @@ def _is_mocking(row: WordRow, appraisal: Appraisal, sequel: str) -> bool:
         ):
             return True
     after = WordRow(sequel[:_LONGEST_RETRACTION])
-    return any(each.has(0, len(each.words), "sarcasm") for each in (row, after))
+    return any(each.has(0, len(each), "sarcasm") for each in (row, after))

@@ -51,7 +51,7 @@ def features(row: WordRow, appraisal: Appraisal) -> list[str]:
         f"after {following} {_shape(row, end + 1)}",
         f"ends {ends(row, end)} {judging.kind}",
         f"words before {start.bit_length()}",
-        f"words after {(len(row.words) - end).bit_length()}",
+        f"words after {(len(row) - end).bit_length()}",
         f"in lower case {named.islower()} {reference.form == 'name'}",
         *sorted({*_surroundings(row, appraisal, side), *_company(row, appraisal)}),
     ]
@@ -59,7 +59,7 @@ def features(row: WordRow, appraisal: Appraisal) -> list[str]:
 
 def _surroundings(row: WordRow, appraisal: Appraisal, side: str) -> Iterator[str]:
     """What the rest of the sentence holds, as far as it speaks of nothing else."""
-    size, sign = len(row.words), appraisal.predicate.sign
+    size, sign = len(row), appraisal.predicate.sign
     others = (at for at in range(appraisal.end + 1, size) if _opens_another(row, at))
     last = next(others, size)
     if last < size:

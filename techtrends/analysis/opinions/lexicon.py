@@ -44,8 +44,8 @@ class OpinionLexicon:
             for kind, sides in kinds.items():
                 for side, listed in sides.items():
                     self._add(kind, listed, Gloss(_SIGNS[side], aspect))
-        # By kind and first word, the lengths of the phrases, longest first.
-        self.lengths = {kind: _lengths(phrases) for kind, phrases in self.glosses.items()}
+        # By first or last word, and then by kind, the lengths of the phrases.
+        self.beginning, self.ending = (_lengths(self.glosses, place) for place in (0, -1))
 
     def _add(self, kind: str, listed: str, gloss: Gloss) -> None:
         for entry in filter(None, map(str.split, listed.split(","))):
@@ -70,8 +70,9 @@ def _forms(choices: str) -> Iterator[str]:
             yield from (f"{stem}ed", f"{stem}ing")
 
 
-def _lengths(phrases: dict[Phrase, Gloss]) -> dict[str, list[int]]:
-    lengths = defaultdict(set)
-    for phrase in phrases:
-        lengths[phrase[0]].add(len(phrase))
-    return {word: sorted(found, reverse=True) for word, found in lengths.items()}
+def _lengths(glosses: dict[str, dict[Phrase, Gloss]], place: int) -> dict[str, dict[str, set[int]]]:
+    lengths: dict[str, dict[str, set[int]]] = defaultdict(lambda: defaultdict(set))
+    for kind, phrases in glosses.items():
+        for phrase in phrases:
+            lengths[phrase[place]][kind].add(len(phrase))
+    return lengths

@@ -1,25 +1,37 @@
 """Finds the sentences of a comment that judge a subject."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
 from techtrends.analysis.opinions.assertion import as_asserted
 from techtrends.analysis.opinions.clarity import clarity, features
 from techtrends.analysis.opinions.constructions import appraisals
-from techtrends.analysis.opinions.lexicon import GENERAL
+from techtrends.analysis.opinions.lexicon import GENERAL, Phrase
 from techtrends.analysis.opinions.prose import own_sentences
-from techtrends.analysis.opinions.word_row import WordRow, plain_words
-from techtrends.preprocess.tokens import fold
+from techtrends.analysis.opinions.word_row import Span, WordRow, plain_words
+from techtrends.preprocess.tokens import fold, tokens
 
 LEAST_CLARITY = 0.75
 # In characters. A longer sentence makes no quotation, and these bound the work on one comment.
 _LONGEST_QUOTATION, _LONGEST_TEXT = 320, 6000
 _MOST_SENTENCES = 8
+# What stands beside the name in most judgements, the commonest first, and for neither side alone.
+_CUES = (
+    "_ is",
+    "_ are",
+    "_ has",
+    "love _",
+    "hate _",
+    "_ was",
+    "like _",
+    "with _",
+    "_ works",
+    "_ sucks",
+)
+_NAMES_CUED = 3
 _GOES_ON = re.compile(r"\s+(?:It|Its|They|(?:I )?(?:\w+ )?(?:[Ll]ove|[Hh]ate) it)\b")
-
-Span = tuple[int, int]
 
 
 class Judgement(NamedTuple):
@@ -38,11 +50,25 @@ class Judgement(NamedTuple):
 
 
 class OpinionReader:
-    def __init__(self, names: Iterable[str]) -> None:
-        """Given the subject's names, as they are written."""
-        self._names = {words for name in names if (words := plain_words(name))}
+    def __init__(self, names: Sequence[str]) -> None:
+        """Given the subject's names, as they are written, the usual one first."""
+        self._tokens = [words for name in names if (words := tuple(tokens(name)))]
+        spelt = dict.fromkeys(filter(None, map(plain_words, names)))
+        self._names = sorted(spelt, key=len, reverse=True)
         sought = sorted({max(words, key=len) for words in self._names})
         self._named = re.compile("|".join(map(_alone, sought)) or "(?!)")
+
+    def likely_phrases(self) -> list[list[Phrase]]:
+        """Tokens by which an index can find the comments that are most worth reading."""
+        names = [
+            name
+            for name in dict.fromkeys(self._tokens)
+            if not any(name[:size] in self._tokens for size in range(1, len(name)))
+        ]
+        return [
+            [tuple(cue.replace("_", " ".join(name)).split()) for name in names[:_NAMES_CUED]]
+            for cue in _CUES
+        ]
 
     def read(self, text: str) -> list[Judgement]:
         """The clear ones."""

@@ -9,7 +9,6 @@ from techtrends.preprocess.tokens import fold, pieces
 # Stands for any name of the subject. Other words are in lower case.
 SUBJECT = "SUBJECT"
 EDGE = "EDGE"
-_LONGEST_PHRASE = 6
 _CONTRACTIONS = {
     "can't": ("can", "not"),
     "cannot": ("can", "not"),
@@ -30,11 +29,7 @@ _CONTRACTIONS = {
     },
 }
 
-
-class _Word(NamedTuple):
-    folded: str
-    start: int
-    end: int
+Span = tuple[int, int]
 
 
 class Lexeme(NamedTuple):
@@ -48,46 +43,59 @@ class Lexeme(NamedTuple):
 
 class WordRow:
     def __init__(self, text: str, names: Collection[Phrase] = ()) -> None:
-        self.text = text
-        self._located = list(_with_subject(list(_words(text)), names))
-        self.words = tuple([word.folded for word in self._located])
-        self._lexicon = lexicon()
+        """Of names that begin alike, the longer must come first."""
+        self.text, self._lexicon = text, lexicon()
+        words, self._spans = _located(text)
+        for name in names:
+            for place in _places(name, words):
+                end = place + len(name)
+                words[place:end], self._spans[place:end] = [SUBJECT], [self.span(place, end)]
+        self.words = tuple(words)
+
+    def __len__(self) -> int:
+        return len(self.words)
 
     def __getitem__(self, place: int) -> str:
         return self.words[place] if 0 <= place < len(self.words) else EDGE
 
-    def span(self, start: int, end: int) -> tuple[int, int]:
+    def span(self, start: int, end: int) -> Span:
         """Of some words, in characters."""
-        return self._located[start].start, self._located[end - 1].end
+        return self._spans[start][0], self._spans[end - 1][1]
 
     def written(self, place: int) -> str:
-        return self.text[slice(*self.span(place, place + 1))] if self[place] != EDGE else ""
+        return self.text[slice(*self._spans[place])] if self[place] != EDGE else ""
 
     def is_joined(self, place: int) -> bool:
         """Whether a hyphen ties this word to the one before."""
-        return 0 < place < len(self.words) and self.text[self._located[place].start - 1] == "-"
+        return 0 < place < len(self) and self.text[self._spans[place][0] - 1] == "-"
 
     def is_mark(self, place: int) -> bool:
-        return self[place] == EDGE or not (self[place][-1].isalnum() or self[place][0].isalnum())
+        word = self[place]
+        return word == EDGE or not (word[-1].isalnum() or word[0].isalnum())
 
     def at(self, place: int, *kinds: str) -> Lexeme | None:
-        """The longest phrase of these kinds that begins here."""
-        best, word = None, self[place]
-        for kind in kinds:
-            for length in self._lexicon.lengths[kind].get(word, ()):
-                end = place + length
-                gloss = self._lexicon.glosses[kind].get(self.words[place:end])
-                if gloss and end <= len(self.words) and not (best and best.end >= end):
-                    best = Lexeme(kind, place, end, gloss)
+        """The longest phrase of these kinds that begins here; of equals, the earlier kind's."""
+        best = None
+        if lengths := self._lexicon.beginning.get(self[place]):
+            for kind in kinds:
+                for length in lengths.get(kind, ()):
+                    best = self._longer(best, kind, place, place + length)
         return best
 
     def before(self, place: int, *kinds: str) -> Lexeme | None:
         """The longest that ends here."""
-        for start in range(max(place - _LONGEST_PHRASE, 0), place):
+        best = None
+        if lengths := self._lexicon.ending.get(self[place - 1]):
             for kind in kinds:
-                if gloss := self._lexicon.glosses[kind].get(self.words[start:place]):
-                    return Lexeme(kind, start, place, gloss)
-        return None
+                for length in lengths.get(kind, ()):
+                    best = self._longer(best, kind, place - length, place)
+        return best
+
+    def _longer(self, best: Lexeme | None, kind: str, start: int, end: int) -> Lexeme | None:
+        if start < 0 or end > len(self.words) or (best and best.end - best.start >= end - start):
+            return best
+        gloss = self._lexicon.glosses[kind].get(self.words[start:end])
+        return Lexeme(kind, start, end, gloss) if gloss else best
 
     def within(self, start: int, end: int, *kinds: str) -> Iterator[Lexeme]:
         place, end = max(start, 0), min(end, len(self.words))
@@ -108,32 +116,26 @@ class WordRow:
 
 def plain_words(text: str) -> Phrase:
     """A name, as it is sought among a sentence's words."""
-    return tuple(word.folded for word in _words(text))
+    return tuple(_located(text)[0])
 
 
-def _words(text: str) -> Iterator[_Word]:
+def _located(text: str) -> tuple[list[str], list[Span]]:
     """Without the marks of emphasis, and the hyphens inside words."""
-    end = 0
+    words, spans, end = [], [], 0
     for piece in pieces(text):
         start = text.index(piece, end)
         end = start + len(piece)
         is_hyphen = piece == "-" and text[start - 1 : start].strip() and text[end : end + 1].strip()
-        if not (is_hyphen or piece in "*_"):
-            folded = fold(piece)
-            for word in _CONTRACTIONS.get(folded, (folded,)):
-                yield _Word(word, start, end)
+        if not (is_hyphen or piece in "*_") and (folded := fold(piece)):
+            for word in _CONTRACTIONS.get(folded) or (folded,):
+                words.append(word)
+                spans.append((start, end))
+    return words, spans
 
 
-def _with_subject(words: list[_Word], names: Collection[Phrase]) -> Iterator[_Word]:
-    folded, place = tuple([word.folded for word in words]), 0
-    heads = {name[0] for name in names}
-    while place < len(words):
-        fitting = names if folded[place] in heads else ()
-        sizes = [len(name) for name in fitting if folded[place : place + len(name)] == name]
-        size = max(sizes, default=1)
-        yield (
-            _Word(SUBJECT, words[place].start, words[place + size - 1].end)
-            if sizes
-            else words[place]
-        )
-        place += size
+def _places(name: Phrase, words: list[str]) -> Iterator[int]:
+    """From the last to the first, so that the words may change meanwhile."""
+    if name[0] in words:
+        for place in reversed(range(len(words))):
+            if words[place] == name[0] and tuple(words[place : place + len(name)]) == name:
+                yield place

@@ -79,15 +79,15 @@ class CommentMatches:
         return ask_each(self._queries(), question)
 
     def in_threads(self, keys: Sequence[int]) -> "CommentMatches":
-        return self._narrowed(schema.among(THREAD, list(keys)))
+        return self.narrowed(schema.among(THREAD, list(keys)))
 
     def tagged(self, tag: str) -> "CommentMatches":
-        return self._narrowed(schema.tagged(tag))
+        return self.narrowed(schema.tagged(tag))
 
     def after(self, key: int | None, count: int) -> list[Hit]:
         """Newest first, from below a `date_key`."""
         hits: list[Hit] = []
-        below = self if key is None else self._narrowed(schema.between(BY_DATE, None, key - 1))
+        below = self if key is None else self.narrowed(schema.between(BY_DATE, None, key - 1))
         for part, query in below._queries():
             first, last = part.record.days
             if len(hits) >= count and (not hits or hits[-1].day > last):
@@ -161,7 +161,7 @@ class CommentMatches:
     def _aggregate(self, request: dict[str, Any]) -> list[dict[str, Any]]:
         return self.ask(lambda part, query: part.searcher.aggregate(query, request))
 
-    def _narrowed(self, query: Query) -> "CommentMatches":
+    def narrowed(self, query: Query) -> "CommentMatches":
         return replace(self, narrowing=(*self.narrowing, unscored(query)))
 
     def _queries(
