@@ -38,6 +38,8 @@ Kind = Literal["rising", "popular"]
 _LONG_WINDOW_DAYS = 366
 # Without dates, a week gives way to these until there are so many terms, whatever the limit.
 _WIDER_DAYS, _FULL_LIST = (30, 90, 365), 8
+# A window with so many items is quiet rather than thin, and a wider one would only be slow.
+_AMPLE_ITEMS = 20_000
 
 DateRange = TypedDict("DateRange", {"from": date, "to": date})
 
@@ -65,8 +67,8 @@ class TermList(Reply):
 class TopicsRequest(InAnyCollection[TermList], Narrowing[TermList]):
     """The words and phrases of a window's titles, comments or jobs; by default, of the newest.
 
-    Without dates, the window is the shortest of 7, 30, 90 and 365 days that fills a list,
-    and for jobs the newest 12 months.
+    Without dates, the window is the shortest of 7, 30, 90 and 365 days that fills a list
+    or holds 20,000 items, and for jobs the newest 12 months.
     With a query, they are what is said with it: the terms of the posts that match it.
     """
 
@@ -88,16 +90,16 @@ class TopicsRequest(InAnyCollection[TermList], Narrowing[TermList]):
         if self.in_ == "jobs":
             found = self._terms(desk, shelf, asked, *_months_of_jobs(shelf, asked, last))
             return replace(found, results=found.results[: self.limit])
-        best = self._terms(desk, shelf, asked, first, last)
+        best = widest = self._terms(desk, shelf, asked, first, last)
         oldest, _ = shelf.census.span(asked.undated()) or (first, last)
         for days in _WIDER_DAYS if asked == asked.undated() else ():
-            if len(best.results) >= _FULL_LIST or first <= oldest:
+            if len(best.results) >= _FULL_LIST or widest.total >= _AMPLE_ITEMS or first <= oldest:
                 break
             first = max(last - days + 1, oldest)
-            wider = self._terms(desk, shelf, asked, first, last)
-            if len(wider.results) > len(best.results):
+            widest = self._terms(desk, shelf, asked, first, last)
+            if len(widest.results) > len(best.results):
                 why = f"A week has too few terms, so these are of {last - first + 1} days."
-                best = replace(wider, note=f"{why} {wider.note or ''}".strip())
+                best = replace(widest, note=f"{why} {widest.note or ''}".strip())
         return replace(best, results=best.results[: self.limit])
 
     def _terms(self, desk: Desk, shelf: AnyShelf, asked: Scope, first: int, last: int) -> TermList:

@@ -142,7 +142,7 @@ def test_misspelt_words_are_mended_and_the_rest_is_kept(library, workspace):
         assert mend(query) is None
 
 
-def test_without_dates_the_window_widens_until_it_has_terms(workspace, client):
+def test_without_dates_the_window_widens_until_it_has_terms(workspace, client, monkeypatch):
     earlier = range(WEEK.start - 15, WEEK.start - 9)
     news = [post for n in range(8) for post in stream(earlier, 2, f"{{}} for phones by Zorb{n}x")]
     usual = stream(range(WEEK.start - 150, WEEK.stop), 4, "{} for phones")
@@ -153,3 +153,5 @@ def test_without_dates_the_window_widens_until_it_has_terms(workspace, client):
         names = [term["term"] for term in reply["results"] if term["term"].startswith("Zorb")]
         assert len(names) == asked.get("limit", 8) and "30 days" in reply["note"]
     assert get(client, "/topics", **{"to": "2024-04-04"})["from"] == "2024-03-29"
+    monkeypatch.setattr("techtrends.answers.topics._AMPLE_ITEMS", 20)
+    assert get(client, "/topics", limit=3)["from"] == "2024-03-29"
