@@ -40,6 +40,7 @@ from techtrends.answers.thread import ThreadRequest
 from techtrends.answers.topic_list import TopicListRequest
 from techtrends.answers.topics import TopicsRequest
 from techtrends.answers.trends import TrendsRequest
+from techtrends.answers.watch_command import WatchCommandRequest
 from techtrends.answers.watches import WatchesRequest
 from techtrends.errors import NotFound, TechTrendsError, Unavailable
 from techtrends.index.snapshot import Snapshot
@@ -107,6 +108,7 @@ class TechTrends:
     browsemaps = asking(BrowsemapsRequest)
     browsemap = asking(BrowsemapRequest)
     watches = asking(WatchesRequest)
+    watch_command = asking(WatchCommandRequest)
     status = asking(StatusRequest)
 
     def __init__(self, workspace: Workspace) -> None:

@@ -3,13 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from techtrends.analysis.topics.tagger import TopicName, Topics
 from techtrends.index.addresses import link_in
 from techtrends.index.query import (
     QUOTES,
     And,
+    Field,
     Node,
     Or,
     Phrase,
@@ -18,6 +19,7 @@ from techtrends.index.query import (
     parse,
     replaced,
     terms,
+    wanted,
 )
 from techtrends.preprocess.tokens import tokens
 from techtrends.preprocess.words import STOP_WORDS
@@ -52,6 +54,15 @@ class InterpretedQuery:
     topics: list[TopicWord]
     # The way back: with those words in quotes, where they are never read as topics.
     literal: str
+    # Without any, as in `topic:go -site:x.com`, there is nothing to match by meaning or rank by.
+    has_words: bool = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.has_words = has_words(parse(self.query))
+
+
+def has_words(node: Node) -> bool:
+    return not all(isinstance(term, Field) for term in wanted(node))
 
 
 def split(text: str, topics: Topics) -> list[str]:

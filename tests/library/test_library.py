@@ -48,6 +48,7 @@ ASKED = {
     "salaries": ("/salaries?query=rust&currency=EUR", "rust", {"currency": "EUR"}),
     "opinions": ("/opinions?query=rust&limit=2", "rust", {"limit": 2}),
     "switches": ("/switches?query=rust", "rust", {}),
+    "watch_command": ("/watches/command?query=rust&in=jobs", "rust", {"in_": "jobs"}),
     "interpret": ("/interpret?query=go+vs+rust", "go vs rust", {}),
 }
 
