@@ -42,6 +42,8 @@ class CommentResult:
     title: str | None
     # The same for all comments of a thread, whether or not its post is known.
     thread: str
+    # The link that its post is about.
+    post_url: str | None = None
     # With group=thread: how many of the thread's comments match, and the next of those.
     thread_matches: int | None = None
     others: list["CommentResult"] = field(default_factory=list)
@@ -96,5 +98,6 @@ def comment_results(
             post=post.id if post else None,
             title=post.title if post else None,
             thread=f"{comment.source}:{comment.thread}",
+            post_url=post.url if post else None,
         )
     return results

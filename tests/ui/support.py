@@ -1,3 +1,4 @@
+import json
 import re
 import threading
 from contextlib import contextmanager
@@ -44,6 +45,21 @@ def click(page, name, role="link", within="body"):
     page.locator(within).get_by_role(role, name=name, exact=True).first.click()
     page.wait_for_load_state()
     settle(page)
+
+
+def add(page, label, text):
+    """Add to one of the lists on the page of follows."""
+    page.get_by_label(label).fill(text)
+    page.keyboard.press("Enter")
+    settle(page)
+
+
+def store(page, site="", **lists):
+    """Set the reader's lists, as an earlier visit would have left them."""
+    page.goto(f"{site}/healthz")
+    for name, items in lists.items():
+        pair = [f"techtrends.{name}", json.dumps(items)]
+        page.evaluate("([key, text]) => localStorage.setItem(key, text)", pair)
 
 
 def state(page):

@@ -1,12 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.ui.support import api, click, serious_findings, settle, visit
-
-
-def add(page, label, text):
-    page.get_by_label(label).fill(text)
-    page.keyboard.press("Enter")
-    settle(page)
+from tests.ui.support import add, api, click, serious_findings, visit
 
 
 def titles(page):
@@ -37,7 +31,7 @@ def test_a_week_without_repeats_or_muted_posts(page, console):
     assert not any("Quokkabase" in title for title in titles(page))
     site = layoffs.locator(".facts a").first.inner_text()
     add(page, "Mute a site", f"https://www.{site}/some/page")
-    expect(layoffs).to_have_count(0)
+    expect(page.locator("#content .facts a", has_text=site)).to_have_count(0)
     assert serious_findings(page) == []
 
     click(page, "Mark all as read", "button")

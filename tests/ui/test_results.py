@@ -51,7 +51,7 @@ def test_an_ambiguous_word_is_read_as_the_topic_until_undone(page):
         click(page, "Match the word")
     expect(page.locator("#senses")).to_contain_text("matched as a word")
     click(page, "Follow this search", "button")
-    with page.expect_request(re.compile(r"/search\?query=%22go%22&")):
+    with page.expect_request(re.compile(r"/search\?query=go&")):
         click(page, "Following")
 
 

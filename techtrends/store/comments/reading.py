@@ -31,6 +31,7 @@ class Heading(NamedTuple):
 
     id: int
     title: str
+    url: str | None
 
 
 def holdings(connection: Connection) -> dict[str, Holding]:
@@ -79,7 +80,7 @@ def posts_of(connection: Connection, threads: Iterable[Key]) -> dict[Key, Headin
     """By `(source, thread)`, for the threads whose post is in view."""
     rows = connection.exec_driver_sql(
         """
-        SELECT source, source_id, posts.id, title FROM json_each(?) CROSS JOIN posts
+        SELECT source, source_id, posts.id, title, url FROM json_each(?) CROSS JOIN posts
             ON source = json_extract(value, '$[0]') AND source_id = json_extract(value, '$[1]')
         """,
         (as_json(set(threads)),),

@@ -3,6 +3,7 @@
 import { address } from "../lib/api.js";
 import { earlier, later, today } from "../lib/dates.js";
 import { decimal, listed, sourceName, whole } from "../lib/format.js";
+import { isMuted } from "../lib/mutes.js";
 import { shelfOf } from "../lib/shelves.js";
 import { threadTitle } from "../parts/comments.js";
 
@@ -55,12 +56,21 @@ function outagesOf(reply, lines) {
   }));
 }
 
+export const MUTED_TITLE = "Hidden by your mutes";
+
+/** A spike stays on the chart, whatever is muted, but not a muted headline. */
+function titleOf({ threads, saga, post }) {
+  const named = [threads?.[0] && { url: post?.url, title: threads[0].title }, saga, post].filter(Boolean);
+  const heard = named.find((each) => !isMuted(each));
+  return named.length && !heard ? MUTED_TITLE : threadTitle(heard ?? {});
+}
+
 /** The peaks of all lines that their series list under `kind`. */
 function peaksOf(lines, kind) {
   return lines.flatMap((line) =>
     (line[kind] ?? []).map((peak) => ({
       ...peak,
-      title: threadTitle(peak.threads?.[0] ?? peak.saga ?? peak.post ?? {}),
+      title: titleOf(peak),
       line,
       place: line.points.findIndex(({ start }) => start === peak.start),
     })),

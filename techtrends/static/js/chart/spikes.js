@@ -4,17 +4,20 @@ import { pageOf } from "../lib/api.js";
 import { bucketName } from "../lib/dates.js";
 import { el } from "../lib/dom.js";
 import { whole } from "../lib/format.js";
+import { isMuted } from "../lib/mutes.js";
 import { threadLink } from "../parts/comments.js";
+import { MUTED_TITLE } from "./model.js";
 import { countButton } from "./notes.js";
 
 const MOST_THREADS = 3;
 
-function threadLine(thread, list) {
+function threadLine(thread, post, list) {
+  const isHidden = isMuted({ title: thread.title, url: thread.post === post?.id && post.url });
   const count = whole(thread.count);
   const button = { type: "button", title: "List them", onclick: () => list(thread.post) };
   return el(
     "div.spike-thread",
-    threadLink(thread, thread.discussion),
+    isHidden ? el("span.quiet", MUTED_TITLE) : threadLink(thread, thread.discussion),
     thread.post == null ? el("span.quiet", count) : el("button.as-link", button, count),
   );
 }
@@ -31,7 +34,9 @@ export function spikeList({ spikes, longThreads, interval, unit }, pick) {
       el(
         "div",
         isOfThreads
-          ? threads.slice(0, number ? MOST_THREADS : 1).map((thread) => threadLine(thread, list))
+          ? threads
+              .slice(0, number ? MOST_THREADS : 1)
+              .map((thread) => threadLine(thread, post, list))
           : el("a", { href, title }, title),
         el(
           "p.quiet",

@@ -8,18 +8,17 @@ import { empty } from "../lib/region.js";
 import { published } from "../lib/site.js";
 import { bindForm, showInForm, stateLink } from "../lib/url-state.js";
 import { commentList } from "../parts/comments.js";
-import { followSearch } from "../parts/follow.js";
 import { jobList } from "../parts/jobs.js";
 import { currentCursor, pager } from "../parts/pager.js";
-import { postItem, unmutedList } from "../parts/posts.js";
+import { postItem } from "../parts/posts.js";
+import { heardPost, unmutedList } from "../parts/unmuted.js";
 import { facetLists, relatedSearches } from "./facets.js";
+import { keepingUp } from "./keeping-up.js";
 import { withQueries } from "./query-bar.js";
 import { NO_BUCKET, colourOf } from "./state.js";
 import { summary } from "./summary.js";
 import { copy } from "./trend.js";
 
-const TERMS = /(?:"[^"]*"|\S)+/g;
-const CONDITION = /^(?:-|(?!title:)\w+:|OR$)/;
 const WAYS_TO_WIDEN = "Try fewer words, a longer range or more sources.";
 
 export function startResultControls() {
@@ -91,21 +90,19 @@ function groupingOf({ shelf, isCounted }, sort) {
   return sort === "popularity" && !isCounted ? "link" : "story";
 }
 
-/** A count must be checkable, so mutes leave its list alone. */
 function listOf(state, results, words, min) {
   if (state.shelf.name === "jobs") return jobList(results, words);
-  const mutes = !state.isCounted;
   if (state.shelf.name === "comments") {
     const linkToAll = (post) =>
       stateLink({ post }, () => goTo(byId("posts"), byId("posts-heading")));
-    return commentList(results, { words, mutes, linkToAll });
+    return commentList(results, { words, linkToAll });
   }
   const item = (post) =>
     postItem(post, {
       words,
       extra: min != null && post.similarity != null && `similarity ${post.similarity.toFixed(2)}`,
     });
-  return mutes ? unmutedList(results, item) : el("ul.items", results.map(item));
+  return unmutedList(results, heardPost, item);
 }
 
 export async function resultsView(state, plan, signal) {
@@ -114,9 +111,8 @@ export async function resultsView(state, plan, signal) {
   // The chart says why there are none.
   byId("posts").hidden = !isOfPosts && !published(status, state.shelf.name);
   if (byId("posts").hidden) return null;
-  const { typed, query, literal, topics, isLiteral } = queries[state.tab];
-  // Topics, other fields and exclusions have no words that could be matched more loosely, or ranked by.
-  const hasWords = !query.match(TERMS).every((term) => CONDITION.test(term));
+  const { typed, query, topics, isLiteral, has_words } = queries[state.tab];
+  const hasWords = has_words || (isLiteral && topics.length > 0);
   const isAsCharted = state.isCounted || !hasWords;
   const scope = isAsCharted
     ? await countedScope(state, request, signal)
@@ -168,7 +164,7 @@ export async function resultsView(state, plan, signal) {
       { id: "refine", tabindex: -1, "aria-label": "Refine" },
       el(
         "div.toolbar.gap-1",
-        isOfPosts && followSearch([...state.filters, isLiteral ? literal : typed].join(" ")),
+        keepingUp(state, queries[state.tab], search),
         action("Atom", () => copy(feed, "Address of the Atom feed"), "feed"),
         el(
           "a.btn.btn-quiet",

@@ -1,7 +1,6 @@
 // What a reader follows, mutes and has read. It stays in this browser.
 
 import { toast } from "./dom.js";
-import { siteOf } from "./format.js";
 
 const keyOf = (item) => item.id ?? item;
 
@@ -24,20 +23,30 @@ function storedList(name, most) {
       }
     },
     has: (item) => list.all().some((kept) => keyOf(kept) === keyOf(item)),
-    without: (items) => list.all().filter((kept) => !items.map(keyOf).includes(keyOf(kept))),
+    without(items) {
+      const keys = new Set(items.map(keyOf));
+      return list.all().filter((kept) => !keys.has(keyOf(kept)));
+    },
     add: (...items) => list.set([...items, ...list.without(items)].slice(0, most)),
     remove: (item) => list.set(list.without([item])),
+    /** Returns the function that stops this. */
     watch(listener) {
-      addEventListener(storageKey, listener);
+      const watching = new AbortController();
+      const on = (name, heed) => addEventListener(name, heed, { signal: watching.signal });
+      on(storageKey, listener);
       // Another tab may change the list, or a later page before the back button returns here.
-      addEventListener("storage", ({ key }) => key === storageKey && listener());
-      addEventListener("pageshow", ({ persisted }) => persisted && listener());
+      on("storage", ({ key }) => [storageKey, null].includes(key) && listener());
+      on("pageshow", ({ persisted }) => persisted && listener());
+      return () => watching.abort();
     },
   };
   return list;
 }
 
-/** Newest first. Companies are { id, name }; only the histories forget their oldest items. */
+/**
+ * Newest first; only the histories forget their oldest items. Companies are { id, name }. A search
+ * is text, or { id, name, search, page } with the parameters of /search and of the explorer.
+ */
 export const reader = {
   searches: storedList("searches"),
   companies: storedList("companies"),
@@ -45,28 +54,5 @@ export const reader = {
   mutedSites: storedList("mutedSites"),
   viewedPosts: storedList("viewedPosts", 20),
   viewedCompanies: storedList("viewedCompanies", 20),
-  caughtUp: storedList("caughtUp", 2000),
+  caughtUp: storedList("caughtUp", 50_000),
 };
-
-// Chinese and Japanese have no spaces, so any place in them is a word's edge.
-const LETTER = "(?![\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}])[\\p{L}\\p{N}]";
-
-const escaped = (term) => term.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&").replace(/\s+/g, "[\\s-]+");
-
-/** Finds `term` as whole words, so that "ai" is not in "said", nor "c" in "C++". */
-export const wordPattern = (term) =>
-  new RegExp(`(?<!${LETTER})${escaped(term)}(?!${LETTER}|[+#])`, "giu");
-
-/** Finds `term` where a word begins with it, for a search that is still being typed. */
-export function prefixPattern(term) {
-  const edge = new RegExp(`^${LETTER}`, "u").test(term) ? `(?<!${LETTER})` : "";
-  return new RegExp(edge + escaped(term), "giu");
-}
-
-export function isMuted({ title, url }) {
-  const site = `.${siteOf(url)}`;
-  return (
-    reader.mutedSites.all().some((muted) => site.endsWith(`.${muted}`)) ||
-    reader.mutedTerms.all().some((term) => wordPattern(term).test(title))
-  );
-}

@@ -50,6 +50,7 @@ export const RENEW = {
 
 /** For what the reader asked to be done, which is never repeated unasked. */
 export async function showOutcome(node, act) {
+  if (node.hasAttribute("aria-busy")) return;
   node.setAttribute("aria-busy", true);
   fill(node, await act().catch((error) => failure(error, () => showOutcome(node, act))));
   node.removeAttribute("aria-busy");

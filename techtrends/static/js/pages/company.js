@@ -14,8 +14,9 @@ import { eventTable } from "../parts/events.js";
 import { followCompany } from "../parts/follow.js";
 import { firmsHiring } from "../parts/jobs.js";
 import { mentionsChart } from "../parts/mentions.js";
-import { compactItem, thumbnail, unmutedList } from "../parts/posts.js";
+import { compactItem, thumbnail } from "../parts/posts.js";
 import { alsoViewed } from "../parts/recommendations.js";
+import { heardPost, unmutedList } from "../parts/unmuted.js";
 
 const SHOWN = 6;
 const LONGEST_NAME = 200;
@@ -72,7 +73,8 @@ async function latestPosts({ query }, signal) {
     facets: false,
   };
   const { results } = await get("/search", search, signal);
-  return results.length ? unmutedList(results, compactItem) : empty("No title mentions it");
+  if (!results.length) return empty("No title mentions it");
+  return unmutedList(results, heardPost, compactItem);
 }
 
 async function unknownCompany(typed, signal) {

@@ -3,7 +3,7 @@ import { dayName } from "../lib/dates.js";
 import { byId, el, facts, panel, setTitle } from "../lib/dom.js";
 import { counted } from "../lib/format.js";
 import { RENEW, region } from "../lib/region.js";
-import { figuresOf, partyList, statusTag } from "../parts/events.js";
+import { figuresOf, heardEvent, partyList, statusTag } from "../parts/events.js";
 import { eventTag } from "../parts/posts.js";
 import { timeline } from "../parts/stories.js";
 
@@ -19,20 +19,20 @@ export function eventPage(key) {
   const load = region(byId("content"), RENEW.never);
   load(async (signal) => {
     const event = await get(`/events/${key}`, {}, signal);
-    setTitle(event.sentence);
+    const { sentence } = (await heardEvent(event, signal)) ?? event;
+    setTitle(sentence);
     // A merged event answers under its new id.
     history.replaceState(null, "", pageOf("event", event.id));
-    const reports = event.threads.map((post) => ({ ...post, title: post.sentence }));
     return [
       el(
         "header.page-head",
-        el("h1", event.sentence),
+        el("h1", sentence),
         el("div.tags.mb-2", eventTag(event.event), statusTag(event)),
         el("div", summary(event)),
       ),
       el(
         "div.halves",
-        panel(counted(event.posts, "report"), timeline(reports)),
+        panel(counted(event.posts, "report"), timeline(event.threads)),
         panel("Companies", partyList(event)),
       ),
     ];

@@ -2,12 +2,12 @@ import { address, get, getOnce } from "../lib/api.js";
 import { ago, dayName, rangeName } from "../lib/dates.js";
 import { byId, el, fill, panel, withCode } from "../lib/dom.js";
 import { counted, listed, percent, sourceName } from "../lib/format.js";
-import { isMuted } from "../lib/reader.js";
+import { isMuted } from "../lib/mutes.js";
 import { RENEW, empty, region } from "../lib/region.js";
 import { historyOf, isLoadingHistory, published } from "../lib/site.js";
-import { unmutedList } from "../parts/posts.js";
 import { storyItem } from "../parts/stories.js";
 import { termItem } from "../parts/terms.js";
+import { heardStory, unmutedList } from "../parts/unmuted.js";
 
 const SHOWN = 6;
 
@@ -81,7 +81,7 @@ async function stories(signal) {
   const asked = { group: "saga", limit: 2 * SHOWN };
   const { results, from, to } = await get("/stories", asked, signal);
   if (!results.length) return empty("No stories this week");
-  return [el("p.basis", rangeName(from, to)), unmutedList(results, storyItem, SHOWN)];
+  return [el("p.basis", rangeName(from, to)), unmutedList(results, heardStory, storyItem, SHOWN)];
 }
 
 async function readiness() {

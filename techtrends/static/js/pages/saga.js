@@ -7,6 +7,7 @@ import { counted, siteOf } from "../lib/format.js";
 import { RENEW, region } from "../lib/region.js";
 import { discussionFacts, siteLink, thumbnail } from "../parts/posts.js";
 import { commentCount, postCount, storyLink } from "../parts/stories.js";
+import { headed, isHeard, unmuted } from "../parts/unmuted.js";
 
 // So many of the turns stand out, by the attention that they got.
 const MAJOR_SHARE = 0.2;
@@ -57,6 +58,11 @@ function turn(story, isMajor) {
   );
 }
 
+function heardTurn(story) {
+  const posts = story.posts.filter(isHeard);
+  return posts.length > 0 && headed({ ...story, posts }, posts);
+}
+
 function turns(stories) {
   const ranked = d3.sort(
     stories,
@@ -78,10 +84,12 @@ function turns(stories) {
 export function sagaPage(key) {
   const load = region(byId("content"), RENEW.never);
   load(async (signal) => {
-    const saga = await get(`/sagas/${key}`, {}, signal);
+    const whole = await get(`/sagas/${key}`, {}, signal);
+    const posts = whole.stories.flatMap((story) => story.posts);
+    const saga = headed(whole, posts) ?? whole;
     setTitle(saga.title);
     // A merged saga answers under its new id.
     history.replaceState(history.state, "", pageOf("saga", saga.id));
-    return [header(saga), turns(saga.stories)];
+    return [header(saga), unmuted(saga.stories, heardTurn, turns)];
   });
 }

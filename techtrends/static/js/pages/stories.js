@@ -6,8 +6,8 @@ import { empty } from "../lib/region.js";
 import { stateLink } from "../lib/url-state.js";
 import { offerFiles, startListPage } from "../parts/list-page.js";
 import { currentCursor, pager } from "../parts/pager.js";
-import { unmutedList } from "../parts/posts.js";
 import { storyItem } from "../parts/stories.js";
+import { heardStory, unmutedList } from "../parts/unmuted.js";
 
 /** Links to the windows of the same length on either side, as far as there are posts. */
 function windows({ from, to }, held) {
@@ -35,7 +35,7 @@ export function storiesPage() {
     return [
       reply.from && windows(reply, spanOf((await getOnce("/status")).holdings)),
       reply.results.length
-        ? [unmutedList(reply.results, storyItem), pager(reply.next)]
+        ? [unmutedList(reply.results, heardStory, storyItem), pager(reply.next)]
         : empty("No stories in these days", reply.notices.map(withCode)),
     ];
   };

@@ -8,6 +8,7 @@ import { eventQuotes } from "../parts/events.js";
 import { postThumbnail } from "../parts/posts.js";
 import { postRecommendations } from "../parts/recommendations.js";
 import { commentCount, sagaLink, timeline } from "../parts/stories.js";
+import { headed, isHeard } from "../parts/unmuted.js";
 
 const MOST_QUOTED = 4;
 const MOST_COMPANIES = 5;
@@ -57,11 +58,14 @@ async function events(posts, signal) {
 export function storyPage(key) {
   const load = region(byId("content"), RENEW.never);
   load(async (signal) => {
-    const story = await get(`/stories/${key}`, {}, signal);
+    const whole = await get(`/stories/${key}`, {}, signal);
+    const story = headed(whole, whole.posts) ?? whole;
     setTitle(story.title);
     // A merged story answers under its new id.
     history.replaceState(null, "", pageOf("story", story.id));
-    const reporting = story.posts.filter((post) => post.events.length).slice(0, MOST_QUOTED);
+    const reporting = story.posts
+      .filter((post) => post.events.length && isHeard(post))
+      .slice(0, MOST_QUOTED);
     const mentions = d3.groups(
       story.posts.flatMap((post) => post.companies),
       ({ id }) => id,

@@ -7,6 +7,7 @@ import { showInForm } from "../lib/url-state.js";
 import { startListPage } from "../parts/list-page.js";
 import { termItem } from "../parts/terms.js";
 import { unpublished } from "../parts/unpublished.js";
+import { isHeard, unmuted } from "../parts/unmuted.js";
 
 export function topicsPage() {
   const render = async (filters, signal) => {
@@ -19,12 +20,11 @@ export function topicsPage() {
     if (!filters.from) showInForm(byId("filters"), { from: reply.from, to: reply.to });
     const remark = reply.note && withCode(reply.note);
     if (!reply.results.length) return empty("No term stands out", remark);
+    const hear = (term) => isHeard({ title: term.term }) && term;
+    const item = (term) => termItem(term, reply, filters);
     return [
       remark && el("p.quiet", remark),
-      el(
-        "ul.items.columns",
-        reply.results.map((term) => termItem(term, reply, filters)),
-      ),
+      unmuted(reply.results, hear, (kept) => el("ul.items.columns", kept.map(item))),
     ];
   };
   startListPage(render, { kind: "rising", in: "title" });

@@ -4,9 +4,9 @@ import { pageOf, queryString } from "../lib/api.js";
 import { dayName } from "../lib/dates.js";
 import { el, facts, outLink } from "../lib/dom.js";
 import { counted, sourceName } from "../lib/format.js";
-import { isMuted } from "../lib/reader.js";
+import { isMuted } from "../lib/mutes.js";
 import { highlighted } from "./marks.js";
-import { mutedNote } from "./posts.js";
+import { unmuted } from "./unmuted.js";
 
 export const threadTitle = ({ title }) => title ?? "A thread whose post was not collected";
 
@@ -28,6 +28,7 @@ function passage(comment, words) {
       dayName(comment.time),
       href && el("a.in-thread", { href }, "Show in the thread"),
       outLink(comment.discussion, sourceName(comment.source)),
+      comment.tags,
     ),
   );
 }
@@ -48,33 +49,39 @@ function threadItem(comments, words, more) {
   );
 }
 
-/**
- * Neighbours from one thread share its heading. `words` are highlighted too, and `linkToAll(post)`
- * gives the attributes of a link to all the matches in a thread.
- */
-export function commentList(results, { words, mutes, linkToAll }) {
-  const isKept = ({ title, snippet }) =>
-    !mutes || !isMuted({ title: `${title ?? ""}\n${snippet}` });
-  const found = results.flatMap((result) => [result, ...result.others]);
-  const kept = found.filter(isKept);
+/** A comment is hidden for its own words, and with the post that it is on. */
+export function heardComment(comment) {
+  const { snippet, title, post_url } = comment;
+  const isHidden = isMuted({ title: snippet }) || isMuted({ title, url: post_url });
+  return isHidden ? null : comment;
+}
+
+/** Neighbours from one thread share its heading. `more(run)` goes below them. */
+export function commentItems(comments, words = [], more = () => null) {
   const runs = [];
-  for (const comment of kept) {
+  for (const comment of comments) {
     if (runs.at(-1)?.[0].thread === comment.thread) runs.at(-1).push(comment);
     else runs.push([comment]);
   }
+  return runs.map((run) => threadItem(run, words, more(run)));
+}
+
+/** `words` are highlighted too; `linkToAll(post)` has the attributes of a link to all its matches. */
+export function commentList(results, { words, linkToAll }) {
   const matches = new Map(results.map((result) => [result.thread, result.thread_matches]));
-  const item = (run) => {
+  function more(run) {
     const [{ thread, post }] = run;
     const all = counted(matches.get(thread), "match", "matches");
-    const more =
+    return (
       matches.get(thread) > run.length &&
       el(
         "p.quiet.mt-2.mb-0",
         post == null
           ? `${all} in this thread`
           : el("a", linkToAll(post), `All ${all} in this thread`),
-      );
-    return threadItem(run, words, more);
-  };
-  return [el("ul.items", runs.map(item)), mutedNote(found.length - kept.length)];
+      )
+    );
+  }
+  const found = results.flatMap((result) => [result, ...result.others]);
+  return unmuted(found, heardComment, (kept) => el("ul.items", commentItems(kept, words, more)));
 }

@@ -1,100 +1,123 @@
-// The week's stories for what a reader follows, each story once.
+// The week's stories, comments and jobs for what a reader follows, each once.
 
-import { address, ApiError, get, getOnce } from "../lib/api.js";
-import { dayOf, rangeName, shifted } from "../lib/dates.js";
-import { el, note } from "../lib/dom.js";
-import { counted } from "../lib/format.js";
+import { get, getOnce } from "../lib/api.js";
+import { rangeName } from "../lib/dates.js";
+import { el, note, withCode } from "../lib/dom.js";
+import { listed } from "../lib/format.js";
 import { reader } from "../lib/reader.js";
 import { empty } from "../lib/region.js";
-import { postItem, unmutedList } from "./posts.js";
+import { commentItems } from "./comments.js";
+import { jobItem } from "./jobs.js";
+import { news, orError, readKey, recentDays } from "./news.js";
+import { postItem } from "./posts.js";
 import { storyItem } from "./stories.js";
+import { heardOf, heardStory, mutedNote } from "./unmuted.js";
 
-const EACH = 30;
 const TOP_STORIES = 15;
+const TOP = "Top stories of the week";
 
-const storyKey = (post) => (post.story ? `story ${post.story}` : `post ${post.id}`);
+const distinct = (values) => [...new Set(values)];
+const button = (label, onclick, focus) =>
+  el("button.btn.btn-quiet", { type: "button", onclick, "data-focus": focus }, label);
 
-/** One search that the server refuses must not take the others with it. */
-async function weekOf({ label, typed }, week, signal) {
-  try {
-    const search = {
-      query: typed,
-      interpret: true,
-      ...week,
-      group: "story",
-      sort: "popularity",
-      limit: EACH,
-      facets: false,
-    };
-    const { results, total, notices } = await get("/search", search, signal);
-    const all = el(
-      "a",
-      { href: address("/explore", { query: typed, ...week }) },
-      `all ${counted(total, "story", "stories")}`,
-    );
-    const remark = [
-      notices.map((notice) => note(`${label}: ${notice}`)),
-      total > EACH && note(`${label}: the ${EACH} most popular are here; see `, all, "."),
-    ];
-    return { posts: results.map((post) => ({ post, label })), remark };
-  } catch (error) {
-    if (!(error instanceof ApiError)) throw error;
-    return { posts: [], remark: note(`${label}: ${error.message}`) };
-  }
+async function topStories(week, read, signal) {
+  const { results } = await get("/stories", { ...week, limit: TOP_STORIES }, signal);
+  const fresh = results
+    .map((story) => ({ ...story, kind: "story" }))
+    .filter((story) => !read.has(readKey(story)));
+  const heard = await heardOf(fresh, heardStory, signal);
+  const hidden = fresh.filter(({ id }) => !heard.some((story) => story.id === id));
+  return [{ results: heard, hidden: hidden.map(readKey) }];
 }
 
-export async function digest(signal) {
-  const newest = (await getOnce("/status")).snapshot?.newest_post;
-  if (!newest) return empty("No posts have been published yet");
-  const week = { from: shifted(dayOf(newest), -6), to: dayOf(newest) };
-  const follows = [
-    ...reader.searches.all().map((typed) => ({ label: typed, typed })),
-    ...reader.companies.all().map(({ id, name }) => ({ label: name, typed: `company:${id}` })),
+function failures(failed, retry) {
+  const line = ({ name, error }) =>
+    el("p.mb-1", `“${name}” could not be loaded. `, withCode(error.message));
+  const mayPass = failed.some(({ error }) => error.status !== 400);
+  return (
+    failed.length > 0 &&
+    el("div.note", { role: "alert" }, failed.map(line), mayPass && button("Try again", retry))
+  );
+}
+
+function remarks(batches) {
+  const said = batches.flatMap(({ name, notices }) => notices.map((text) => `${name}: ${text}`));
+  const longer = distinct(batches.filter(({ hasMore }) => hasMore).map(({ name }) => `“${name}”`));
+  return [
+    distinct(said).map((text) => note(withCode(text))),
+    longer.length > 0 &&
+      note(`There is more for ${listed(longer)}. It follows once you mark these as read.`),
   ];
-  const [top, ...found] = await Promise.all([
-    get("/stories", { ...week, limit: TOP_STORIES }, signal),
-    ...follows.map((follow) => weekOf(follow, week, signal)),
+}
+
+/** Each result once, with the names of the follows that found it as its `tags`. */
+function merged(batches) {
+  const found = batches.flatMap(({ name, shelf, results }) =>
+    results.map((result) => ({ ...result, name, shelf })),
+  );
+  return d3.groups(found, readKey).map(([, same]) => ({
+    ...same[0],
+    tags: distinct(same.map(({ name }) => name)).map((name) => el("span.tag.event", name)),
+  }));
+}
+
+function sections(yours, status) {
+  const of = (name) => yours.filter(({ shelf }) => shelf.name === name);
+  const newestFirst = (results) => d3.sort(results, (result) => -new Date(result.time));
+  const posts = d3.sort(of("posts"), (post) => -post.popularity);
+  const comments = d3.groups(newestFirst(of("comments")), ({ thread }) => thread);
+  function section(label, results, items) {
+    if (!results.length) return null;
+    const { from, to } = recentDays(status, results[0].shelf);
+    return [label && el("p.basis", `${label}, ${rangeName(from, to)}`), el("ul.items", items)];
+  }
+  return [
+    section(
+      null,
+      posts,
+      posts.map((post) => postItem(post, { extra: post.tags })),
+    ),
+    section("Comments", of("comments"), commentItems(comments.flatMap(([, own]) => own))),
+    section(
+      "Jobs",
+      of("jobs"),
+      newestFirst(of("jobs")).map((job) => jobItem(job)),
+    ),
+  ];
+}
+
+export async function digest(signal, retry) {
+  const status = await getOnce("/status");
+  if (!status.snapshot?.newest_post) return empty("No posts have been published yet");
+  const [week, read] = [recentDays(status), new Set(reader.caughtUp.all())];
+  const [batches, [top]] = await Promise.all([
+    news(status, read, signal),
+    orError(TOP, topStories(week, read, signal)),
   ]);
-  const byStory = d3.group(
-    found.flatMap(({ posts }) => posts),
-    ({ post }) => storyKey(post),
-  );
-  const read = new Set(reader.caughtUp.all());
-  const yours = [...byStory.values()]
-    .map(([{ post }]) => post)
-    .filter((post) => !read.has(storyKey(post)));
-  const others = top.results.filter(
-    ({ id }) => !byStory.has(`story ${id}`) && !read.has(`story ${id}`),
-  );
-  const shown = [...yours.map(storyKey), ...others.map(({ id }) => `story ${id}`)];
-  const item = (post) =>
-    postItem(post, {
-      extra: byStory.get(storyKey(post)).map(({ label }) => el("span.tag.event", label)),
-    });
-  const button = (label, onclick) =>
-    el("button.btn.btn-quiet", { type: "button", onclick, "data-focus": "read" }, label);
+  const yours = merged(batches);
+  const followed = new Set(yours.map(readKey));
+  const others = top.results.filter((story) => !followed.has(readKey(story)));
+  const shown = [...followed, ...others.map(readKey)];
+  const failed = [...batches, top].filter(({ error }) => error);
+  const hasNothingNew = batches.length > 0 && !yours.length && !batches.some(({ error }) => error);
   return [
     el(
       "header",
       el("h2", rangeName(week.from, week.to)),
       shown.length
-        ? button("Mark all as read", () => reader.caughtUp.add(...shown))
-        : read.size > 0 && button("Show what I have read", () => reader.caughtUp.set([])),
+        ? button("Mark all as read", () => reader.caughtUp.add(...shown), "read")
+        : read.size > 0 && button("Show what I have read", () => reader.caughtUp.set([]), "read"),
     ),
-    !follows.length &&
+    !batches.length &&
       note(
         "You follow nothing yet. Add a search or a company, and its stories will come first here.",
       ),
-    found.map(({ remark }) => remark),
-    unmutedList(
-      d3.sort(yours, (post) => -post.popularity),
-      item,
-    ),
-    follows.length > 0 &&
-      !yours.length &&
-      others.length > 0 &&
-      note("Nothing new this week for what you follow."),
-    others.length > 0 && [el("p.basis", "Top stories of the week"), unmutedList(others, storyItem)],
-    !shown.length && empty("You are caught up"),
+    failures(failed, retry),
+    remarks(batches),
+    sections(yours, status),
+    hasNothingNew && others.length > 0 && note("Nothing new this week for what you follow."),
+    others.length > 0 && [el("p.basis", TOP), el("ul.items", others.map(storyItem))],
+    !shown.length && !failed.length && empty("You are caught up"),
+    mutedNote(distinct([...batches, top].flatMap(({ hidden }) => hidden)).length),
   ];
 }

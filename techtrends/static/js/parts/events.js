@@ -1,10 +1,11 @@
 // Business events, each with the sentence that it rests on.
 
-import { pageOf } from "../lib/api.js";
+import { get, pageOf } from "../lib/api.js";
 import { dayName } from "../lib/dates.js";
 import { el, outLink, table } from "../lib/dom.js";
 import { capital, counted, money } from "../lib/format.js";
 import { eventTag } from "./posts.js";
+import { isHeard, unmuted } from "./unmuted.js";
 
 const companyLink = ({ company, company_name }) =>
   company ? el("a", { href: pageOf("company", company) }, company_name) : company_name;
@@ -27,6 +28,18 @@ export function partyList({ parties }) {
   return el("ul.parties", parties.map(party));
 }
 
+/** Another report's sentence stands in for that of a muted post. A row has only the first few. */
+export async function heardEvent(event, signal) {
+  const hasMore = event.posts > event.threads.length && ![event, ...event.threads].some(isHeard);
+  const { threads } = hasMore ? await get(`/events/${event.id}`, {}, signal) : event;
+  const reports = threads.filter(isHeard);
+  const shown = isHeard(event) ? event : reports[0];
+  if (!shown) return null;
+  const isLinkMuted = threads.some((one) => one.discussion === shown.discussion && !isHeard(one));
+  const discussion = isLinkMuted ? reports[0]?.discussion : shown.discussion;
+  return { ...event, sentence: shown.sentence, discussion };
+}
+
 export function eventTable(events) {
   const row = (event) => [
     dayName(event.time),
@@ -40,7 +53,9 @@ export function eventTable(events) {
     ],
   ];
   const headings = ["Date", "Companies", "Kind", "Size", "Evidence"];
-  return el("div.events", table("Table of events", headings, events.map(row), [3]));
+  return unmuted(events, heardEvent, (kept) =>
+    el("div.events", table("Table of events", headings, kept.map(row), [3])),
+  );
 }
 
 export function eventQuotes(events) {

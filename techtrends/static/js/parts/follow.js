@@ -33,8 +33,8 @@ function toggle(list, item, [off, on], name = "") {
 export const followCompany = ({ id, name }) =>
   toggle(reader.companies, { id, name }, ["Follow", "Following"], name);
 
-export const followSearch = (query) =>
-  toggle(reader.searches, query, ["Follow", "Following"], "this search");
+export const followSearch = (follow) =>
+  toggle(reader.searches, follow, ["Follow", "Following"], "this search");
 
 export const muteSite = (site) =>
   toggle(reader.mutedSites, site, [`Mute ${site}`, `Muted ${site}`]);

@@ -5,8 +5,10 @@ import { dayName } from "../lib/dates.js";
 import { el, facts, outLink } from "../lib/dom.js";
 import { counted, money, sourceName } from "../lib/format.js";
 import { spanOf } from "../lib/holdings.js";
+import { isMuted } from "../lib/mutes.js";
 import { published } from "../lib/site.js";
 import { highlighted } from "./marks.js";
+import { unmutedList } from "./unmuted.js";
 
 export const WAYS_OF_WORKING = { remote: "Remote", hybrid: "Hybrid", onsite: "On site" };
 const [MOST_NAMED, LATEST] = [4, 3];
@@ -23,7 +25,8 @@ function some(names) {
   return names.slice(0, MOST_NAMED).join("; ") + (more > 0 ? ` and ${more} more` : "");
 }
 
-function jobItem({ job, snippet, highlights, author, time, discussion, source }, words) {
+export function jobItem(result, words = []) {
+  const { job, snippet, highlights, author, time, discussion, source } = result;
   const tags = [
     WAYS_OF_WORKING[job.remote],
     job.salary && pay(job.salary),
@@ -40,17 +43,20 @@ function jobItem({ job, snippet, highlights, author, time, discussion, source },
         tags.filter(Boolean).map((text) => el("span.tag.event", text)),
       ),
       el("p.snippet", highlighted(snippet, highlights, words)),
-      facts(author, dayName(time), outLink(discussion, sourceName(source))),
+      facts(author, dayName(time), outLink(discussion, sourceName(source)), result.tags),
     ),
   );
 }
 
+export function heardJob(result) {
+  const { company, roles, locations } = result.job;
+  const texts = [company, roles, locations, result.snippet].flat();
+  return texts.some((title) => isMuted({ title })) ? null : result;
+}
+
 /** `words` are highlighted too. */
 export const jobList = (results, words = []) =>
-  el(
-    "ul.items",
-    results.map((result) => jobItem(result, words)),
-  );
+  unmutedList(results, heardJob, (result) => jobItem(result, words));
 
 /** Nothing, for a firm that has posted no job. */
 export async function firmsHiring({ query }, signal) {

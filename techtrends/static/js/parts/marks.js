@@ -1,7 +1,7 @@
 // Highlighting. Ranges count code points, as the API's do.
 
 import { el } from "../lib/dom.js";
-import { wordPattern } from "../lib/reader.js";
+import { wordPattern } from "../lib/words.js";
 
 export function marked(text, ranges) {
   const letters = [...text];

@@ -5,7 +5,6 @@ import { address, pageOf } from "../lib/api.js";
 import { dayName } from "../lib/dates.js";
 import { el, facts, isWebAddress, outLink } from "../lib/dom.js";
 import { capital, counted, siteOf, sourceName } from "../lib/format.js";
-import { isMuted } from "../lib/reader.js";
 import { highlighted } from "./marks.js";
 
 const MOST_TAGS = 4;
@@ -45,7 +44,7 @@ export const siteLink = (post) =>
 export const eventTag = (event) =>
   el("a.tag.event", { href: address("/explore/events", { event }) }, capital(event));
 
-function otherDiscussions({ others, story, story_size }) {
+function otherDiscussions({ others, unlisted = 0, story, story_size }) {
   const row = (other) =>
     el(
       "li",
@@ -54,7 +53,7 @@ function otherDiscussions({ others, story, story_size }) {
     );
   return el(
     "details.others",
-    el("summary", counted(story_size ? story_size - 1 : others.length, "more discussion")),
+    el("summary", counted(others.length + unlisted, "more discussion")),
     el("ul", others.map(row)),
     story_size > 0 && el("a", { href: pageOf("story", story) }, "The whole story"),
   );
@@ -66,6 +65,7 @@ export function postItem(post, { words = [], extra } = {}) {
     ...post.events.map(eventTag),
     ...post.companies.map(({ id, name }) => el("a.tag", { href: pageOf("company", id) }, name)),
   ];
+  const hasOthers = post.others.length > 0 || post.unlisted > 0;
   const link = { href: pageOf("post", post.id), ...reportingClick(post) };
   return el(
     "li.item",
@@ -76,7 +76,7 @@ export function postItem(post, { words = [], extra } = {}) {
       post.snippet !== post.title &&
         el("p.snippet", highlighted(post.snippet, post.highlights, words)),
       facts(siteLink(post), dayName(post.time), discussionFacts(post), extra),
-      el("div.tags", post.others.length > 0 && otherDiscussions(post), tags.slice(0, MOST_TAGS)),
+      el("div.tags", hasOthers && otherDiscussions(post), tags.slice(0, MOST_TAGS)),
     ),
   );
 }
@@ -95,25 +95,4 @@ export function compactItem(post, attributes = {}) {
       ),
     ),
   );
-}
-
-export const mutedNote = (hidden) =>
-  hidden > 0 &&
-  el(
-    "p.quiet.mt-2.mb-0",
-    `${hidden} hidden by `,
-    el("a", { href: address("/explore/following") }, "your mutes"),
-    ".",
-  );
-
-/** A list without what the reader has muted, which says how much that was. */
-export function unmutedList(entries, item, most = Infinity) {
-  const kept = entries.filter((entry) => !isMuted(entry));
-  return [
-    el(
-      "ul.items",
-      kept.slice(0, most).map((entry) => item(entry)),
-    ),
-    mutedNote(entries.length - kept.length),
-  ];
 }

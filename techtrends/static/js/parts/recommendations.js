@@ -5,7 +5,8 @@ import { get, getOnce } from "../lib/api.js";
 import { el, panel, withCode } from "../lib/dom.js";
 import { reader } from "../lib/reader.js";
 import { RENEW, empty, loaded } from "../lib/region.js";
-import { compactItem, unmutedList } from "./posts.js";
+import { compactItem } from "./posts.js";
+import { heardAlone, heardOf, heardPost, mutedNote, obeyingMutes, unmutedList } from "./unmuted.js";
 
 const SHOWN = 6;
 // Only what readers really viewed together may pass as "also viewed".
@@ -22,10 +23,10 @@ async function whyNoLists(name) {
 }
 
 /**
- * A browsemap's list under the reason for each part; `item(entry, attributes)` may be async.
- * Filler leaves out the keys and titles in `shownBeside`.
+ * A browsemap's list under the reason for each part; `hear(entry, signal)` resolves to what
+ * `item(entry, attributes)` shows, or to null. Filler leaves out the keys and titles in `shownBeside`.
  */
-async function browsemap(name, key, { history, shownBeside, item }, signal) {
+async function browsemap(name, key, { history, shownBeside, item, hear = (entry) => entry }, signal) {
   const earlier = history.filter((other) => other !== key);
   const reply = await get(
     `/browsemaps/${name}`,
@@ -34,23 +35,35 @@ async function browsemap(name, key, { history, shownBeside, item }, signal) {
   );
   const beside = await shownBeside;
   const isBeside = ({ key, title }) => beside.includes(key) || beside.includes(title);
-  const found = reply.results
-    .filter((entry) => entry.basis === "activity" || !isBeside(entry))
-    .slice(0, SHOWN);
+  const entries = reply.results.filter((entry) => entry.basis === "activity" || !isBeside(entry));
+  const attributes = reply.variant ? { onclick: () => report("browsemap", name, "click") } : {};
+  if (reply.variant && entries.length) report("browsemap", name, "view");
+  return obeyingMutes(async (inner) => {
+    const found = [];
+    let tried = 0;
+    while (found.length < SHOWN && tried < entries.length) {
+      const next = entries.slice(tried, tried + SHOWN - found.length);
+      found.push(...(await heardOf(next, hear, inner)));
+      tried += next.length;
+    }
+    const list = await inParts(name, found, (entry) => item(entry, attributes));
+    return [list, mutedNote(tried - found.length)];
+  });
+}
+
+async function inParts(name, found, item) {
   const isViewed = !found.length || found[0].basis === "activity";
   const heading = el("header", el("h2", isViewed ? "Also viewed" : "More to explore"));
   const missing = found[0]?.basis !== "activity" && (await whyNoLists(name));
   if (!found.length)
     return [heading, empty("Nothing yet", missing || "This list fills as people read the site.")];
-  const attributes = reply.variant ? { onclick: () => report("browsemap", name, "click") } : {};
-  if (reply.variant) report("browsemap", name, "view");
-  const part = async ([basis, entries]) => [
+  const part = ([basis, entries]) => [
     basis in FILLERS && el("p.basis", FILLERS[basis]),
-    el("ul.items", await Promise.all(entries.map((entry) => item(entry, attributes)))),
+    el("ul.items", entries.map(item)),
   ];
   return [
     heading,
-    await Promise.all(d3.groups(found, (entry) => entry.basis).map(part)),
+    d3.groups(found, (entry) => entry.basis).map(part),
     missing &&
       el("details.quiet.mt-2", el("summary", "Why there is no “Also viewed” yet"), missing),
   ];
@@ -75,7 +88,7 @@ export async function similarPosts(id, shown, signal) {
 }
 
 export const similarList = (posts) =>
-  posts.length ? unmutedList(posts, compactItem) : empty("No similar posts");
+  posts.length ? unmutedList(posts, heardPost, compactItem) : empty("No similar posts");
 
 export function postRecommendations(id, shown) {
   let similar;
@@ -87,7 +100,8 @@ export function postRecommendations(id, shown) {
     shownBeside: similar
       .catch(() => [])
       .then((posts) => [...shown, ...posts].flatMap((post) => [String(post.id), post.title])),
-    item: async ({ key }, attributes) => compactItem(await get(`/documents/${key}`), attributes),
+    hear: async ({ key, basis }) => heardAlone({ ...(await getOnce(`/documents/${key}`)), basis }),
+    item: compactItem,
   });
   return el("div.halves", panel("Similar posts", similarPanel), viewed);
 }

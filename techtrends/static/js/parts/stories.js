@@ -5,6 +5,7 @@ import { dayOf, rangeName, timeName } from "../lib/dates.js";
 import { el, facts } from "../lib/dom.js";
 import { counted, listed, siteOf, sourceName } from "../lib/format.js";
 import { discussionFacts, siteLink, thumbnail } from "./posts.js";
+import { heardAlone, unmuted } from "./unmuted.js";
 
 export function postCount({ size, sources }) {
   const names = listed(sources.map(sourceName));
@@ -47,6 +48,7 @@ export function storyItem(story) {
   );
 }
 
+/** The post that the page is about stays, muted or not. An event's report shows its sentence. */
 export function timeline(posts, currentId) {
   const entry = (post) =>
     el(
@@ -55,7 +57,9 @@ export function timeline(posts, currentId) {
       el("time", { datetime: post.time }, timeName(post.time)),
       el(
         "h3",
-        post.id === currentId ? post.title : el("a", { href: pageOf("post", post.id) }, post.title),
+        post.id === currentId
+          ? post.title
+          : el("a", { href: pageOf("post", post.id) }, post.sentence ?? post.title),
       ),
       facts(
         siteLink(post),
@@ -63,5 +67,9 @@ export function timeline(posts, currentId) {
         post.popularity != null && `popularity ${post.popularity.toFixed(2)}`,
       ),
     );
-  return el("ol.timeline", d3.sort(posts, (post) => post.time).map(entry));
+  return unmuted(
+    d3.sort(posts, (post) => post.time),
+    (post) => (post.id === currentId ? post : heardAlone(post)),
+    (kept) => el("ol.timeline", kept.map(entry)),
+  );
 }

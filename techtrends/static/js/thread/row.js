@@ -3,7 +3,7 @@
 import { timeName } from "../lib/dates.js";
 import { el, facts, fill, icon, outLink } from "../lib/dom.js";
 import { counted, sourceName } from "../lib/format.js";
-import { isMuted } from "../lib/reader.js";
+import { isMuted } from "../lib/mutes.js";
 import { stateLink } from "../lib/url-state.js";
 import { marked, rangesOf } from "../parts/marks.js";
 import { commentText } from "./text.js";

@@ -1,7 +1,7 @@
 // A thread as a flat list in reading order, so that no depth of replies can exhaust a stack.
 
 import { get } from "../lib/api.js";
-import { prefixPattern } from "../lib/reader.js";
+import { prefixPattern } from "../lib/words.js";
 import { cursorOf } from "../parts/pager.js";
 
 const AT_ONCE = 2000;
