@@ -15,7 +15,7 @@ from techtrends.store.watches.records import News
 from techtrends.times import DAY
 from tests.delivery.items import a_post
 from tests.programs import free_port, wait_for
-from tests.standins.receivers import Discord, Receiver, Slack, WebhookReceiver
+from tests.standins.receivers import Discord, Receiver, Slack, Tunnel, WebhookReceiver
 from tests.standins.web import Response, redirect
 
 SLACK = "https://hooks.slack.com/services/T0/B0/s3cret"
@@ -244,6 +244,15 @@ def test_a_proxy_is_honoured(office, serve, watch, monkeypatch):
     office.queue(watch("w", "http://receiver.example/hook"))
     office.deliver()
     assert [request.headers["Host"] for request in proxy.requests] == ["receiver.example"]
+
+
+def test_slack_is_reached_through_a_tunnel(office, serve, watch, hosts, monkeypatch):
+    slack = serve(Slack(), "hooks.slack.com")
+    proxy = serve(Tunnel(hosts.pop("hooks.slack.com")))
+    monkeypatch.setenv("HTTPS_PROXY", proxy.url)
+    office.queue(watch("w", SLACK))
+    office.deliver()
+    assert proxy.asked == "hooks.slack.com:443" and "Post 1" in slack.taken[0]
 
 
 def test_a_certificate_is_checked(office, serve, watch, monkeypatch):

@@ -2,8 +2,11 @@
 
 import json
 import re
+import select
 import socket
 import ssl
+import threading
+from contextlib import suppress
 from email import message_from_bytes, policy
 
 from aiosmtpd.controller import Controller
@@ -103,6 +106,26 @@ def resolve_to_loopback(monkeypatch):
         monkeypatch.delenv(name, raising=False)
         monkeypatch.delenv(name.upper(), raising=False)
     return ports
+
+
+class Tunnel:
+    """A proxy that leads one CONNECT, whatever its host, to a port on loopback."""
+
+    def __init__(self, port):
+        self._listener, self.asked = socket.create_server(("127.0.0.1", 0)), None
+        self.url = f"http://127.0.0.1:{self._listener.getsockname()[1]}"
+        threading.Thread(target=self._relay, args=[port], daemon=True).start()
+
+    def _relay(self, port):
+        with self._listener.accept()[0] as near, socket.socket() as far, suppress(OSError):
+            far.connect(("127.0.0.1", port))
+            self.asked = near.recv(65536).split()[1].decode()
+            near.sendall(b"HTTP/1.1 200 OK\r\n\r\n")
+            while data := (ready := select.select([near, far], [], [])[0][0]).recv(65536):
+                (far if ready is near else near).sendall(data)
+
+    def close(self):
+        self._listener.close()
 
 
 class MailServer:

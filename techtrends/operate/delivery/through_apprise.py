@@ -41,7 +41,8 @@ def service_at(address: str) -> Any:
     with _loading, logs_withheld() as records:
         if scheme not in N_MGR:
             raise InvalidInput(f"The address begins with {scheme}://, which is no known service.")
-        plugin, service = N_MGR[scheme], Apprise.instantiate(address, asset)
+        plugin = N_MGR[scheme]
+        service: Any = Apprise.instantiate(address, asset)
     if not plugin.enabled:
         raise InvalidInput(f"The address is for {plugin.service_name}, which needs more packages.")
     has_lost_a_part = any(record.levelno == logging.WARNING for record in records)
