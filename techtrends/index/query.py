@@ -6,6 +6,7 @@ OR binds tighter than the space between words. Stray punctuation is text, never 
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from techtrends.errors import BadParameter
 from techtrends.index import operators
@@ -147,6 +148,8 @@ def _leaf(piece: re.Match[str]) -> Node | None:
     return term if term.tokens else None
 
 
+# Interpreting and resolving a query each ask for its tree several times.
+@lru_cache(32)
 def parse(text: str) -> Node:
     if len(text) > LONGEST_QUERY:
         raise BadParameter("query", f"longer than {LONGEST_QUERY:,} characters.")

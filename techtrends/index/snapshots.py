@@ -103,6 +103,7 @@ class Snapshots:
                 self._give_up(name, watched, error)
 
     def _open(self, name: str, watched: _Watched, manifest: Manifest) -> None:
+        is_first = watched.snapshot is None and len(self._watched) == 1
         try:
             watched.snapshot = Snapshot(self.folder / name, manifest, self.beside)
             watched.fault = None
@@ -117,7 +118,8 @@ class Snapshots:
         kept = {other: self._watched[other] for other in known if other not in unused}
         self._watched = kept | {name: watched}
         # A snapshot's caches refer back to it, and until collected it pins its pruned files.
-        gc.collect()
+        if not is_first:
+            gc.collect()
 
     def _give_up(self, name: str, watched: _Watched, error: Exception) -> None:
         if not watched.fault and name in self.names():
