@@ -34,7 +34,7 @@ class Marker:
         return len({*self._words.values()})
 
     def tokens(self) -> list[str]:
-        """For marking word by word, where "Go language" would add nothing true to "Go"."""
+        """To choose a passage by. Beside "Go", "Go language" would only mislead."""
         alone = {run[0] for run in self._words if not run[1:]}
         return [*alone, *(token for run in self._words if alone.isdisjoint(run) for token in run)]
 

@@ -91,7 +91,7 @@ def test(context: click.Context, name: str) -> None:
     outcomes = _watches().test(name)
     for receiver, error in outcomes:
         click.echo(printable(f"{receiver}: {f'failed. {error}' if error else 'sent'}"))
-    context.exit(any(error for _, error in outcomes))
+    context.exit(1 if any(error for _, error in outcomes) else 0)
 
 
 @watch.command("log")

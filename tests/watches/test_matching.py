@@ -163,23 +163,24 @@ def test_a_failure_before_the_commit_loses_nothing_and_rivals_double_nothing(me,
     assert me.take() == [["Quillo ships"]]
 
 
-@pytest.mark.parametrize("is_lost", [False, True])
-def test_a_restore_does_not_tell_old_news_one_by_one(me, cli, data, tmp_path, is_lost):
+@pytest.mark.parametrize("replaced", ["whole", "lost", "owing"])
+def test_a_restore_does_not_tell_old_news_one_by_one(me, cli, data, tmp_path, replaced):
     me.watch("quillo")
     with me.workspace.db.write() as connection:
         connection.exec_driver_sql("UPDATE watches SET added = added - 3600")
     me.store(me.post("A kiln"))
     cli("backup", tmp_path / "backup.tar.gz")
     since = [me.comment(f"Quillo {n}", on=str(n + 1), at=-600) for n in range(3)]
-    assert len(me.update(*since)) == 3
+    me.queue(*since)
+    assert replaced == "owing" or len(me.take()) == 3
     me.workspace.close()
     gc.collect()
-    if is_lost:
+    if replaced == "lost":
         shutil.rmtree(data)
     cli("restore", "--force", tmp_path / "backup.tar.gz")
     me.workspace = Workspace.open(data)
     told = me.update(*since[::-1], me.post("Quillo ships"))
-    assert [len(results) for results in told] == [3] * is_lost + [1]
+    assert [len(results) for results in told] == [3] * (replaced != "whole") + [1]
 
 
 def test_the_log_and_the_memory_of_comments_stay_small(me, monkeypatch):

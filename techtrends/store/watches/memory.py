@@ -53,7 +53,14 @@ def take_digest(connection: Connection, watch_id: int) -> News:
 
 
 def past_in(connection: sqlite3.Connection) -> Past:
-    told = "SELECT digest, expires, secret FROM watch_told JOIN watches ON id = watch_id"
+    """A watch that still owed something forgets, since what it owed goes with this database."""
+    told = """
+        SELECT digest, expires, secret FROM watch_told JOIN watches ON id = watch_id
+        WHERE id NOT IN (
+            SELECT watch_id FROM watch_gathered UNION SELECT watch_id FROM outbox
+            JOIN watch_addresses ON watch_addresses.id = address_id WHERE due IS NOT NULL
+        )
+    """
     settled = "SELECT state, attempts, tried, error, message_id FROM outbox WHERE due IS NULL"
     return Past(connection.execute(told).fetchall(), connection.execute(settled).fetchall())
 
