@@ -18,7 +18,7 @@ class Marker:
         """The alternatives of one part of the query, such as its inflections, are one word."""
         words: dict[Run, int] = {}
         for word, part in enumerate(node.parts if isinstance(node, And) else (node,)):
-            for run in (run for term in wanted(part) for run in _runs(desk, term) if run):
+            for run in (run for term in wanted(part) for run in spellings(desk, term) if run):
                 words.setdefault(run, word)
         telling = {run: at for run, at in words.items() if run[1:] or run[0] not in STOP_WORDS}
         self._words = telling or words
@@ -57,7 +57,7 @@ def _whole(token: str) -> str:
     return f"(?<![a-z]){token}(?![a-z])" if token.isalpha() else re.escape(token)
 
 
-def _runs(desk: Desk, term: Term) -> Iterator[Run]:
+def spellings(desk: Desk, term: Term) -> Iterator[Run]:
     match term:
         case Field("topic", topic):
             yield from (

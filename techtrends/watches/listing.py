@@ -83,8 +83,9 @@ def watch_log(connection: Connection, watch: Watch) -> WatchLog:
 
 def _listed(watch: Watch, addresses: Sequence[StoredAddress], gathered: int) -> ListedWatch:
     rule, health = watch.rule, health_of(watch, addresses)
+    health.problem = watch.problem or health.problem
     return ListedWatch(
-        **vars(health) | {"problem": watch.problem or health.problem},
+        **vars(health),
         query=rule.query,
         places=list(rule.places),
         min_votes=rule.min_votes,

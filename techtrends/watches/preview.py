@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import groupby
 
 from techtrends.answers.comment_results import CommentResult
@@ -11,6 +12,7 @@ from techtrends.answers.resolving import NOT_BUILT
 from techtrends.answers.results import Result
 from techtrends.errors import Unavailable
 from techtrends.formats.tables import Table
+from techtrends.index.query import Node
 from techtrends.index.selection import SelectedItems
 from techtrends.store.watches import items
 from techtrends.store.watches.items import MatchedItem
@@ -70,7 +72,7 @@ def preview(desk: Desk, rule: Rule, now: int, limit: int) -> WatchPreview:
             spikes, _ = SpikeFinder(finder).spikes(nodes, found, start, lambda _: ())
             sent = [(min((each.jump.day + 1) * DAY - 1, end), each) for each in spikes if each.jump]
         else:
-            sent = [(min(time, end), news) for time, news in _replayed(finder, rule, found)]
+            sent = [(min(time, end), news) for time, news in _replayed(finder, rule, nodes, found)]
     shown = [_message(desk, rule, time, news) for time, news in sent[::-1][:limit]]
     rate = round(len(sent) / DAYS, 2)
     return WatchPreview(iso_time(start), iso_time(end), len(found), len(sent), rate, shown, notices)
@@ -86,12 +88,12 @@ def _of_month(finder: MentionFinder, place: Place) -> SelectedItems:
 
 
 def _replayed(
-    finder: MentionFinder, rule: Rule, found: Iterable[MatchedItem]
+    finder: MentionFinder, rule: Rule, nodes: dict[Place, Node], found: Iterable[MatchedItem]
 ) -> Iterator[tuple[int, News]]:
     step, told = rule.every or _UPDATE_SECONDS, set[int]()
     for turn, arrivals in groupby(found, lambda each: (each.time - finder.since) // step):
         batch = list(arrivals)
-        if untold := sorting.untold(batch, finder.story_digests, told.intersection):
+        if untold := sorting.untold(batch, partial(finder.story_mates, nodes), told.intersection):
             due = [sorting.news_of("digest", untold)] if rule.every else sorting.messages(untold)
             yield from ((finder.since + (turn + 1) * step, news) for news in due)
         told.update(digest for each in batch for digest in each.digests)

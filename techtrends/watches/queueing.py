@@ -86,7 +86,7 @@ class _Round:
             outcome.told |= dict.fromkeys(
                 mention.digests, None if mention.kind == "posts" else expires
             )
-        untold = sorting.untold(found, finder.story_digests, told_among)
+        untold = sorting.untold(found, partial(finder.story_mates, nodes), told_among)
         if rule.every:
             outcome.for_digest = untold
             return outcome

@@ -11,11 +11,11 @@ MOST_MESSAGES = 10
 
 def untold(
     mentions: Sequence[MatchedItem],
-    story_digests: Callable[[int], Sequence[int]],
+    story_mates: Callable[[MatchedItem], Sequence[int]],
     told_among: Callable[[Iterable[int]], Collection[int]],
 ) -> list[MatchedItem]:
     """Without what was told, and without the other posts of a story or link that was."""
-    kin = [(*each.digests, *(story_digests(each.story) if each.story else ())) for each in mentions]
+    kin = [(*each.digests, *story_mates(each)) for each in mentions]
     told = {*told_among({digest for digests in kin for digest in digests})} if kin else set()
     return [each for each, digests in zip(mentions, kin, strict=True) if told.isdisjoint(digests)]
 

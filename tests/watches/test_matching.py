@@ -54,12 +54,13 @@ def test_a_story_or_link_is_told_once_also_after_a_merge(me):
     assert me.update(first, twin, other) == [[twin.title]]
     assert [each.title for each in me.messages[0][1].results[0].others] == [first.title]
     assert me.update(me.post("Sonnets by Quillo", url=f"{first.url}?utm_source=x")) == []
-    me.store(replace(other, title="Basalt and Quillo"))
+    me.store(replace(other, title="Basalt and Quillo in the fjord"), me.post("Quillo is hacked"))
     runner.run(Run(me.workspace, False))
     with me.workspace.db.write() as connection:
-        stories.move(connection, {3: stories.story_ids(connection, [1])[1]}, {})
+        stories.move(connection, dict.fromkeys([3, 5], stories.story_ids(connection, [1])[1]), {})
     queue_news(me.workspace)
-    assert me.take() == []
+    # It has only the watched name in common with the story.
+    assert me.take() == [["Quillo is hacked"]]
 
 
 def test_what_comes_to_match_is_told_when_it_does(me):

@@ -122,14 +122,14 @@ def replies(
     ]
 
 
-def story_digests(connection: Connection, story: int) -> list[int]:
-    """Of the posts that it has now, so that it makes no difference how it came to have them."""
+def story_titles(connection: Connection, story: int) -> dict[int, str]:
+    """By digest, of the posts that it has now, however it came to have them."""
     rows = connection.exec_driver_sql(
-        "SELECT source, source_id FROM story_posts CROSS JOIN posts ON id = post_id"
+        "SELECT source, source_id, title FROM story_posts CROSS JOIN posts ON id = post_id"
         " WHERE story_id = ?",
         (story,),
     )
-    return [digest_of("post", source, name) for source, name in rows]
+    return {digest_of("post", source, name): title for source, name, title in rows}
 
 
 def newest_time(connection: Connection) -> int:
