@@ -18,8 +18,11 @@ from techtrends.formats.tables import Table
 from techtrends.index.paging import Cursor, cut_named
 from techtrends.index.scope import Scope
 from techtrends.index.snippets import Highlights
-from techtrends.model import comment_address
+from techtrends.model import StoredComment, comment_address
 from techtrends.store import comments, documents, switches
+from techtrends.store.comments import Heading
+from techtrends.store.documents import ListedPost
+from techtrends.store.switches import SwitchRow
 from techtrends.times import DAY, IsoTime, iso_time
 
 _COLUMNS = (
@@ -45,9 +48,10 @@ class SwitchSentence:
     time: IsoTime
     # Its own address on its source.
     discussion: str | None
-    # Our id of the post, and its title. Over a comment, both are null while it is unknown.
+    # Our id of the post, its title and its link. Over a comment, they are null while it is unknown.
     post: int | None
     title: str | None
+    post_url: str | None
 
 
 @dataclass
@@ -124,7 +128,7 @@ class SwitchSentencesRequest(AboutSwitches[SwitchSentences]):
 
     def answer(self, desk: Desk) -> SwitchSentences:
         topics = desk.workspace.topics
-        pair = _topic_id("old", self.old, topics), _topic_id("new", self.new, topics)
+        pair = topic_id("old", self.old, topics), topic_id("new", self.new, topics)
         with desk.workspace.db.read() as connection:
             found = self.statements(desk, connection, pair[:1], self.scope(desk.snapshot))
             listed = once_each(each for each in found if (each.old, each.new) == pair)
@@ -135,7 +139,7 @@ class SwitchSentencesRequest(AboutSwitches[SwitchSentences]):
         return SwitchSentences(*pair, len(listed), results, self.next(following), notices)
 
 
-def _topic_id(parameter: str, typed: str, topics: Topics) -> str:
+def topic_id(parameter: str, typed: str, topics: Topics) -> str:
     if topic := topics.resolve(typed.removeprefix("topic:")):
         return topic
     raise BadParameter(parameter, f"no topic '{typed}'; see /topics/list.")
@@ -148,39 +152,43 @@ def sentences_of(connection: Connection, statements: list[Statement]) -> dict[in
     over = comments.posts_of(connection, ((each.source, each.thread) for each in said.values()))
     post_ids = [row.post_id for row in rows.values() if row.post_id]
     posts = {post.id: post for post in documents.listings(connection, post_ids)}
-    found = {}
-    for statement in statements:
-        row = rows[statement.id]
-        if comment := said.get(row.comment_id or 0):
-            heading = over.get((comment.source, comment.thread)) or (None, None)
-            origin = comment.source, comment.source_id, comment.author, iso_time(comment.time)
-            quoted = _quoted(row.switch, comment.text)
-            found[statement.id] = SwitchSentence(
-                statement.old,
-                statement.new,
-                "comment",
-                *quoted,
-                *origin,
-                comment_address(comment),
-                *heading,
-            )
-        elif post := posts.get(row.post_id or 0):
-            origin = post.source, post.source_id, post.author, iso_time(post.time)
-            quoted = _quoted(row.switch._replace(start=0, end=len(post.title)), post.title)
-            found[statement.id] = SwitchSentence(
-                statement.old,
-                statement.new,
-                "post",
-                *quoted,
-                *origin,
-                post.discussion,
-                post.id,
-                post.title,
-            )
-    return found
+
+    def sentence(row: SwitchRow) -> SwitchSentence:
+        if row.post_id:
+            post = posts[row.post_id]
+            whole = row.switch._replace(start=0, end=len(post.title))
+            heading = Heading(post.id, post.title, post.url)
+            return _quoted(whole, post.title, post, post.discussion, heading)
+        comment = said[row.comment_id or 0]
+        above = over.get((comment.source, comment.thread))
+        return _quoted(row.switch, comment.text, comment, comment_address(comment), above)
+
+    return {each.id: sentence(rows[each.id]) for each in statements}
 
 
-def _quoted(switch: Switch, text: str) -> tuple[str, Highlights, tuple[int, int], tuple[int, int]]:
+def _quoted(
+    switch: Switch,
+    text: str,
+    item: ListedPost | StoredComment,
+    address: str | None,
+    heading: Heading | None,
+) -> SwitchSentence:
     old = switch.old_start - switch.start, switch.old_end - switch.start
     new = switch.new_start - switch.start, switch.new_end - switch.start
-    return text[switch.start : switch.end], sorted([old, new]), old, new
+    return SwitchSentence(
+        old=switch.old,
+        new=switch.new,
+        kind="post" if isinstance(item, ListedPost) else "comment",
+        sentence=text[switch.start : switch.end],
+        highlights=sorted([old, new]),
+        old_highlight=old,
+        new_highlight=new,
+        source=item.source,
+        source_id=item.source_id,
+        author=item.author,
+        time=iso_time(item.time),
+        discussion=address,
+        post=heading.id if heading else None,
+        title=heading.title if heading else None,
+        post_url=heading.url if heading else None,
+    )

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, field
+from itertools import filterfalse
 from typing import Annotated, NamedTuple
 
 from techtrends.analysis.switches import flows
@@ -10,14 +11,17 @@ from techtrends.analysis.topics.tagger import Topics
 from techtrends.answers.parameters import ONE_OR_MORE, Query, within_dates
 from techtrends.answers.reply import Reply
 from techtrends.answers.request import Desk, about
-from techtrends.answers.switch_sentences import AboutSwitches, SwitchSentence, sentences_of
-from techtrends.errors import BadParameter
+from techtrends.answers.switch_sentences import (
+    AboutSwitches,
+    SwitchSentence,
+    sentences_of,
+    topic_id,
+)
 from techtrends.index.interpreter import interpret
 from techtrends.index.paging import cut_named
-from techtrends.index.query import QUOTES, Field, parse, terms, wanted
+from techtrends.index.query import QUOTES, Field, Term, parse, terms, wanted
 
 _NOTE = "These are the people and stories that say so here, which is no measure of use."
-_DATE_FIELDS = ("after", "before")
 
 
 @dataclass
@@ -131,33 +135,32 @@ def _subject(topic: str, found: list[Statement], topics: Topics) -> SwitchSubjec
 
 
 def _asked(texts: Sequence[str], topics: Topics) -> _Asked:
-    """A product's or a company's name stands for the topic that it belongs to."""
     ids, strays = [], []
     for each in interpret(texts, topics, by_meaning=False):
         node = parse(each.query)
-        if (
-            not any(isinstance(term, Field) for term in terms(node))
-            and (topic := topics.resolve(each.typed))
-            and len(list(wanted(node))) == len(list(terms(node)))
-        ):
+        kept = [term for term in wanted(node) if not _is_date(term)]
+        # The search box leaves a product or a bare id as words: IntelliJ, teams.
+        if len(kept) == len(list(terms(node))) and (topic := topics.resolve(each.typed)):
             ids.append(topic)
             continue
-        for term in terms(node):
-            written = each.query[term.start : term.end]
-            if isinstance(term, Field) and term.name in _DATE_FIELDS:
-                continue
-            name = (
-                term.value
-                if isinstance(term, Field) and term.name in ("topic", "company")
-                else None
-            )
-            topic = name and topics.resolve(name)
-            if not topic and isinstance(term, Field) and term.name == "topic":
-                raise BadParameter("query", f"no topic '{name}'; see /topics/list.")
-            if topic and term in wanted(node):
+        for term in filterfalse(_is_date, terms(node)):
+            if term in kept and (topic := _topic_of(term, topics)):
                 ids.append(topic)
             else:
-                strays.append(written.strip(QUOTES))
-    left_out = ", ".join(f"'{stray}'" for stray in dict.fromkeys(strays))
+                strays.append(f"'{each.query[term.start : term.end].strip(QUOTES)}'")
+    left_out = ", ".join(dict.fromkeys(strays))
     notice = f"Switches are between topics, so this was left out: {left_out}. See /topics/list."
     return _Asked(list(dict.fromkeys(ids)), [notice] if strays else [])
+
+
+def _is_date(term: Term) -> bool:
+    return isinstance(term, Field) and term.name in ("after", "before")
+
+
+def _topic_of(term: Term, topics: Topics) -> str | None:
+    """A company stands for the topic of its name, if there is one."""
+    if isinstance(term, Field) and term.name == "topic":
+        return topic_id("query", term.value, topics)
+    return (
+        topics.resolve(term.value) if isinstance(term, Field) and term.name == "company" else None
+    )

@@ -16,8 +16,8 @@ from techtrends.pipeline.stage import Stage
 from techtrends.store import comments, logs, switches
 from techtrends.store.database import Database
 from techtrends.store.switches import BACKLOG, Backlog, IdRange, SwitchRow
+from techtrends.versions import VERSIONS
 
-_VERSION = 1
 _LOCK = "switches"
 STRETCH = 20_000
 # An update reads about a million comments at most, and leaves the older ones to the next.
@@ -32,7 +32,7 @@ class TitleSwitchesStage(Stage):
     batch = 10_000
 
     def version(self) -> str:
-        return str(_VERSION)
+        return str(VERSIONS["switches"])
 
     def inputs(self, connection: Connection) -> str:
         return self.run.workspace.topics.digest
@@ -66,7 +66,7 @@ class CommentSwitchesStage(Stage):
     def _read(self, most: int | None) -> None:
         run, topics = self.run, self.run.workspace.topics
         with run.db.read() as connection:
-            backlog = _with_news(connection, f"{_VERSION} {topics.digest}")
+            backlog = _with_news(connection, f"{VERSIONS['switches']} {topics.digest}")
         due = list(islice(_newest_first(backlog), most))
         if not due:
             return

@@ -19,6 +19,7 @@ from techtrends.analysis.companies.base import shipped_companies
 from techtrends.analysis.companies.linker import Linker
 from techtrends.analysis.events.reports import ReportReader
 from techtrends.analysis.hiring.reader import read_job
+from techtrends.analysis.switches.reader import SwitchReader
 from techtrends.analysis.topics.tagger import load_topics
 from tests.accuracy.labelled import digest, fingerprint, pages, rows
 from tests.sagas.support import gibberish
@@ -183,3 +184,13 @@ def test_jobs():
         agreed["workplace"].append((job.remote or "") == workplace)
         agreed["salary"].append(pay == least)
     check("jobs", **{measure: mean(verdicts) for measure, verdicts in agreed.items()})
+
+
+def test_switches():
+    reader, found, true = SwitchReader(load_topics(None)), set(), set()
+    for place, pairs, text in rows("switches"):
+        switches = reader.read(text.replace("¶", "\n\n"), is_title=place == "title")
+        found |= {(text, f"{switch.old}>{switch.new}") for switch in switches}
+        true |= {(text, pair) for pair in pairs.split()}
+    precision, recall = precision_recall(found, true)
+    check("switches", precision=precision, recall=recall)

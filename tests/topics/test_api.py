@@ -106,7 +106,7 @@ def test_suggest_completes_the_last_word(library, client):
     assert completions(client, 'rust "machine l') == ['rust "machine learning"']
     assert completions(client, "(a OR -KUB") == ["(a OR -kubernetes", "(a OR -topic:kubernetes"]
     assert completions(client, "gpt-") == ["gpt-4"]
-    assert completions(client, "topic:gol") == ["topic:go"]
+    assert completions(client, "topic:gol") == ["topic:go", "topic:jetbrains"]  # GoLand
     assert completions(client, "company:micr") == ["company:microsoft"]
     assert "company:microsoft" in completions(client, "micr")
     assert completions(client, "") == completions(client, "site:ku") == []
@@ -125,7 +125,7 @@ def test_suggest_points_to_topics_and_related_terms(library, client):
 def test_a_retitled_post_leaves_no_word_behind(workspace, client):
     publish(workspace, post("Zebra crossing", id=1), *dated(stream(WEEK, 2)))
     publish(workspace, post("Zeppelin crossing", id=1), full=False)
-    assert completions(client, "ze") == ["zeppelin"]
+    assert [each for each in completions(client, "ze") if ":" not in each] == ["zeppelin"]
 
 
 def test_misspelt_words_are_mended_and_the_rest_is_kept(library, workspace):

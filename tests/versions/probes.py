@@ -12,6 +12,7 @@ from techtrends.analysis.hiring.libraries import with_bare_names
 from techtrends.analysis.hiring.reader import read_job
 from techtrends.analysis.sagas.affairs import sagas
 from techtrends.analysis.sagas.uses import Headline
+from techtrends.analysis.switches.reader import SwitchReader
 from techtrends.index.fields import FIELDS
 from techtrends.model import CompanyLabel, EventLabel, Indexable, Labels
 from techtrends.operate.browsemap.importing import import_file
@@ -20,6 +21,7 @@ from techtrends.pipeline.runner import run_stages
 from techtrends.preprocess.tokens import tokens
 from techtrends.preprocess.urls import canonical_key, site_of
 from techtrends.preprocess.words import base_forms, model_words
+from tests.accuracy.labelled import rows
 from tests.pages.samples import PARAGRAPHS, page, prose
 from tests.sagas.support import collapse, everyday
 from tests.support import at, post, store
@@ -66,6 +68,7 @@ def digests(workspace):
         "links": [(canonical_key(url), site_of(url)) for url in URLS],
         "prose": _readings(workspace.topics),
         "sagas": _sagas(),
+        "switches": _switches(workspace.topics),
         "topics": [sorted(workspace.topics.tag(title)) for title in TITLES],
         "words": [(base_forms(tokens(title)), model_words(title)) for title in TITLES],
     }
@@ -118,6 +121,11 @@ def _readings(topics):
     reader = CommentReader(topics, Linker(shipped_companies()))
     readings = map(reader.read, [*TITLES, *URLS, *PARAGRAPHS])
     return [(words, *map(sorted, found)) for words, *found in readings]
+
+
+def _switches(topics):
+    reader = SwitchReader(topics)
+    return [reader.read(text, place == "title") for place, _, text in rows("switches")]
 
 
 def _rows(db, query):

@@ -1,21 +1,50 @@
 """The old and the new ends that a sentence's outline asserts."""
 
-# ruff: noqa: SIM102
-
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from techtrends.analysis.switches import mood, patterns
+from techtrends.analysis.switches import mood
+from techtrends.analysis.switches.grammar import LISTS, VERBS, Verb, rule
 from techtrends.analysis.switches.outline import NameUse, Outline
-from techtrends.analysis.switches.patterns import Construction
-from techtrends.analysis.switches.words import LISTS, VERBS, Verb, pattern
 
-_WORD = re.compile(r"[^ ]+ ")
-_CARGO = pattern(r"(?<![^ ])<cargo>(?!<guises|belongings>)")
-_STILL = pattern(
-    r"(?<![^ ])(?:still |also |alongside |too |as well |both |sometimes |occasionally )"
-)
+# Gives the sentence before, which is outlined only when it is needed.
+Earlier = Callable[[], Outline]
+
+# Rules of the grammar, each with the families of verbs that it may follow.
+_BOTH_ENDS = {
+    "from_to": {"switch", "migrate", "move", "port", "rewrite", "shift", "swap"},
+    "to_from": {"switch", "migrate", "move", "port", "rewrite", "shift", "swap"},
+    "after_years": {"switch", "migrate", "move"},
+    "in_favour_of": {"drop", "swap"},
+    "for_another": {"drop", "swap", "switch"},
+    "off_and_on": {"switch", "migrate", "move"},
+    "and_took_up": {"drop"},
+    "with_another": {"replace", "swap"},
+}
+_REMADE = {
+    "remade_in": {"rewrite"},
+    "remade_to": {"switch", "migrate", "move", "port", "shift"},
+    "remade_with": {"replace"},
+}
+_PASSIVE = {"by_another": {"replace", "swap", "drop"}, "remade_it": {"rewrite", "port", "migrate"}}
+_ARRIVALS = {
+    "arrived": {"switch", "migrate", "move", "swap"},
+    "went_back": {"shift"},
+    "remade_it": {"rewrite", "port"},
+    "replaced_it": {"replace", "swap"},
+    "dropped_it": {"drop"},
+}
+_DEPARTURES = {"departed": {"switch", "migrate", "move"}}
+# Rules and families that say so plainly that the two need not be of one kind.
+_EXPLICIT = {
+    *(("from_to", family) for family in ("switch", "migrate")),
+    *(("to_from", family) for family in ("switch", "migrate")),
+    ("in_favour_of", "drop"),
+}
+_EXPLICIT_OF_ONESELF = {("from_to", "move"), ("with_another", "replace"), ("for_another", "drop")}
+_NAMED = ("named_from_to", "named_to_from", "named_by_ends", "farewell")
+_WORD = re.compile(r"([^ ]+) ")
 
 
 class Ends(NamedTuple):
@@ -26,152 +55,189 @@ class Ends(NamedTuple):
     is_plain: bool = False
 
 
-def claims(
-    outline: Outline, earlier: Callable[[], Outline | None], is_title: bool
-) -> Iterator[Ends]:
-    """`earlier` gives the sentence before, which may name the old end."""
-    text, found = outline.text, []
-    for word in _WORD.finditer(text):
-        if verb := VERBS.get(word[0][:-1]):
-            use = _Use(outline, verb, *word.span(), is_title)
-            found += use.claims() or use.arrivals(earlier)
-    yield from found or _named(outline, is_title) or _used_now(outline, earlier, is_title)
+def claims(outline: Outline, earlier: Earlier, is_title: bool) -> list[Ends]:
+    found = [
+        ends
+        for word in _WORD.finditer(outline.text)
+        if word[1] in VERBS
+        for ends in _VerbUse(outline, VERBS[word[1]], *word.span(), is_title).claims(earlier)
+    ]
+    return found or _named(outline) or _then_and_now(outline, earlier)
 
 
-class _Use:
-    """One verb in its sentence."""
-
+class _VerbUse:
     def __init__(self, outline: Outline, verb: Verb, start: int, end: int, is_title: bool) -> None:
-        self._outline, self._verb, self._start, self._end = outline, verb, start, end
-        self._before, self._is_title = outline.text[:start], is_title
+        self._outline, self._verb, self._end, self._is_title = outline, verb, end, is_title
+        self._before, self._after = outline.text[:start], outline.text[end:]
 
-    def claims(self) -> list[Ends]:
-        found = self._direct() or self._remade() or self._passive() or self._succeeded()
-        return found if found and self._is_fact() else []
-
-    def arrivals(self, earlier: Callable[[], Outline | None]) -> list[Ends]:
-        for _, match in self._matches(patterns.ARRIVALS):
-            if mood.is_by_a_person(self._before) and self._is_fact():
-                news = _end(self._outline, match, "new")
-                olds = _used_before(self._outline, self._start, news) or _used_before(
-                    earlier(), None, news
-                )
-                return [Ends(olds, news)] if olds else []
-        return []
-
-    def _is_fact(self) -> bool:
-        if self._verb.family == "shift" and not mood.is_by_a_person(self._before):
-            return False
-        return mood.is_fact(
-            self._verb, self._before, self._outline.text[self._end :], self._is_title
+    def claims(self, earlier: Earlier) -> list[Ends]:
+        found = (
+            self._direct()
+            or self._remade()
+            or self._passive()
+            or self._succeeded()
+            or self._arrival(earlier)
+            or self._departure(earlier)
         )
+        if not found or (
+            self._verb.family == "shift" and not mood.has("by_a_person", self._before)
+        ):
+            return []
+        return found if mood.is_fact(self._verb, self._before, self._after, self._is_title) else []
 
-    def _matches(
-        self, constructions: Iterable[Construction]
-    ) -> Iterator[tuple[Construction, re.Match[str]]]:
-        for construction in constructions:
-            if self._verb.family in construction.families:
-                match = construction.tail.match(self._outline.text, self._end)
-                if match and not self._carries_cargo(match.groupdict().get("object") or ""):
-                    yield construction, match
+    def _matches(self, rules: dict[str, set[str]]) -> Iterator[tuple[str, re.Match[str]]]:
+        for name, families in rules.items():
+            match = self._verb.family in families and rule(name).match(
+                self._outline.text, self._end
+            )
+            if match and not self._is_cargo(match.groupdict().get("object") or ""):
+                yield name, match
 
-    def _carries_cargo(self, words: str) -> bool:
-        return self._verb.family not in ("switch", "rewrite") and bool(_CARGO.search(words))
+    def _is_cargo(self, words: str) -> bool:
+        """ "Moved the rows" is a flow between two systems, and "migrated our data" is not."""
+        is_own = not LISTS["owners"].isdisjoint(words.split())
+        if is_own and self._verb.family in ("switch", "migrate"):
+            return False
+        return self._verb.family != "rewrite" and mood.has("carries_cargo", words)
 
     def _direct(self) -> list[Ends]:
         outline = self._outline
-        for construction, match in self._matches(patterns.CONSTRUCTIONS):
-            olds, news = _end(outline, match, "old"), _end(outline, match, "new")
-            is_plain = self._verb.form == "past" and mood.is_own(mood.clause_before(self._before))
-            found = [Ends(olds, news, construction.is_explicit, is_plain)]
-            while match.end("new") == match.end() and (
-                onward := patterns.ONWARD.match(outline.text, match.end())
-            ):
-                match = onward
-                found.append(Ends(found[-1].news, _end(outline, match, "new")))
+        for name, match in self._matches(_BOTH_ENDS):
+            olds, news = outline.olds(match), outline.news(match)
+            is_own = mood.has("first_person", mood.clause_before(self._before))
+            is_plain, way = is_own and self._verb.form == "past", (name, self._verb.family)
+            is_explicit = way in _EXPLICIT or (
+                is_plain and way in _EXPLICIT_OF_ONESELF and not _has_platform(olds + news)
+            )
+            found = [Ends(olds, news, is_explicit, is_plain)]
+            while name == "from_to" and (onward := rule("onward").match(outline.text, match.end())):
+                found.append(Ends(found[-1].news, outline.news(match := onward)))
             return found
         return []
 
     def _remade(self) -> list[Ends]:
-        for _, match in self._matches(patterns.REMADE):
-            owner, thing = (match["owner"] or "").strip(), match["thing"]
+        for _, match in self._matches(_REMADE):
+            owner = (match["owner"] or "").strip()
             is_theirs = owner in LISTS["owners"] or owner.endswith("'s")
-            is_a_work = (
-                self._verb.family in ("rewrite", "port", "switch")
-                and bool(owner)
-                and mood.is_own(self._before)
-            )
-            if (is_theirs or is_a_work) and not self._carries_cargo(thing):
-                olds = self._outline.namings(*match.span("old"), labels_too=True)
-                news = self._outline.namings(match.start("new"), match.end("new"))
-                return [Ends(olds, news)]
+            family, is_own = self._verb.family, mood.has("first_person", self._before)
+            is_remade = is_own and family in ("rewrite", "port", "switch", "migrate")
+            if is_theirs or (owner and is_remade) or (owner, family) == ("the", "rewrite"):
+                return self._unless_added(self._outline.olds(match), self._outline.news(match))
         return []
 
     def _passive(self) -> list[Ends]:
-        for _, match in self._matches(patterns.PASSIVE):
-            if subject := patterns.PASSIVE_SUBJECT.search(self._before):
-                return [
-                    Ends(_end(self._outline, subject, "old"), _end(self._outline, match, "new"))
-                ]
+        for name, match in self._matches(_PASSIVE) if self._verb.form == "past" else ():
+            subject = rule("left_one" if name == "by_another" else "left_work").search(self._before)
+            if subject:
+                return self._unless_added(self._outline.olds(subject), self._outline.news(match))
         return []
 
     def _succeeded(self) -> list[Ends]:
-        if self._verb == ("replace", "past") and (
-            subject := patterns.SUCCESSOR.search(self._before)
-        ):
-            if match := patterns.SUCCEEDED.match(self._outline.text, self._end):
-                return [
-                    Ends(_end(self._outline, match, "old"), _end(self._outline, subject, "new"))
-                ]
+        if self._verb != ("replace", "past"):
+            return []
+        subject = rule("successor").search(self._before)
+        match = rule("succeeded").match(self._outline.text, self._end)
+        return (
+            [Ends(self._outline.olds(match), self._outline.news(subject))]
+            if subject and match
+            else []
+        )
+
+    def _arrival(self, earlier: Earlier) -> list[Ends]:
+        """ "I switched to Zed": the old one is the rival that the writer speaks of nearby."""
+        outline = self._outline
+        for _, match in self._matches(_ARRIVALS):
+            if not mood.has("by_the_writer", self._before):
+                return []
+            news, start = outline.news(match), len(self._before)
+            reason = rule("reason").match(outline.text, match.end())
+            olds = (
+                _used(outline, start, news)
+                or _only_rival(outline, 0, start, news)
+                or (_only_rival(outline, *reason.span("old_label"), news) if reason else [])
+                or _used(earlier(), None, news)
+                or _only_rival(earlier(), 0, len(earlier().text), news)
+            )
+            return self._unless_added(olds, news)
         return []
 
+    def _departure(self, earlier: Earlier) -> list[Ends]:
+        for _, match in self._matches(_DEPARTURES):
+            for outline in (
+                (self._outline, earlier()) if mood.has("by_the_writer", self._before) else ()
+            ):
+                if (used := rule("in_use").search(outline.text)) and not mood.has(
+                    "both_kept", outline.text
+                ):
+                    return [Ends(self._outline.olds(match), outline.news(used))]
+        return []
 
-def _end(outline: Outline, match: re.Match[str], group: str) -> list[NameUse]:
-    return outline.namings(*match.span(group))
+    def _unless_added(self, olds: list[NameUse], news: list[NameUse]) -> list[Ends]:
+        """A program that is ported to another platform still runs on the first."""
+        is_added = self._verb.family == "port" and _has_platform(news)
+        return [Ends(olds, news)] if olds and not is_added else []
 
 
-def _used_before(
-    outline: Outline | None, end: int | None, news: list[NameUse], is_over: bool = False
+def _has_platform(uses: list[NameUse]) -> bool:
+    return any(not LISTS["platforms"].isdisjoint(use.topic.kinds) for use in uses)
+
+
+def _are_rivals(olds: list[NameUse], news: list[NameUse]) -> bool:
+    return any(old.topic.rivals(new.topic) for old in olds for new in news)
+
+
+def _used(
+    outline: Outline,
+    end: int | None,
+    news: list[NameUse],
+    rules: tuple[str, ...] = ("lapsed", "used"),
 ) -> list[NameUse]:
-    """The last rival that the writer says they used. With `is_over`, that they no longer do."""
-    if not outline:
-        return []
+    """The last rival that the writer says they used."""
     text = outline.text[:end]
-    for match in reversed(list(patterns.USED_BEFORE.finditer(text))):
-        olds = outline.namings(*match.span("old"), labels_too=match["old"].endswith("% "))
-        before, after = text[: match.start()], text[match.end() :]
-        is_said = mood.is_asserted(before, after, False) and not mood.is_denied(before)
-        if (
-            is_said
-            and (match["over"] or not is_over)
-            and any(old.topic.rivals(new.topic) for old in olds for new in news)
-        ):
+    matches = [match for name in rules for match in rule(name).finditer(text)]
+    for match in sorted(matches, key=re.Match.start, reverse=True):
+        olds = outline.olds(match)
+        if _are_rivals(olds, news) and mood.is_affirmed(text[: match.start()], text[match.end() :]):
             return olds
     return []
 
 
-def _named(outline: Outline, is_title: bool) -> list[Ends]:
+def _only_rival(outline: Outline, start: int, end: int, news: list[NameUse]) -> list[NameUse]:
+    """Where the words have no pattern, a name must be beyond doubt, and the only one that fits."""
+    rivals = {
+        place: use
+        for place, use in outline.uses(start, end)
+        if use.is_likely and _are_rivals([use], news)
+    }
+    if len({use.topic.id for use in rivals.values()}) != 1:
+        return []
+    place = max(rivals)
+    before = outline.text[:place]
+    is_unused = mood.has("not_used", before) or not mood.is_asserted(before, "")
+    return [] if is_unused else [rivals[place]]
+
+
+def _named(outline: Outline) -> list[Ends]:
     text = outline.text
     return [
-        Ends(_end(outline, match, "old"), _end(outline, match, "new"))
-        for named in patterns.NAMED
-        if (match := named.search(text))
-        and mood.is_done(text[: match.start()], match[0], text[match.end() :], is_title)
+        Ends(outline.olds(match), outline.news(match))
+        for name in _NAMED
+        if (match := rule(name).search(text))
+        and mood.is_done(text[: match.start()], match[0], text[match.end() :])
     ]
 
 
-def _used_now(
-    outline: Outline, earlier: Callable[[], Outline | None], is_title: bool
-) -> list[Ends]:
+def _then_and_now(outline: Outline, earlier: Earlier) -> list[Ends]:
     """ "I used to use Vim, but now I use Helix", in either order."""
     text = outline.text
-    for match in patterns.USED_NOW.finditer(text):
-        before = text[: match.start()]
-        if _STILL.search(text) or not mood.is_asserted(before, text[match.start() :], is_title):
+    for match in rule("used_now").finditer(text):
+        if mood.has("both_kept", text) or not mood.is_affirmed(
+            text[: match.start()], text[match.start() :]
+        ):
             continue
-        news = _end(outline, match, "new" if match["new"] else "newer")
-        if olds := _used_before(outline, None, news, True) or _used_before(
-            earlier(), None, news, True
+        news = outline.news(match)
+        if olds := _used(outline, None, news, ("lapsed",)) or _used(
+            earlier(), None, news, ("lapsed",)
         ):
             return [Ends(olds, news)]
     return []

@@ -2,11 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from techtrends.analysis.switches.words import LISTS, VERBS
-from techtrends.analysis.topics.tagger import TopicName, Topics
+from techtrends.analysis.switches.grammar import LISTS, VERBS
+from techtrends.analysis.topics.tagger import TopicName
 from techtrends.analysis.topics.topic_file import Topic
 from techtrends.preprocess.capitals import is_title_case
 from techtrends.preprocess.tokens import Span, spans
@@ -37,42 +37,51 @@ class NameUse(NamedTuple):
     topic: Topic
     start: int
     end: int
-    # If not, only a rival at the other end shows that the topic is meant.
-    is_certain: bool
     is_nickname: bool
+    # It is no ordinary word, or a capital marks it as a name. Otherwise only a rival shows that.
+    is_likely: bool
 
 
 class Piece(NamedTuple):
     sign: str
-    namings: tuple[NameUse, ...] = ()
+    uses: tuple[NameUse, ...] = ()
 
 
 class Outline:
     def __init__(self, pieces: list[Piece]) -> None:
         self.text = ""
-        self._namings: dict[int, tuple[NameUse, ...]] = {}
-        for sign, namings in pieces:
-            if namings:
-                self._namings[len(self.text)] = namings
+        self._uses: dict[int, tuple[NameUse, ...]] = {}
+        for sign, uses in pieces:
+            if uses:
+                self._uses[len(self.text)] = uses
             self.text += f"{sign} "
 
-    def namings(self, start: int, end: int, labels_too: bool = False) -> list[NameUse]:
-        """Those of a stretch of the text."""
+    def uses(self, start: int, end: int) -> list[tuple[int, NameUse]]:
+        """Those of a stretch of the text, each with its place there."""
+        return [(at, use) for at, uses in self._uses.items() if start <= at < end for use in uses]
+
+    def olds(self, match: re.Match[str]) -> list[NameUse]:
+        return self._kept(match, "old")
+
+    def news(self, match: re.Match[str]) -> list[NameUse]:
+        return self._kept(match, "new")
+
+    def _kept(self, match: re.Match[str], end: str) -> list[NameUse]:
+        """What a rule kept under names that begin so. Labels count only where it asks for them."""
         return [
-            naming
-            for place, namings in self._namings.items()
-            if start <= place < end and (labels_too or self.text[place] == NAME)
-            for naming in namings
+            use
+            for group in match.re.groupindex
+            if group.startswith(end)
+            for place, use in self.uses(*match.span(group))
+            if "label" in group or self.text[place] == NAME
         ]
 
 
 class Outliner:
-    def __init__(self, topics: Topics) -> None:
-        nicknames = [TopicName(t, name) for t in topics.by_id.values() for name in t.nicknames]
+    def __init__(self, names: Iterable[TopicName]) -> None:
         self._names: dict[str, list[TopicName]] = defaultdict(list)
-        for name in (*topics.names, *nicknames):
+        for name in names:
             self._names[name.words[0]].append(name)
-        self.first_words = frozenset(self._names)
 
     def outline(self, sentence: str, offset: int, is_title: bool) -> Outline:
         """Places are counted from `offset` before the sentence."""
@@ -89,18 +98,18 @@ class Outliner:
                 continue
             end = place + len(names[0].words)
             after = words.past_guises(end)
-            namings = tuple(
+            uses = tuple(
                 NameUse(
                     name.topic,
                     offset + words.spans[place].start,
                     offset + words.spans[end - 1].end,
-                    _is_certain(name),
                     name.spelling in name.topic.nicknames,
+                    not _is_a_word(name) or (words.is_marked(place) and len(name.spelling) > 1),
                 )
                 for name in names
             )
             is_label = words.goes_on(after) and not self._names_at(words, after)
-            yield Piece(LABEL if is_label else NAME, namings)
+            yield Piece(LABEL if is_label else NAME, uses)
             place = after
         yield from words.marks_before(place)
 
@@ -108,7 +117,7 @@ class Outliner:
         """The longest. A part yields to a topic of its own: React Native is not React here."""
         word = words.tokens[place]
         if word not in self._names:
-            versioned = _VERSIONED.fullmatch(word)
+            versioned = word[-1].isdigit() and _VERSIONED.fullmatch(word)
             known = self._names.get(versioned[1], ()) if versioned else ()
             return [name for name in known if len(name.words) == 1]
         names = [name for name in self._names[word] if words.may_be(name, place)]
@@ -137,12 +146,13 @@ class _Words:
             len(self._gap(inner)) > 2 or "," in self._gap(inner) for inner in range(place + 1, end)
         ):
             return False
-        if _is_certain(name) or name.spelling in name.topic.parts:
-            return True
-        if self._capitals_tell and not self._written(self.spans[place]).islower():
+        if not _is_a_word(name) or self.is_marked(place):
             return True
         after = self.past_guises(end)
         return not self._is_joined(after) or self._may_follow_a_name(place, after)
+
+    def is_marked(self, place: int) -> bool:
+        return self._capitals_tell and not self._written(self.spans[place]).islower()
 
     def past_guises(self, place: int) -> int:
         """The place after the version, and the words for the thing itself, that follow a name."""
@@ -185,9 +195,8 @@ class _Words:
         return self._text[span.start : span.end]
 
 
-def _is_certain(name: TopicName) -> bool:
-    topic = name.topic
-    return not name.is_ambiguous and name.spelling not in (*topic.parts, *topic.nicknames)
+def _is_a_word(name: TopicName) -> bool:
+    return name.is_ambiguous or name.spelling in name.topic.nicknames
 
 
 def _without_asides(pieces: list[Piece]) -> list[Piece]:

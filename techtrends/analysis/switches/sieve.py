@@ -1,0 +1,66 @@
+"""A quick test that lets through every text that may state a switch, and few others."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import combinations
+from typing import NamedTuple
+
+from techtrends.analysis.switches.grammar import LISTS, VERBS
+from techtrends.analysis.topics.tagger import TopicName
+from techtrends.analysis.topics.topic_file import Topic
+
+_KEPT = b"abcdefghijklmnopqrstuvwxyz0123456789'"
+_FOLDED = bytes(code if code in _KEPT else ord(" ") for code in bytes(range(256)).lower())
+
+
+def runs(text: str) -> list[bytes]:
+    """Of letters and digits: cruder than tokens, and several times as quick."""
+    return text.encode(errors="replace").translate(_FOLDED).split()
+
+
+CUES = frozenset(runs(" ".join(LISTS["cues"])))
+TITLE_CUES = CUES.union(runs(" ".join([*VERBS, *LISTS["title_cues"]])))
+PRESENT_CUES = frozenset(runs(" ".join(LISTS["present_cues"])))
+
+
+class _Sign(NamedTuple):
+    runs: frozenset[bytes]
+    topic: Topic
+    # Whether the name is an ordinary word as well.
+    is_word: bool
+    is_nickname: bool
+
+
+class Sieve:
+    def __init__(self, names: Iterable[TopicName]) -> None:
+        self._signs: dict[bytes, list[_Sign]] = defaultdict(list)
+        self._lets_all_through = False
+        for name in names:
+            if found := runs(name.spelling):
+                is_nickname = name.spelling in name.topic.nicknames
+                sign = _Sign(frozenset(found), name.topic, name.is_ambiguous, is_nickname)
+                self._signs[max(found, key=len)].append(sign)
+            else:
+                # A name in another script has no runs.
+                self._lets_all_through = True
+        self._anchors = frozenset(self._signs)
+
+    def has_two_ends(self, words: list[bytes]) -> bool:
+        if self._lets_all_through:
+            return True
+        anchors = list(filter(self._anchors.__contains__, words))
+        if len(anchors) < 2:
+            return False
+        signs = [
+            sign
+            for anchor in set(anchors)
+            for sign in self._signs[anchor]
+            if len(sign.runs) == 1 or all(run in words for run in sign.runs)
+        ]
+        return any(_may_pair(*pair) for pair in combinations(signs, 2))
+
+
+def _may_pair(one: _Sign, other: _Sign) -> bool:
+    if one.is_nickname or other.is_nickname or (one.is_word and other.is_word):
+        return one.topic.rivals(other.topic)
+    return one.topic is not other.topic

@@ -1,0 +1,74 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from techtrends.analysis.switches.flows import direction
+from techtrends.analysis.switches.grammar import VERBS
+from techtrends.analysis.switches.reader import SwitchReader
+from techtrends.analysis.topics.tagger import load_topics, topics_in
+
+TOPICS = load_topics(None)
+READER = SwitchReader(TOPICS)
+WORDS = ["I", "we", "from", "to", "for", "and", "Go", "rust", "C++", "Vim", "Emacs", "naïve", "İ"]
+MARKS = [",", ".", "(", ")", '"', "\n", ">", "?", "'s", "->", "\ud800"]
+
+
+def pairs(text, reader=READER):
+    return [(switch.old, switch.new) for switch in reader.read(text)]
+
+
+@given(st.lists(st.sampled_from([*WORDS, *MARKS, *VERBS]) | st.text(max_size=3)), st.booleans())
+def test_any_text_around_a_switch_leaves_its_places_right(words, is_title):
+    noise = " ".join(words)
+    text = f"{noise}\n\nWe moved from Perl to Zig.\n\n{noise}"
+    switches = READER.read(text, is_title)
+    assert is_title or "```" in noise or ("perl", "zig") in [switch[:2] for switch in switches]
+    for old, new, start, end, old_start, old_end, new_start, new_end, _ in switches:
+        assert start <= min(old_start, new_start) < max(old_end, new_end) <= end <= len(text)
+        assert TOPICS.resolve(text[old_start:old_end]) == old != new
+        assert TOPICS.resolve(text[new_start:new_end]) == new
+
+
+def test_two_sentences_that_say_it_together_are_both_quoted():
+    text = "Hello. I used Vim for years. Then I switched to Emacs. Bye."
+    (switch,) = READER.read(text)
+    assert text[switch.start : switch.end] == "I used Vim for years. Then I switched to Emacs."
+    assert not switch.is_plain
+
+
+def test_a_quotation_ends_where_a_paragraph_break_was_lost():
+    assert pairs("> I moved from Vim to Emacs.I moved from Emacs to Zed.") == [("emacs", "zed")]
+
+
+def test_an_operators_kinds_and_nicknames_say_who_can_replace_whom():
+    listed = """
+        tea = { kinds = ["drink"] }
+        coffee = { kinds = ["drink"], nicknames = ["Java"] }
+        espresso = { kinds = ["drink"], built_on = ["coffee"] }
+        bread = { kinds = ["food"] }
+        "抹茶" = { kinds = ["drink"] }
+    """
+    reader = SwitchReader(topics_in(listed))
+    assert pairs("I went from tea to java.", reader) == [("tea", "coffee")]
+    assert pairs("I went from tea to 抹茶.", reader) == [("tea", "抹茶")]
+    assert pairs("I went from coffee to espresso. I went from bread to Java.", reader) == []
+
+
+def test_every_shipped_topic_is_built_on_known_ones_and_has_a_kind_for_its_nicknames():
+    for topic in TOPICS.by_id.values():
+        assert set(topic.built_on) <= TOPICS.by_id.keys()
+        assert topic.kinds or not topic.nicknames
+
+
+@pytest.mark.parametrize(
+    ("forward", "reverse", "verdict", "p_value"),
+    [
+        (0, 0, "unclear", 1),
+        (5, 0, "unclear", 1 / 16),
+        (6, 0, "forward", 1 / 32),
+        (1, 9, "reverse", 22 / 1024),
+        (50, 50, "unclear", 1),
+    ],
+)
+def test_a_direction_needs_enough_voices(forward, reverse, verdict, p_value):
+    assert direction(forward, reverse) == (verdict, pytest.approx(p_value))
