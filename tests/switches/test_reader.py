@@ -29,6 +29,13 @@ def test_any_text_around_a_switch_leaves_its_places_right(words, is_title):
         assert TOPICS.resolve(text[new_start:new_end]) == new
 
 
+@given(st.lists(st.sampled_from([*WORDS, *MARKS, "Go's", "2"]), max_size=8), st.booleans())
+def test_a_sentence_that_is_outlined_may_end_in_anything(words, is_title):
+    for ending in (" ".join(words), "".join(words), "Rust's"):
+        switches = READER.read(f"We moved from Perl to Zig ; {ending}", is_title)
+        assert all(switch.old != switch.new for switch in switches)
+
+
 def test_two_sentences_that_say_it_together_are_both_quoted():
     text = "Hello. I used Vim for years. Then I switched to Emacs. Bye."
     (switch,) = READER.read(text)

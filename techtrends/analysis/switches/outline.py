@@ -108,7 +108,8 @@ class Outliner:
                 )
                 for name in names
             )
-            is_label = words.goes_on(after) and not self._names_at(words, after)
+            is_before_a_name = after < len(words.tokens) and self._names_at(words, after)
+            is_label = words.goes_on(after) and not is_before_a_name
             yield Piece(LABEL if is_label else NAME, uses)
             place = after
         yield from words.marks_before(place)
