@@ -27,7 +27,7 @@ _ONLY_EXACT = (
 
 @dataclass
 class WatchCommand(Reply):
-    # For a Unix shell. The word ADDRESS stands for the receiver.
+    # For a Unix shell. The word ADDRESS stands for the receiver, in quotes since one may hold a &.
     command: str
     # The query in it, which the search box reads as the search's own.
     query: str
@@ -58,7 +58,7 @@ class WatchCommandRequest(InAnyCollection[WatchCommand]):
         mode = self.mode("meaning", "all")
         resolve(desk, own, mode)
         query = _proof_against_reading(" ".join([*self._filters(desk), own]), desk.workspace.topics)
-        options = f"--notify ADDRESS --in {_PLACES.get(self.in_, self.in_)}"
+        options = f"--notify 'ADDRESS' --in {_PLACES.get(self.in_, self.in_)}"
         if self.min_votes is not None and self.min_votes > 0:
             options += f" --min-votes {self.min_votes}"
         named = f"{_name(own)} {_quoted(query)}"

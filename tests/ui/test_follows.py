@@ -1,6 +1,7 @@
 """A follow finds what its list showed, and loses nothing when it is marked as read."""
 
 import re
+import time
 
 import pytest
 from playwright.sync_api import expect
@@ -74,10 +75,14 @@ def test_a_follow_finds_just_what_its_list_showed(page, week, asked):
 
 @pytest.mark.parametrize(
     ("asked", "items"),
-    [("quokkabase&in=comments", ".passages > li > p:first-child"), ("remote&in=jobs", ".job h3")],
+    [
+        ("?query=quokkabase&in=comments", ".passages > li > p:first-child"),
+        ("?query=remote&in=jobs", ".job h3"),
+        ("/hiring?remote=remote", ".job h3"),
+    ],
 )
 def test_comments_and_jobs_can_be_followed(page, asked, items):
-    visit(page, f"/explore?query={asked}&sort=date&group=no")
+    visit(page, f"/explore{asked}&sort=date&group=no")
     newest = page.locator(items).first.inner_text()
     click(page, "Follow this search", "button")
     click(page, "Following")
@@ -155,9 +160,11 @@ def test_a_double_tap_and_a_held_key_are_one_action(new_page):
     first, second = (page.locator(".company button").nth(place) for place in (0, 1))
     box = first.bounding_box()
     touches = page.context.new_cdp_session(page)
-    touches.send(
-        "Input.synthesizeTapGesture", {"x": box["x"] + 9, "y": box["y"] + 9, "tapCount": 2}
-    )
+    start, point = time.time(), {"x": box["x"] + 9, "y": box["y"] + 9}
+    for step, kind in enumerate(["touchStart", "touchEnd"] * 2):
+        touch = {"type": kind, "touchPoints": [point] * (kind == "touchStart")}
+        touches.send("Input.dispatchTouchEvent", touch | {"timestamp": start + 0.05 * step})
+    expect(first).to_contain_text("Following")
     second.focus()
     page.keyboard.down("Enter")
     page.keyboard.down("Enter")

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from tests.ui.support import add, api, click, store, visit
 
 IS_MUTED = """async (post) => {
-    const main = document.querySelector("script[type=module]").src;
+    const main = document.querySelector("script[src$='/main.js']").src;
     return (await import(new URL("lib/mutes.js", main))).isMuted(post);
 }"""
 

@@ -70,7 +70,7 @@ def test_it_is_copied_on_a_phone_without_the_clipboards_api(new_page, recent):
     click(page, "Copy", "button")
     expect(page.get_by_role("dialog")).to_contain_text("Copied.")
     assert page.evaluate("clipboard.readText()").strip() == (
-        "techtrends watch add go 'topic:go' --notify ADDRESS --in posts"
+        "techtrends watch add go 'topic:go' --notify 'ADDRESS' --in posts"
     )
     page.keyboard.press("Escape")
     expect(page.get_by_role("button", name="Watch", exact=True)).to_be_focused()

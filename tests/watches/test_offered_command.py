@@ -46,7 +46,7 @@ def test_filters_go_into_the_query_and_the_options(me):
     offer = me.tt.watch_command("topic:go", source=["reddit", "hackernews"], min_votes=50)
     assert offer.command == (
         "techtrends watch add go '(source:hackernews OR source:reddit) topic:go'"
-        " --notify ADDRESS --in posts --min-votes 50"
+        " --notify 'ADDRESS' --in posts --min-votes 50"
     )
     assert offer.notices == []
     assert "exactly" in me.tt.watch_command("acme").notices[0]

@@ -1,14 +1,16 @@
 // The newest month's jobs, or those behind a number, narrowed by the filters above them.
 
-import { address, get } from "../lib/api.js";
+import { address, get, queryString } from "../lib/api.js";
 import { rangeName } from "../lib/dates.js";
 import { el, icon, note, withCode } from "../lib/dom.js";
 import { counted } from "../lib/format.js";
 import { empty } from "../lib/region.js";
 import { navigate } from "../lib/url-state.js";
 import { chip } from "../parts/chip.js";
+import { followSearch } from "../parts/follow.js";
 import { jobList } from "../parts/jobs.js";
 import { currentCursor, pager } from "../parts/pager.js";
+import { watchSearch } from "../parts/watch-offer.js";
 import { allOf } from "./state.js";
 
 function queryOf(plan) {
@@ -20,6 +22,13 @@ function queryOf(plan) {
     remote && `remote:${remote}`,
     pay > 0 && `salary:${currency ?? "USD"}${Math.round(pay)}`,
   );
+}
+
+function keepingUp(query) {
+  const search = { query, in: "jobs", match: "exact" };
+  const page = { query, literal: query, list: "counted", in: "jobs" };
+  const follow = { id: queryString(page), name: `${query} · in jobs`, page, search };
+  return [followSearch(follow), watchSearch(search)];
 }
 
 export async function listView(plan, signal) {
@@ -48,6 +57,7 @@ export async function listView(plan, signal) {
       ),
       el(
         "div.toolbar",
+        search.query && keepingUp(search.query),
         file("Atom", "feed", { ...search, format: "atom" }),
         file("CSV", "download", { ...search, from, to, format: "csv" }, ""),
       ),

@@ -17,7 +17,7 @@ const LABELS = {
     ),
   companies: ({ id, name }) => el("a", { href: pageOf("company", id) }, name),
   mutedTerms: (term) => el("span", term),
-  mutedSites: (site) => el("span", site),
+  mutedSites: (site) => el("span", readMutes(site, true)[0].entry ?? site),
 };
 
 function read(name, text) {

@@ -41,12 +41,15 @@ function failures(failed, retry) {
 }
 
 function remarks(batches) {
-  const said = batches.flatMap(({ name, notices }) => notices.map((text) => `${name}: ${text}`));
-  const longer = distinct(batches.filter(({ hasMore }) => hasMore).map(({ name }) => `“${name}”`));
+  const said = batches.flatMap(({ name, notices }) => notices.map((text) => ({ name, text })));
+  const namesIn = (each) => listed(distinct(each.map(({ name }) => `“${name}”`)));
+  const longer = batches.filter(({ hasMore }) => hasMore);
   return [
-    distinct(said).map((text) => note(withCode(text))),
+    d3
+      .groups(said, ({ text }) => text)
+      .map(([text, same]) => note(`${namesIn(same)}: `, withCode(text))),
     longer.length > 0 &&
-      note(`There is more for ${listed(longer)}. It follows once you mark these as read.`),
+      note(`There is more for ${namesIn(longer)}. It follows once you mark these as read.`),
   ];
 }
 

@@ -6,8 +6,8 @@ import { spanOf } from "../lib/holdings.js";
 import { reader } from "../lib/reader.js";
 import { SHELVES, shelfOf } from "../lib/shelves.js";
 import { heardComment } from "./comments.js";
-import { cursorOf } from "./pager.js";
 import { heardJob } from "./jobs.js";
+import { cursorOf } from "./pager.js";
 import { heardOf, heardPost } from "./unmuted.js";
 
 const AT_ONCE = 30;
@@ -27,8 +27,8 @@ export function readKey({ kind, id, story }) {
 
 /** The newest days of a shelf, which may be long past. */
 export function recentDays(status, shelf = SHELVES.all) {
-  const to =
-    shelf.name === "posts" ? dayOf(status.snapshot.newest_post) : spanOf(shelf.holdings(status)).last;
+  const isOfPosts = shelf.name === "posts";
+  const to = isOfPosts ? dayOf(status.snapshot.newest_post) : spanOf(shelf.holdings(status)).last;
   return { from: shifted(to, 1 - KINDS[shelf.name].days), to };
 }
 

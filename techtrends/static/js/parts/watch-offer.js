@@ -32,12 +32,16 @@ async function offer(search, signal) {
     ),
     el("pre", code),
     notices.map((notice) => note(notice)),
-    el("div.toolbar", el("button.btn.btn-primary", { type: "button", onclick: copy }, "Copy"), outcome),
+    el(
+      "div.toolbar",
+      el("button.btn.btn-primary", { type: "button", onclick: copy }, "Copy"),
+      outcome,
+    ),
   ];
 }
 
 function open(search) {
-  const close = el("button.btn.btn-quiet", { type: "button", onclick: () => dialog.close() }, "Close");
+  const close = action("Close", () => dialog.close());
   const dialog = el(
     "dialog.panel.watch-offer",
     { "aria-label": "Watch this search", onclose: () => dialog.remove() },
