@@ -13,7 +13,7 @@ LOOKS = 6
 _ITEMS, _WEEKEND = 10_000, 0.6
 # The spread of a day's rate, and of the sizes of threads, as logarithms.
 _NOISE, _THREAD_SPREAD = 0.3, 1.0
-_YEARS, _PLANTED, _FACTOR = 10, 100, 4
+_YEARS, _PLANTED, _FACTOR = 5, 100, 4
 
 
 def flat_days(

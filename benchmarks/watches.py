@@ -21,7 +21,7 @@ from techtrends.preprocess.tokens import tokens
 from techtrends.preprocess.words import STOP_WORDS
 from tests.standins.receivers import Receiver
 
-WATCHES, ROUNDS = 1000, 5
+WATCHES, ROUNDS = 1000, 3
 # Fifteen minutes of Hacker News.
 _COMMENTS, _POSTS = 125, 15
 _OLD_POSTS = 15_000
