@@ -134,7 +134,9 @@ def test_events_take_several_kinds_and_sum_them_by_month(page, console):
 
 def test_only_activity_passes_as_also_viewed(page):
     heading = page.get_by_role("heading", name="Also viewed")
-    visit(page, f"/explore/post/{api(page, '/status')['posts']}")
+    # The demo's readers read its last posts before the hiring threads.
+    threads = api(page, "/search", query='title:"who is hiring"', match="exact", limit=200)
+    visit(page, f"/explore/post/{min(post['id'] for post in threads['results']) - 1}")
     expect(heading).to_be_visible()
     visit(page, "/explore/post/100")
     expect(page.locator(".basis").first).to_be_visible()
