@@ -43,6 +43,7 @@ from techtrends.answers.trends import TrendsRequest
 from techtrends.answers.watch_command import WatchCommandRequest
 from techtrends.answers.watches import WatchesRequest
 from techtrends.errors import NotFound, TechTrendsError, Unavailable
+from techtrends.export.exporter import Exporter
 from techtrends.index.snapshot import Snapshot
 from techtrends.index.snapshots import Snapshots
 from techtrends.settings.root import data_folder
@@ -151,6 +152,11 @@ class TechTrends:
     def watch(self) -> WatchManager:
         """Add, list, preview, test and remove watches, and read their logs."""
         return WatchManager(self.workspace, self.snapshots)
+
+    @property
+    def export(self) -> Exporter:
+        """Write every table as Parquet, or posts or comments as JSON Lines."""
+        return Exporter(self.workspace, self.snapshots)
 
     def published(self) -> int:
         """When the snapshot in use was published, or 0. Raises `Unavailable` if it is lost."""

@@ -15,6 +15,7 @@ import click
 
 from techtrends.cli.terminal import log, printable, progress
 from techtrends.errors import InvalidInput
+from techtrends.formats.export_label import files_to_import
 from techtrends.formats.records import NOT_UTF8, BadRow
 from techtrends.operate.browsemap import importing as activity
 from techtrends.operate.importing import Outcome, import_file
@@ -73,16 +74,21 @@ def _text_encoding(_context: click.Context, _option: object, name: str | None) -
 
 
 @click.command("import")
-@input_files
+@click.argument(
+    "files", nargs=-1, required=True, type=click.Path(exists=True, allow_dash=True, path_type=Path)
+)
 @click.option(
     "--encoding", callback=_text_encoding, help="For files not in Unicode, such as cp1252."
 )
 def import_(files: tuple[Path, ...], encoding: str | None) -> None:
     """Load posts and comments from JSON Lines, CSV, Parquet, or dumps of Reddit and Hacker News.
 
-    Files may be compressed, and - is standard input. Bad rows are reported, the good ones are
-    stored, and the exit status is then 1.
+    Files may be compressed, - is standard input, and a folder is one that `export --parquet`
+    wrote. Bad rows are reported, the good ones are stored, and the exit status is then 1.
     """
+    named = [
+        file for path in files for file in (files_to_import(path) if path.is_dir() else [path])
+    ]
     workspace = Workspace.open()
     db = workspace.db
 
@@ -94,7 +100,7 @@ def import_(files: tuple[Path, ...], encoding: str | None) -> None:
         with _reading(workspace, path, report) as (file, advance):
             return _summary(import_file(db, file, with_remedy, advance, encoding), report.count)
 
-    load_each(files, load, "Run `techtrends build` to publish what is new.")
+    load_each(named, load, "Run `techtrends build` to publish what is new.")
 
 
 @contextmanager
@@ -112,6 +118,8 @@ def _reading(
 
 
 def _summary(outcome: Outcome, bad_rows: int) -> str:
+    if outcome.is_derived:
+        return "not needed; posts.parquet and comments.parquet bring all that it is made from"
     stored, comments = outcome.stored, outcome.comments
     parts = _fates(stored)
     skipped = outcome.skipped.copy()

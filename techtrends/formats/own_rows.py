@@ -60,8 +60,12 @@ def read(file: RowFile, row: FileRow) -> Observation | list[Comment]:
 
 
 def _comment(file: RowFile, row: FileRow, source: str) -> Comment:
-    body = values.required_text(row, "body", _LONGEST_COMMENT, keep_nul=True)
-    state = PLACEHOLDERS.get(body.strip(), "live")
+    state: CommentState = "live"
+    if file.label:  # An export holds only live ones, whatever they say.
+        body = values.text(row, "body", _LONGEST_COMMENT, keep_nul=True) or ""
+    else:
+        body = values.required_text(row, "body", _LONGEST_COMMENT, keep_nul=True)
+        state = PLACEHOLDERS.get(body.strip(), "live")
     return _stub(file, row, source, state)._replace(text=body, author=values.text(row, "author"))
 
 
@@ -82,6 +86,8 @@ def _stub(file: RowFile, row: FileRow, source: str, state: CommentState) -> Comm
         None if values.is_blank(row.values.get(column)) else _id(file, row, source, column)
         for column in ("parent", "thread")
     )
+    if row.values.get("thread_is_inferred") and values.flag(row, "thread_is_inferred"):
+        thread = None
     time, seen = file.required_time(row, "time"), file.time(row, "last_seen")
     return Comment(source, _own_id(file, row, source), time, parent, "", None, thread, state, seen)
 

@@ -22,7 +22,10 @@ class ItemFile:
 
     def __init__(self, path: Path, encoding: str | None = None) -> None:
         self._file = RowFile(path, _COLUMNS, encoding)
-        self._reader = _table_reader(self._file.names) if self._file.names else None
+        # Set for a table of our own export.
+        self.label = self._file.label
+        names = None if self.label else self._file.names
+        self._reader = _table_reader(names) if names else None
 
     def chunks(self, advance: Callable[[int], None] | None = None) -> Iterator[Chunk]:
         return self._file.chunks(advance)

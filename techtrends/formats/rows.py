@@ -43,10 +43,11 @@ class RowFile:
         self.header = None if is_json else find_header(head, columns)
         # Of a table's columns. In JSON, each row has its own.
         self.names = self.header.names if self.header else None
+        self.label = None
         if self._is_parquet:
             from techtrends.formats import parquet
 
-            self.names = parquet.column_names(path)
+            self.names, self.label = parquet.column_names(path), parquet.label_of(path)
         if not (is_json or self.header or _JSON_LINE.search(start)):
             raise InvalidInput(
                 f"this is not JSON, and none of its first {HEADER_WITHIN_LINES} lines is a header"

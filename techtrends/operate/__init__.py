@@ -1,1 +1,1 @@
-"""What an operator does: up, import, export, backup, restore, remove and label."""
+"""What an operator does: up, import, backup, restore, remove and label."""

@@ -11,11 +11,12 @@ from typing import Any
 from sqlalchemy import Connection
 
 from techtrends.batches import chunked
+from techtrends.formats.export_label import IMPORTED_TABLES
 from techtrends.formats.reading import ItemFile
 from techtrends.formats.records import BadRow, Skip
 from techtrends.formats.rows import Chunk
 from techtrends.formats.sites import hackernews
-from techtrends.model import Absence, Comment, Observation
+from techtrends.model import Absence, Comment, Observation, Period
 from techtrends.operate.file_periods import FilePeriods
 from techtrends.pipeline.pool import collect_garbage_rarely, core_count, map_locally
 from techtrends.store import comments, coverage, posts
@@ -39,6 +40,8 @@ class Outcome:
     skipped: Counter[str] = field(default_factory=Counter)
     # Stored posts that the file says are deleted or hidden.
     withdrawn: Counter[str] = field(default_factory=Counter)
+    # The file is one of an export's other tables, and nothing was read of it.
+    is_derived: bool = False
 
 
 @dataclass
@@ -65,26 +68,36 @@ def import_file(
 
     A file that was imported before only fills blanks, so it never undoes what came after it.
     """
+    file = ItemFile(path, encoding)
+    if file.label and file.label.table not in IMPORTED_TABLES:
+        return Outcome(is_derived=True)
     with path.open("rb") as raw:
         marker = f"{hashlib.file_digest(raw, 'sha256').hexdigest()}.{encoding or ''}"
     with db.read() as connection:
         is_repeat = _IMPORTED.of(marker).get(connection)
 
     collect_garbage_rarely()
-    file = ItemFile(path, encoding)
     readers = min(_READERS, core_count()) if path.stat().st_size > _BYTES_WORTH_SHARING else 1
     outcome, post_periods, comment_periods = Outcome(), FilePeriods(), FilePeriods()
+    is_whole = True
     for batch in map_locally(_batcher, file, file.chunks(advance), readers):
         for row in batch.bad:
             report(row)
+            is_whole = False
         _save(db, batch, is_repeat, outcome)
         post_periods.update(batch.post_periods)
         comment_periods.update(batch.comment_periods)
+    periods: dict[coverage.Items, Iterable[Period]] = {
+        "posts": post_periods.from_first_to_last(),
+        "comments": comment_periods.without_empty_months(),
+    }
+    # An export knows what was collected, which the times of its rows only suggest.
+    if file.label and file.label.periods and is_whole:
+        periods = {of: file.label.periods for of in periods if of == file.label.table}
     with db.write() as connection:
-        for period in post_periods.from_first_to_last():
-            coverage.record(connection, period)
-        for period in comment_periods.without_empty_months():
-            coverage.record(connection, period, of="comments")
+        for of, found in periods.items():
+            for period in found:
+                coverage.record(connection, period, of)
         _IMPORTED.of(marker).put(connection, True)
     return outcome
 
