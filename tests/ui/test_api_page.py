@@ -69,4 +69,6 @@ def test_every_example_finds_something(new_page):
             continue
         operation.get_by_role("button", name="Send").click()
         expect(operation.locator(".state"), path).to_have_text("200")
-        assert '"results": []' not in operation.locator("pre").text_content(), path
+        is_empty = '"results": []' in operation.locator("pre").text_content()
+        # Only an operator makes watches, so the demo has none.
+        assert is_empty == (path == "/watches"), path

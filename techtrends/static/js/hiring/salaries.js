@@ -27,7 +27,9 @@ export async function salariesView({ request, controls }, signal) {
   const reply = await get("/salaries", asked, signal);
   const { currency, least, query } = reply;
   if (!reply.overall?.count)
-    return empty(`No such job states a salary${currency ? ` in ${currency}` : ""}`);
+    return empty(
+      currency ? `No such job states a salary in ${currency}` : "No such job states a salary",
+    );
   const years = reply.results.filter(({ jobs }) => jobs).reverse();
   const scale = d3.scaleLinear([0, d3.max(years, ({ q3 }) => q3)], [0, 98]);
   const row = (year) => {

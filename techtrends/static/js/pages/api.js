@@ -20,10 +20,12 @@ async function examplesAtHand(signal) {
     listed("/search", { query: "rust", in: "comments", sort: "date", facets: false }),
   ]);
   const post = posts[0]?.id;
+  const link = posts.find(({ url }) => url)?.url;
   return {
     "/documents/{id}": { id: post },
     "/documents/{id}/comments": { id: comments.find((each) => each.post)?.post ?? post },
-    "/example": { link: posts.find(({ url }) => url)?.url },
+    "/example": { link },
+    "/links/variants": { url: link && `${link.split("?")[0]}?page=2` },
     "/stories/{id}": { id: story?.id },
     "/sagas/{id}": { id: story?.saga },
     "/companies": { query: company?.name },
