@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from techtrends.cli.questions import _option, _Question, _request
+from techtrends.cli.questions import QuestionCommand, option_of, request_of
 from techtrends.cli.terminal import log, printable, progress
 from techtrends.export.exporter import Exporter
 from techtrends.export.request import ExportRequest
@@ -16,7 +16,7 @@ from techtrends.workspace import Workspace
 _FILTERS = [each for each in ExportRequest.parameters() if each.name != "format"]
 
 
-@click.command(cls=_Question)
+@click.command(cls=QuestionCommand)
 @click.option(
     "--parquet",
     "folder",
@@ -35,7 +35,7 @@ def export(
         raise click.UsageError("--parquet takes none of --enriched, --comments and --gzip.")
     if enriched and comments:
         raise click.UsageError("--enriched is for posts; leave it out with --comments.")
-    request = _request(ExportRequest, **options)
+    request = request_of(ExportRequest, **options)
     filters = {each.attribute: getattr(request, each.attribute) for each in _FILTERS}
     with TechTrends(Workspace.open()) as library:
         exporter, out = Exporter(library.workspace, library.snapshots, progress), sys.stdout.buffer
@@ -55,4 +55,4 @@ def export(
         click.echo(printable(notice), err=True)
 
 
-export.params += map(_option, _FILTERS)
+export.params += map(option_of, _FILTERS)

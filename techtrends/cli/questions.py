@@ -21,7 +21,7 @@ _METAVARS = {"integer": "N", "number": "X", "boolean": "[true|false]", "date": "
 _COMPARISON = re.compile(r"(?i)vs\.?|versus|.*,")
 
 
-class _Question(click.Command):
+class QuestionCommand(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """A switch may be followed by true or false, and takes no other word for its value."""
         switches = {each.opts[0] for each in self.params if each.metavar == _METAVARS["boolean"]}
@@ -40,14 +40,14 @@ def command_for(name: str) -> click.Command:
     question = commands()[name]
     parameters = [each for each in question.parameters() if each.name != "format"]
     leading = [each for each in parameters if each.is_positional]
-    return _Question(
+    return QuestionCommand(
         name,
         help=inspect.getdoc(question),
         epilog="\n\n".join(f"{each.name.upper()}: {each.help}" for each in leading),
         callback=partial(ask, name),
         params=[
             *(click.Argument(["words"], nargs=-1, metavar=_metavar(each)) for each in leading),
-            *map(_option, parameters),
+            *map(option_of, parameters),
             click.Option(["--json", "as_json"], is_flag=True, help="Print the API's JSON."),
             click.Option(["--csv", "as_csv"], is_flag=True, help="Print the API's CSV."),
         ],
@@ -57,7 +57,7 @@ def command_for(name: str) -> click.Command:
 def ask(name: str, /, as_json: bool, as_csv: bool, **options: Any) -> None:
     if as_json and as_csv:
         raise click.UsageError("Choose one of --json and --csv.")
-    request = _request(commands()[name], format="csv" if as_csv else None, **options)
+    request = request_of(commands()[name], format="csv" if as_csv else None, **options)
     with TechTrends(Workspace.open()) as library:
         if isinstance(request, Filters) and not library.published():
             raise Unavailable(NOT_BUILT)
@@ -74,7 +74,7 @@ def ask(name: str, /, as_json: bool, as_csv: bool, **options: Any) -> None:
         raise SystemExit(1)
 
 
-def _request(question: type[Request[Any]], words: tuple[str, ...] = (), **options: Any) -> Any:
+def request_of(question: type[Request[Any]], words: tuple[str, ...] = (), **options: Any) -> Any:
     given = {}
     # The shell has cut up what is to be read as the search box's text.
     is_comparison = "true" in options.get("interpret", ()) and any(
@@ -107,7 +107,7 @@ def _metavar(parameter: Parameter) -> str:
     return name if parameter.is_required else f"[{name}]"
 
 
-def _option(parameter: Parameter) -> click.Option:
+def option_of(parameter: Parameter) -> click.Option:
     """The request checks the values, so that every edge refuses the same ones."""
     schema = parameter.schema
     kind = schema.get("items", schema)
