@@ -35,7 +35,9 @@ def is_affirmed(before: str, after: str) -> bool:
 def is_done(before: str, named: str, after: str) -> bool:
     """Whether a switch that is spoken of as a noun has taken place."""
     clause = clause_before(before) + named + _clause_after(after)
-    return is_affirmed(before, after) and not has("intention", clause)
+    return is_affirmed(before, after) and not (
+        has("intention", clause) or "before " in clause_before(before)
+    )
 
 
 def is_fact(verb: Verb, before: str, after: str, is_title: bool) -> bool:
@@ -58,11 +60,15 @@ def _is_recalled(before: str, after: str) -> bool:
     """A gerund has no tense, so other words must show that it is past, or under way."""
     if has("intention", clause_before(before)):
         return False
+    if has("under_way", before):
+        return not has("intention", _clause_after(after))
     if has("looking_back", before):
         return has("first_person", before + after) or has("past", after)
     if has("opening", before):
         return has("outcome", after)
-    return has("under_way", before) or (has("in_doing", before) and not has("general", before))
+    if before.endswith("before ") and not has("recalled", before):
+        return False
+    return has("in_doing", before) and not has("general", before)
 
 
 def _is_news(verb: Verb, before: str, after: str) -> bool:

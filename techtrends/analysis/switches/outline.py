@@ -16,7 +16,7 @@ from techtrends.preprocess.words import STOP_WORDS
 NAME, LABEL = "@", "%"
 _MARKS = re.compile(r"(?P<to>-+>|=>|→)|(?P<stop>[;:—–…|]|\.\.|--|\s-\s)|[,()/+&]|['’]s")
 _SAME_MARK = {"+": "/", "&": "/", "’s": "'s"}
-_VERSION = re.compile(r"v?\d[\w.]*|x|[mr]\d")
+_VERSION = re.compile(r"v?\d[\w.]*|x|[kmr]\d")
 _VERSIONED = re.compile(r"(c\+\+|[a-z]{3,}?)\d[\d.]*")
 _LONGEST_ASIDE = 12
 # What follows a name, and seldom the verb in "to go back" or the adjective in "the next one".
@@ -167,7 +167,12 @@ class _Words:
 
     def goes_on(self, place: int) -> bool:
         """Whether the word here makes the name before it part of a phrase about something else."""
-        if self._gap(place)[:2] in ("'s", "’s"):
+        is_dotted = (
+            place < len(self.tokens)
+            and self._gap(place) == "."
+            and self._written(self.spans[place]).islower()
+        )
+        if is_dotted or self._gap(place)[:2] in ("'s", "’s"):
             return True
         if not self._is_joined(place):
             return False

@@ -2,20 +2,30 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache, partial
-from itertools import islice, pairwise, product
+from functools import cache
+from itertools import islice, product
 from typing import NamedTuple
 
-from techtrends.analysis.switches.claims import Ends, claims
-from techtrends.analysis.switches.outline import NAME, NameUse, Outliner
+from techtrends.analysis.switches.claims import claims
+from techtrends.analysis.switches.outline import NAME, NameUse, Outline, Outliner
 from techtrends.analysis.switches.records import Switch
-from techtrends.analysis.switches.sieve import CUES, PRESENT_CUES, TITLE_CUES, Sieve, runs
+from techtrends.analysis.switches.sieve import (
+    CUES,
+    PRESENT_CUES,
+    STRONG_CUES,
+    TITLE_CUES,
+    Sieve,
+    runs,
+)
+from techtrends.analysis.switches.verbs import Ends
 from techtrends.analysis.topics.tagger import TopicName, Topics
 from techtrends.preprocess.own_prose import own_paragraphs
 from techtrends.preprocess.sentences import sentences
 
 _LONGEST_SENTENCE = 600
-_MOST_SENTENCES = 200
+_MOST_SENTENCES = 300
+# How far from a verb's sentence another may begin, and still name its old end.
+_REACH = 300
 # Another's words, code and addresses. One word in quotation marks is only a name.
 _NOT_SAID = re.compile(
     r"""["“][^"“”\s]*\s[^"“”]*(?:["”]|$)|(?<!\w)['‘](?=\w)(?:[^'‘’\s]|['’]\w)*\s(?:[^'‘’]|['’]\w){1,300}['’](?!\w)"""
@@ -25,8 +35,19 @@ _ASKS = re.compile(r"\?[!?)\s]*$|/s\W*$")
 
 
 class _Sentence(NamedTuple):
-    text: str = ""
-    start: int = 0
+    text: str
+    start: int
+    runs: list[bytes]
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+    def holds(self, name: NameUse) -> bool:
+        return self.start <= name.start < self.end
+
+
+_BREAK = _Sentence("", 0, [])
 
 
 class SwitchReader:
@@ -41,46 +62,63 @@ class SwitchReader:
         if cues.isdisjoint(words) or not self._sieve.has_two_ends(words):
             return []
         found: dict[tuple[str, str], Switch] = {}
-        for paragraph, offset in [(text, 0)] if is_title else own_paragraphs(text):
-            if not cues.isdisjoint(runs(paragraph)):
-                for earlier, current in pairwise([_Sentence(), *_statements(paragraph, offset)]):
-                    if self._is_worth_reading(runs(earlier.text), runs(current.text), cues):
-                        for switch in self._stated(earlier, current, is_title):
-                            found.setdefault((switch.old, switch.new), switch)
+        # Padded, so that every sentence has its neighbours.
+        said = [_BREAK, _BREAK, *islice(_statements(text, is_title), _MOST_SENTENCES), _BREAK]
+        for place in range(2, len(said) - 1):
+            current, around = said[place], _around(said, place)
+            if self._is_worth_reading(current, around, cues):
+                for switch in self._stated(current, around, is_title):
+                    found.setdefault((switch.old, switch.new), switch)
         return list(found.values())
 
     def _is_worth_reading(
-        self, earlier: list[bytes], words: list[bytes], cues: frozenset[bytes]
+        self, current: _Sentence, around: list[_Sentence], cues: frozenset[bytes]
     ) -> bool:
-        goes_on = not (cues.isdisjoint(earlier) or PRESENT_CUES.isdisjoint(words))
-        return (goes_on or not cues.isdisjoint(words)) and self._sieve.has_two_ends(earlier + words)
+        goes_on = not (cues.isdisjoint(around[0].runs) or PRESENT_CUES.isdisjoint(current.runs))
+        if not goes_on and cues.isdisjoint(current.runs):
+            return False
+        words = [run for sentence in (current, *around) for run in sentence.runs]
+        return self._sieve.has_an_end(current.runs) and self._sieve.has_two_ends(words)
 
-    def _stated(self, earlier: _Sentence, current: _Sentence, is_title: bool) -> Iterator[Switch]:
-        outline = self._outliner.outline(*current, is_title)
-        if NAME not in outline.text:
+    def _stated(
+        self, current: _Sentence, around: list[_Sentence], is_title: bool
+    ) -> Iterator[Switch]:
+        @cache
+        def outline(text: str, start: int) -> Outline:
+            return self._outliner.outline(text, start, is_title)
+
+        def neighbours() -> Iterator[Outline]:
+            return (outline(each.text, each.start) for each in around)
+
+        if NAME not in (own := outline(current.text, current.start)).text:
             return
-        before = cache(partial(self._outliner.outline, *earlier, is_title))
-        for ends in claims(outline, before, is_title):
+        for ends in claims(own, neighbours, is_title):
             for old, new in _pairs(ends):
-                start = (
-                    earlier.start if min(old.start, new.start) < current.start else current.start
-                )
-                places = (
-                    start,
-                    current.start + len(current.text),
-                    old.start,
-                    old.end,
-                    new.start,
-                    new.end,
-                )
-                yield Switch(old.topic.id, new.topic.id, *places, ends.is_plain)
+                quoted = [current, *(each for each in around if each.holds(old) or each.holds(new))]
+                extent = min(each.start for each in quoted), max(each.end for each in quoted)
+                names = old.start, old.end, new.start, new.end
+                yield Switch(old.topic.id, new.topic.id, *extent, *names, ends.is_plain)
 
 
-def _statements(paragraph: str, offset: int) -> Iterator[_Sentence]:
-    """Each sentence, without what it quotes. An empty one stands for a question."""
-    for sentence, start in islice(sentences(_NOT_SAID.sub(_blank, paragraph)), _MOST_SENTENCES):
-        is_read = len(sentence) <= _LONGEST_SENTENCE and not _ASKS.search(sentence)
-        yield _Sentence(sentence, offset + start) if is_read else _Sentence()
+def _statements(text: str, is_title: bool) -> Iterator[_Sentence]:
+    """The writer's sentences without what they quote, and a break for all that is passed over."""
+    reached = 0
+    for paragraph, offset in [(text, 0)] if is_title else own_paragraphs(text):
+        if text[reached:offset].strip():
+            yield _BREAK
+        reached = offset + len(paragraph)
+        for sentence, start in sentences(_NOT_SAID.sub(_blank, paragraph)):
+            is_read = len(sentence) <= _LONGEST_SENTENCE and not _ASKS.search(sentence)
+            yield _Sentence(sentence, offset + start, runs(sentence)) if is_read else _BREAK
+
+
+def _around(said: list[_Sentence], place: int) -> list[_Sentence]:
+    """The sentence before. After a strong verb, also the one before that, and the next."""
+    earlier, before, current, after = said[place - 2 : place + 2]
+    if STRONG_CUES.isdisjoint(current.runs):
+        return [before]
+    farther = [earlier, after] if before.text else [after]
+    return [before, *(each for each in farther if abs(each.start - current.start) < _REACH)]
 
 
 def _blank(found: re.Match[str]) -> str:

@@ -20,6 +20,7 @@ def runs(text: str) -> list[bytes]:
 
 CUES = frozenset(runs(" ".join(LISTS["cues"])))
 TITLE_CUES = CUES.union(runs(" ".join([*VERBS, *LISTS["title_cues"]])))
+STRONG_CUES = frozenset(runs(" ".join(LISTS["strong_cues"])))
 PRESENT_CUES = frozenset(runs(" ".join(LISTS["present_cues"])))
 
 
@@ -44,6 +45,9 @@ class Sieve:
                 # A name in another script has no runs.
                 self._lets_all_through = True
         self._anchors = frozenset(self._signs)
+
+    def has_an_end(self, words: list[bytes]) -> bool:
+        return self._lets_all_through or not self._anchors.isdisjoint(words)
 
     def has_two_ends(self, words: list[bytes]) -> bool:
         if self._lets_all_through:
