@@ -98,7 +98,7 @@ def publish_without(run: Run) -> None:
     finally:
         if not run.db.empty_log():
             log.warning(
-                "A backup or build is still reading, so the erased words are still in the"
+                "A backup, export or build is still reading, so the erased words are still in the"
                 " database's files. Run the same command again when it has ended."
             )
 
