@@ -22,6 +22,7 @@ from techtrends.analysis.comments.reader import CommentReader
 from techtrends.analysis.companies.base import shipped_companies
 from techtrends.analysis.companies.linker import Linker
 from techtrends.analysis.switches.reader import SwitchReader
+from techtrends.analysis.switches.records import Switch
 from techtrends.analysis.topics.tagger import Topics, load_topics
 from techtrends.analysis.topics.topic_file import Topic
 from techtrends.library import TechTrends
@@ -32,6 +33,7 @@ from techtrends.preprocess.own_prose import own_paragraphs
 from techtrends.preprocess.sentences import sentences
 from techtrends.preprocess.tokens import tokens
 from techtrends.store import comments as stored
+from techtrends.store.switches import IdRange, SwitchRow, save_comments
 from techtrends.workspace import Workspace
 from training.data import comments, read_labels
 
@@ -110,8 +112,13 @@ def replies(topics: Topics, folder: Path) -> None:
     pairs = draw.choices(
         rivals, [1 / rank for rank in range(1, len(rivals) + 1)], k=MADE_UP_SWITCHES
     )
-    workspace = _filled(folder, [f"We switched from {a.name} to {b.name}." for a, b in pairs])
-    run_stages(Run(workspace, full=True), "comment switches")
+    workspace = _filled(folder, ["We switched from this to that."] * len(pairs))
+    with workspace.db.write() as connection:
+        rows = [
+            SwitchRow.of_comment(comment, Switch(old.id, new.id, 0, 30, 17, 21, 25, 29, True))
+            for comment, (old, new) in zip(stored.after(connection, 0), pairs, strict=True)
+        ]
+        save_comments(connection, IdRange("comments", 0, len(pairs)), 0, rows)
     tt = TechTrends(workspace)
     largest = tt.switches().results[0]
     for name, ask in (

@@ -19,11 +19,11 @@ from techtrends.store.switches import BACKLOG, Backlog, IdRange, SwitchRow
 from techtrends.versions import VERSIONS
 
 _LOCK = "switches"
-STRETCH = 20_000
+RANGE_SIZE = 20_000
 # An update reads about a million comments at most, and leaves the older ones to the next.
-STRETCHES_IN_AN_UPDATE = 50
+RANGES_IN_AN_UPDATE = 50
 # Starting other processes costs more than reading so many.
-_FEW_STRETCHES = 15
+_FEW_RANGES = 15
 
 
 class TitleSwitchesStage(Stage):
@@ -61,7 +61,7 @@ class CommentSwitchesStage(Stage):
         else:
             with alone(run.workspace.lock_file(_LOCK)) as is_free:
                 if is_free:
-                    self._read(STRETCHES_IN_AN_UPDATE)
+                    self._read(RANGES_IN_AN_UPDATE)
 
     def _read(self, most: int | None) -> None:
         run, topics = self.run, self.run.workspace.topics
@@ -70,15 +70,15 @@ class CommentSwitchesStage(Stage):
         due = list(islice(_newest_first(backlog), most))
         if not due:
             return
-        processes = run.processes if len(due) > _FEW_STRETCHES else 1
+        processes = run.processes if len(due) > _FEW_RANGES else 1
         results = map_locally(_reading, (run.db.path, topics), due, processes)
         with run.progress("Finding switches in comments", sum(s.size for s in due)) as advance:
-            for stretch, (revision, rows) in zip(due, results, strict=True):
-                backlog = _without(backlog, stretch)
+            for ids, (revision, rows) in zip(due, results, strict=True):
+                backlog = _without(backlog, ids)
                 with run.db.write() as connection:
-                    switches.save_comments(connection, stretch, revision, rows)
+                    switches.save_comments(connection, ids, revision, rows)
                     BACKLOG.put(connection, backlog)
-                advance(stretch.size)
+                advance(ids.size)
 
 
 def _with_news(connection: Connection, edition: str) -> Backlog:
@@ -96,8 +96,8 @@ def _with_news(connection: Connection, edition: str) -> Backlog:
 
 def _newest_first(backlog: Backlog) -> Iterator[IdRange]:
     for of, after, last in reversed(backlog.unread):
-        for end in range(last, after, -STRETCH):
-            yield IdRange(of, max(after, end - STRETCH), end)
+        for end in range(last, after, -RANGE_SIZE):
+            yield IdRange(of, max(after, end - RANGE_SIZE), end)
 
 
 def _without(backlog: Backlog, newest: IdRange) -> Backlog:
@@ -111,12 +111,14 @@ def _reading(shared: tuple[Path, Topics]) -> Callable[[IdRange], tuple[int, list
     database, topics = shared
     reader = SwitchReader(topics)
 
-    def read(stretch: IdRange) -> tuple[int, list[SwitchRow]]:
+    def read(ids: IdRange) -> tuple[int, list[SwitchRow]]:
         with closing(Database(database)) as db, db.read() as connection:
+            texts = switches.texts_in(connection, ids)
+            found = {id_: stated for id_, text in texts if (stated := reader.read(text))}
             return comments.revision(connection), [
                 SwitchRow.of_comment(comment, switch)
-                for comment in switches.comments_in(connection, stretch)
-                for switch in reader.read(comment.text)
+                for comment in comments.by_ids(connection, found).values()
+                for switch in found[comment.id]
             ]
 
     return read

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from hashlib import blake2b
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from sqlalchemy import Connection
 
@@ -10,8 +10,7 @@ from techtrends.analysis.switches.flows import Statement
 from techtrends.analysis.switches.records import Switch
 from techtrends.model import Author, StoredComment
 from techtrends.preprocess.tokens import tokens
-from techtrends.store.comments.reading import select
-from techtrends.store.comments.rows import LIVE
+from techtrends.store.comments.rows import LIVE, unpack_text
 from techtrends.store.database import LISTED, as_json
 from techtrends.store.schema import derived, row_of
 from techtrends.store.state import Key
@@ -46,11 +45,12 @@ class Backlog(NamedTuple):
     unread: Sequence[IdRange] = ()
 
 
-BACKLOG = Key(
-    "switches.backlog",
-    Backlog(),
-    lambda saved: Backlog(*saved[:3], [IdRange(*each) for each in saved[3]]),
-)
+def _backlog(saved: list[Any]) -> Backlog:
+    edition, newest_id, revision, unread = saved
+    return Backlog(edition, newest_id, revision, list(map(IdRange._make, unread)))
+
+
+BACKLOG = Key("switches.backlog", Backlog(), _backlog)
 
 
 class SwitchRow(NamedTuple):
@@ -88,8 +88,11 @@ def titles(connection: Connection, post_ids: list[int]) -> Iterator[Title]:
     return map(Title._make, connection.exec_driver_sql(query, (as_json(post_ids),)).all())
 
 
-def comments_in(connection: Connection, stretch: IdRange) -> Iterator[StoredComment]:
-    return select(connection, f"id {stretch.holds} AND state = {LIVE}")
+def texts_in(connection: Connection, ids: IdRange) -> Iterator[tuple[int, str]]:
+    """The id and text of each live comment. Reading whole rows would take twice as long."""
+    cursor = connection.connection.cursor()
+    cursor.execute(f"SELECT id, text FROM comments WHERE id {ids.holds} AND state = {LIVE}")
+    return ((comment_id, unpack_text(text)) for comment_id, text in cursor.fetchall())
 
 
 def save_titles(connection: Connection, post_ids: list[int], rows: Iterable[SwitchRow]) -> None:
@@ -99,10 +102,10 @@ def save_titles(connection: Connection, post_ids: list[int], rows: Iterable[Swit
 
 
 def save_comments(
-    connection: Connection, stretch: IdRange, revision: int, rows: list[SwitchRow]
+    connection: Connection, ids: IdRange, revision: int, rows: list[SwitchRow]
 ) -> None:
     """A comment that has changed since `revision`, at which it was read, keeps nothing."""
-    connection.exec_driver_sql(f"DELETE FROM switches WHERE comment_id {stretch.holds}")
+    connection.exec_driver_sql(f"DELETE FROM switches WHERE comment_id {ids.holds}")
     query = "SELECT comment_id FROM comment_changes WHERE id > ?"
     changed = set(connection.exec_driver_sql(query, (revision,)).scalars())
     _insert(connection, (row for row in rows if row.comment_id not in changed))
@@ -120,7 +123,7 @@ def newest_id(connection: Connection) -> int:
 
 def unread_comments(connection: Connection) -> int:
     backlog = BACKLOG.get(connection)
-    return sum(stretch.size for stretch in backlog.unread if stretch.of == "comments")
+    return sum(ids.size for ids in backlog.unread if ids.of == "comments")
 
 
 def statements(

@@ -100,8 +100,8 @@ def test_another_topic_list_is_read_for(commented, tmp_path, monkeypatch):
 
 
 def test_an_update_reads_the_newest_and_says_what_waits(workspace, monkeypatch):
-    monkeypatch.setattr(stage, "STRETCH", 2)
-    monkeypatch.setattr(stage, "STRETCHES_IN_AN_UPDATE", 1)
+    monkeypatch.setattr(stage, "RANGE_SIZE", 2)
+    monkeypatch.setattr(stage, "RANGES_IN_AN_UPDATE", 1)
     save(workspace.db, *(said(TO_POSTGRES, f"user{n}") for n in range(7)))
     publish(workspace, post("A thread", id=1), full=False)
     assert "About 5 comments" in TechTrends(workspace).switches().notices[0]

@@ -58,8 +58,8 @@ class SwitchReader:
 
     def read(self, text: str, is_title: bool = False) -> list[Switch]:
         """Each pair once."""
-        cues, words = TITLE_CUES if is_title else CUES, runs(text)
-        if cues.isdisjoint(words) or not self._sieve.has_two_ends(words):
+        cues = TITLE_CUES if is_title else CUES
+        if not self._sieve.may_hold_a_switch(runs(text), cues):
             return []
         found: dict[tuple[str, str], Switch] = {}
         # Padded, so that every sentence has its neighbours.
@@ -75,10 +75,9 @@ class SwitchReader:
         self, current: _Sentence, around: list[_Sentence], cues: frozenset[bytes]
     ) -> bool:
         goes_on = not (cues.isdisjoint(around[0].runs) or PRESENT_CUES.isdisjoint(current.runs))
-        if not goes_on and cues.isdisjoint(current.runs):
+        if not goes_on and next(self._sieve.cues_before_names(current.runs, cues), None) is None:
             return False
-        words = [run for sentence in (current, *around) for run in sentence.runs]
-        return self._sieve.has_an_end(current.runs) and self._sieve.has_two_ends(words)
+        return self._sieve.has_two_ends([run for each in (current, *around) for run in each.runs])
 
     def _stated(
         self, current: _Sentence, around: list[_Sentence], is_title: bool

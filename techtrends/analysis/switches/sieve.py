@@ -1,14 +1,16 @@
 """A quick test that lets through every text that may state a switch, and few others."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from itertools import combinations
+from collections.abc import Iterable, Iterator
+from itertools import combinations, compress, count
 from typing import NamedTuple
 
 from techtrends.analysis.switches.grammar import LISTS, VERBS
 from techtrends.analysis.topics.tagger import TopicName
 from techtrends.analysis.topics.topic_file import Topic
 
+# In words.
+_AFTER_A_COMMON_CUE, _AFTER_A_CUE, _AROUND = 6, 16, 70
 _KEPT = b"abcdefghijklmnopqrstuvwxyz0123456789'"
 _FOLDED = bytes(code if code in _KEPT else ord(" ") for code in bytes(range(256)).lower())
 
@@ -21,6 +23,7 @@ def runs(text: str) -> list[bytes]:
 CUES = frozenset(runs(" ".join(LISTS["cues"])))
 TITLE_CUES = CUES.union(runs(" ".join([*VERBS, *LISTS["title_cues"]])))
 STRONG_CUES = frozenset(runs(" ".join(LISTS["strong_cues"])))
+_COMMON_CUES = frozenset(runs(" ".join(LISTS["common_cues"])))
 PRESENT_CUES = frozenset(runs(" ".join(LISTS["present_cues"])))
 
 
@@ -46,8 +49,21 @@ class Sieve:
                 self._lets_all_through = True
         self._anchors = frozenset(self._signs)
 
-    def has_an_end(self, words: list[bytes]) -> bool:
-        return self._lets_all_through or not self._anchors.isdisjoint(words)
+    def may_hold_a_switch(self, words: list[bytes], cues: frozenset[bytes]) -> bool:
+        """A name follows a cue closely, and what may be the other end is not far."""
+        if cues.isdisjoint(words) or not self.has_two_ends(words):
+            return False
+        return any(
+            self.has_two_ends(words[max(0, place - _AROUND) : place + _AROUND])
+            for place in self.cues_before_names(words, cues)
+        )
+
+    def cues_before_names(self, words: list[bytes], cues: frozenset[bytes]) -> Iterator[int]:
+        for place in compress(count(), map(cues.__contains__, words)):
+            reach = _AFTER_A_COMMON_CUE if words[place] in _COMMON_CUES else _AFTER_A_CUE
+            following = words[place + 1 : place + 1 + reach]
+            if self._lets_all_through or not self._anchors.isdisjoint(following):
+                yield place
 
     def has_two_ends(self, words: list[bytes]) -> bool:
         if self._lets_all_through:
