@@ -11,6 +11,7 @@ parties       analysis/events/data/parties.json.gz       posts
 word_kinds    analysis/terms/data/word_kinds.toml        posts
 senses        analysis/topics/data/senses.json.gz        posts
 prose         analysis/comments/data/senses.json.gz      comments, hiring
+opinions      analysis/opinions/data/clarity.json        comments
 places        analysis/hiring/data/places.tsv.gz         hiring, geonames
 stories       analysis/stories/background.tsv            posts
 bursts        analysis/stories/bursts.json               posts, sagas

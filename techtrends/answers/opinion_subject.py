@@ -80,7 +80,8 @@ def _names(desk: Desk, query: str, term: Term) -> Iterator[str]:
     match term:
         case Field("topic", topic_id):
             topic = desk.workspace.topics.by_id[topic_id]
-            yield from (topic.name, *topic.aliases, *topic.ambiguous)
+            names = topic.name, *topic.aliases, *topic.ambiguous
+            yield from (name for name in names if name not in topic.parts)
         case Field(_, company_id):
             with desk.workspace.db.read() as connection:
                 company = companies.by_ids(connection, [company_id]).get(company_id)

@@ -19,7 +19,11 @@ from techtrends.analysis.companies.base import shipped_companies
 from techtrends.analysis.companies.linker import Linker
 from techtrends.analysis.events.reports import ReportReader
 from techtrends.analysis.hiring.reader import read_job
+<<<<<<< HEAD
 from techtrends.analysis.switches.reader import SwitchReader
+=======
+from techtrends.analysis.opinions.reader import OpinionReader
+>>>>>>> 32fc3e7 (Test praise and complaints, and pin their floors)
 from techtrends.analysis.topics.tagger import load_topics
 from tests.accuracy.labelled import digest, fingerprint, pages, rows
 from tests.sagas.support import gibberish
@@ -111,6 +115,16 @@ def test_senses_in_comments():
             true.add((tag, text))
     precision, recall = precision_recall(found, true)
     check("senses_in_comments", precision=precision, recall=recall)
+
+
+def test_opinions():
+    found, true = set(), set()
+    for subject, side, text in rows("opinions"):
+        judged = OpinionReader([subject]).read(text.replace("¶", "\n"))
+        found |= {(subject, text, "praise" if each.is_praise else "complaint") for each in judged}
+        true |= {(subject, text, side)} if side != "neither" else set()
+    precision, recall = precision_recall(found, true)
+    check("opinions", precision=precision, recall=recall)
 
 
 def test_stories(build):

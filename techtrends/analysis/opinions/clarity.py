@@ -9,9 +9,10 @@ import orjson
 from techtrends.analysis.opinions.lexicon import DATA
 from techtrends.analysis.opinions.predicates import JUDGING, ends
 from techtrends.analysis.opinions.references import Appraisal
-from techtrends.analysis.opinions.word_row import SUBJECT, WordRow
+from techtrends.analysis.opinions.word_row import EDGE, SUBJECT, WordRow
 
 CLARITY_MODEL = DATA / "clarity.json"
+_JOINTS = ("but", "while", "whereas", "and", ";")
 _TELLING = (SUBJECT, '"', "than", "!", "would", "you", ":", "(")
 
 
@@ -29,7 +30,10 @@ def _weights() -> dict[str, float]:
 def features(row: WordRow, appraisal: Appraisal) -> list[str]:
     reference, found, start, link = appraisal
     judging, end = found.judging, appraisal.end
-    side, following = "praise" if found.sign > 0 else "complaint", _shape(row, end)
+    side = "praise" if found.sign > 0 else "complaint"
+    # What is said of something else is no evidence, so the sentence ends there.
+    last = next((at for at in range(end, len(row)) if _turns_away(row, at)), len(row))
+    following, further = (_shape(row, at) if at < last else EDGE for at in (end, end + 1))
     phrase = row.words[judging.start : judging.end]
     named = row.written(reference.name)
     return [
@@ -48,21 +52,19 @@ def features(row: WordRow, appraisal: Appraisal) -> list[str]:
         f"before {_shape(row, start - 1)}",
         f"after {following}",
         f"after {following} {side}",
-        f"after {following} {_shape(row, end + 1)}",
+        f"after {following} {further}",
         f"ends {ends(row, end)} {judging.kind}",
         f"words before {start.bit_length()}",
-        f"words after {(len(row) - end).bit_length()}",
+        f"words after {(last - end).bit_length()}",
         f"in lower case {named.islower()} {reference.form == 'name'}",
-        *sorted({*_surroundings(row, appraisal, side), *_company(row, appraisal)}),
+        *sorted({*_surroundings(row, appraisal, side, last), *_framing(row, appraisal)}),
     ]
 
 
-def _surroundings(row: WordRow, appraisal: Appraisal, side: str) -> Iterator[str]:
-    """What the rest of the sentence holds, as far as it speaks of nothing else."""
-    size, sign = len(row), appraisal.predicate.sign
-    others = (at for at in range(appraisal.end + 1, size) if _opens_another(row, at))
-    last = next(others, size)
-    if last < size:
+def _surroundings(row: WordRow, appraisal: Appraisal, side: str, last: int) -> Iterator[str]:
+    """What the rest of the sentence holds."""
+    sign = appraisal.predicate.sign
+    if last < len(row):
         yield "turns to another"
     for where, (start, end) in (("before", (0, appraisal.start)), ("after", (appraisal.end, last))):
         for other in row.within(start, end, *JUDGING):
@@ -74,17 +76,20 @@ def _surroundings(row: WordRow, appraisal: Appraisal, side: str) -> Iterator[str
         yield from (f"{word} {where}" for word in row.words[start:end] if word in _TELLING)
 
 
-def _opens_another(row: WordRow, place: int) -> bool:
-    """As "but Y is" does."""
-    is_joint = row[place] in ("but", "while", "whereas", "and", ",", ";")
-    return (
-        is_joint
-        and _shape(row, place + 1) == "NAME"
-        and bool(row.at(place + 2, "copula", "having", "deeds"))
-    )
+def _turns_away(row: WordRow, place: int) -> bool:
+    """To a clause about something else: "but Y is", "and my laptop has", "but I hate Y"."""
+    if row[place] not in _JOINTS:
+        return False
+    start = row.past(place + 1, "speaker", "article")
+    if feeling := row.at(start, "feelings"):
+        return _shape(row, feeling.end) == "NAME" and row[feeling.end] != SUBJECT
+    is_same = row[start] == SUBJECT or row.at(start, "pronoun") or row.at(place + 1, "possessive")
+    if is_same or row.at(start, "things") or _shape(row, start) not in ("NAME", "WORD"):
+        return False
+    return row.has(start + 1, start + 3, "copula", "having", "helper", "deeds")
 
 
-def _company(row: WordRow, appraisal: Appraisal) -> Iterator[str]:
+def _framing(row: WordRow, appraisal: Appraisal) -> Iterator[str]:
     reference, start = appraisal.reference, appraisal.start
     if row[start - 1] in ("and", ",") and _shape(row, start - 2) == "NAME":
         yield "in a list"

@@ -40,10 +40,11 @@ def _stands_alone(row: WordRow, found: Predicate) -> bool:
 
 
 def _as_subject(row: WordRow, reference: Reference) -> Appraisal | None:
-    """X is slow. X, which is slow. X and Y are slow."""
-    opens = opens_clause(row, reference.start)
+    """X is slow. We use X, which is slow. X and Y are slow."""
+    opens, is_tried = opens_clause(row, reference.start), row.before(reference.start, "trying")
     for link, place in _ways_on(row, reference.end):
-        if (opens or link == "which") and (found := predicate_at(row, place, reference.thing)):
+        is_subject = opens or (is_tried and link == "which")
+        if is_subject and (found := predicate_at(row, place, reference.thing)):
             # "X's slow compiler" has no verb.
             is_attribute = row[place] == "'s" and not ends(row, found.judging.end)
             return None if is_attribute else Appraisal(reference, found, reference.start, link)
@@ -85,15 +86,13 @@ def _by_remark(row: WordRow, reference: Reference) -> Appraisal | None:
 
 
 def _by_attribute(row: WordRow, reference: Reference) -> Appraisal | None:
-    """How slow X is. What a mess X is. The excellent X. X's awful docs."""
+    """How slow X is. What a mess X is. X's awful docs."""
     start, name, end, form, thing = reference
     quality = row.before(start, "qualities")
     if quality and row[quality.start - 1] == "how" and row.at(end, "copula"):
         form, start = "how", quality.start - 1
     elif (verdict := row.before(start, "verdicts")) and row[verdict.start - 2] == "what":
         form, quality, start = "how", verdict, verdict.start - 2
-    elif quality and row[quality.start - 1] == "the" and form == "name" and ends(row, end):
-        form, start = "epithet", quality.start - 1
     elif thing and form == "part" and thing.start > name + 2:
         form, quality = "attribute", row.before(thing.start, "qualities")
     else:
@@ -113,10 +112,11 @@ def _with_reason(row: WordRow, appraisal: Appraisal) -> Appraisal:
     if found.aspect != GENERAL:
         return appraisal
     if found.form == "remark":
-        reasons = row.within(end, end + 2 * _REASON_REACH, "things", "qualities")
+        reasons = row.within(end, end + _REASON_REACH + 2, "things", "qualities")
     elif row[end] in ("for", "on", "in", "because", "with"):
         reasons = row.within(end, end + _REASON_REACH, "things")
     else:
         return appraisal
-    reason = next((each for each in reasons if each.gloss.aspect != GENERAL), None)
+    fitting = (each for each in reasons if each.kind == "things" or each.gloss.sign == found.sign)
+    reason = next((each for each in fitting if each.gloss.aspect != GENERAL), None)
     return appraisal._replace(predicate=found.about(reason))

@@ -13,7 +13,7 @@ from techtrends.analysis.opinions.prose import own_sentences
 from techtrends.analysis.opinions.word_row import Span, WordRow, plain_words
 from techtrends.preprocess.tokens import fold, tokens
 
-LEAST_CLARITY = 0.75
+LEAST_CLARITY = 0.8
 # In characters. A longer sentence makes no quotation, and these bound the work on one comment.
 _LONGEST_QUOTATION, _LONGEST_TEXT = 320, 6000
 _MOST_SENTENCES = 8

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from techtrends.analysis.opinions.bridges import Predicate
+from techtrends.analysis.opinions.lexicon import Gloss
 from techtrends.analysis.opinions.word_row import SUBJECT, Lexeme, WordRow
 
 _LONGEST_PART, _LONGEST_SETTING = 3, 4
@@ -66,6 +67,8 @@ def _parts(row: WordRow, bare: Reference) -> Iterator[Reference]:
         if row.is_mark(last) or (thing and thing.kind != "things"):
             return
         if thing:
+            if row.written(last).istitle():  # Google Docs is no documentation.
+                thing = thing._replace(gloss=Gloss())
             form = "part" if is_owner else "compound" if last == first else "long compound"
             yield bare._replace(end=thing.end, thing=thing, form=form)
         elif is_owner:

@@ -28,7 +28,7 @@ def sequel(row: WordRow, reference: Reference, first: Appraisal | None) -> Appra
         return None
     may_omit = link != "tried" and (first is not None or row.at(begin, "copula") is not None)
     for place in range(begin, begin + _REACH):
-        if row[place] in (EDGE, SUBJECT, "?") or _may_be_another(row, place):
+        if row[place] in (EDGE, SUBJECT, "?", '"', "“") or _may_be_another(row, place):
             return None
         is_turn = row.at(place, "contrast") is not None
         if is_turn or row[place] in _JOINS:
