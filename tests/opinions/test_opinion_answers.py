@@ -32,7 +32,7 @@ def ask(site, data):
 
         def published(*given):
             site.save(given)
-            site.update()
+            publish(site.workspace, post("Databases compared", id=9000), full=False)
             return tt.opinions
 
         yield published
@@ -42,8 +42,7 @@ def texts(groups):
     return [quotation.text for group in groups for quotation in group.quotations]
 
 
-def test_sentences_are_grouped_and_open_to_their_comments(ask, workspace, client, cli):
-    publish(workspace, post("Databases compared", id=9000))
+def test_sentences_are_grouped_and_open_to_their_comments(ask, client, cli):
     ask(
         said(1, "We tried both. 🙂 Postgres is really fast. That was all."),
         said(2, "PostgreSQL is fast but MySQL is slow."),

@@ -45,7 +45,8 @@ def _is_stated(row: WordRow, appraisal: Appraisal) -> bool:
 
 def _is_mocking(row: WordRow, appraisal: Appraisal, sequel: str) -> bool:
     end, sign = appraisal.end, appraisal.predicate.sign
-    if sign > 0 and row[end] in ("at", "for", "way"):
+    # Great at losing files. Great, it crashed.
+    if sign > 0 and (row[end] in ("at", "for", "way") or row.words[end : end + 2] == (",", "it")):
         skills = row.within(end + 1, end + _SKILL_REACH, *JUDGING, "harm")
         if any(
             each.kind == "harm" or (each.kind == "deeds" and each.gloss.sign < 0) for each in skills

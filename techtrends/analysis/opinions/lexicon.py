@@ -62,7 +62,7 @@ def _table(name: str) -> dict[str, Any]:
 
 
 def _forms(choices: str) -> Iterator[str]:
-    for choice in choices.split("|"):
+    for choice in choices.replace("COMMA", ",").split("|"):
         yield (word := choice.removesuffix("~"))
         if word != choice:
             stem = word.removesuffix("e")
