@@ -2,7 +2,7 @@
 
 Usage: python -m benchmarks.opinions FOLDER
 
-FOLDER is a built data folder with the `comments/` and `hiring/` that training/__init__.py describes.
+FOLDER is a data folder built from the `comments/` and `hiring/` of training/__init__.py.
 Twenty subjects are asked for in October 2025, which tuned nothing. The first quotation of each
 group comes before any second one, and the sides alternate, so small groups weigh as much as large
 ones. A quotation without a label is listed, and counts as wrong.
@@ -24,7 +24,7 @@ LABELS = Path(__file__).with_name("opinion_labels.tsv")
 SUBJECTS = (
     *("rust", "python", "go", "java", "postgres", "docker", "git", "linux", "firefox", "chatgpt"),
     *("company:apple", "company:google", "company:microsoft", "company:amazon", "company:openai"),
-    *("windows", "iphone", "sora", "ads", "social media"),
+    *("windows", '"iphone"', "sora", "ads", "social media"),
 )
 # By the number of quotations taken of each subject.
 FLOORS = {5: 0.85, 10: 0.85}

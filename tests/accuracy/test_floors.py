@@ -19,11 +19,8 @@ from techtrends.analysis.companies.base import shipped_companies
 from techtrends.analysis.companies.linker import Linker
 from techtrends.analysis.events.reports import ReportReader
 from techtrends.analysis.hiring.reader import read_job
-<<<<<<< HEAD
-from techtrends.analysis.switches.reader import SwitchReader
-=======
 from techtrends.analysis.opinions.reader import OpinionReader
->>>>>>> 32fc3e7 (Test praise and complaints, and pin their floors)
+from techtrends.analysis.switches.reader import SwitchReader
 from techtrends.analysis.topics.tagger import load_topics
 from tests.accuracy.labelled import digest, fingerprint, pages, rows
 from tests.sagas.support import gibberish
