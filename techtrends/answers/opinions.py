@@ -25,8 +25,8 @@ from techtrends.index.search import MatchMode
 from techtrends.index.snippets import Highlights
 from techtrends.store import comments
 
-# It bounds the work on a reply: about a third of a second, and as many pages of the database.
-MOST_READ = 1500
+# It bounds the work on a reply: about a quarter of a second, and as many pages of the database.
+MOST_READ = 1000
 _READ_AT_ONCE = 250
 _COLUMNS = {"side": str, "aspect": str, "people": int, "text": str}
 _OF_COMMENT = ("source", "source_id", "author", "time", "discussion", "post", "title")
