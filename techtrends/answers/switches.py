@@ -8,6 +8,7 @@ from typing import Annotated, NamedTuple
 from techtrends.analysis.switches import flows
 from techtrends.analysis.switches.flows import Direction, Pair, Statement
 from techtrends.analysis.topics.tagger import Topics
+from techtrends.analysis.topics.topic_file import phrase
 from techtrends.answers.parameters import ONE_OR_MORE, Query, within_dates
 from techtrends.answers.reply import Reply
 from techtrends.answers.request import Desk, about
@@ -22,6 +23,7 @@ from techtrends.index.paging import cut_named
 from techtrends.index.query import QUOTES, Field, Term, parse, terms, wanted
 
 _NOTE = "These are the people and stories that say so here, which is no measure of use."
+_JOINERS = ("vs", "vs.", "versus", "and", "or")
 
 
 @dataclass
@@ -136,12 +138,13 @@ def _subject(topic: str, found: list[Statement], topics: Topics) -> SwitchSubjec
 
 def _asked(texts: Sequence[str], topics: Topics) -> _Asked:
     ids, strays = [], []
-    for each in interpret(texts, topics, by_meaning=False):
+    # A shell cuts "go vs rust" into three.
+    subjects = [text for text in texts if text.lower() not in _JOINERS]
+    for each in interpret(subjects, topics, by_meaning=False):
         node = parse(each.query)
         kept = [term for term in wanted(node) if not _is_date(term)]
-        # The search box leaves a product or a bare id as words: IntelliJ, teams.
-        if len(kept) == len(list(terms(node))) and (topic := topics.resolve(each.typed)):
-            ids.append(topic)
+        if len(kept) == len(list(terms(node))) and (named := _named(each.typed, topics)):
+            ids += named
             continue
         for term in filterfalse(_is_date, terms(node)):
             if term in kept and (topic := _topic_of(term, topics)):
@@ -151,6 +154,13 @@ def _asked(texts: Sequence[str], topics: Topics) -> _Asked:
     left_out = ", ".join(dict.fromkeys(strays))
     notice = f"Switches are between topics, so this was left out: {left_out}. See /topics/list."
     return _Asked(list(dict.fromkeys(ids)), [notice] if strays else [])
+
+
+def _named(typed: str, topics: Topics) -> list[str]:
+    """The search box leaves a product or a nickname as words: IntelliJ, Mac."""
+    if found := topics.resolve(typed):
+        return [found]
+    return [t.id for t in topics.by_id.values() if phrase(typed) in map(phrase, t.nicknames)]
 
 
 def _is_date(term: Term) -> bool:

@@ -42,9 +42,12 @@ def test_a_person_or_a_story_counts_once_within_the_dates(tt):
     assert counts(tt.switches("postgres after:2024-12-01")) == {"mongodb>postgresql": 1}
 
 
-@pytest.mark.parametrize("query", ["go", "Golang", "topic:go", ["go", "python"], "go vs python"])
+@pytest.mark.parametrize(
+    "query", ["go", "Golang", "topic:go", ["go", "vs", "python"], "go vs python"]
+)
 def test_a_query_gives_the_flows_into_and_out_of_its_topics(tt, query):
-    assert counts(tt.switches(query)) == {"python>go": 1, "go>rust": 1, "rust>go": 1}
+    reply = tt.switches(query)
+    assert (counts(reply), reply.notices) == ({"python>go": 1, "go>rust": 1, "rust>go": 1}, [])
 
 
 def test_filters(tt):
@@ -58,6 +61,10 @@ def test_filters(tt):
 def test_what_is_no_topic_is_named(tt, client):
     reply = tt.switches("knitting")
     assert reply.results == [] and "'knitting'" in reply.notices[0]
+    assert [each.id for each in tt.switches(["mac", "company:github"]).subjects] == [
+        "macos",
+        "github",
+    ]
     assert tt.switches("-go").results == []
     with pytest.raises(BadParameter, match="no topic"):
         tt.switches("topic:knitting")
