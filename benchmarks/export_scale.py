@@ -59,7 +59,7 @@ def measure(folder: Path) -> None:
 
 
 def main(data: str, *sizes: str) -> None:
-    for size in map(int, sizes or (300_000, 3_000_000)):
+    for size in map(int, sizes or (200_000, 1_000_000)):
         with tempfile.TemporaryDirectory() as scratch:
             fill(Path(scratch), Path(data), size)
             # A process of its own has a peak of its own.
