@@ -28,6 +28,11 @@ from training.linear import Weights, fit, fit_words, total
 LABELS = Path(__file__).with_name("labels.tsv")
 USES_PER_TOPIC = 700
 OTHER_WORDS = 90_000
+# These stand in news of every sort, and so teach nothing of how a technology is written about.
+EVERYDAY_KINDS = {
+    *("social", "chat", "phone", "mail", "music", "maps", "photos", "web-search", "laptop"),
+    *("office", "file-sync", "passwords", "registrar", "design", "publishing", "forge", "host"),
+}
 CLEAR_SCORE = 1.5
 SMALLEST_WEIGHT = 0.04
 
@@ -68,7 +73,8 @@ def collect(data: Path) -> tuple[list[Example], list[Example], list[Example]]:
             plain.append((title, site))
         for name in names:
             if not name.is_ambiguous:
-                clear[name.topic.id].append((name, title, site))
+                if EVERYDAY_KINDS.isdisjoint(name.topic.kinds):
+                    clear[name.topic.id].append((name, title, site))
                 continue
             key = senses.model_key(name.topic, name.spelling)
             for use in name.uses(title, site):
