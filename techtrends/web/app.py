@@ -1,35 +1,31 @@
 """The WSGI application."""
 
 import functools
-from contextlib import suppress
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from flask import Flask
 from werkzeug.middleware.proxy_fix import ProxyFix
 
+from techtrends.admission.memory import Trimmer
+from techtrends.admission.threads import prepare_for_threads
+from techtrends.admission.turns import Admission
 from techtrends.answers.freshness import Freshness
 from techtrends.library import TechTrends
 from techtrends.operate.browsemap.recorder import Recorder
 from techtrends.web import openapi, ui
 from techtrends.web.activity import add_activity
-from techtrends.web.admission import Admission
 from techtrends.web.api import json_response
 from techtrends.web.cache import CachingMiddleware
 from techtrends.web.cache_stores import LocalCache, Memcached
 from techtrends.web.failures import FORESEEN, AlwaysAnswering, add_safety_headers, error_response
 from techtrends.web.health import add_health
-from techtrends.web.memory import Trimmer, share_one_heap
 from techtrends.web.origins import OriginGuard
 from techtrends.web.questions import add_questions
 from techtrends.web.request_counts import RequestCounts
 from techtrends.workspace import Workspace
 
 LARGEST_BODY = 64 * 1024
-# What the library imports inside functions, to keep commands quick. Threads that import one
-# package at the same time can each get it half made.
-_IMPORTED_LATE = ("nltk", "onnxruntime", "tokenizers")
 
 
 def create_app(workspace: Workspace | None = None) -> Flask:
@@ -65,11 +61,7 @@ def create_app(workspace: Workspace | None = None) -> Flask:
 
 def warm_up(app: Flask) -> None:
     """Before serving, load what first requests would otherwise wait for, or race to load."""
-    share_one_heap()
-    for name in _IMPORTED_LATE:
-        # The embedding runtime is not installed on every platform.
-        with suppress(ModuleNotFoundError):
-            import_module(name)
+    prepare_for_threads()
     client = app.test_client()
     for path in ("/search?query=warming+up", "/trends?query=warm", "/openapi.json", "/"):
         client.head(path)

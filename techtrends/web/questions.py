@@ -23,6 +23,7 @@ from techtrends.web.api import library, serve
 from techtrends.web.atom import atom_response
 from techtrends.web.cache import CACHEABLE
 from techtrends.web.feeds import feed_of
+from techtrends.web.hang_ups import hang_up_test
 from techtrends.web.health import current_status
 from techtrends.web.limits import limit_rate
 from techtrends.web.openapi import Operation
@@ -80,8 +81,8 @@ def _respond(
         asked = policy.for_client(question.parse(given))
     except BadParameter as error:
         raise (NotFound(str(error)) if error.name in in_path else error) from None
-    admission = current_app.extensions["admission"]
-    with admission.working(asked.path, request.environ) if policy.waits_its_turn else nullcontext():
+    admission, has_hung_up = current_app.extensions["admission"], hang_up_test(request.environ)
+    with admission.working(asked.path, has_hung_up) if policy.waits_its_turn else nullcontext():
         reply = policy.ask(asked)
         if moved := asked.moved(reply):
             return Response(status=301, headers={"Location": _address(moved, request.script_root)})

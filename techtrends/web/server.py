@@ -7,8 +7,8 @@ from typing import Any
 
 import waitress
 
+from techtrends.admission.turns import THREADS
 from techtrends.errors import Unavailable
-from techtrends.web.admission import THREADS
 from techtrends.web.app import LARGEST_BODY, create_app, warm_up
 from techtrends.workspace import Workspace
 

@@ -8,9 +8,10 @@ import pytest
 import requests
 from flask import current_app, request
 
+from techtrends.admission import turns
 from techtrends.effort import checkpoint
-from techtrends.web import admission
 from techtrends.web.app import create_app
+from techtrends.web.hang_ups import hang_up_test
 from techtrends.web.server import create_server
 from tests.programs import wait_for
 from tests.support import post, publish
@@ -25,7 +26,7 @@ class Held:
 
     def __call__(self, name):
         try:
-            with current_app.extensions["admission"].working("held", request.environ):
+            with current_app.extensions["admission"].working("held", hang_up_test(request.environ)):
                 self.arrived.append(name)
                 checkpoint(costly=True)
                 self.started.append(name)
@@ -77,8 +78,8 @@ def test_work_is_not_started_for_a_client_that_hung_up(served):
 def test_a_request_is_stopped_when_its_time_is_spent(workspace, client, monkeypatch):
     publish(workspace, post("Rust"))
     with monkeypatch.context() as patch:
-        patch.setattr(admission, "MOST_SECONDS", 0)
-        patch.setattr(admission, "ORDINARY_SECONDS", 0)
+        patch.setattr(turns, "MOST_SECONDS", 0)
+        patch.setattr(turns, "ORDINARY_SECONDS", 0)
         for path in ["/search?query=rust", "/trends?query=rust", "/documents?format=csv"] * 5:
             reply = client.get(path)
             assert reply.status_code == 422 and "Ask for less" in reply.json["message"]

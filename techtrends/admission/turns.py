@@ -4,17 +4,14 @@ Cost is measured, since it depends on the data as much as on the request. Every 
 the ordinary lane. One that proves costly moves, at its next checkpoint, to a lane with one place.
 """
 
-import select
-import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import Any
 
+from techtrends.admission.lanes import HUNG_UP, Lane
+from techtrends.admission.memory import Trimmer
 from techtrends.effort import overseen
 from techtrends.errors import Busy, Unprocessable
-from techtrends.web.lanes import HUNG_UP, Lane
-from techtrends.web.memory import Trimmer
 
 # A waiting request holds a thread. The lanes hold 56, which leaves some for what needs no turn.
 # uwsgi.ini has the same number.
@@ -22,8 +19,6 @@ THREADS = 64
 # Both in processor time, which does not grow when the machine is busy.
 ORDINARY_SECONDS = 0.25
 MOST_SECONDS = 20
-
-Environ = dict[str, Any]
 
 
 class Admission:
@@ -53,9 +48,9 @@ class Admission:
         self._trimmer = trimmer
 
     @contextmanager
-    def working(self, kind: str, environ: Environ) -> Iterator[None]:
+    def working(self, kind: str, has_hung_up: Callable[[], bool]) -> Iterator[None]:
         """A turn to work out an answer."""
-        turn = _Turn(self, kind, _hang_up_test(environ))
+        turn = _Turn(self, kind, has_hung_up)
         with turn.place, overseen(turn):
             turn.move_to(self.ordinary)
             try:
@@ -98,12 +93,3 @@ class _Turn:
         self.move_to(self._lanes.fetching)
         yield
         self.move_to(self._lanes.ordinary)
-
-
-def _hang_up_test(environ: Environ) -> Callable[[], bool]:
-    if "uwsgi.version" in environ:
-        # nginx closes this connection when its client goes, which uwsgi.is_connected misses.
-        connection = select.poll()
-        connection.register(sys.modules["uwsgi"].connection_fd(), select.POLLHUP)
-        return lambda: bool(connection.poll(0))
-    return environ.get("waitress.client_disconnected", lambda: False)
