@@ -8,13 +8,12 @@ from sqlalchemy import Connection
 
 from techtrends.analysis.switches.flows import Statement, once_each
 from techtrends.analysis.switches.records import Switch
-from techtrends.analysis.topics.tagger import Topics
 from techtrends.answers.parameters import ONE_OR_MORE, Dated, Name, Paged, source_names
 from techtrends.answers.reply import Reply
 from techtrends.answers.request import Desk, R, about
 from techtrends.answers.resolving import NOT_BUILT
-from techtrends.errors import BadParameter
 from techtrends.formats.tables import Table
+from techtrends.index.fields.topic import topic_id
 from techtrends.index.paging import Cursor, cut_named
 from techtrends.index.scope import Scope
 from techtrends.index.snippets import Highlights
@@ -137,12 +136,6 @@ class SwitchSentencesRequest(AboutSwitches[SwitchSentences]):
             results = list(sentences_of(connection, listed[page]).values())
             notices = self.notices(desk, connection)
         return SwitchSentences(*pair, len(listed), results, self.next(following), notices)
-
-
-def topic_id(parameter: str, typed: str, topics: Topics) -> str:
-    if topic := topics.resolve(typed.removeprefix("topic:")):
-        return topic
-    raise BadParameter(parameter, f"no topic '{typed}'; see /topics/list.")
 
 
 def sentences_of(connection: Connection, statements: list[Statement]) -> dict[int, SwitchSentence]:

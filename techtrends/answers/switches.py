@@ -16,8 +16,8 @@ from techtrends.answers.switch_sentences import (
     AboutSwitches,
     SwitchSentence,
     sentences_of,
-    topic_id,
 )
+from techtrends.index.fields.topic import topic_id
 from techtrends.index.interpreter import interpret
 from techtrends.index.paging import cut_named
 from techtrends.index.query import QUOTES, Field, Term, parse, terms, wanted

@@ -1,9 +1,20 @@
+from difflib import get_close_matches
+
 from techtrends.analysis.comments.reader import Reading
 from techtrends.analysis.topics.tagger import Topics
 from techtrends.errors import BadParameter
 from techtrends.index.fields.base import CommentField, Known
 from techtrends.model import Indexable, StoredComment
 from techtrends.preprocess.tokens import fold
+
+
+def topic_id(parameter: str, typed: str, topics: Topics) -> str:
+    if topic := topics.resolve(typed.removeprefix("topic:")):
+        return topic
+    ids = {fold(name.spelling): name.topic.id for name in topics.names}
+    near = dict.fromkeys(ids[name] for name in get_close_matches(fold(typed), ids, cutoff=0.7))
+    advice = f"try {' or '.join(f'topic:{each}' for each in near)}, or " if near else ""
+    raise BadParameter(parameter, f"no topic '{typed}'; {advice}see /topics/list.")
 
 
 class TopicField(CommentField):
@@ -23,9 +34,7 @@ class TopicField(CommentField):
         return reading.topics
 
     def resolve(self, typed: str, known: Known) -> str:
-        if topic := known.topics.resolve(typed):
-            return topic
-        raise BadParameter("query", f"no topic '{typed}'; see /topics/list.")
+        return topic_id("query", typed, known.topics)
 
     def complete(self, prefix: str, known: Known, limit: int) -> list[tuple[str, str]]:
         """The topic named exactly so, then those with the commonest names."""
