@@ -28,7 +28,7 @@ from tests.support import post, publish
 
 MANUAL = {page.stem: page.read_text() for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
 # These need a server, a live source or the whole process, so they are only parsed.
-NOT_RUN = ("up", "serve", "demo", "crawl", "backfill", "feeds add", "embed", "worker")
+NOT_RUN = ("up", "serve", "demo", "crawl", "backfill", "feeds add", "embed", "worker", "mcp")
 TITLES = [
     "Why the Rust borrow checker rejects this",
     "Postgres replication in Python",
@@ -169,6 +169,8 @@ def test_the_examples_of_a_page_run_in_order(page, reader, cli, data, tmp_path):
                 exec(block.text, names)
         elif block.language == "toml":
             check_toml(block, tmp_path, cli, data)
+        elif "mcpServers" in block.text:
+            parse(json.loads(block.text)["mcpServers"]["techtrends"]["args"])
         else:
             assert block.language == "json"
             send_row(block.text, cli)

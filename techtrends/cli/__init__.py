@@ -16,6 +16,7 @@ COMMANDS = {
     "up": "up",
     "serve": "serve",
     "demo": "serve",
+    "mcp": "serve",
     "crawl": "crawl",
     "backfill": "crawl",
     "feeds": "feeds",

@@ -1,12 +1,14 @@
 import signal
 import sys
 import time
+from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import click
 
 from techtrends.cli.terminal import log, progress
+from techtrends.errors import Unavailable
 from techtrends.workspace import Workspace
 
 
@@ -34,3 +36,13 @@ def demo(port: int) -> None:
     with TemporaryDirectory(prefix="techtrends-demo-") as folder:
         log.info("Making up three years of posts. None of this is real.")
         server.serve(install(Path(folder), int(time.time()), progress), port)
+
+
+@click.command()
+def mcp() -> None:
+    """Serve read-only tools to a language model's client, over standard input and output."""
+    if not find_spec("mcp"):
+        raise Unavailable("The MCP server needs an extra: pip install '.[mcp]' in the source.")
+    from techtrends.agent import server
+
+    server.serve()

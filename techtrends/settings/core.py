@@ -19,6 +19,12 @@ def _host_name(typed: str) -> str:
     return name
 
 
+def _site_address(typed: str) -> str:
+    if not re.fullmatch(r"https?://[^\s/?#@]+(/[^\s?#]*)?", typed.strip(), re.IGNORECASE):
+        raise ValueError("write an address such as https://trends.example.org, with no password")
+    return typed.strip().rstrip("/")
+
+
 HostName = Annotated[str, AfterValidator(_host_name)]
 
 
@@ -41,6 +47,8 @@ class Cache(Section):
 class Server(Section):
     # The names that the site is reached by, besides localhost and IP addresses.
     hosts: tuple[HostName, ...] = ()
+    # Where a person opens the site, for links that are made outside any request to it.
+    url: Annotated[str, AfterValidator(_site_address)] = "http://127.0.0.1:8000"
     # How many HTTP proxies in front of the server may be believed about the client's address.
     trusted_proxies: Annotated[int, Field(ge=0, le=5)] = 0
     examples_per_minute: Annotated[int, Field(ge=1)] = 20

@@ -5,10 +5,11 @@ import shutil
 import click
 
 from techtrends.answers.collections import noun_of
-from techtrends.answers.series import Growth, Series, Spike
+from techtrends.answers.series import Series
 from techtrends.answers.topic_list import ListedTopics
 from techtrends.answers.topics import TermList
 from techtrends.answers.trends import TrendsReply
+from techtrends.answers.wording import cause_of, growth_in_words
 from techtrends.cli.terminal import printable
 
 _EIGHTHS = " ▏▎▍▌▋▊▉"
@@ -48,37 +49,14 @@ def _print_series(series: Series, noun: str, scale: float) -> None:
             f"{'█' * whole}{_EIGHTHS[eighths]} {', '.join(notes)}".rstrip()
         )
     for spike in series.spikes:
-        click.echo(f"Spike in {spike.start}: {printable(_cause(spike))}")
+        click.echo(f"Spike in {spike.start}: {printable(cause_of(spike))}")
     for peak in series.long_threads:
-        click.echo(f"One long thread in {peak.start}: {printable(_cause(peak, threads=1))}")
+        click.echo(f"One long thread in {peak.start}: {printable(cause_of(peak, threads=1))}")
     if series.in_comments:
         click.echo(f"{series.in_comments:,} comments match too; add --in comments.")
     if series.growth:
-        click.echo(f"Growth: {_growth(series.growth, noun)}")
+        click.echo(f"Growth: {growth_in_words(series.growth, noun)}")
     click.echo()
-
-
-def _cause(spike: Spike, threads: int = 3) -> str:
-    named = (
-        f"{t.title or t.discussion or 'unknown'} ({t.count:,})" for t in spike.threads[:threads]
-    )
-    if spike.saga:
-        return f"{spike.saga.title} (saga {spike.saga.id})"
-    return "; ".join(named) or (spike.post.title if spike.post else "")
-
-
-def _growth(growth: Growth, noun: str) -> str:
-    change, low, high = growth.change, growth.low, growth.high
-    before, after = growth.before, growth.after
-    if change is None or low is None or high is None:
-        return f"too few {noun} to tell."
-    windows = f"from {before.start}..{before.end} to {after.start}..{after.end}"
-    interval = f"(95%: {low:+,.0%} to {high:+,.0%})"
-    if low <= 0 <= high:
-        return f"no clear change {interval}, {windows}."
-    if change > 0 and not before.count:
-        return f"up from no {noun} to {after.count:,}, {windows}."
-    return f"{'up' if change > 0 else 'down'} {abs(change):,.0%} {interval}, {windows}."
 
 
 def topics(reply: ListedTopics) -> None:
