@@ -6,6 +6,7 @@ from random import Random
 
 from techtrends.demo import words
 from techtrends.demo.corpus import FORUM
+from techtrends.demo.verdicts import verdicts
 from techtrends.model import Comment, Observation, Period
 from techtrends.times import DAY
 
@@ -28,6 +29,7 @@ class MadeUpThreads:
         self._now = now
         self._slots = slots
         self._random = Random(2)
+        self._opinionated = Random(4)
         self._ids = count(_FIRST_ID)
 
     def comments(self, posts: Sequence[Observation]) -> Iterator[Comment]:
@@ -80,6 +82,7 @@ class MadeUpThreads:
             paragraphs.append(words.SPIKING_REMARK)
         if random.random() < 0.12:
             paragraphs.append(random.choice(words.ASIDES))
+        paragraphs += verdicts(self._opinionated, slots)
         text = "\n\n".join(paragraphs).format(**slots)
         if parent and parent.text and not parent.text.startswith(">") and random.random() < 0.2:
             quoted = parent.text.partition("\n")[0].partition(". ")[0]
