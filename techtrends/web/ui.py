@@ -22,6 +22,7 @@ PAGES = {
     "companies": "/explore/companies",
     "events": "/explore/events",
     "hiring": "/explore/hiring",
+    "rivals": "/explore/rivals",
     "following": "/explore/following",
     "status": "/explore/status",
     "post": "/explore/post/<int:key>",

@@ -34,6 +34,15 @@ def visit(page, address):
     settle(page)
 
 
+def come_to(page, selector):
+    """Some parts load only once they are in view."""
+    part = page.locator(selector).first
+    expect(part).to_be_visible()
+    part.evaluate("node => node.scrollIntoView()")
+    expect(part).not_to_be_empty()
+    settle(page)
+
+
 def charted(page, address):
     """Open a chart, and return the reply that it was drawn from."""
     with page.expect_response(re.compile(r"/trends\?")) as response:

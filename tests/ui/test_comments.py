@@ -48,10 +48,10 @@ def test_a_point_opens_to_its_comments_and_each_to_its_thread(page):
     expect(page.locator(".summary")).to_contain_text(f"{point['count']} comments counted")
     table = downloaded(page, page.locator("aside").get_by_role("link", name="CSV"))
     assert len(list(csv.DictReader(io.StringIO(table.decode("utf-8-sig"))))) == point["count"]
-    passage = page.locator(".passages li p").first
+    passage = page.locator("#results .passages li p").first
     expect(passage.locator("mark").first).to_have_text(re.compile("sqlite", re.IGNORECASE))
     words = passage.inner_text().strip("… ")
-    click(page, "Show in the thread")
+    click(page, "Show in the thread", within="#results")
     expect(page.locator(".comment[aria-current]")).to_contain_text(words, use_inner_text=True)
 
 

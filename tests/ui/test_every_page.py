@@ -2,25 +2,34 @@ import pytest
 from playwright.sync_api import expect
 
 from techtrends.web.ui import PAGES
-from tests.ui.support import PHONE, api, serious_findings, visit
+from tests.ui.support import PHONE, api, come_to, serious_findings, visit
 
 # What shows that the demo has filled each page.
 FILLED = {
     "home": ["#rising .sparkline", "#stories .item", "#freshness a"],
-    "explore": [".plot .spike", ".plot .break-mark", ".plot .gap", ".plot .hollow", ".item mark"],
+    "explore": [
+        ".plot .spike",
+        ".plot .break-mark",
+        ".plot .gap",
+        ".plot .hollow",
+        ".item mark",
+        ".flows path",
+        ".sides mark",
+    ],
     "link": [".timeline li", "#similar .item"],
     "topics": [".term .rise"],
     "stories": [".item", ".pager", "[name=days]:checked"],
     "companies": [".company"],
     "events": [".events tbody tr", "#shortcuts a"],
     "hiring": [".tiles a", ".plot .line", ".rankings td a", ".spread", ".job .tag"],
+    "rivals": ["#talk .plot", "#between button", ".flows path", ".sides mark", ".suggested a"],
     "following": ["#content .item", "#to-follow .company"],
     "status": [".coverage .collected", ".coverage .changed"],
     "post": [".timeline li", ".quotes blockquote", ".company", ".subject blockquote"],
     "story": [".timeline li", ".quotes blockquote", ".company", ".subject .pill"],
     "saga": [".turns .major", ".turns details"],
     "event": [".timeline li", ".parties a"],
-    "company": [".plot .dot", ".events tbody tr", ".company"],
+    "company": [".plot .dot", ".events tbody tr", ".company", ".sides mark"],
     "about": ["#erase"],
     "api": [".operation"],
 }
@@ -30,6 +39,7 @@ def address_of(page, name):
     event = api(page, "/events", event="layoffs")["results"][0]
     return {
         "explore": "/explore?query=rust&query=python",
+        "rivals": "/explore/rivals?query=rust&query=python",
         "link": f"/explore/link?url={event['url']}",
         "post": f"/explore/post/{event['post']}",
         "story": f"/explore/story/{event['story']}",
@@ -42,6 +52,8 @@ def address_of(page, name):
 @pytest.mark.parametrize("name", PAGES)
 def test_a_page_is_filled_accessible_and_self_contained(page, site, name):
     visit(page, address_of(page, name))
+    if ".sides mark" in FILLED[name]:
+        come_to(page, ".of-opinions")
     for selector in FILLED[name]:
         expect(page.locator(selector).first).to_be_attached()
     expect(page.locator(".demo-banner")).to_contain_text("made up")
@@ -54,10 +66,12 @@ def test_a_page_is_filled_accessible_and_self_contained(page, site, name):
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["viewport"]["width"]
 
 
-@pytest.mark.parametrize("name", ["home", "explore", "company"])
+@pytest.mark.parametrize("name", ["home", "explore", "company", "rivals"])
 def test_the_dark_theme_on_a_phone_is_accessible(new_page, name):
     page = new_page(color_scheme="dark", **PHONE)
     visit(page, address_of(page, name))
+    if ".sides mark" in FILLED[name]:
+        come_to(page, ".of-opinions")
     expect(page.locator("html")).to_have_attribute("data-bs-theme", "dark")
     assert serious_findings(page) == []
 

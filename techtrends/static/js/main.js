@@ -7,8 +7,8 @@ import { startSiteNotice } from "./parts/site-notice.js";
 const { page, key } = document.body.dataset;
 const main = document.querySelector("main");
 ignoreSecondClicks();
-// The explorer's box adds to its chart; every other box leads there.
-if (page !== "explore") startSearchBox(document.querySelector(".search-box"));
+// The box of a query bar adds to its own page; every other box leads to the explorer.
+if (!main.querySelector(".query-bar")) startSearchBox(document.querySelector(".search-box"));
 startSiteNotice(page);
 startFollowingSite();
 main.setAttribute("aria-busy", true);

@@ -21,6 +21,7 @@ export function withQueries(query, tab = null) {
 export function startQueryBar() {
   const form = document.querySelector(".search-box");
   const input = form.elements.query;
+  const invitation = input.placeholder;
   let [shown, edited] = [[], null];
 
   /** The box stands in for the chip of the query that is being edited. */
@@ -51,7 +52,7 @@ export function startQueryBar() {
       return chip(query, label, () => remove(query), colourOf(state, place));
     };
     fill(byId("chips"), shown.map(item));
-    input.placeholder = shown.length ? "Add to compare" : "Search, or paste a link";
+    input.placeholder = shown.length ? "Add to compare" : invitation;
   }
 
   startSearchBox(form, (entered) => {

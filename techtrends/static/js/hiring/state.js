@@ -4,16 +4,11 @@ import { getOnce } from "../lib/api.js";
 import { isDay, later, monthOf, shifted, today } from "../lib/dates.js";
 import { byId, el, goTo } from "../lib/dom.js";
 import { spanOf } from "../lib/holdings.js";
-import { navigate, parameters, stateLink } from "../lib/url-state.js";
+import { DATES_ALONG_WITH, navigate, parameters, stateLink } from "../lib/url-state.js";
 
 const MONTHS = { __proto__: null, "1y": 12, "5y": 60 };
 
-export const ALONG_WITH = {
-  query: { counted: null },
-  range: { from: null, to: null },
-  from: { range: null },
-  to: { range: null },
-};
+export const ALONG_WITH = { ...DATES_ALONG_WITH, query: { counted: null } };
 
 /** Each query in a text, as the explorer would read it. */
 async function interpreted(typed) {

@@ -29,13 +29,13 @@ export async function talkView({ status, queries, request, controls: { talk } })
   const query = queries.map((each) => each.query);
   const held = await getOnce("/interpret", { query, in: talk, range: "all" });
   const [first, to] = [later(held.from, request.from), earlier(held.to, request.to)];
-  if (first > to)
-    return empty(`No ${SHELVES[talk].name} were collected for the dates of these jobs`);
+  if (first > to) return empty(`No ${SHELVES[talk].name} were collected for these dates`);
   const months = { to, interval: "month" };
   const from = await startOfTalk({ ...months, from: first, in: talk, source: held.source });
   const labels = new Map(queries.map((each) => [each.query, each.typed]));
   const chart = (where, source) =>
     loaded(async (signal) => {
+      if (!published(status, SHELVES[where].name)) return unpublished(SHELVES[where], status);
       const asked = { ...months, query, from, in: where, source };
       const model = chartModel(asked, await get("/trends", asked, signal), labels, "share");
       if (!model.lines.some(({ points }) => points.some(({ count }) => count)))

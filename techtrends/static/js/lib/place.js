@@ -30,6 +30,8 @@ function scrollBack({ top, followed }) {
   scrollTo({ top: isShown ? moved : top, behavior: "instant" });
 }
 
+export const isReturningDownThePage = () => Boolean(returning) && history.state?.top > 0;
+
 function stopReturning() {
   cancelAnimationFrame(returning);
   returning = null;

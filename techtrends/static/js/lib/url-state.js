@@ -54,6 +54,13 @@ function valueOf(control) {
   return control.type === "checkbox" && !control.checked ? "no" : control.value.trim();
 }
 
+/** A named range and a pair of dates each put an end to the other. */
+export const DATES_ALONG_WITH = {
+  range: { from: null, to: null },
+  from: { range: null },
+  to: { range: null },
+};
+
 /** Each control sets the parameter of its name, and whatever `alongWith(control)` adds. */
 export function bindForm(form, alongWith = () => ({})) {
   // The address that the reader's typing has led to. More typing refines that entry of the history.

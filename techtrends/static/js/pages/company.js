@@ -17,6 +17,8 @@ import { mentionsChart } from "../parts/mentions.js";
 import { compactItem, thumbnail } from "../parts/posts.js";
 import { alsoViewed } from "../parts/recommendations.js";
 import { heardPost, unmutedList } from "../parts/unmuted.js";
+import { sayPanel } from "../say/panel.js";
+import { scopeOf } from "../say/scope.js";
 
 const SHOWN = 6;
 const LONGEST_NAME = 200;
@@ -46,6 +48,13 @@ function header(company) {
       ),
     ),
   );
+}
+
+function chartAndTalk(company) {
+  const say = sayPanel();
+  const follow = (state, plan) =>
+    say.show([{ ...plan.queries[0], label: company.name }], scopeOf(state, plan));
+  return [mentionsChart(company, follow), say.node];
 }
 
 function eventsPanel({ id, events, events_total }) {
@@ -117,7 +126,7 @@ export function companyPage(key) {
     reader.viewedCompanies.add(company.id);
     return [
       header(company),
-      mentionsChart(company),
+      chartAndTalk(company),
       eventsPanel(company),
       loaded((inner) => firmsHiring(company, inner)),
       el(

@@ -17,7 +17,7 @@ export function threadLink(thread, discussion) {
   return el("a", { href: pageOf("post", thread.post), title }, title);
 }
 
-function passage(comment, words) {
+export function passage(comment, words) {
   const { post, source_id } = comment;
   const href = post != null && pageOf("post", post) + queryString({ comment: source_id });
   return el(

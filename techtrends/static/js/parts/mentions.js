@@ -7,10 +7,14 @@ import { address, get } from "../lib/api.js";
 import { byId, el } from "../lib/dom.js";
 import { region } from "../lib/region.js";
 import { published } from "../lib/site.js";
-import { bindForm, navigate, showInForm, watchAddress } from "../lib/url-state.js";
+import {
+  DATES_ALONG_WITH,
+  bindForm,
+  navigate,
+  showInForm,
+  watchAddress,
+} from "../lib/url-state.js";
 import { unpublished } from "./unpublished.js";
-
-const ALONG_WITH = { range: { from: null, to: null }, from: { range: null }, to: { range: null } };
 
 /** A company's news may be of any age and on any source, so the chart begins with all of it. */
 function stateOf(parameters, query) {
@@ -28,20 +32,24 @@ export const handlersToExplorer = ({ request, daysOf }, measure) => ({
   },
 });
 
-export function mentionsChart({ query, name }) {
+/** `follow(state, plan)` is for what goes below the chart, and is called once that has its numbers. */
+export function mentionsChart({ query, name }, follow) {
   const form = byId("chart-controls").content.firstElementChild.cloneNode(true);
   const chart = el("div");
   const load = region(chart);
-  bindForm(form, (control) => ALONG_WITH[control.name]);
+  bindForm(form, (control) => DATES_ALONG_WITH[control.name]);
   watchAddress((parameters) =>
     load(async (signal) => {
       const state = stateOf(parameters, query);
       const { measure, from, to } = state;
       showInForm(form, { in: state.in, measure, from, to });
-      const { status, request, range } = await planFor(state, signal);
+      const plan = await planFor(state, signal);
+      const { status, request, range } = plan;
       showInForm(form, { ...request, range });
-      if (!published(status, state.shelf.name)) return unpublished(state.shelf, status);
-      const reply = await get("/trends", request, signal);
+      const isHeld = published(status, state.shelf.name);
+      const reply = isHeld && (await get("/trends", request, signal));
+      follow(state, plan);
+      if (!isHeld) return unpublished(state.shelf, status);
       const model = chartModel(request, reply, new Map([[query, name]]), measure);
       return figure(model, handlersToExplorer(model, measure));
     }),
