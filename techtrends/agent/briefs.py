@@ -66,7 +66,13 @@ def some(names: Sequence[str], most: int) -> str:
     return "; ".join(names[-most:]) + (f"; and {more} more" if more > 0 else "")
 
 
+def nothing_held(noun: str) -> str:
+    return f"No {noun} are held for these dates and filters, so zero says nothing; see `status`."
+
+
 def uncollected(extent: DataExtent) -> str | None:
+    if not extent.items:
+        return nothing_held(extent.noun)
     if not extent.missing_days:
         return None
     return (

@@ -17,7 +17,7 @@ def fitting(extent: DataExtent, choices: Sequence[Interval]) -> Interval:
     """`choices` begin with the finest."""
     chosen = choices[-1]
     for finer in reversed(choices[:-1]):
-        if extent.periods(finer) > MOST_PERIODS:
+        if not 0 < extent.periods(finer) <= MOST_PERIODS:
             break
         chosen = finer
     return chosen

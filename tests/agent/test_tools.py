@@ -75,6 +75,13 @@ def test_a_chart_has_the_librarys_figures_and_says_what_is_unknown(agent, tt):
     assert len(agent("trends", queries="rust", interval="month")["periods"]) == 240
 
 
+def test_where_nothing_is_held_zero_is_not_passed_off_as_a_count(agent):
+    for name in ("search", "trends", "stories", "events", "jobs", "hiring", "opinions"):
+        reply = agent(name, **CALLS[name], from_="2030-01-01")
+        assert "zero says nothing" in str(reply["caveats"]), name
+    assert agent.bytes_of("trends", queries="rust vs zig", interpret=True, source="all") < 8000
+
+
 def test_a_search_says_what_its_count_is_out_of_and_goes_on(agent, tt):
     asked = {"query": "zig", "match": "exact", "from_": "2020-01-01", "to": "2020-12-31"}
     first = agent("search", **asked)

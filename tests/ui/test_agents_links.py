@@ -46,10 +46,12 @@ def test_a_lists_link_has_the_same_total(agent, page):
         ("search", {"query": "go", "match": "exact", "in": "title", "min_votes": 5}),
         ("search", {"query": "rust", "match": "exact", "in": "comments"}),
         ("search", {"query": "rust", "in": "comments"}),
+        ("search", {"query": "go"}),
         ("jobs", {"query": "go remote:remote"}),
     ):
         reply = agent(name, **arguments)
         assert reply["total"] and "linked page" not in str(reply["caveats"])
+        assert ("list=counted" in reply["link"]) == ("match" in arguments)
         visit(page, reply["link"])
         total = page.locator(".summary [role=status] strong")
         expect(total).to_contain_text(re.compile(rf"^{reply['total']:,} "))

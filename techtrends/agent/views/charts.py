@@ -9,6 +9,7 @@ from techtrends.agent.briefs import (
     Figure,
     IsoDay,
     ToolReply,
+    nothing_held,
     notices,
     some,
     uncollected,
@@ -126,6 +127,8 @@ def _spike(spike: Spike, reply: TrendsReply) -> SpikeBrief:
 
 def _caveats(reply: TrendsReply, most: int) -> Iterator[str]:
     yield from notices(reply)
+    if not any(point.total for series in reply.series for point in series.points):
+        yield nothing_held(noun_of(reply.in_))
     if reply.in_ == "jobs":
         yield NOT_THE_MARKET
     if reply.min is not None:

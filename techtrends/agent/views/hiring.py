@@ -1,7 +1,7 @@
 """The figures of hiring and of salaries."""
 
 from techtrends.agent import links
-from techtrends.agent.briefs import Brief, IsoDay, ToolReply, notices, uncollected
+from techtrends.agent.briefs import Brief, IsoDay, ToolReply, nothing_held, notices, uncollected
 from techtrends.agent.periods import flaws, name_of
 from techtrends.agent.quoting import Quoted
 from techtrends.answers.extent import ExtentRequest
@@ -57,6 +57,7 @@ def hiring(tt: TechTrends, asked: HiringRequest) -> HiringBrief:
         caveats=[
             reply.note,
             *notices(reply),
+            nothing_held("jobs") * (not any(row.total for row in rows)),
             *flaws(rows, asked.interval),
             "Jobs that are not remote, hybrid or onsite don't say.",
             "No technology rose or fell clearly."

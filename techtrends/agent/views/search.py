@@ -138,7 +138,8 @@ def _page(
         return links.page(tt, "/hiring", counted=query, bucket=days), None
     # The page lists either the best matches, or what its chart counts: titles, or posts with text.
     is_charted = asked.in_ not in (None, "all") or asked.has_text
-    is_ranked = not is_count and tt.interpret(query, match="meaning").queries[0].has_words
+    meant = tt.interpret(query).queries
+    is_ranked = not is_count and any(each.has_words or each.topics for each in meant)
     link = links.explorer(
         tt,
         [query],
