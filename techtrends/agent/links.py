@@ -18,7 +18,7 @@ def post_page(tt: TechTrends, post: int) -> str:
     return page(tt, f"/post/{post}")
 
 
-def explorer(tt: TechTrends, queries: Sequence[str], **state: Any) -> str:
+def explorer(tt: TechTrends, queries: Sequence[str], path: str = "", /, **state: Any) -> str:
     """The page reads text as a search box does, and has its own defaults. This undoes both."""
     whole, literal = [], []
     for query in (query.strip() for query in queries):
@@ -28,7 +28,7 @@ def explorer(tt: TechTrends, queries: Sequence[str], **state: Any) -> str:
     state["source"] = state.get("source") or "all"
     state["range"] = not state.get("from_") and "all"
     state["in_"] = state.get("in_") != "title" and state.get("in_")
-    return page(tt, "", query=whole, literal=literal, **state)
+    return page(tt, path, query=whole, literal=literal, **state)
 
 
 def as_read(queries: Sequence[str], reply: Any) -> list[str]:

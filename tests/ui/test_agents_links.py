@@ -63,17 +63,11 @@ def test_the_other_links_ask_for_the_same(agent, page):
         ("events", {"event": ["layoffs", "funding"]}, "/events", "total"),
         ("rising_terms", {"kind": "popular", "in": "comments"}, "/topics", "total"),
         ("hiring", {"query": "go"}, "/hiring", "total"),
+        ("opinions", {"query": "rust"}, "/opinions", "total"),
+        ("switches", {"query": "postgres"}, "/switches", "total"),
     ):
         reply = agent(name, **arguments)
         assert fetched(page, reply["link"], path)[figure] == reply[figure] > 0, name
-
-
-def test_what_people_say_links_to_its_subject(agent, page):
-    opinions = agent("opinions", query="rust")
-    (line,) = charted(page, opinions["link"])["series"]
-    assert sum(point["count"] for point in line["points"]) == opinions["total"] > 0
-    (line,) = charted(page, agent("switches", query="postgres")["link"])["series"]
-    assert line["query"] == "topic:postgresql"
 
 
 def test_an_items_link_opens_it(agent, page):

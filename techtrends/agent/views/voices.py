@@ -51,7 +51,7 @@ def switches(tt: TechTrends, asked: SwitchesRequest) -> SwitchesBrief:
     topics = [f"topic:{topic}" for topic in [each.id for each in reply.subjects] or ends]
     return SwitchesBrief.of(
         reply,
-        link=links.explorer(tt, topics, source=asked.source, from_=asked.from_, to=asked.to),
+        link=links.explorer(tt, topics, "/rivals", from_=asked.from_, to=asked.to),
         caveats=[
             reply.note,
             *notices(reply),
@@ -59,7 +59,7 @@ def switches(tt: TechTrends, asked: SwitchesRequest) -> SwitchesBrief:
             " or arrive at a subject.",
             uncollected(extent),
             "The linked page has only the first flow's topics." * bool(topics and not asked.query),
-            links.not_on_page(asked, "in"),
+            links.not_on_page(asked, "source", "in"),
         ],
         comments_held=extent.items,
         results=[_flow(flow) for flow in reply.results],
@@ -92,9 +92,7 @@ def opinions(tt: TechTrends, asked: OpinionsRequest) -> OpinionsBrief:
     is_cut = max(len(reply.praise), len(reply.complaints)) > quoted
     return OpinionsBrief.of(
         reply,
-        link=links.explorer(
-            tt, [reply.query], in_="comments", source=asked.source, from_=asked.from_, to=asked.to
-        ),
+        link=links.explorer(tt, [reply.query], "/rivals", from_=asked.from_, to=asked.to),
         caveats=[
             *notices(reply),
             "Rules pick out sentences that judge plainly, and misread some. This is no poll.",
@@ -102,6 +100,7 @@ def opinions(tt: TechTrends, asked: OpinionsRequest) -> OpinionsBrief:
             * (reply.read < reply.total),
             "Only the largest groups are quoted; a higher `limit` quotes more." * is_cut,
             uncollected(extent),
+            links.not_on_page(asked, "source"),
         ],
         praise=_aspects(reply.praise, quoted),
         complaints=_aspects(reply.complaints, quoted),
