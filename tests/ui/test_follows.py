@@ -154,6 +154,21 @@ def test_a_double_click_is_one_action(new_page):
     expect(page.locator("#erased")).to_have_text(re.compile(r"Erased [1-9]"))
 
 
+def test_quick_clicks_to_step_or_unfold_each_count(new_page):
+    page = new_page()
+    visit(page, "/explore/stories")
+    for _ in range(2):
+        click(page, "Previous week")
+    stepped = page.url
+    visit(page, "/explore/stories")
+    double_click(page, page.get_by_role("link", name="Previous week"))
+    assert page.url == stepped
+
+    visit(page, "/explore?query=quokkabase")
+    double_click(page, options := page.get_by_role("button", name="Options"))
+    expect(options).to_have_attribute("aria-expanded", "false")
+
+
 def test_a_double_tap_and_a_held_key_are_one_action(new_page):
     page = new_page(has_touch=True)
     visit(page, "/explore/companies")

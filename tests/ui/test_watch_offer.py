@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import time
+from contextlib import closing
 from urllib.parse import urlencode
 
 import pytest
@@ -12,6 +13,7 @@ from playwright.sync_api import expect
 from techtrends.library import TechTrends
 from techtrends.model import Observation
 from techtrends.workspace import Workspace
+from tests.standins.receivers import Receiver
 from tests.support import publish
 from tests.ui.support import PHONE, click, serious_findings, serving, visit
 
@@ -30,6 +32,18 @@ def recent(tmp_path_factory):
     publish(workspace, *posts)
     with serving(workspace) as address:
         yield workspace, address
+
+
+def test_the_status_page_counts_watches_and_shows_no_address(page, recent):
+    workspace, address = recent
+    watches = TechTrends(workspace).watch
+    with closing(Receiver(500)) as receiver:
+        watches.add("tile", "zig", f"{receiver.url}/s3cret")
+        watches.test("tile")
+    visit(page, f"{address}/explore/status")
+    watches.remove("tile")
+    expect(page.locator(".tiles")).to_contain_text("1 failing; 0 messages waiting")
+    assert "s3cret" not in page.content() and serious_findings(page) == []
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,16 @@
 // A double click is one action. Its second click would undo or repeat the first, or fall on
 // whatever has moved into that place.
 
-const CONTROLS = "button, a[href], summary, label:has([type=checkbox]), [type=checkbox]";
+// People step through pages, fold and tick in quick succession, and mean each click.
+const REPEATABLE = `.pager a, .windows a, button[aria-expanded], summary,
+  label:has([type=checkbox]), [type=checkbox]`;
+const CONTROLS = `button, a[href], ${REPEATABLE}`;
 // Safari does not count taps.
 const [DOUBLE_TAP_MS, DOUBLE_TAP_PIXELS] = [350, 20];
 
 export function ignoreSecondClicks() {
   let [before, last] = [];
+  let wasRepeatable = false;
   const isSecondTap = () =>
     last?.pointerType === "touch" &&
     last.timeStamp - before?.timeStamp < DOUBLE_TAP_MS &&
@@ -16,14 +20,16 @@ export function ignoreSecondClicks() {
     event.preventDefault();
     event.stopImmediatePropagation();
   }
+  function judgeClick(event) {
+    const isRepeatable = Boolean(event.target.closest?.(REPEATABLE));
+    // A click by keyboard has the count 0.
+    const isSecond = event.detail > 1 || (event.detail === 1 && isSecondTap());
+    if (!isSecond) wasRepeatable = isRepeatable;
+    else if (!(wasRepeatable && isRepeatable)) swallow(event);
+  }
   const first = { capture: true };
   addEventListener("pointerdown", (event) => ([before, last] = [last, event]), first);
-  // A click by keyboard has the count 0.
-  addEventListener(
-    "click",
-    (event) => (event.detail > 1 || (event.detail === 1 && isSecondTap())) && swallow(event),
-    first,
-  );
+  addEventListener("click", judgeClick, first);
   addEventListener(
     "keydown",
     (event) => event.repeat && event.key === "Enter" && swallow(event),
