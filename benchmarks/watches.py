@@ -2,14 +2,15 @@
 
 python -m benchmarks.watches DATA_FOLDER NEW_FOLDER
 
-Two copies of one installation get the same rounds of real items, dated now. One has the watches,
-of topics, companies' names and pairs of words from titles, and sends to a webhook on loopback.
+Four copies of one installation get the same rounds of real items, dated now. One has no watches.
+The others send to a webhook on loopback, and none, some or all of their watches have news.
 """
 
 import random
 import shutil
 import sys
 import time
+from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -38,17 +39,32 @@ def build(shared: Path, data: Path, posts: list[Row]) -> None:
     techtrends(data, "build", **_SETTINGS)
 
 
-def add_watches(shared: Path, data: Path, posts: list[Row], address: str) -> None:
+def rare_word(number: int) -> str:
+    return "quill" + "".join("bcdfghjklm"[int(digit)] for digit in str(number))
+
+
+def usual_queries(shared: Path, data: Path, posts: list[Row]) -> list[str]:
+    """Topics, companies' names and pairs of words from titles."""
     rng = random.Random(0)
     firms = [row["Security"] for row in read_lines(shared / "companies/sp500.jsonl.gz")]
     titles = ([w for w in tokens(post["title"]) if w not in STOP_WORDS] for post in posts)
     pairs = [" ".join(words[:2]) for words in titles if words[1:] and all(map(str.isalpha, words))]
     with library.open(data) as tt:
         topics = [topic.name for topic in tt.topic_list().results]
-        queries = [*rng.sample(topics, 200), *(f'"{name}"' for name in rng.sample(firms, 300))]
-        queries += [*rng.sample(pairs, WATCHES - len(queries) - 1), "quillfeather"]
-        for number, query in enumerate(queries):
-            tt.watch.add(f"w{number}", query, address)
+    queries = [*rng.sample(topics, 200), *(f'"{name}"' for name in rng.sample(firms, 300))]
+    return [*queries, *rng.sample(pairs, WATCHES - len(queries) - 1), "quillfeather"]
+
+
+def write_round(folder: Path, posts: Iterable[Row], comments: Iterable[Row], mark: str) -> None:
+    """The comments also hold each of the rare words once."""
+    now = {"time": int(time.time())}
+    dated = [each | now for each in comments]
+    for first, comment in enumerate(dated[:-1]):
+        words = map(rare_word, range(first, WATCHES, len(dated) - 1))
+        comment["text"] = " ".join([comment.get("text") or "", *words])
+    dated[-1]["text"] = mark
+    write_lines(folder / "comments.jsonl", dated)
+    write_lines(folder / "posts.jsonl", (each | now for each in posts))
 
 
 def main(shared: Path, folder: Path) -> None:
@@ -56,30 +72,37 @@ def main(shared: Path, folder: Path) -> None:
     old, new_posts = posts[: -ROUNDS * _POSTS], iter(posts[-ROUNDS * _POSTS :])
     items = read_lines(shared / "comments/hn_2025-10_frontpage.jsonl.gz")
     new_comments = (item for item in items if item["type"] == "comment")
-    plain, watched, receiver = folder / "plain", folder / "watched", Receiver()
-    build(shared, plain, old)
-    shutil.copytree(plain, watched, symlinks=True)
-    add_watches(shared, watched, old, receiver.url)
-    costs: dict[Path, list[tuple[float, float]]] = {plain: [], watched: []}
+    if not (built := folder / "built").exists():
+        build(shared, built, old)
+    usual = usual_queries(shared, built, old)
+    cases = {
+        "no watches": [],
+        "none has news": [f"{query} quillless" for query in usual],
+        "some have news": usual,
+        "all have news": list(map(rare_word, range(WATCHES))),
+    }
+    receivers = {case: Receiver() for case in cases}
+    for case, queries in cases.items():
+        shutil.rmtree(folder / case, ignore_errors=True)
+        with library.open(shutil.copytree(built, folder / case, symlinks=True)) as tt:
+            for number, query in enumerate(queries):
+                tt.watch.add(f"w{number}", query, receivers[case].url)
+    seconds = dict.fromkeys(cases, 0.0)
     for number in range(ROUNDS):
-        now, marked = int(time.time()), f"Quillfeather in round {number}"
-        comments = [each | {"time": now} for each in islice(new_comments, _COMMENTS)]
-        comments[-1]["text"] = marked
-        write_lines(folder / "comments.jsonl", comments)
-        write_lines(folder / "posts.jsonl", (p | {"time": now} for p in islice(new_posts, _POSTS)))
-        for data, taken in costs.items():
-            techtrends(data, "import", folder / "posts.jsonl", folder / "comments.jsonl")
-            taken.append(measure(command("update"), environment(data, **_SETTINGS))[:2])
-        sent = [each["snippet"] for body in receiver.taken for each in body["data"]["results"]]
-        if marked not in sent:
+        mark = f"Quillfeather in round {number}"
+        write_round(folder, islice(new_posts, _POSTS), islice(new_comments, _COMMENTS), mark)
+        for case in cases:
+            techtrends(folder / case, "import", folder / "posts.jsonl", folder / "comments.jsonl")
+            cost = measure(command("update"), environment(folder / case, **_SETTINGS))
+            seconds[case] += cost.cpu_seconds
+        bodies = receivers["some have news"].taken
+        if mark not in [each["snippet"] for body in bodies for each in body["data"]["results"]]:
             raise SystemExit(f"The update of round {number} did not deliver its new comment.")
-    print(
-        f"Each update delivered its new comment, and {len(receiver.taken) / ROUNDS:.0f} messages."
-    )
-    for place, name in enumerate(["seconds", "CPU seconds"]):
-        without, with_them = (sum(cost[place] for cost in each) / ROUNDS for each in costs.values())
-        print(f"{without:.2f} {name}, {with_them:.2f} with watches: {with_them / without - 1:+.0%}")
-    receiver.close()
+    print("Each update delivered its new comment.")
+    for case, receiver in receivers.items():
+        added, messages = seconds[case] / seconds["no watches"] - 1, len(receiver.taken) / ROUNDS
+        print(f"{case}: {seconds[case] / ROUNDS:.2f} CPU s, {added:+.0%}, {messages:.0f} messages")
+        receiver.close()
 
 
 if __name__ == "__main__":

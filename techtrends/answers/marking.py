@@ -24,10 +24,10 @@ class Marker:
         self._words = telling or words
         self._lengths = sorted({*map(len, self._words)}, reverse=True)
         # Most of a comment can be passed over without finding its tokens.
-        heads = "".join(f"{_whole(head)}|" for head in {run[0] for run in self._words})
+        heads = _any_of({run[0] for run in self._words})
         following = max(self._lengths, default=1) - 1
         self._promising = re.compile(
-            rf"(?<!\S)(?=(\S*?(?i:{heads}[^\s -~])\S*)((?:\W{{0,8}}\s\S+){{0,{following}}}))"
+            rf"(?<!\S)(?=(\S*?(?:{heads}[^\s -~])\S*)((?:\W{{0,8}}\s\S+){{0,{following}}}))"
         )
 
     def __len__(self) -> int:
@@ -53,8 +53,11 @@ class Marker:
         return marks
 
 
-def _whole(token: str) -> str:
-    return f"(?<![a-z]){token}(?![a-z])" if token.isalpha() else re.escape(token)
+def _any_of(heads: set[str]) -> str:
+    """Each alternative ends with a bar. Classes that ignore case would be slow to compile."""
+    words = "|".join(filter(str.isalpha, heads))
+    others = "".join(f"(?i:{re.escape(head)})|" for head in heads if not head.isalpha())
+    return f"(?<![a-zA-Z])(?i:{words})(?![a-zA-Z])|" * bool(words) + others
 
 
 def spellings(desk: Desk, term: Term) -> Iterator[Run]:

@@ -6,6 +6,7 @@ from techtrends.cli.terminal import log, printable, progress
 from techtrends.errors import InvalidInput
 from techtrends.operate import removing
 from techtrends.pipeline.run import Run
+from techtrends.plurals import counted
 from techtrends.preprocess.urls import site_name
 from techtrends.workspace import Workspace
 
@@ -77,7 +78,7 @@ def _erase(workspace: Workspace, plan: removing.Removal, yes: bool) -> None:
 
 def _list(standing: removing.InForce) -> None:
     for site, count in standing.sites.items():
-        click.echo(f"--site {printable(site)}\t{_counted(count, 'post')}")
+        click.echo(f"--site {printable(site)}\t{counted(count, 'post')}")
     for author in standing.authors:
         click.echo(f"--author {printable(':'.join(author))}")
     for stone in standing.named:
@@ -94,9 +95,5 @@ def _mention_unexplained(standing: removing.InForce) -> None:
 
 
 def _items(counts: removing.Counts) -> str:
-    posts, comments = _counted(counts.posts, "post"), _counted(counts.comments, "comment")
+    posts, comments = counted(counts.posts, "post"), counted(counts.comments, "comment")
     return f"{posts} and {comments}" if all(counts) else comments if counts.comments else posts
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -6,22 +6,18 @@ from functools import cache
 from sqlalchemy import Connection
 from tantivy import Searcher
 
-from techtrends.answers.marking import spellings
 from techtrends.answers.request import Desk
 from techtrends.index import inverted
 from techtrends.index.comments import schema
 from techtrends.index.comments.compile import CommentCompiler
 from techtrends.index.comments.shelf import CommentShelf
 from techtrends.index.compile import Compiler, bind_events
-from techtrends.index.query import Node, wanted
+from techtrends.index.query import Node
 from techtrends.index.selection import SelectedItems
-from techtrends.preprocess.words import model_words
 from techtrends.store.watches import items
 from techtrends.store.watches.items import MatchedItem
 from techtrends.store.watches.records import Place, Rule
 from techtrends.times import DAY
-
-_LABELS = frozenset(model_words("Ask Show Tell Launch HN"))
 
 
 class MentionFinder:
@@ -30,7 +26,6 @@ class MentionFinder:
     def __init__(self, desk: Desk, connection: Connection, since: int) -> None:
         self.desk, self.connection, self.since = desk, connection, since
         self.comments, self.jobs = desk.snapshot.comments, desk.snapshot.jobs
-        self._story_words, self._names = cache(self._words_of), cache(self._names_in)
         self._matching = cache(self._match)
 
     def select(self, place: Place, ids: Sequence[int]) -> SelectedItems:
@@ -50,27 +45,6 @@ class MentionFinder:
             for mention in self._matching(place, node, rule.min_votes, among(place)):
                 found.setdefault(mention.digests[0], mention)
         return sorted(found.values(), key=lambda mention: mention.time)
-
-    def story_mates(self, nodes: dict[Place, Node], item: MatchedItem) -> list[int]:
-        """The digests of its story's posts, but for those whose titles share only what is watched.
-
-        A rare name is enough to make one story of two posts. To its watcher they are two.
-        """
-        if not item.story:
-            return []
-        words = self._story_words(item.story)
-        own, watched = words[item.thread], self._names(nodes.get("posts") or nodes["titles"])
-        if own <= watched:
-            return list(words)
-        return [mate for mate in words if not set() < own & words[mate] <= watched]
-
-    def _words_of(self, story: int) -> dict[int, set[str]]:
-        titles = items.story_titles(self.connection, story)
-        return {digest: {*model_words(title)} - _LABELS for digest, title in titles.items()}
-
-    def _names_in(self, node: Node) -> set[str]:
-        runs = (run for term in wanted(node) for run in spellings(self.desk, term))
-        return {word for run in runs for word in model_words(" ".join(run))}
 
     def _match(
         self, place: Place, node: Node, min_votes: int | None, among: SelectedItems

@@ -6,6 +6,7 @@ from functools import partial
 from itertools import groupby
 
 from techtrends.answers.comment_results import CommentResult
+from techtrends.answers.marking import Marker
 from techtrends.answers.reply import Reply
 from techtrends.answers.request import Desk
 from techtrends.answers.resolving import NOT_BUILT
@@ -20,9 +21,10 @@ from techtrends.store.watches.records import News, NewsKind, Place, Rule
 from techtrends.times import DAY, IsoTime, iso_time
 from techtrends.watches import sorting
 from techtrends.watches.finding import MentionFinder
+from techtrends.watches.kinship import Kinship
 from techtrends.watches.reading import read_query
 from techtrends.watches.spiking import SpikeFinder
-from techtrends.watches.telling import read_news
+from techtrends.watches.telling import marker_of, read_news
 
 DAYS = 30
 # How often updates are supposed to have run.
@@ -73,7 +75,8 @@ def preview(desk: Desk, rule: Rule, now: int, limit: int) -> WatchPreview:
             sent = [(min((each.jump.day + 1) * DAY - 1, end), each) for each in spikes if each.jump]
         else:
             sent = [(min(time, end), news) for time, news in _replayed(finder, rule, nodes, found)]
-    shown = [_message(desk, rule, time, news) for time, news in sent[::-1][:limit]]
+    marker = marker_of(desk, rule)
+    shown = [_message(desk, marker, time, news) for time, news in sent[::-1][:limit]]
     rate = round(len(sent) / DAYS, 2)
     return WatchPreview(iso_time(start), iso_time(end), len(found), len(sent), rate, shown, notices)
 
@@ -91,15 +94,16 @@ def _replayed(
     finder: MentionFinder, rule: Rule, nodes: dict[Place, Node], found: Iterable[MatchedItem]
 ) -> Iterator[tuple[int, News]]:
     step, told = rule.every or _UPDATE_SECONDS, set[int]()
+    story_mates = partial(Kinship(finder.desk, finder.connection).story_mates, nodes)
     for turn, arrivals in groupby(found, lambda each: (each.time - finder.since) // step):
         batch = list(arrivals)
-        if untold := sorting.untold(batch, partial(finder.story_mates, nodes), told.intersection):
+        if untold := sorting.untold(batch, story_mates, told.intersection):
             due = [sorting.news_of("digest", untold)] if rule.every else sorting.messages(untold)
             yield from ((finder.since + (turn + 1) * step, news) for news in due)
         told.update(digest for each in batch for digest in each.digests)
 
 
-def _message(desk: Desk, rule: Rule, time: int, news: News) -> PreviewedMessage:
-    results, total = read_news(desk, rule, news)
+def _message(desk: Desk, marker: Marker, time: int, news: News) -> PreviewedMessage:
+    results, total = read_news(desk, marker, news)
     usual = news.jump.expected if news.jump else None
     return PreviewedMessage(iso_time(time), news.kind, total, usual, results)

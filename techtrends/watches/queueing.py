@@ -18,6 +18,7 @@ from techtrends.times import DAY
 from techtrends.watches import sorting
 from techtrends.watches.arrivals import EDIT_SECONDS, Arrivals
 from techtrends.watches.finding import MentionFinder
+from techtrends.watches.kinship import Kinship
 from techtrends.watches.reading import desk_of, read_query
 from techtrends.watches.spiking import SpikeFinder
 from techtrends.workspace import Workspace
@@ -56,6 +57,7 @@ class _Round:
     def __init__(self, finder: MentionFinder, now: int) -> None:
         self._finder, self._now = finder, now
         self._arrivals, self._spikes = Arrivals(finder, now), SpikeFinder(finder)
+        self._kinship = Kinship(finder.desk, finder.connection)
 
     def outcome(self, watch: Watch) -> _Outcome:
         """A watch that fails keeps its cursor, and catches up once it is mended."""
@@ -86,7 +88,7 @@ class _Round:
             outcome.told |= dict.fromkeys(
                 mention.digests, None if mention.kind == "posts" else expires
             )
-        untold = sorting.untold(found, partial(finder.story_mates, nodes), told_among)
+        untold = sorting.untold(found, partial(self._kinship.story_mates, nodes), told_among)
         if rule.every:
             outcome.for_digest = untold
             return outcome

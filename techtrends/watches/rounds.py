@@ -11,7 +11,7 @@ _SENDING_SECONDS = 60
 
 def tell_watches(workspace: Workspace, send: bool = True) -> None:
     with workspace.db.read() as connection:
-        if not saved.every(connection):
+        if not saved.exist(connection):
             return
     from techtrends.watches.queueing import queue_news
 

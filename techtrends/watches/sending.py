@@ -1,6 +1,6 @@
 """Sending what is due, with its text as it is now."""
 
-from functools import partial
+from functools import cache, partial
 
 import orjson
 
@@ -11,24 +11,31 @@ from techtrends.store.watches import saved
 from techtrends.store.watches.records import News
 from techtrends.times import DAY
 from techtrends.watches.reading import desk_of
-from techtrends.watches.telling import read_news
+from techtrends.watches.telling import marker_of, read_news
 from techtrends.workspace import Workspace
 
 
 def send_due(workspace: Workspace, seconds: float | None = None) -> None:
-    sender.deliver(workspace, partial(message_of, desk_of(workspace)), seconds)
+    sender.deliver(workspace, _Composer(desk_of(workspace)).message, seconds)
 
 
-def message_of(desk: Desk, name: str, news: News, created: int) -> WatchMessage | None:
-    """None if all its items have been removed."""
-    with desk.workspace.db.read() as connection:
-        rule = saved.named(connection, name).rule
-    # Others may have published since the sending began.
-    told = read_news(desk._replace(current=desk.snapshots.current()), rule, news)
-    if not told.total:
-        return None
-    results = orjson.loads(orjson.dumps(told.results, option=orjson.OPT_SERIALIZE_NUMPY))
-    more, spike = told.total - len(results), None
-    if jump := news.jump:
-        spike = SpikeFigures(jump.count, jump.expected, jump.day * DAY, (jump.day + 1) * DAY)
-    return WatchMessage(name, rule.query, news.kind, results, more, spike, created)
+class _Composer:
+    def __init__(self, desk: Desk) -> None:
+        self._desk, self._marker = desk, cache(partial(marker_of, desk))
+
+    def message(self, name: str, news: News, created: int) -> WatchMessage | None:
+        """None if all its items have been removed."""
+        with self._desk.workspace.db.read() as connection:
+            rule = saved.named(connection, name).rule
+        desk = self._desk
+        if news.posts:
+            # Their votes are the snapshot's, and others may have published since the sending began.
+            desk = desk._replace(current=desk.snapshots.current())
+        told = read_news(desk, self._marker(rule), news)
+        if not told.total:
+            return None
+        results = orjson.loads(orjson.dumps(told.results, option=orjson.OPT_SERIALIZE_NUMPY))
+        more, spike = told.total - len(results), None
+        if jump := news.jump:
+            spike = SpikeFigures(jump.count, jump.expected, jump.day * DAY, (jump.day + 1) * DAY)
+        return WatchMessage(name, rule.query, news.kind, results, more, spike, created)

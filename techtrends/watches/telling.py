@@ -30,12 +30,16 @@ class Telling(NamedTuple):
     total: int
 
 
-def read_news(desk: Desk, rule: Rule, news: News) -> Telling:
-    """Best first, with one post for each story. What was removed is neither shown nor counted."""
+def marker_of(desk: Desk, rule: Rule) -> Marker:
+    """News is still told when its query can no longer be read."""
     try:
-        marker = Marker(desk, next(iter(read_query(desk, rule).nodes.values())))
+        return Marker(desk, next(iter(read_query(desk, rule).nodes.values())))
     except TechTrendsError:
-        marker = Marker(desk, NOTHING)
+        return Marker(desk, NOTHING)
+
+
+def read_news(desk: Desk, marker: Marker, news: News) -> Telling:
+    """Best first, with one post for each story. What was removed is neither shown nor counted."""
     is_spike = news.kind == "spike"
     with desk.workspace.db.read() as connection:
         stories = _stories(desk, items.posts(connection, news.posts), by_size=is_spike)

@@ -204,9 +204,24 @@ def test_a_receiver_that_comes_back_gets_everything_and_no_storm(office, serve, 
     assert len(receiver.requests) <= 32
     receiver.replies.clear()
     office.queue(id_)
-    office.deliver(after=10)
+    office.deliver(after=3600)
     assert sorted(receiver.titles) == sorted(f"Post {n}" for n in range(1, 62))
     assert len(receiver.taken) <= 8
+
+
+@pytest.mark.parametrize("status", [500, 503])
+def test_pauses_grow_however_much_news_there_is(office, serve, watch, status):
+    receiver = serve(WebhookReceiver(*[status] * 100))
+    id_, attempts = watch("w", receiver), []
+    for _ in range(60):
+        office.queue(id_)
+        office.deliver(after=300)
+        attempts.append(len(receiver.requests))
+    assert attempts[1] > attempts[0] and attempts[-1] - attempts[-25] <= 4
+    receiver.replies.clear()
+    send_test(office.workspace, "w")
+    office.deliver()
+    assert len(set(receiver.titles)) == 60
 
 
 def test_a_letter_that_is_always_refused_blocks_no_other(office, serve, watch):

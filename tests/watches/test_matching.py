@@ -63,6 +63,28 @@ def test_a_story_or_link_is_told_once_also_after_a_merge(me):
     assert me.take() == [["Quillo is hacked"]]
 
 
+@pytest.mark.parametrize(
+    ("query", "first", "second", "has_pages"),
+    [
+        ("quillo", "Quillo raises $20M", "Quillo secures Series A funding", False),
+        ("quillo", "Quillo lays off 20%", "Quillo cuts 500 jobs", False),
+        ("quillo OR basalto", "Quillo partners with Basalto", "Basalto and Quillo team up", False),
+        ("quillo", "Quillo ships a kiln", "Pottery, the Quillo way", True),
+    ],
+)
+def test_a_story_in_other_words_is_not_told_again(me, query, first, second, has_pages):
+    me.watch(query)
+    pages = [f"The kiln fires {what} at night, and it is cheap. " * 9 for what in ("pots", "tiles")]
+    first_page, second_page = pages if has_pages else (None, None)
+    assert me.update(me.post(first, text=first_page)) == [[first]]
+    me.store(me.post(second, text=second_page))
+    runner.run(Run(me.workspace, False))
+    with me.workspace.db.write() as connection:
+        stories.move(connection, {2: stories.story_ids(connection, [1])[1]}, {})
+    queue_news(me.workspace)
+    assert me.take() == []
+
+
 def test_what_comes_to_match_is_told_when_it_does(me):
     me.watch("quillo")
     post, said, hidden = me.post("A kiln"), me.comment("Otters"), me.post("Quillo is back")

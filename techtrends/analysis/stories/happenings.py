@@ -1,11 +1,12 @@
 """Kinds of news that befall one subject once in days, however a headline words them."""
 
+import re
 from functools import cache
 
 import numpy as np
 from scipy import sparse
 
-from techtrends.analysis.stories.reading import word_key
+from techtrends.analysis.stories.reading import CODE, SHAPE_BITS, read, word_key
 
 # Each wording is groups of words, parted by "+". A title needs one word of every group.
 _WORDINGS = {
@@ -38,6 +39,7 @@ _WORDINGS = {
 }
 # The bits of those that befall a subject once at all, and that days may part from their rumour.
 FINAL = sum(1 << list(_WORDINGS).index(kind) for kind in ("takeover", "bankruptcy"))
+_AMOUNT = re.compile(r"[$€£][\d.]+[MB]\b", re.IGNORECASE)
 
 
 def happenings(title_words: sparse.csr_array, keys: np.ndarray) -> np.ndarray:
@@ -47,6 +49,12 @@ def happenings(title_words: sparse.csr_array, keys: np.ndarray) -> np.ndarray:
         matches = [title_words @ np.isin(keys, group) > 0 for group in groups]
         found[np.all(matches, axis=0)] |= bit
     return found
+
+
+def happenings_in(title: str) -> set[int]:
+    """The bits of one title, in which "$20M" is millions."""
+    keys = set((np.frombuffer(read(_AMOUNT.sub("million", title)), CODE) >> SHAPE_BITS).tolist())
+    return {bit for bit, groups in _keyed_wordings() if not any(map(keys.isdisjoint, groups))}
 
 
 @cache

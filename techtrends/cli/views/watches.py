@@ -5,6 +5,7 @@ import click
 from techtrends.answers.comment_results import CommentResult
 from techtrends.answers.results import Result
 from techtrends.cli.terminal import printable
+from techtrends.plurals import counted
 from techtrends.watches.listing import ListedWatch, WatchList, WatchLog
 from techtrends.watches.preview import DAYS, PreviewedMessage, WatchPreview
 
@@ -43,8 +44,8 @@ def preview(reply: WatchPreview) -> None:
         0 < len(reply.messages) < reply.total
     )
     click.echo(
-        f"{_counted(reply.total, 'message')} in the {DAYS} days to {reply.end[:10]}, or"
-        f" {reply.per_day:g} a day, from {_counted(reply.matches, 'matching item')}.{shown}"
+        f"{counted(reply.total, 'message')} in the {DAYS} days to {reply.end[:10]}, or"
+        f" {reply.per_day:g} a day, from {counted(reply.matches, 'matching item')}.{shown}"
     )
 
 
@@ -65,20 +66,16 @@ def _health(watch: ListedWatch) -> str:
 def _subject(message: PreviewedMessage) -> str:
     if message.usual is not None:
         return f"A spike, on a day that usually has {message.usual:g} matches"
-    count = _counted(message.total, "result")
+    count = counted(message.total, "result")
     return count if message.kind == "match" else f"A {message.kind} of {count}"
 
 
 def _result(result: Result | CommentResult) -> None:
     if isinstance(result, Result):
-        votes = "" if result.votes is None else f" ({_counted(result.votes, 'vote')})"
+        votes = "" if result.votes is None else f" ({counted(result.votes, 'vote')})"
         heading, link = result.title + votes, result.discussion or result.url
     else:
         heading, link = result.heading, result.discussion
     click.echo(printable(f"  {heading}"))
     for line in filter(None, [result.snippet != result.title and result.snippet, link]):
         click.echo(printable(f"    {line}"))
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

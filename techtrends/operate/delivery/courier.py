@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from hashlib import sha256
+from typing import NamedTuple
 
 from sqlalchemy import Connection
 
@@ -24,6 +25,12 @@ log = logging.getLogger(__name__)
 
 # Reads a letter's text, given its watch's name and when it was made. None if nothing is left.
 Compose = Callable[[str, News, int], WatchMessage | None]
+
+
+class _Errand(NamedTuple):
+    to: Recipient
+    letter: Letter
+    news: News
 
 
 @dataclass(frozen=True)
@@ -51,48 +58,55 @@ class Courier:
         """
         name = sha256(recipients[0].address.encode()).hexdigest()[:12]
         with alone(self.workspace.lock_file(f"deliver-{name}")) as is_alone:
-            turns = deque(each.id for each in recipients)
-            while is_alone and turns and self.has_time:
-                if self._send_next(turns[0]):
-                    turns.append(turns[0])
-                turns.popleft()
+            if is_alone:
+                self._take_turns(deque(each.id for each in recipients))
         return is_alone
 
-    def _send_next(self, recipient_id: int) -> bool:
-        with self.workspace.db.read() as connection:
-            to = letters.recipient(connection, recipient_id)
-            if to is None or not retries.next_letter(self._waiting(connection, to)):
-                return False
-        if (rest := to.rest(time.time())) > letters.SHORT_REST:
-            return False
-        time.sleep(rest)
+    def _take_turns(self, turns: deque[int]) -> None:
+        """One transaction notes what came of a letter, and begins the next."""
         with self.workspace.db.write() as connection:
+            errand = self._begin_next(connection, turns)
+        while errand:
+            time.sleep(errand.to.rest(time.time()))
+            receipt = self._send(errand)
+            with self.workspace.db.write() as connection:
+                self._note(connection, errand, receipt)
+                errand = self._begin_next(connection, turns)
+
+    def _begin_next(self, connection: Connection, turns: deque[int]) -> _Errand | None:
+        while turns and self.has_time:
+            to = letters.recipient(connection, turns.popleft())
+            if to is None or to.rest(time.time()) > letters.SHORT_REST:
+                continue
+            waiting = self._waiting(connection, to)
             # Only once the receiver is back is it known how much there is to share out.
-            if to.failing_since is None:
-                for group in retries.summaries(self._waiting(connection, to)):
+            if to.failing_since is None and (groups := retries.summaries(waiting)):
+                for group in groups:
                     letters.merge(connection, group)
-            if (letter := retries.next_letter(self._waiting(connection, to))) is None:
-                return False
-            news = letters.begin(connection, letter, int(time.time()))
-        receipt = self._send(to, letter, news)
-        with self.workspace.db.write() as connection:
-            if receipt is None:
-                letters.drop(connection, letter)
-            else:
-                self._note(connection, to, letter, receipt)
-        return True
+                waiting = self._waiting(connection, to)
+            if letter := retries.next_letter(waiting):
+                if len(waiting) > 1:
+                    turns.append(to.id)
+                return _Errand(to, letter, letters.begin(connection, letter, int(time.time())))
+        return None
 
     def _waiting(self, connection: Connection, to: Recipient) -> list[Letter]:
         return letters.waiting(connection, to, self.cutoff, time.time())
 
-    def _send(self, to: Recipient, letter: Letter, news: News) -> Receipt | None:
+    def _send(self, errand: _Errand) -> Receipt | None:
+        """None if nothing is left to tell."""
+        to, letter, news = errand
         try:
             message = self.compose(to.watch, news, letter.created)
         except Exception as error:
             return Receipt(Fate.REFUSED, f"Its items could not be read ({type(error).__name__}).")
         return attempt(to, letter.message_id, message) if message else None
 
-    def _note(self, connection: Connection, to: Recipient, sent: Letter, receipt: Receipt) -> None:
+    def _note(self, connection: Connection, errand: _Errand, receipt: Receipt | None) -> None:
+        to, sent, _ = errand
+        if receipt is None:
+            letters.drop(connection, sent)
+            return
         note_health(connection, to, receipt, tried_before=self.started - 1)
         if receipt.error is None:
             letters.mark_sent(connection, sent)
@@ -102,13 +116,22 @@ class Courier:
         if receipt.fate is Fate.REJECTED:
             letters.give_up(connection, [sent], receipt.error)
         elif receipt.fate is not Fate.GONE:
-            now, waiting = int(time.time()), self._waiting(connection, to)
-            until = math.ceil(time.time() + max(retries.pause_after(sent, now), receipt.rest))
-            letters.retry(connection, sent, until, receipt.error)
-            is_outage = receipt.fate is Fate.OUTAGE
-            if is_outage or retries.is_last_straw(sent, waiting):
-                letters.hold_back(connection, to, until, receipt.error, now, shared=is_outage)
-            letters.give_up(connection, retries.expired(sent, waiting, now), receipt.error)
+            self._put_off(connection, errand, receipt, receipt.error)
+
+    def _put_off(
+        self, connection: Connection, errand: _Errand, receipt: Receipt, error: str
+    ) -> None:
+        to, failed, _ = errand
+        now, waiting = int(time.time()), self._waiting(connection, to)
+        pause = retries.pause_after(failed, now)
+        until = math.ceil(time.time() + max(pause, receipt.rest))
+        letters.retry(connection, failed, until, error)
+        is_outage = receipt.fate is Fate.OUTAGE
+        if is_outage or retries.is_last_straw(failed, waiting):
+            letters.hold_back(connection, to, until, error, now, shared=is_outage)
+            if (rest := min(pause, retries.rest_from_news(to.failing_since, now))) > receipt.rest:
+                letters.let_rest(connection, to, now + rest, shared=is_outage)
+        letters.give_up(connection, retries.expired(failed, waiting, now), error)
 
 
 def note_health(
@@ -123,4 +146,4 @@ def note_health(
         if receipt.fate is Fate.GONE:
             letters.turn_off(connection, to, receipt.error)
     if receipt.rest:
-        letters.let_rest(connection, to, now + receipt.rest)
+        letters.let_rest(connection, to, now + receipt.rest, shared=True)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any, Literal
 
-MessageKind = Literal["match", "digest", "flood", "spike", "backlog", "test"]
+from techtrends.store.watches.records import NewsKind
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class SpikeFigures:
 class WatchMessage:
     watch: str
     query: str
-    kind: MessageKind
+    kind: NewsKind | Literal["test"]
     # Posts, comments and jobs as /search writes them, best first.
     results: list[dict[str, Any]]
     # How many other items matched.

@@ -8,6 +8,8 @@ from techtrends.times import DAY
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 5, 6 * 3600
 _GROWTH = 3
+# In a brief outage news is worth an attempt at once. In a long one it waits, but never for long.
+_BRIEF_OUTAGE, _LONGEST_REST_FROM_NEWS = 600, 3600
 # Both must be past, so that a machine that was off, or a clock that jumped, loses nothing.
 _GIVE_UP_SECONDS, _GIVE_UP_ATTEMPTS = 7 * DAY, 12
 # A letter that was tried may have arrived, so it keeps its id and items. Trying only a few leaves
@@ -45,6 +47,12 @@ def pause_after(failed: Letter, now: int) -> int:
     by_attempts = _FIRST_PAUSE * _GROWTH**failed.attempts
     by_age = (_GROWTH - 1) * (now - failed.created)
     return max(_FIRST_PAUSE, min(by_attempts, by_age, _LONGEST_PAUSE))
+
+
+def rest_from_news(failing_since: int | None, now: int) -> int:
+    """For how long not even news is a reason to try an address that takes nothing."""
+    beyond_brief = now - (failing_since or now) - _BRIEF_OUTAGE
+    return max(0, min(beyond_brief // 2, _LONGEST_REST_FROM_NEWS))
 
 
 def expired(failed: Letter, waiting: Sequence[Letter], now: int) -> list[Letter]:

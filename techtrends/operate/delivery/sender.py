@@ -2,7 +2,6 @@
 
 import logging
 import math
-import secrets
 import threading
 import time
 
@@ -11,7 +10,7 @@ from techtrends.operate.delivery.addresses import label
 from techtrends.operate.delivery.attempt import attempt
 from techtrends.operate.delivery.courier import Compose, Courier, note_health
 from techtrends.operate.delivery.message import WatchMessage
-from techtrends.store.watches import letters, saved
+from techtrends.store.watches import letters, outbox, saved
 from techtrends.store.watches.letters import Recipient
 from techtrends.workspace import Workspace
 
@@ -76,8 +75,9 @@ def send_test(workspace: Workspace, name: str) -> list[tuple[str, str | None]]:
     message = WatchMessage(watch.name, watch.rule.query, "test", [], created=int(time.time()))
     outcomes = []
     for to in recipients:
-        time.sleep(min(to.rest(time.time()), letters.SHORT_REST))
-        receipt = attempt(to, f"msg_{secrets.token_hex(12)}", message)
+        if (rest := to.rest(time.time())) <= letters.SHORT_REST:
+            time.sleep(rest)
+        receipt = attempt(to, outbox.new_message_id(), message)
         with workspace.db.write() as connection:
             note_health(connection, to, receipt, tried_before=math.inf)
         outcomes.append((label(to.address), receipt.error))

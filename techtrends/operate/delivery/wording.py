@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 from techtrends.model import DISCUSSIONS
 from techtrends.operate.delivery.markup import PlainMarkup, one_line, safe_link
 from techtrends.operate.delivery.message import SpikeFigures, WatchMessage
+from techtrends.plurals import counted
 from techtrends.times import DAY, date_of
 
 Item = dict[str, Any]
@@ -23,10 +24,10 @@ def heading(message: WatchMessage) -> str:
     kinds = {"job" if "job" in item else item["kind"] for item in message.results}
     noun = kinds.pop() if len(kinds) == 1 and not message.more else "match"
     said = {
-        "match": _counted(total, f"new {noun}"),
-        "digest": f"a digest of {_counted(total, noun)}",
-        "flood": f"a flood of {_counted(total, noun)}",
-        "backlog": f"{_counted(total, noun)} that could not be sent earlier",
+        "match": counted(total, f"new {noun}"),
+        "digest": f"a digest of {counted(total, noun)}",
+        "flood": f"a flood of {counted(total, noun)}",
+        "backlog": f"{counted(total, noun)} that could not be sent earlier",
         "spike": _spike(message.spike) if message.spike else "a spike",
         "test": "a test from TechTrends",
     }
@@ -118,7 +119,7 @@ def _facts(item: Item) -> Iterator[str]:
     yield f"on {_clipped(place or source, _NAME_LENGTH)}"
     for count, noun in ((item["votes"], "vote"), (item["comments"], "comment")):
         if count is not None:
-            yield _counted(count, noun)
+            yield counted(count, noun)
 
 
 def _links(item: Item, with_article: bool) -> Iterator[tuple[str, str]]:
@@ -150,9 +151,4 @@ def _clipped(text: str, length: int) -> str:
 def _spike(spike: SpikeFigures) -> str:
     usual = f"about {spike.expected:,.0f}" if spike.expected >= 1 else "less than one"
     day = date_of(spike.start // DAY)
-    return f"a spike of {_counted(spike.count, 'match')} on {day}, where {usual} is usual"
-
-
-def _counted(count: int, noun: str) -> str:
-    plural = "es" if noun.endswith("ch") else "s"
-    return f"{count:,} {noun}{plural * (count != 1)}"
+    return f"a spike of {counted(spike.count, 'match')} on {day}, where {usual} is usual"

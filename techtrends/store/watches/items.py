@@ -122,14 +122,17 @@ def replies(
     ]
 
 
-def story_titles(connection: Connection, story: int) -> dict[int, str]:
-    """By digest, of the posts that it has now, however it came to have them."""
+def story_posts(connection: Connection, story: int) -> list[tuple[int, str, bool]]:
+    """The digest and title of each post that it has now, and whether its page is known."""
     rows = connection.exec_driver_sql(
-        "SELECT source, source_id, title FROM story_posts CROSS JOIN posts ON id = post_id"
+        "SELECT source, source_id, title, pages.text IS NOT NULL FROM story_posts"
+        " CROSS JOIN posts ON posts.id = post_id LEFT JOIN pages ON pages.id = page_id"
         " WHERE story_id = ?",
         (story,),
     )
-    return {digest_of("post", source, name): title for source, name, title in rows}
+    return [
+        (digest_of("post", source, name), title, bool(has)) for source, name, title, has in rows
+    ]
 
 
 def newest_time(connection: Connection) -> int:

@@ -150,6 +150,7 @@ def note_success(connection: Connection, to: Recipient, now: int, tried_before: 
     """If the receiver was failing, it is back, and what waits for it is due at once."""
     values = {"id": to.id, "now": now, "before": tried_before}
     if to.failing_since is not None:
+        let_rest(connection, to, 0, shared=True)
         connection.exec_driver_sql(
             f"UPDATE outbox SET due = created WHERE address_id IN {_SHARED} AND due IS NOT NULL"
             " AND coalesce(tried, 0) < :before",
@@ -168,8 +169,9 @@ def note_success(connection: Connection, to: Recipient, now: int, tried_before: 
     )
 
 
-def let_rest(connection: Connection, to: Recipient, until: float) -> None:
-    query = f"UPDATE watch_addresses SET not_before = :until WHERE id IN {_SHARED}"
+def let_rest(connection: Connection, to: Recipient, until: float, *, shared: bool) -> None:
+    whose = _SHARED if shared else _OWN
+    query = f"UPDATE watch_addresses SET not_before = :until WHERE id IN {whose}"
     connection.exec_driver_sql(query, {"id": to.id, "until": until})
 
 

@@ -71,7 +71,8 @@ def restore(connection: Connection, past: Past, now: int) -> None:
     cursor.execute("UPDATE watches SET restored = ?", (now,))
     cursor.execute("SELECT secret, id FROM watches")
     ids = dict(cursor.fetchall())
-    remember(connection, ((ids[secret], *row) for *row, secret in past.told if secret in ids))  # type: ignore[misc]
+    told = ((ids[secret], digest, until) for digest, until, secret in past.told if secret in ids)
+    remember(connection, told)
     cursor.execute("SELECT message_id, id FROM outbox WHERE due IS NOT NULL")
     waiting = dict(cursor.fetchall())
     cursor.executemany(

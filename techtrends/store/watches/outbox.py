@@ -33,16 +33,17 @@ class LogLine(NamedTuple):
     error: str | None
 
 
+def new_message_id() -> str:
+    return f"msg_{secrets.token_hex(12)}"
+
+
 def add(connection: Connection, watch_id: int, news: Iterable[News], now: int) -> None:
     """A letter for each of the watch's addresses that is on, due at once."""
     connection.connection.cursor().executemany(
         "INSERT INTO outbox (address_id, message_id, kind, created, items, state, due, news)"
         " SELECT id, ?1 || id, ?2, ?3, ?4, 'waiting', ?3, ?5 FROM watch_addresses"
         " WHERE watch_id = ?6 AND off IS NULL",
-        [
-            (f"msg_{secrets.token_hex(12)}", each.kind, now, each.size, _packed(each), watch_id)
-            for each in news
-        ],
+        [(new_message_id(), each.kind, now, each.size, _packed(each), watch_id) for each in news],
     )
 
 

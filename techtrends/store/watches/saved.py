@@ -60,6 +60,10 @@ def remove(connection: Connection, watch_id: int) -> None:
     connection.exec_driver_sql("DELETE FROM watches WHERE id = ?", (watch_id,))
 
 
+def exist(connection: Connection) -> bool:
+    return connection.exec_driver_sql("SELECT 1 FROM watches").first() is not None
+
+
 def every(connection: Connection) -> list[Watch]:
     return _select(connection, "ORDER BY name")
 
