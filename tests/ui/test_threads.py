@@ -74,6 +74,7 @@ def test_the_tree_folds_by_keyboard(page, threads):
 def test_a_search_leads_back_into_the_tree_and_mutes_hide_text(page, threads):
     visit(page, f"{threads}/1")
     page.evaluate("""localStorage.setItem("techtrends.mutedTerms", '["crypto"]')""")
+    visit(page, f"{threads}/1")
     click(page, "Fold all", "button")
     page.get_by_label("Search this thread").fill("compil slow")
     expect(page.locator(".thread-tools")).to_contain_text("2 of 3 comments")
