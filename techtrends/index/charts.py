@@ -44,7 +44,8 @@ class Chart(Frame[Shelf]):
 
     def spikes(self, histogram: Histogram) -> list[tuple[int, float]]:
         # Where one source is missing, the others' share would pass for a spike.
-        return spikes(histogram.counts, self.total * self.well_covered)
+        found = spikes(histogram.counts, self.total * self.well_covered)
+        return self.without_steps(found, histogram.counts)
 
     def histogram(self, query: Query, popularity: bool = True) -> Histogram:
         """`query` should hold no dates: tantivy scans every post for them, and this does not."""

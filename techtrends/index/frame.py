@@ -10,6 +10,7 @@ import numpy as np
 
 from techtrends.analysis.trends.buckets import Buckets, Interval
 from techtrends.analysis.trends.coverage import Present
+from techtrends.analysis.trends.spikes import is_only_a_step
 from techtrends.index.comments.shelf import CommentShelf
 from techtrends.index.scope import Scope
 from techtrends.index.shelf import Shelf
@@ -89,6 +90,14 @@ class Frame(Generic[S]):
     @property
     def well_covered(self) -> np.ndarray:
         return self.coverage >= _WELL_COVERED
+
+    def without_steps(
+        self, spikes: list[tuple[int, float]], counts: np.ndarray
+    ) -> list[tuple[int, float]]:
+        """Of spikes and their usual counts, those that no change of what is collected explains."""
+        eras = np.searchsorted([change.day for change in self.breaks], self.edges[1:])
+        usable = self.total * self.well_covered
+        return [spike for spike in spikes if not is_only_a_step(spike[0], counts, usable, eras)]
 
     @cached_property
     def coverage(self) -> np.ndarray:

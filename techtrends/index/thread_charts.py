@@ -45,11 +45,13 @@ class ThreadLine:
         """The buckets that stand out even without their largest thread, and their usual counts."""
         is_usable = self._chart.well_covered[:, None]
         grouped = self._grouped
-        return GroupedCounts(grouped.counts * is_usable, grouped.totals * is_usable).spikes()
+        found = GroupedCounts(grouped.counts * is_usable, grouped.totals * is_usable).spikes()
+        return self._chart.without_steps(found, grouped.count)
 
     def peaks(self) -> list[tuple[int, float]]:
         """Those that stand out at all."""
-        return spikes(self._grouped.count, self._chart.total * self._chart.well_covered)
+        chart, count = self._chart, self._grouped.count
+        return chart.without_steps(spikes(count, chart.total * chart.well_covered), count)
 
     def matches_in(self, place: int) -> CommentMatches:
         chart = self._chart

@@ -157,6 +157,15 @@ def test_one_source_missing_is_no_spike(workspace, client):
     assert (series["points"][2]["share"], series["spikes"]) == (0.75, [])
 
 
+@pytest.mark.parametrize(("more", "spikes"), [(10, []), (300, ["2024-07-01"])])
+def test_a_source_that_begins_is_no_spike_and_hides_none(workspace, client, more, spikes):
+    main = steady("2022-01-01", "2024-09-30", 0, 4)
+    fans = steady("2024-07-01", "2024-09-30", 2, 2, source="fans")
+    burst = [post(f"Rust news {n}", "2024-07-14", source="fans") for n in range(more)]
+    publish(workspace, *main, *fans, *burst)
+    assert [spike["start"] for spike in chart(client)[1]["spikes"]] == spikes
+
+
 def test_a_last_day_that_is_cut_short_is_partial(workspace, client):
     publish(
         workspace, *steady("2024-01-01", "2024-01-09", 5, 25), *steady("2024-01-10", "2024-01-10")

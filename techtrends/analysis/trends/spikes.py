@@ -35,6 +35,19 @@ def spikes(count: np.ndarray, total: np.ndarray) -> list[tuple[int, float]]:
     return [(int(filled[place]), float(expected[place])) for place in largest]
 
 
+def is_only_a_step(place: int, count: np.ndarray, total: np.ndarray, era: np.ndarray) -> bool:
+    """Whether a spike stands out only beside buckets of another `era`, beyond a break."""
+    filled = np.flatnonzero(total)
+    at = int(np.searchsorted(filled, place))
+    around = np.setdiff1d(filled[max(at - _NEIGHBOURS, 0) : at + _NEIGHBOURS + 1], place)
+    alike = around[era[around] == era[place]]
+    if len(alike) in (0, len(around)):
+        return False
+    return bool(
+        count[place] / total[place] < _LEAST_RATIO * count[alike].sum() / total[alike].sum()
+    )
+
+
 def usual_shares(shares: np.ndarray) -> np.ndarray:
     """The mean of the middle half of the shares around each."""
     around = sliding_window_view(np.pad(shares, _NEIGHBOURS, "reflect"), 2 * _NEIGHBOURS + 1)
