@@ -69,7 +69,8 @@ class Companies:
             industry = self._industry[block, None]
             ties = (followed[block], viewed[block], self._named_together[block])
             features = np.empty((len(FEATURES), len(industry), len(self.keys)), dtype=np.float32)
-            features[:4] = [matrix.toarray() for matrix in (*ties, self._words[block] @ words)]
+            for place, matrix in enumerate((*ties, self._words[block] @ words)):
+                matrix.astype(np.float32).toarray(out=features[place])
             features[4] = (industry == self._industry) & (industry > 0)
             features[5] = self.prominence
             strength = np.tensordot(np.array(STARTING_WEIGHTS[:-1], np.float32), features, 1)
@@ -79,7 +80,7 @@ class Companies:
                 strength[row, start + row] = 0
                 if len(chosen := _greatest(strength[row])):
                     lists[key] = Candidates(
-                        [self.keys[i] for i in chosen], features[:, row, chosen].T
+                        [self.keys[i] for i in chosen.tolist()], features[:, row, chosen].T
                     )
         return lists
 
@@ -92,7 +93,7 @@ class Companies:
 
 def _greatest(values: Array) -> Array:
     """The places of the greatest positive values, in order of place."""
-    places = np.flatnonzero(values)
+    places = np.flatnonzero(values > 0)
     if len(places) > CANDIDATES:
         places = np.sort(places[np.argpartition(-values[places], CANDIDATES)[:CANDIDATES]])
     return places
