@@ -14,7 +14,9 @@ demo: install
 
 install: $(VENV)/.installed
 
+# Where Python is told to write no bytecode, each process that a test starts would compile it anew.
 test: $(VENV)/.installed-dev
+	$(BIN)/python -m compileall -q techtrends
 	$(BIN)/pytest --numprocesses auto --dist loadfile
 
 lint: $(VENV)/.installed-dev

@@ -26,9 +26,11 @@ def site(demo):
 
 @pytest.fixture(scope="session")
 def browser():
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    # The shell opens a profile in a tenth of the time, having no window to draw around it.
+    names = ("chromium-headless-shell", "chromium", "chromium-browser")
+    program = next(filter(None, map(shutil.which, names)), None)
     if not program:
-        pytest.skip("Chromium is not on PATH; on Debian, `apt install chromium`.")
+        pytest.skip("Chromium is not on PATH; on Debian, install chromium-headless-shell.")
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
         # Nothing but the test's own server can be reached, whatever a page tries.
