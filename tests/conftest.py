@@ -1,26 +1,66 @@
 import os
+import subprocess
+from functools import cache
 
 import pytest
 from click.testing import CliRunner
 from hypothesis import settings
 
 from techtrends.cli import main
+from techtrends.pipeline.pool import collect_garbage_rarely
 from techtrends.workspace import Workspace
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+# As the command does for itself, before NumPy is loaded.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+collect_garbage_rarely()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _environment():
+    """No setting is inherited. A test that wants the model, or more processes, asks for them."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith("TECHTRENDS_")]:
+            patch.delenv(name)
+        patch.setenv("TECHTRENDS_EMBEDDINGS__BUDGET_SECONDS", "0")
+        patch.setenv("TECHTRENDS_WORKERS__PROCESSES", "1")
+        yield
 
 
 @pytest.fixture(autouse=True)
 def data(tmp_path, monkeypatch):
-    """The test's own data folder, with no setting inherited and no model to download."""
-    for name in [name for name in os.environ if name.startswith("TECHTRENDS_")]:
-        monkeypatch.delenv(name)
+    """The test's own data folder."""
     folder = tmp_path / "data"
     folder.mkdir()
     monkeypatch.setenv("TECHTRENDS_DATA", str(folder))
-    monkeypatch.setenv("TECHTRENDS_EMBEDDINGS__BUDGET_SECONDS", "0")
     return folder
+
+
+@pytest.fixture(scope="session")
+def _original(tmp_path_factory):
+    @cache
+    def filled_by(fill):
+        workspace = Workspace.open(tmp_path_factory.mktemp("original"))
+        result = fill(workspace)
+        workspace.close()
+        return workspace.settings.data, result
+
+    return filled_by
+
+
+@pytest.fixture
+def start_from(_original, data):
+    """Makes the data folder a copy of one that `fill(workspace)` filled once. Gives its result."""
+
+    def copy(fill):
+        assert not (data / "techtrends.db").exists(), "Ask for this before the database."
+        folder, result = _original(fill)
+        # Unlike copytree, it keeps the hard links between snapshots.
+        subprocess.run(["cp", "-a", f"{folder}/.", data], check=True)
+        return result
+
+    return copy
 
 
 @pytest.fixture

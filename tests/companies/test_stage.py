@@ -29,7 +29,6 @@ def analysed(monkeypatch):
             raise KeyboardInterrupt
         return analyse(self, posts)
 
-    monkeypatch.setenv("TECHTRENDS_WORKERS__PROCESSES", "1")
     monkeypatch.setattr(enrich.Enricher, "__call__", watched)
     monkeypatch.setattr(enrich.EnrichStage, "batch", 1)
     return titles

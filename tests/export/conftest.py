@@ -10,7 +10,6 @@ from tests.export.support import fill, read
 @pytest.fixture(scope="package")
 def built(tmp_path_factory):
     folder = tmp_path_factory.mktemp("built")
-    (folder / "techtrends.toml").write_text("embeddings.budget_seconds = 0\nworkers.processes = 1")
     workspace = Workspace.open(folder)
     fill(workspace)
     workspace.close()

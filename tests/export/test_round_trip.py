@@ -29,7 +29,6 @@ def move(monkeypatch, tmp_path):
 
     def to_new_folder():
         monkeypatch.setenv("TECHTRENDS_DATA", str(tmp_path / "new"))
-        monkeypatch.setenv("TECHTRENDS_WORKERS__PROCESSES", "1")
         return Workspace.open(tmp_path / "new")
 
     return to_new_folder

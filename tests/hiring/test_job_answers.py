@@ -35,9 +35,7 @@ def jobs_of(month):
 
 @pytest.fixture(scope="module")
 def workspace(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("jobs")
-    (folder / "techtrends.toml").write_text("embeddings.budget_seconds = 0\nworkers.processes = 1")
-    workspace = Workspace.open(folder)
+    workspace = Workspace.open(tmp_path_factory.mktemp("jobs"))
     say(workspace, *(each for month in MONTHS for each in jobs_of(month)))
     say(workspace, job(STRIPE, "2024-03", when="2024-04-09T10:00", id=10))
     say(workspace, job("Quill & Ink | Designer | London | No remote\n\n=We use Stripe.", "2024-03"))

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from techtrends.index.snapshots import Snapshots
+from techtrends.web.app import create_app
 from tests.support import post, publish
 
 EVERYDAY = "team leave work good people build time release small city plan note".split()  # noqa: SIM905
@@ -24,8 +25,7 @@ def page(title, *parts, **more):
     return post(title, url=f"https://pages.example/{title.replace(' ', '-')}", body=text, **more)
 
 
-@pytest.fixture
-def search(workspace, client):
+def essays_and_titles(workspace):
     rng = random.Random(0)
     publish(
         workspace,
@@ -45,6 +45,12 @@ def search(workspace, client):
         *map(post, ["PostgreSQL 17 released", "17 ways to cook rice", "Generics in Go 1.18"]),
         *map(post, ["How HTTPS works", "How a fridge works", "K8s at home"]),
     )
+
+
+@pytest.fixture
+def search(start_from, workspace):
+    start_from(essays_and_titles)
+    client = create_app(workspace).test_client()
 
     def ask(query, **more):
         reply = client.get("/search", query_string={"query": query, "limit": 200, **more}).json

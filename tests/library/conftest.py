@@ -9,7 +9,6 @@ from tests.support import post, publish
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("library")
-    (folder / "techtrends.toml").write_text("[embeddings]\nbudget_seconds = 0\n")
     publish(
         Workspace.open(folder),
         post("Rust in the kernel", "2023-05-01", id=8863, url="https://a.example/1", votes=9),

@@ -1,4 +1,3 @@
-import shutil
 import time
 
 import pytest
@@ -6,8 +5,8 @@ import pytest
 from techtrends.store.browsemap import activity
 from techtrends.store.browsemap.activity import ActivityRow
 from techtrends.workspace import Workspace
-from tests.operations.folders import add_posts
-from tests.support import publish
+from tests.operations.folders import chips
+from tests.support import publish, store
 
 
 @pytest.fixture
@@ -26,20 +25,24 @@ def run(cli):
     return command
 
 
-@pytest.fixture
-def filled(data, tmp_path):
-    """Sixty published posts, three readers, and a copy of the database when it had five posts."""
-    add_posts(1, 5)
-    shutil.copy(data / "techtrends.db", tmp_path / "early.db")
-    add_posts(6, 25, "spam.example")
-    add_posts(31, 30)
-    workspace, now = Workspace.open(), int(time.time())
+def sixty_posts(workspace):
+    """Returns the database as it was with five."""
+    store(workspace, *chips(1, 5))
+    workspace.close()
+    early = workspace.db.path.read_bytes()
+    store(workspace, *chips(6, 25, "spam.example"), *chips(31, 30))
+    now = int(time.time())
     with workspace.activity_db.write() as connection:
         activity.add(
             connection, [ActivityRow(f"reader-{n}", "post", "1", "view", now) for n in range(3)]
         )
     publish(workspace)
-    workspace.check_holdings()
-    workspace.close()
+    return early
+
+
+@pytest.fixture
+def filled(start_from, tmp_path):
+    """Sixty published posts, three readers, and a copy of the database when it had five posts."""
+    (tmp_path / "early.db").write_bytes(start_from(sixty_posts))
     (tmp_path / "backups").mkdir()
     return tmp_path / "backups"

@@ -7,9 +7,13 @@ from techtrends.workspace import Workspace
 from tests.support import post, store
 
 
-def add_posts(first, count, site="good.example"):
-    workspace, numbers = Workspace.open(), range(first, first + count)
-    store(workspace, *(post(f"Chip {n}", id=n, url=f"https://{site}/{n}") for n in numbers))
+def chips(first, count, site="good.example"):
+    return [post(f"Chip {n}", id=n, url=f"https://{site}/{n}") for n in range(first, first + count)]
+
+
+def add_posts(first, count):
+    workspace = Workspace.open()
+    store(workspace, *chips(first, count))
     workspace.close()
 
 

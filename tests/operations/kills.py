@@ -44,7 +44,7 @@ def count_steps(steps, kill_at):
 
 def command(environment, arguments, largest_file, steps, kill_at):
     os.environ.clear()
-    os.environ.update(environment | {"TECHTRENDS_WORKERS__PROCESSES": "1"})
+    os.environ.update(environment)
     if largest_file:
         sys.stderr = sys.stdout = open(os.devnull, "w")  # noqa: SIM115
         resource.setrlimit(resource.RLIMIT_FSIZE, (largest_file, largest_file))

@@ -20,10 +20,14 @@ def titles(exported):
     return [json.loads(line)["title"] for line in exported.stdout.splitlines()]
 
 
-@pytest.fixture
-def saved(workspace, cli, data, tmp_path):
-    (data / "techtrends.toml").write_text("[activity]\nretention_days = 0\n")
+def two_posts(workspace):
     publish(workspace, post("Intel lays off staff", id=1, text="Page text."), post("Second", id=2))
+
+
+@pytest.fixture
+def saved(start_from, cli, data, tmp_path):
+    start_from(two_posts)
+    (data / "techtrends.toml").write_text("[activity]\nretention_days = 0\n")
     row = {"visitor": "v", "entity": "post", "key": "1", "action": "view", "time": "2024-01-01"}
     (tmp_path / "activity.jsonl").write_text(json.dumps(row))
     cli("import-activity", tmp_path / "activity.jsonl")
@@ -42,7 +46,9 @@ def test_a_restored_folder_holds_everything(saved, cli, tmp_path, monkeypatch):
     assert saved.stat().st_mode & 0o077 == 0
 
 
-def test_restore_overwrites_nothing_unasked_and_keeps_removals(saved, cli, tmp_path, monkeypatch):
+def test_restore_overwrites_nothing_unasked_and_keeps_removals(
+    saved, db, cli, tmp_path, monkeypatch
+):
     assert "in use" in cli("restore", saved, "--force", status=1).stderr
     monkeypatch.setenv("TECHTRENDS_DATA", str(tmp_path / "new"))
     assert run("restore", saved).returncode == run("remove", "HN:2").returncode == 0

@@ -15,9 +15,7 @@ from tests.support import post, publish
 
 @pytest.fixture(scope="module")
 def api(tmp_path_factory):
-    data = tmp_path_factory.mktemp("data")
-    (data / "techtrends.toml").write_text("[embeddings]\nbudget_seconds = 0\n")
-    workspace = Workspace.open(data)
+    workspace = Workspace.open(tmp_path_factory.mktemp("data"))
     publish(
         workspace,
         post("Intel lays off 100 staff", "2024-01-01", url="https://a.example/1", votes=3),

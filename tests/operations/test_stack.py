@@ -23,7 +23,6 @@ def site():
     with tempfile.TemporaryDirectory() as name, pytest.MonkeyPatch.context() as patch:
         folder, port = Path(name), free_port()
         patch.setenv("TECHTRENDS_DATA", str(folder / "data"))
-        patch.setenv("TECHTRENDS_EMBEDDINGS__BUDGET_SECONDS", "0")
         patch.setenv("TECHTRENDS_CACHE__MEMCACHED", f"127.0.0.1:{port}")
         patch.setenv("TECHTRENDS_SERVER__EXAMPLES_PER_MINUTE", "2")
         patch.setenv("TECHTRENDS_FETCH__ALLOW_LOOPBACK", "true")

@@ -30,11 +30,11 @@ def posts():
 def local_result(tmp_path_factory):
     data = tmp_path_factory.mktemp("local")
     store(Workspace.open(data), *posts())
-    return build_and_export(os.environ | {"TECHTRENDS_DATA": str(data)}, lambda: None)[0]
+    on_two_cores = {"TECHTRENDS_DATA": str(data), "TECHTRENDS_WORKERS__PROCESSES": "2"}
+    return build_and_export(os.environ | on_two_cores, lambda: None)[0]
 
 
 def build_and_export(environment, meanwhile):
-    environment |= {"TECHTRENDS_EMBEDDINGS__BUDGET_SECONDS": "0"}
     with running(*TECHTRENDS, "-q", "build", env=environment, stderr=subprocess.PIPE) as build:
         meanwhile()
         complaints = build.communicate()[1].decode()
@@ -49,7 +49,6 @@ def test_the_result_equals_a_local_run_though_a_worker_is_killed(workspace, tmp_
     coordinator = os.environ | {
         "TECHTRENDS_WORKERS__BROKER": f"redis://127.0.0.1:{port}/0",
         "TECHTRENDS_WORKERS__RETRY_SECONDS": "12",
-        "TECHTRENDS_WORKERS__PROCESSES": "1",
     }
     elsewhere = coordinator | {"TECHTRENDS_DATA": str(tmp_path / "nothing")}
     broker = redis.Redis("127.0.0.1", port)
@@ -100,10 +99,7 @@ def test_a_bad_worker_is_named_and_the_work_goes_on(
 ):
     store(workspace, *posts())
     port = free_port()
-    environment = os.environ | {
-        "TECHTRENDS_WORKERS__BROKER": f"redis://127.0.0.1:{port}/0",
-        "TECHTRENDS_WORKERS__PROCESSES": "1",
-    }
+    environment = os.environ | {"TECHTRENDS_WORKERS__BROKER": f"redis://127.0.0.1:{port}/0"}
     script = (
         f"from techtrends import cli; from techtrends.pipeline import remote; {fault}; cli.main()"
     )

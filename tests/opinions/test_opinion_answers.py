@@ -20,8 +20,7 @@ def said(number, text, **fields):
 
 
 @pytest.fixture
-def site(workspace, monkeypatch):
-    monkeypatch.setenv("TECHTRENDS_WORKERS__PROCESSES", "1")
+def site(workspace):
     return Site(workspace)
 
 

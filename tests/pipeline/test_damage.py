@@ -10,9 +10,13 @@ from tests.programs import wait_for
 from tests.support import post, publish
 
 
-@pytest.fixture
-def shelf(workspace):
+def twenty_posts(workspace):
     publish(workspace, *(post(f"Old post {n}") for n in range(20)))
+
+
+@pytest.fixture
+def shelf(start_from, workspace):
+    start_from(twenty_posts)
     return Snapshots(workspace.snapshots)
 
 

@@ -25,9 +25,13 @@ def contents(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
-@pytest.fixture
-def built(workspace):
+def twenty_posts(workspace):
     publish(workspace, *(post(f"Old post {n}", id=n, votes=1) for n in range(1, 21)))
+
+
+@pytest.fixture
+def built(start_from, workspace):
+    start_from(twenty_posts)
     return Snapshots(workspace.snapshots)
 
 

@@ -13,14 +13,18 @@ WEEK = "from=2024-03-10&to=2024-03-16"
 SEIZED = {title for hours, title in COLLAPSE if hours in (20, 21)}
 
 
-@pytest.fixture
-def posts(workspace):
+def a_bank_fails(workspace):
     """No source says how many votes the bank's posts got, and only one how many comments."""
     posts = collapse()
     posts[0].comments = 40
     posts[3].url = posts[2].url
     publish(workspace, *everyday(), *posts, dated("Favourite software?", 41, votes=21))
     return posts
+
+
+@pytest.fixture
+def posts(start_from):
+    return start_from(a_bank_fails)
 
 
 def test_a_saga_stands_once_and_leads_its_week(posts, client):

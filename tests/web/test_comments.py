@@ -64,9 +64,7 @@ def history():
 
 @pytest.fixture(scope="module")
 def workspace(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("comments")
-    (folder / "techtrends.toml").write_text("[embeddings]\nbudget_seconds = 0\n")
-    workspace, (posts, talk) = Workspace.open(folder), history()
+    workspace, (posts, talk) = Workspace.open(tmp_path_factory.mktemp("comments")), history()
     with workspace.db.write() as connection:
         comments.save(connection, talk)
     publish(workspace, *posts)

@@ -6,9 +6,13 @@ from tests.support import post, publish
 THREAD = "/documents/hackernews:1/comments"
 
 
-@pytest.fixture(autouse=True)
-def _post(workspace):
+def one_post(workspace):
     publish(workspace, post("A post", id=1, comments=99))
+
+
+@pytest.fixture(autouse=True)
+def _post(start_from):
+    start_from(one_post)
 
 
 def outline(reply):

@@ -50,7 +50,6 @@ def library(tmp_path_factory):
     from techtrends.workspace import Workspace
 
     folder = tmp_path_factory.mktemp("typed")
-    (folder / "techtrends.toml").write_text("[embeddings]\nbudget_seconds = 0\n")
     usual = [post(f"Postgres tip {n}", "2023-05-01") for n in range(3)]
     publish(Workspace.open(folder), *POSTS, *usual)
     with techtrends.open(folder) as opened:

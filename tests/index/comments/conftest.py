@@ -10,5 +10,4 @@ def site(data, monkeypatch):
     """With parts so small that a few dozen comments make a long history."""
     monkeypatch.setattr(planning, "PART_SIZE", 10)
     monkeypatch.setattr(planning, "MOST_NEWS", 6)
-    monkeypatch.setenv("TECHTRENDS_WORKERS__PROCESSES", "1")
     return Site(Workspace.open(data))
