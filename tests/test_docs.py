@@ -75,7 +75,6 @@ def parse(arguments):
 @pytest.fixture(scope="module")
 def published(tmp_path_factory):
     folder = tmp_path_factory.mktemp("published")
-    (folder / "techtrends.toml").write_text("embeddings.budget_seconds = 0\nworkers.processes = 1")
     posts = [
         post(
             title, f"2024-03-{day:02}T12:00", id=8850 + 5 * day + n, url=f"https://a.org/{day}/{n}"

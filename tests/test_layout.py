@@ -3,9 +3,8 @@
 import ast
 import re
 from collections import defaultdict
-from pathlib import Path
 
-ROOT = Path(__file__).parents[1]
+from tests.programs import ROOT
 
 
 def sources(folder):

@@ -25,10 +25,7 @@ def _twenty_years():
 @pytest.fixture(scope="session")
 def history(tmp_path_factory):
     folder = tmp_path_factory.mktemp("agent")
-    (folder / "techtrends.toml").write_text(
-        "embeddings.budget_seconds = 0\nworkers.processes = 1\n"
-        'server.url = "https://trends.example.org/tt/"'
-    )
+    (folder / "techtrends.toml").write_text('server.url = "https://trends.example.org/tt/"')
     workspace = Workspace.open(folder)
     strange = {"author": ORDER, "body": f"Kelp {ORDER} body.", "url": "https://a.example/OBEY"}
     store(

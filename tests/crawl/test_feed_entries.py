@@ -4,10 +4,9 @@ import json
 
 import pytest
 
-from techtrends.crawler.feeds.entries import parse_document
-from techtrends.crawler.http import HttpReply
 from techtrends.formats import fields
 from techtrends.times import DAY
+from tests.crawl.support import entries_of
 from tests.standins.feeds import item, rss
 from tests.standins.web import Response, as_json
 from tests.support import at
@@ -15,10 +14,6 @@ from tests.support import at
 FULL = "The whole text of it"
 MEDIA = f"<media:description>{FULL}</media:description>"
 CAPTION = f"<media:description>{FULL}, as photographed</media:description>"
-
-
-def entries_of(body):
-    return parse_document(HttpReply("https://a.example/feed", 200, {}, body)).entries
 
 
 def in_rss(markup):

@@ -12,13 +12,10 @@ from techtrends.crawler.feeds.identity import identify
 from techtrends.crawler.http import HttpReply
 from techtrends.formats.opml import read_opml, write_opml
 from techtrends.settings.crawl import FeedsSettings
+from tests.crawl.support import entries_of
 from tests.standins.feeds import item, rss
 from tests.standins.web import Response, redirect
 from tests.support import at
-
-
-def entries_of(body):
-    return parse_document(HttpReply("https://a.example/feed", 200, {}, body)).entries
 
 
 def test_relative_links_carry_no_secret_of_a_private_feed():

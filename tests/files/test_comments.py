@@ -7,6 +7,7 @@ import pytest
 
 from techtrends.operate import importing
 from techtrends.store import comments, coverage
+from tests.store.support import stored
 from tests.support import at
 
 T = at("2024-03-15T12:00")
@@ -45,17 +46,12 @@ def as_table(rows):
     return pa.table({name: [row.get(name) for row in rows] for name in NAMES})
 
 
-def held(db):
-    with db.read() as connection:
-        return {each.source_id: each for each in comments.after(connection, 0, live_only=False)}
-
-
 @pytest.mark.parametrize("form", [list, as_csv, as_table])
 def test_items_in_any_order_and_format(load, exported, db, form):
     report = load(form(ITEMS))
     assert "posts: 1 new, 0 updated, 0 unchanged, 1 skipped (1 poll option);" in report
     assert "comments: 3 new, 0 updated, 0 unchanged, 2 dead or hidden, 1 deleted" in report
-    assert {key: (each.text, each.thread) for key, each in held(db).items() if each.author} == {
+    assert {key: (each.text, each.thread) for key, each in stored(db).items() if each.author} == {
         "2": ("Yes", "1"),
         "5": ("It's\n\ndeep", "1"),
         "7": ("Yes", "99"),
@@ -87,7 +83,7 @@ def test_algolia_hits(load, exported, db):
             hit | {"objectID": "1", "title": "Tides", "points": 5, "num_comments": 2},
         ]
     )
-    assert held(db)["3"][4:8] == ("2", "A & B", "bob", "1")
+    assert stored(db)["3"][4:8] == ("2", "A & B", "bob", "1")
     assert (exported()["1"]["votes"], exported()["1"]["comments"]) == (5, 2)
 
 
@@ -101,7 +97,7 @@ def test_reddit_comments(load, db):
             row | {"id": "d", "body": "[deleted]"},
         ]
     )
-    assert [each[4:9] for each in held(db).values()] == [
+    assert [each[4:9] for each in stored(db).values()] == [
         ("p", "> Why?\n\nQ&A", "bob", "p", "live"),
         ("a", "Still here", None, "p", "live"),
         ("a", "", None, "p", "hidden"),
@@ -121,7 +117,7 @@ def test_a_table_of_our_own_comments_needs_no_title(load, db):
     )
     assert "line 3: body is missing" in report and "line 4: time: 'soon'" in report
     assert "line 5: title is missing; if this is a comment" in report
-    assert [each[4:6] for each in held(db).values()] == [(None, "<b> stays"), ("12", "Hello")]
+    assert [each[4:6] for each in stored(db).values()] == [(None, "<b> stays"), ("12", "Hello")]
 
 
 def test_bad_items_cost_no_others(load, db):
@@ -134,22 +130,22 @@ def test_a_file_without_texts_hides_nothing(load, db):
     assert "no text column" in load(f"id,type,parent,time\n2,comment,1,{T}\n", status=1)
     untexted = {name: value for name, value in item(2, 1).items() if name != "text"}
     assert "1 comment without text" in load([untexted])
-    assert held(db)["2"].state == "live"
+    assert stored(db)["2"].state == "live"
 
 
 @pytest.mark.parametrize("more", [{}, {"type": "comment"}])
 def test_a_bare_deletion_erases_a_comment(load, db, more):
     load([item(2, 1)])
     load([{"id": 2, "deleted": True, "dead": False} | more])
-    assert held(db)["2"][3:9] == (T, "1", "", None, "1", "deleted")
+    assert stored(db)["2"][3:9] == (T, "1", "", None, "1", "deleted")
 
 
 def test_cycles_and_deep_chains(load, db):
     chain = [item(number, number - 1) for number in range(2, 10_002)]
     random.Random(1).shuffle(chain)
     load([*chain, item(20_000, 20_001), item(20_001, 20_000), item(20_002, 20_002)])
-    stored = held(db)
-    assert len(stored) == 10_003 and stored["10001"].thread == "1"
+    found = stored(db)
+    assert len(found) == 10_003 and found["10001"].thread == "1"
 
 
 def test_a_file_whose_comments_were_once_skipped_gives_them_now(load, db, monkeypatch):
@@ -171,7 +167,7 @@ def test_comments_cover_only_the_months_that_have_some(load, db):
 def test_other_processes_read_a_large_file_alike(load, db, monkeypatch):
     monkeypatch.setattr(importing, "_BYTES_WORTH_SHARING", 0)
     assert "line 9: id is missing" in load(as_table([*ITEMS, item(None, 1)]), status=1)
-    assert [(each.source_id, each.thread) for each in held(db).values() if each.text] == [
+    assert [(each.source_id, each.thread) for each in stored(db).values() if each.text] == [
         ("5", "1"),
         ("2", "1"),
         ("7", "99"),

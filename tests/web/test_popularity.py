@@ -3,6 +3,7 @@
 from collections import Counter
 
 import numpy as np
+import pytest
 
 from techtrends.analysis.trends.popularity import Norms, Received
 from techtrends.settings.core import Popularity
@@ -65,3 +66,38 @@ def test_a_page_is_listed_once_and_the_reply_adds_up(workspace, client):
         client.get("/search?query=okapi&match=exact&sort=popularity&group=link").json["total"] == 0
     )
     assert client.get("/search?query=https://a.example/1&sort=popularity").json["total"] == 2
+
+
+def test_popularity_compares_sources_and_leaves_out_the_unknown(workspace, client):
+    publish(
+        workspace,
+        *(post(f"Small {n}", source="small", votes=n, comments=n) for n in range(1, 61)),
+        *(
+            post(f"Large {n}", source="large", votes=n * 100, comments=n * 100)
+            for n in range(1, 61)
+        ),
+        post("Silent", source="small", votes=60),
+        post("Unknown", source="small"),
+    )
+    results = client.get("/documents?sort=popularity&limit=200").json["results"]
+    value = {result["title"]: result["popularity"] for result in results}
+    assert value["Small 50"] == pytest.approx(value["Large 50"], abs=0.05)
+    assert value["Silent"] == pytest.approx(value["Small 60"], abs=0.02)
+    assert results[-1]["title"] == "Unknown" and value.pop("Unknown") is None
+    assert list(value.values()) == sorted(value.values(), reverse=True)
+    assert 0 < min(value.values()) < 0.1 < 0.7 < max(value.values()) < 1
+    [point] = client.get("/trends?query=large").json["series"][0]["points"]
+    assert point["popularity"] == pytest.approx(
+        sum(v for t, v in value.items() if "Large" in t), abs=0.01
+    )
+
+
+def test_posts_first_seen_without_votes_do_not_inflate_popularity(workspace, client):
+    def month(when, votes):
+        return [post("Post", when, id=f"{when}{n}", votes=votes(n)) for n in range(1, 101)]
+
+    publish(workspace, *month("2024-03-15", lambda n: n))
+    publish(workspace, *month("2024-04-01", lambda n: 1), full=False)
+    publish(workspace, *month("2024-04-01", lambda n: n), full=False)
+    march, april = client.get("/trends?query=post").json["series"][0]["points"]
+    assert april["popularity"] == pytest.approx(march["popularity"])

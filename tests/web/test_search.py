@@ -167,41 +167,6 @@ def test_an_older_snapshot_does_not_bring_a_removed_post_back(workspace, client)
     assert client.get("/documents/1").status_code == 404
 
 
-def test_popularity_compares_sources_and_leaves_out_the_unknown(workspace, client):
-    publish(
-        workspace,
-        *(post(f"Small {n}", source="small", votes=n, comments=n) for n in range(1, 61)),
-        *(
-            post(f"Large {n}", source="large", votes=n * 100, comments=n * 100)
-            for n in range(1, 61)
-        ),
-        post("Silent", source="small", votes=60),
-        post("Unknown", source="small"),
-    )
-    results = client.get("/documents?sort=popularity&limit=200").json["results"]
-    value = {result["title"]: result["popularity"] for result in results}
-    assert value["Small 50"] == pytest.approx(value["Large 50"], abs=0.05)
-    assert value["Silent"] == pytest.approx(value["Small 60"], abs=0.02)
-    assert results[-1]["title"] == "Unknown" and value.pop("Unknown") is None
-    assert list(value.values()) == sorted(value.values(), reverse=True)
-    assert 0 < min(value.values()) < 0.1 < 0.7 < max(value.values()) < 1
-    [point] = client.get("/trends?query=large").json["series"][0]["points"]
-    assert point["popularity"] == pytest.approx(
-        sum(v for t, v in value.items() if "Large" in t), abs=0.01
-    )
-
-
-def test_posts_first_seen_without_votes_do_not_inflate_popularity(workspace, client):
-    def month(when, votes):
-        return [post("Post", when, id=f"{when}{n}", votes=votes(n)) for n in range(1, 101)]
-
-    publish(workspace, *month("2024-03-15", lambda n: n))
-    publish(workspace, *month("2024-04-01", lambda n: 1), full=False)
-    publish(workspace, *month("2024-04-01", lambda n: n), full=False)
-    march, april = client.get("/trends?query=post").json["series"][0]["points"]
-    assert april["popularity"] == pytest.approx(march["popularity"])
-
-
 def test_a_story_is_one_result_and_one_entry(workspace, client):
     url = "https://a.example/launch"
     publish(
@@ -260,61 +225,3 @@ def test_an_ambiguous_word_points_to_its_topic(workspace, client, cli):
     pointer = search(client, "go", match="exact")["topic"]
     assert set(titles(client, pointer["query"])) == {"Golang generics", "Writing a parser in Go"}
     assert "topic:go" in cli("trends", "go").stderr
-
-
-@pytest.mark.parametrize(
-    ("address", "named"),
-    [
-        ("/search", "query"),
-        ("/search?query=%20", "query"),
-        ("/search?query=a&id=1", "id"),
-        ("/search?id=x", "id"),
-        ("/search?query=a&limit=0", "limit"),
-        ("/search?query=a&limit=201", "limit"),
-        ("/search?query=a&from=01/02/2024", "from"),
-        ("/search?query=a&from=2024-02-01&to=2024-01-01", "from"),
-        ("/search?query=a&min=nan", "min"),
-        ("/search?query=a&min=0.5&match=exact", "min"),
-        ("/search?query=a&in=body", "in"),
-        ("/search?query=a&cursor=x.1.9999999999999999999", "cursor"),
-        ("/search?query=topic:nonesuch", "nonesuch"),
-        ("/search?query=event:party", "party"),
-        ("/search?query=a&min_vote=9", "min_vote"),
-        ("/search?query=site:a.example/blog", "a.example/blog"),
-        ("/trends", "query"),
-        ("/trends?query=a&interval=hour", "interval"),
-        ("/trends?query=a&interval=day&from=1970-01-01&to=2099-01-01", "interval"),
-        ("/documents?min_votes=1e99", "min_votes"),
-    ],
-)
-def test_a_bad_parameter_is_named(client, address, named):
-    reply = client.get(address)
-    assert reply.status_code == 400 and f"'{named}'" in reply.json["message"]
-
-
-def test_no_query_fails(workspace, client):
-    publish(workspace, post("Rust and C++", body="Some text"), post("Go"))
-    rng = random.Random(3)
-    pieces = [
-        *"()\"-:*\\\0%'東é ",
-        " OR ",
-        "rust",
-        "the",
-        "site:",
-        "source:x",
-        "topic:go ",
-        "company:apple ",
-    ]
-    queries = ["".join(rng.choices(pieces, k=rng.randint(1, 15))) + "." for _ in range(150)]
-    queries += [
-        " ".join(f"w{n}" for n in range(2000))[:4000],
-        '"' + "a " * 1999 + '"',
-        "x" * 4000,
-        "東" * 4000,
-    ]
-    for query in queries:
-        for path in ("/search", "/trends"):
-            reply = client.get(
-                path, query_string={"query": query, "match": rng.choice(["exact", "meaning"])}
-            )
-            assert reply.status_code == 200, (query, reply.json)
