@@ -11,6 +11,7 @@ from techtrends.answers.events import EventList
 from techtrends.answers.results import Result
 from techtrends.answers.saga import SagaDetails
 from techtrends.answers.stories import Story, StoryList
+from techtrends.plurals import counted
 
 
 @dataclass
@@ -52,7 +53,7 @@ def feed_of(asked: Any, reply: Any) -> Feed:
 
 def _of_story(story: Story, as_saga: bool = False) -> AtomEntry:
     kind, key = ("saga", story.saga) if as_saga and story.saga else ("story", story.id)
-    posts = "1 post" if story.size == 1 else f"{story.size} posts"
+    posts = counted(story.size, "post")
     return AtomEntry(
         name=f"{kind}:{key}",
         title=story.title,

@@ -16,6 +16,7 @@ from techtrends.answers.saga import SagaDetails
 from techtrends.answers.stories import Story, StoryList
 from techtrends.answers.story import StoryDetails
 from techtrends.cli.terminal import printable
+from techtrends.plurals import counted
 
 
 def posts(reply: PostList) -> None:
@@ -91,7 +92,7 @@ def company(reply: CompanyDetails) -> None:
 
 def _post(result: Result) -> None:
     facts = [f"id {result.id}", result.time[:10], result.source]
-    facts += _counted(votes=result.votes, comments=result.comments, posts=result.story_size)
+    facts += _known(vote=result.votes, comment=result.comments, post=result.story_size)
     snippet = None if result.snippet == result.title else result.snippet
     _entry(result.title, facts, snippet, result.url or result.discussion)
 
@@ -105,28 +106,22 @@ def _story_facts(found: Story) -> list[str]:
     facts = [found.first_time[:10], ", ".join(found.sources)]
     facts += [f"{found.story_count:,} stories"] * (found.story_count > 1)
     least = "at least " * found.comments_partial
-    return (
-        facts + _counted(posts=found.size) + [least + n for n in _counted(comments=found.comments)]
-    )
+    return facts + _known(post=found.size) + [least + n for n in _known(comment=found.comments)]
 
 
 def _event(row: EventRow) -> None:
     facts = [f"event {row.id}", f"id {row.post}", row.time[:10], *row.facts]
     parties = ", ".join(map(str, row.parties)) if len(row.parties) > 1 else None
     lines = (parties, row.sentence, row.url or row.discussion)
-    _entry(f"{row.company_name}: {row.event}", facts + _counted(posts=row.posts), *lines)
+    _entry(f"{row.company_name}: {row.event}", facts + _known(post=row.posts), *lines)
 
 
 def _company(found: CompanySummary) -> None:
-    _entry(found.name, [found.query, found.sector, found.domain, *_counted(posts=found.posts)])
+    _entry(found.name, [found.query, found.sector, found.domain, *_known(post=found.posts)])
 
 
-def _counted(**counts: int | None) -> list[str]:
-    return [
-        f"{count:,} {name.removesuffix('s') if count == 1 else name}"
-        for name, count in counts.items()
-        if count is not None
-    ]
+def _known(**counts: int | None) -> list[str]:
+    return [counted(count, noun) for noun, count in counts.items() if count is not None]
 
 
 def _entry(heading: str, facts: Sequence[str | None], *lines: str | None) -> None:

@@ -11,7 +11,7 @@ import { thumbnail } from "./posts.js";
 // The API takes no more.
 const MOST_FOLLOWED = 200;
 
-export function companyItem(company, attributes = {}, ...details) {
+function companyItem(company, attributes = {}, ...details) {
   return el(
     "li.item.company",
     thumbnail(company.name),
