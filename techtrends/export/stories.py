@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.ma import masked_where
 
 from techtrends.analysis.stories.ranking import combined_popularity
 from techtrends.answers.stories import summed_up
@@ -44,7 +45,7 @@ def _of_lone_posts(choice: Choice, snapshot: Snapshot, ids: np.ndarray) -> Batch
         "sources": [[source] for source in posts["source"]],
         "first_time": posts["time"],
         "last_time": posts["time"],
-        "popularity": np.where(np.isnan(known.popularity), None, popularity).tolist(),  # type: ignore[call-overload]
+        "popularity": masked_where(np.isnan(known.popularity), popularity).tolist(),
     }
 
 

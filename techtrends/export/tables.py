@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
+from numpy.ma import masked_equal, masked_where
 
 from techtrends.answers.event_rows import EventRow, rows_of
 from techtrends.batches import batched
@@ -49,9 +50,9 @@ class ExportTables:
             popularity = known.popularity.astype(float).round(4)
             texts = zip(batch["body"], batch["extracted"], strict=True)
             yield batch | {
-                "story": _null_unless(is_indexed & (known.story > 0), known.story),
-                "saga": _null_unless(is_indexed & (known.saga > 0), known.saga),
-                "popularity": _null_unless(is_indexed & ~np.isnan(popularity), popularity),
+                "story": masked_equal(known.story * is_indexed, 0).tolist(),
+                "saga": masked_equal(known.saga * is_indexed, 0).tolist(),
+                "popularity": masked_where(~is_indexed | np.isnan(popularity), popularity).tolist(),
                 "has_text": [*map(any, texts)],
                 **_standing(self._snapshot.posts, batch, is_indexed),
             }
@@ -159,7 +160,3 @@ def _standing(shelf: AnyShelf, batch: Batch, is_indexed: np.ndarray) -> dict[str
             counts, own = shelf.census.source(source.lower()).counts, sources == source
             is_stray[own] = counts.take(days[own], mode="clip") == 0
     return {"indexed": is_indexed, "stray": is_stray & is_indexed}
-
-
-def _null_unless(is_known: np.ndarray, values: np.ndarray) -> list[Any]:
-    return np.where(is_known, values, None).tolist()  # type: ignore[call-overload]

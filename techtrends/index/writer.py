@@ -11,6 +11,7 @@ from pathlib import Path
 from shutil import rmtree
 
 import numpy as np
+from numpy.ma import masked_invalid
 
 from techtrends.analysis.trends.popularity import Norms, Received
 from techtrends.index import estimates, lsi, vectors
@@ -81,7 +82,7 @@ class SnapshotWriter:
         columns.saga[ids] = [post.saga or 0 for post in posts]
         columns.has_text[ids] = [bool(post.body or post.text) for post in posts]
         months = time.astype("datetime64[s]").astype("datetime64[M]").astype(int)
-        scores = np.where(np.isnan(popularity), None, popularity)  # type: ignore[call-overload]
+        scores = masked_invalid(popularity)
         numbers = map(Standing, months.tolist(), columns.strata(ids).tolist(), scores.tolist())
         return list(zip(posts, numbers, strict=True))
 
