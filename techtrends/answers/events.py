@@ -15,7 +15,7 @@ from techtrends.effort import checkpoint
 from techtrends.errors import NotFound
 from techtrends.formats.tables import Table
 from techtrends.index.paging import Cursor
-from techtrends.store import event_records
+from techtrends.store import event_records, redirects
 from techtrends.store.event_records import Selection
 
 _PAGE_SIZE = 50
@@ -94,7 +94,7 @@ class EventRequest(Request[EventDetails]):
 
     def answer(self, desk: Desk) -> EventDetails:
         with desk.workspace.db.read() as connection:
-            record_id = event_records.current_id(connection, self.id)
+            record_id = redirects.current_id(connection, "event", self.id)
             if found := rows_of(connection, [(record_id, 0)], all_threads=True):
                 return EventDetails(**vars(found[0]))
         raise NotFound(f"There is no event with the id {self.id}.")

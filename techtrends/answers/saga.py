@@ -15,7 +15,7 @@ from techtrends.effort import checkpoint
 from techtrends.errors import NotFound
 from techtrends.formats.tables import Table
 from techtrends.index.snapshot import Snapshot
-from techtrends.store import documents, sagas
+from techtrends.store import documents, redirects
 
 
 @dataclass
@@ -56,7 +56,7 @@ class SagaRequest(Request[SagaDetails]):
     def answer(self, desk: Desk) -> SagaDetails:
         snapshot = desk.snapshot
         with desk.workspace.db.read() as connection:
-            for saga in (self.id, sagas.current_id(connection, self.id)):
+            for saga in (self.id, redirects.current_id(connection, "saga", self.id)):
                 members = snapshot.stories.of_saga(saga)
                 if len(members) and (whole := saga_summed_up(connection, snapshot, members)):
                     break

@@ -14,7 +14,7 @@ from techtrends.answers.stories import MOST_SUMMARISED, Story, summed_up
 from techtrends.errors import NotFound
 from techtrends.formats.tables import Table
 from techtrends.model import Document
-from techtrends.store import documents, stories
+from techtrends.store import documents, redirects, stories
 
 _MOST_EARLIER = 100
 
@@ -50,8 +50,9 @@ class StoryRequest(Request[StoryDetails]):
     def answer(self, desk: Desk) -> StoryDetails:
         snapshot = desk.snapshot
         with desk.workspace.db.read() as connection:
+            current = redirects.current_id(connection, "story", self.id)
             # Posts that are in no story yet have the story 0.
-            for story in filter(None, (self.id, stories.current_id(connection, self.id))):
+            for story in filter(None, (self.id, current)):
                 if posts := documents.listings(connection, snapshot.stories.posts(story).tolist()):
                     break
             else:

@@ -127,14 +127,6 @@ def reports(connection: Connection, record_ids: Iterable[int]) -> Sequence[Any]:
     ).all()
 
 
-def current_id(connection: Connection, record_id: int) -> int:
-    """The record that this one was merged into, through any number of merges, or itself."""
-    query = "SELECT merged_into FROM event_redirects WHERE record_id = ?"
-    while merged_into := connection.exec_driver_sql(query, (record_id,)).scalar():
-        record_id = merged_into
-    return record_id
-
-
 def firms_beginning(connection: Connection, typed: str, limit: int) -> list[NamedFirm]:
     """Parties whose name begins so: that very name first, then those with the most events."""
     key = firm_key(typed)

@@ -149,12 +149,3 @@ def move(
         (as_json([*joining, *leaving]),),
     )
     changes.mark_changed(connection, posts.scalars().all())
-
-
-def current_id(connection: Connection, saga: int) -> int:
-    """The saga that this one was merged into, through any number of merges, or itself."""
-    while merged_into := connection.exec_driver_sql(
-        "SELECT merged_into FROM saga_redirects WHERE saga_id = ?", (saga,)
-    ).scalar():
-        saga = merged_into
-    return saga

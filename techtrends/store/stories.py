@@ -106,12 +106,3 @@ def move(connection: Connection, stories: Mapping[int, int], successors: Mapping
         (as_json(successors.items()),),
     )
     changes.mark_changed(connection, stories.keys())
-
-
-def current_id(connection: Connection, story: int) -> int:
-    """The story that this one was merged into, through any number of merges, or itself."""
-    while merged_into := connection.exec_driver_sql(
-        "SELECT merged_into FROM story_redirects WHERE story_id = ?", (story,)
-    ).scalar():
-        story = merged_into
-    return story

@@ -8,7 +8,7 @@ import pytest
 
 from techtrends.pipeline.run import Run
 from techtrends.pipeline.runner import run_stages
-from techtrends.store import enrichment, event_records, references
+from techtrends.store import enrichment, event_records, redirects, references
 from tests.support import post, store
 
 _numbers = count()
@@ -122,7 +122,7 @@ def test_the_records_are_the_same_in_any_order_and_their_ids_last(workspace, see
     found = records(workspace)
     assert sorted(found.values()) == sorted([each[2] for each in event] for event in EVENTS)
     with workspace.db.read() as connection:
-        assert {event_records.current_id(connection, key) for key in seen} == found.keys()
+        assert {redirects.current_id(connection, "event", key) for key in seen} == found.keys()
 
 
 def test_reports_that_disagree_are_reconciled(workspace, client):

@@ -2,7 +2,7 @@ import pytest
 
 from techtrends.pipeline import sagas as stage
 from techtrends.pipeline.run import Run
-from techtrends.store import changes, removals, saga_queue, sagas
+from techtrends.store import changes, redirects, removals, saga_queue, sagas
 from tests.sagas.support import collapse, dated, everyday, gather, gibberish, sagas_of
 from tests.store.support import comment, save
 
@@ -50,7 +50,7 @@ def test_sagas_that_turn_out_to_be_one_merge_and_redirect(workspace, feed):
     gather(workspace, *(dated(title, 43, 16 * n) for n, title in enumerate(both)))
     assert set(sagas_of(workspace, bank + chief)) == {kept}
     with workspace.db.read() as connection:
-        assert sagas.current_id(connection, merged) == kept
+        assert redirects.current_id(connection, "saga", merged) == kept
 
 
 def test_a_saga_that_falls_apart_leaves_its_id_with_its_largest_story(workspace, feed):

@@ -5,8 +5,7 @@ from dataclasses import replace
 import pytest
 
 from techtrends.pipeline import stories, story_stretches
-from techtrends.store import changes, removals
-from techtrends.store.stories import current_id
+from techtrends.store import changes, redirects, removals
 from techtrends.versions import VERSIONS
 from tests.stories.support import (
     FILLER,
@@ -82,7 +81,7 @@ def test_a_build_merges_stories_and_the_lost_id_leads_to_the_kept_one(workspace)
     cluster(workspace)
     assert story_of(workspace, late) == kept
     with workspace.db.read() as connection:
-        assert current_id(connection, lost) == kept
+        assert redirects.current_id(connection, "story", lost) == kept
 
 
 @pytest.mark.parametrize("full", [True, False])
