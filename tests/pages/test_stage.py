@@ -5,6 +5,7 @@ import pytest
 
 from techtrends.errors import Unavailable
 from techtrends.pipeline import extraction, extractor_process, page_reader
+from techtrends.pipeline.run import Run
 from techtrends.preprocess import url_tracking, urls
 from techtrends.store import changes, removals
 from techtrends.versions import VERSIONS
@@ -99,6 +100,7 @@ def test_an_extractor_that_cannot_start_is_no_fault_of_the_page(workspace, monke
 
 
 def test_a_pool_of_processes_reads_every_page(workspace, monkeypatch):
+    monkeypatch.setattr(Run, "processes", 2)
     monkeypatch.setattr(extraction.ExtractionStage, "batch", 2)
     texts = {str(number): f"{PARAGRAPHS[0]} {number}" for number in range(5)}
     store(workspace, *(post(title, text=text) for title, text in texts.items()))

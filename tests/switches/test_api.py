@@ -12,8 +12,7 @@ from tests.switches.support import TO_MONGO, TO_POSTGRES, counts, said
 TITLE = "Why we left MongoDB for PostgreSQL"
 
 
-@pytest.fixture
-def tt(workspace):
+def some_switches(workspace):
     save(
         workspace.db,
         *(said(TO_POSTGRES, f"user{n}", f"2024-03-{10 + n}") for n in range(7)),
@@ -30,6 +29,11 @@ def tt(workspace):
             "We moved from Mongo to Postgres", "2023-09-05", "lobsters", url="https://a.example/why"
         ),
     )
+
+
+@pytest.fixture
+def tt(start_from, workspace):
+    start_from(some_switches)
     return TechTrends(workspace)
 
 
