@@ -59,10 +59,10 @@ class CommentReader:
     def __init__(self, topics: Topics, linker: Linker) -> None:
         self.names = [*topic_names(topics.names), *company_names(linker.names.every_name())]
         self.table = ChunkTable(self.names)
-        self._sources = topics, linker
+        self.topics, self._linker = topics, linker
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return CommentReader, self._sources
+        return CommentReader, (self.topics, self._linker)
 
     def read(self, text: str) -> Reading:
         reading, doubts = self.skim(text)

@@ -8,6 +8,7 @@ from techtrends.analysis.comments.reader import CommentReader, Reading, plain_re
 from techtrends.analysis.companies.legal_names import identity
 from techtrends.analysis.hiring.libraries import with_bare_names
 from techtrends.analysis.hiring.reader import read_job
+from techtrends.analysis.hiring.technologies import worked_with
 from techtrends.index.comments.entries import CommentEntries
 from techtrends.index.comments.schema import TAGS, thread_key
 from techtrends.index.fields import JOB_FIELDS
@@ -36,7 +37,7 @@ class JobEntries(CommentEntries):
         self, reader: CommentReader, employers: Mapping[str, str], known: Mapping[int, Job]
     ) -> None:
         super().__init__(reader)
-        self._employers, self._known = employers, known
+        self._topics, self._employers, self._known = reader.topics, employers, known
         # The jobs that were not known, by their comments' ids.
         self.newly_read: dict[int, Job] = {}
 
@@ -60,6 +61,7 @@ class JobEntries(CommentEntries):
     def _job_of(self, comment: StoredComment) -> tuple[Job, Reading]:
         if job := self._known.get(comment.id):
             return job, plain_reading(comment.text)._replace(topics=set(job.topics))
-        reading = self._read(comment.text)
-        job = self.newly_read[comment.id] = Job.of(read_job(comment.text), reading.topics)
-        return job, reading._replace(companies=set())
+        reading, facts = self._read(comment.text), read_job(comment.text)
+        topics = worked_with(reading.topics, comment.text, facts.company, self._topics)
+        job = self.newly_read[comment.id] = Job.of(facts, topics)
+        return job, reading._replace(topics=topics, companies=set())

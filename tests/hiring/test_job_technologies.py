@@ -1,0 +1,26 @@
+import pytest
+
+import techtrends
+from tests.hiring.threads import job, say, thread
+from tests.support import publish
+
+
+@pytest.mark.parametrize(
+    ("text", "topics"),
+    [
+        ("Acme | Engineer | Remote\n\nWe use Rust. Send us your GitHub.", ["rust"]),
+        (
+            "Acme | Engineer | Remote\n\nOur tools: Rust, GitHub, Slack.",
+            ["github", "rust", "slack"],
+        ),
+        ("Acme | Engineer | Remote\n\nOur customers use Rust, as Dropbox does.", ["rust"]),
+        ("Green Chef | Python Engineer | Remote\n\nWe deploy to Linux.", ["linux", "python"]),
+    ],
+)
+def test_a_job_counts_for_what_it_works_with(workspace, text, topics):
+    say(workspace, job(text, "2024-03"))
+    publish(workspace, thread("2024-03"))
+    with techtrends.open(workspace.settings.data) as tt:
+        (found,) = tt.search(in_="jobs").results
+        assert found.job.topics == topics
+        assert tt.search("topic:github", in_="jobs").total == ("github" in topics)
