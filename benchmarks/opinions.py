@@ -3,7 +3,7 @@
 Usage: python -m benchmarks.opinions FOLDER
 
 FOLDER is a data folder built from the `comments/` and `hiring/` of training/__init__.py.
-Twenty subjects are asked for in October 2025, which tuned nothing. The first quotation of each
+Twenty subjects are asked for in October 2025, which fitted nothing. The first quotation of each
 group comes before any second one, and the sides alternate, so small groups weigh as much as large
 ones. A quotation without a label is listed, and counts as wrong.
 """

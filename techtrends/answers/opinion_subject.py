@@ -28,6 +28,7 @@ class OpinionSubject(NamedTuple):
     # What a reply calls it.
     label: str
     names: list[str]
+    is_company: bool
 
 
 def with_phrase(query: str) -> str:
@@ -60,7 +61,9 @@ def subject_of(desk: Desk, query: str, node: Node) -> OpinionSubject:
         raise BadParameter("query", "it needs a subject: a word, a phrase, topic: or company:.")
     terms = min(choices, key=lambda terms: not any(map(_is_field, terms)))
     named = [list(_names(desk, query, term)) for term in terms]
-    return OpinionSubject(" or ".join(names[0] for names in named), [*chain.from_iterable(named)])
+    label = " or ".join(names[0] for names in named)
+    is_company = all(isinstance(term, Field) and term.name == "company" for term in terms)
+    return OpinionSubject(label, [*chain.from_iterable(named)], is_company)
 
 
 def _parts(node: Node) -> tuple[Node, ...]:
@@ -87,7 +90,6 @@ def _names(desk: Desk, query: str, term: Term) -> Iterator[str]:
                 company = companies.by_ids(connection, [company_id]).get(company_id)
             yield from company.names if company else (company_id,)
         case _:
-            yield query[term.start : term.end].strip(f"{QUOTES}.,!?").lstrip() or " ".join(
-                term.tokens
-            )
+            if written := query[term.start : term.end].strip(f"{QUOTES}.,!?").lstrip():
+                yield written
             yield " ".join(term.tokens)

@@ -97,10 +97,8 @@ class OpinionsRequest(Dated[Opinions]):
         node, collection = resolved.node, COLLECTIONS["comments"]
         subject, shelf = subject_of(desk, query, node), collection.shelf(desk.snapshot)
         scope = replace(self.scope(desk.snapshot), sources=source_names(desk.snapshot, self.source))
-        matches, reader = (
-            shelf.matching(for_comments(desk, node), scope),
-            OpinionReader(subject.names),
-        )
+        matches = shelf.matching(for_comments(desk, node), scope)
+        reader = OpinionReader(subject.names, subject.is_company)
         ids = fair_sample(matches, MOST_READ, reader.likely_phrases())
         sides: dict[bool, list[Voice]] = {True: [], False: []}
         for voice in _voices(desk, reader, ids):

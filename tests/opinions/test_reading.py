@@ -64,6 +64,11 @@ def test_each_subject_gets_only_what_is_said_of_it(text, of_acme, of_redis):
         "The talk about Acme was terrible.",
         "My Acme code is terrible.",
         "Acme-based tools are slow.",
+        "Acme support is bad.",
+        "The Acme CSI drivers are easy to write.",
+        "Acme's dominance is baffling.",
+        "Anything but Acme is awful.",
+        "Acme is so reliable that it only crashed three times today.",
         "I moved from Acme to Redis and it is great.",
         "Acme is a good example of this.",
         "Acme used to be great.",
@@ -90,6 +95,17 @@ def test_each_subject_gets_only_what_is_said_of_it(text, of_acme, of_redis):
 )
 def test_what_is_unclear_or_not_the_writers_own_is_left_out(text):
     assert read(text) == []
+
+
+def test_a_company_answers_for_what_bears_its_name():
+    [found] = OpinionReader(["Acme"], is_company=True).read("Acme support is bad.")
+    assert (found.is_praise, found.aspect) == (False, "support")
+
+
+@pytest.mark.parametrize("link", ["https://example.com/a", "[1] https://example.com/a"])
+def test_a_link_that_ran_into_a_sentence_is_not_quoted(link):
+    [found] = OpinionReader(["Acme"]).read(f"Acme is great.{link}")
+    assert found.sentence == "Acme is great."
 
 
 def test_a_reply_that_ran_into_its_quotation_is_read():

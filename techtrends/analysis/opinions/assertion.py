@@ -10,8 +10,8 @@ from techtrends.analysis.opinions.word_row import WordRow
 _CLAUSE_ENDS = (",", ";", ":", "-", "—", "–", "(", ")", "but")
 # A short sentence after a judgement may take it back.
 _LONGEST_RETRACTION = 30
-# Words after "great at" that tell whether it is a virtue.
-_SKILL_REACH = 3
+# Words after "great at", and after "so good that", that tell whether it is a virtue.
+_SKILL_REACH, _OUTCOME_REACH = 3, 5
 
 
 def as_asserted(row: WordRow, appraisal: Appraisal, sequel: str) -> Appraisal | None:
@@ -44,13 +44,20 @@ def _is_stated(row: WordRow, appraisal: Appraisal) -> bool:
 
 
 def _is_mocking(row: WordRow, appraisal: Appraisal, sequel: str) -> bool:
-    end, sign = appraisal.end, appraisal.predicate.sign
-    # Great at losing files. Great, it crashed.
-    if sign > 0 and (row[end] in ("at", "for", "way") or row.words[end : end + 2] == (",", "it")):
-        skills = row.within(end + 1, end + _SKILL_REACH, *JUDGING, "harm")
-        if any(
-            each.kind == "harm" or (each.kind == "deeds" and each.gloss.sign < 0) for each in skills
-        ):
-            return True
+    if appraisal.predicate.sign > 0 and _goes_on_to_harm(row, appraisal.end):
+        return True
     after = WordRow(sequel[:_LONGEST_RETRACTION])
     return any(each.has(0, len(each), "sarcasm") for each in (row, after))
+
+
+def _goes_on_to_harm(row: WordRow, end: int) -> bool:
+    """Great at losing files. Great, it crashed. So reliable that it crashed only twice."""
+    if row[end] in ("at", "for", "way") or row.words[end : end + 2] == (",", "it"):
+        found = row.within(end + 1, end + _SKILL_REACH, *JUDGING, "harm")
+    elif row[end] == "that" and not row.has(end, end + _OUTCOME_REACH, "negation"):
+        found = row.within(end + 1, end + _OUTCOME_REACH, "deeds")
+    else:
+        return False
+    return any(
+        each.kind == "harm" or (each.kind == "deeds" and each.gloss.sign < 0) for each in found
+    )

@@ -10,6 +10,7 @@ from techtrends.analysis.opinions.clarity import clarity, features
 from techtrends.analysis.opinions.constructions import appraisals
 from techtrends.analysis.opinions.lexicon import GENERAL, Phrase
 from techtrends.analysis.opinions.prose import own_sentences
+from techtrends.analysis.opinions.references import is_accessory
 from techtrends.analysis.opinions.word_row import Span, WordRow, plain_words
 from techtrends.preprocess.tokens import fold, tokens
 
@@ -50,8 +51,9 @@ class Judgement(NamedTuple):
 
 
 class OpinionReader:
-    def __init__(self, names: Sequence[str]) -> None:
+    def __init__(self, names: Sequence[str], is_company: bool = False) -> None:
         """Given the subject's names, as they are written, the usual one first."""
+        self._is_company = is_company
         self._tokens = [words for name in names if (words := tuple(tokens(name)))]
         spelt = dict.fromkeys(filter(None, map(plain_words, names)))
         self._names = sorted(spelt, key=len, reverse=True)
@@ -88,7 +90,13 @@ class OpinionReader:
         if len(sentence) > _LONGEST_QUOTATION:
             return None
         row = WordRow(sentence, self._names)
-        found = [own for each in appraisals(row) if (own := as_asserted(row, each, sequel))]
+        found = [
+            own
+            for each in appraisals(row)
+            # A company makes its own drivers, and gives its own support.
+            if self._is_company or not is_accessory(row, each.reference)
+            if (own := as_asserted(row, each, sequel))
+        ]
         if not found:
             return None
         # Of "great, but slow", the second is the point.

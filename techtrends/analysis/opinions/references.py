@@ -75,8 +75,15 @@ def _parts(row: WordRow, bare: Reference) -> Iterator[Reference]:
             yield bare._replace(end=last + 1, form="belonging")
 
 
+def is_accessory(row: WordRow, reference: Reference) -> bool:
+    """As in "Linux support is bad", which judges whoever should give that support."""
+    return reference.form.endswith("compound") and bool(row.before(reference.end, "accessory"))
+
+
 def opens_clause(row: WordRow, place: int) -> bool:
     if row[place - 1] in _GLUE or row[place - 1] == ".":
+        return False
+    if row[place - 1] == "but" and row.before(place - 1, "whole"):
         return False
     # Developing for Y and X is a pain.
     if row[place - 1] == "and" and row.at(place - 3, "preposition"):
