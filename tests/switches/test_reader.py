@@ -36,6 +36,46 @@ def test_a_sentence_that_is_outlined_may_end_in_anything(words, is_title):
         assert all(switch.old != switch.new for switch in switches)
 
 
+@pytest.mark.parametrize(
+    ("text", "pair"),
+    [
+        ("We phased out Jenkins in favor of GitHub Actions.", ("jenkins", "github-actions")),
+        ("We ripped out Kafka and replaced it with Postgres.", ("kafka", "postgresql")),
+        ("We use Postgres now instead of MySQL.", ("mysql", "postgresql")),
+        ("I switched to using Codex over Cursor.", ("cursor", "codex")),
+        ("I have been a Kagi user for years, having left Bing.", ("bing", "kagi")),
+        ("I was a fan of Zig, but I gave up and use Rust.", ("zig", "rust")),
+        ("I switched to Caddy. Nginx's errors wore me down.", ("nginx", "caddy")),
+        ("We migrated 12,000 tests from Jest to Vitest.", ("jest", "vitest")),
+        ("We ditched Python for Google's Go.", ("python", "go")),
+        ("I left Chrome open, and I use Firefox.", None),
+        ("We use Postgres instead of MySQL.", None),
+        ("The article says they moved from MySQL to Postgres.", None),
+        ("According to the post, they moved from MySQL to Postgres.", None),
+        ("My boss wants us moved from MySQL to Postgres.", None),
+        ("We are slowly moving from MySQL to Postgres next year.", None),
+    ],
+)
+def test_a_comment_states_a_switch_or_none(text, pair):
+    assert pairs(text) == ([pair] if pair else [])
+
+
+@pytest.mark.parametrize(
+    ("title", "is_a_switch"),
+    [
+        ("Acme moving from Perl to Go", True),
+        ("Halving our bill by moving from Perl to Go", True),
+        ("Porting 9k lines of Perl to Go", True),
+        ("Migrating a large Perl codebase to Go", True),
+        ("Migrating from Perl to Go with Two Engineers", True),
+        ("Acme considers moving from Perl to Go", False),
+        ("Why moving from Perl to Go is hard", False),
+    ],
+)
+def test_a_headline_needs_no_tense(title, is_a_switch):
+    assert [switch[:2] for switch in READER.read(title, True)] == [("perl", "go")] * is_a_switch
+
+
 def test_two_sentences_that_say_it_together_are_both_quoted():
     text = "Hello. I used Vim for years. Then I switched to Emacs. Bye."
     (switch,) = READER.read(text)

@@ -57,6 +57,16 @@ def test_a_removal_leaves_no_row(commented, cli, what):
     assert rows(commented) == 0
 
 
+def test_a_backup_brings_switches_back(commented, cli, tmp_path, monkeypatch):
+    cli("backup", tmp_path / "saved.tar.gz")
+    monkeypatch.setenv("TECHTRENDS_DATA", str(tmp_path / "restored"))
+    cli("restore", tmp_path / "saved.tar.gz")
+    restored = Workspace.open(tmp_path / "restored")
+    save(restored.db, said(TO_MONGO))
+    read(restored)
+    assert found(restored) == FORWARD | BACK
+
+
 def test_a_comment_that_goes_while_it_is_read_leaves_no_row(workspace, monkeypatch):
     def map_then_delete(*arguments):
         results = list(mapping(*arguments))

@@ -8,7 +8,7 @@ from techtrends.analysis.switches.nearby import Neighbours
 from techtrends.analysis.switches.outline import Outline
 from techtrends.analysis.switches.verbs import Ends, VerbUse
 
-_NAMED = ("named_from_to", "named_to_from", "named_by_ends", "farewell")
+_NAMED = ("named_from_to", "named_to_from", "named_by_ends", "used_instead", "farewell")
 _WORD = re.compile(r"([^ ]+) ")
 
 

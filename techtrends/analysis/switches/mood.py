@@ -77,6 +77,6 @@ def _is_news(verb: Verb, before: str, after: str) -> bool:
         return False
     if verb.form == "present":
         return bool(before) and not before.endswith(("that ", "which ", "; "))
-    if has("opening", before):
+    if has("opening", before) or has("reported", before):
         return not has("predicate", after)
     return has("announced", before) or has("looking_back", before)

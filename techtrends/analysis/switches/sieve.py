@@ -11,7 +11,7 @@ from techtrends.analysis.topics.topic_file import Topic
 
 # In words.
 _AFTER_A_COMMON_CUE, _AFTER_A_CUE, _AROUND = 6, 16, 70
-_KEPT = b"abcdefghijklmnopqrstuvwxyz0123456789'"
+_KEPT = b"abcdefghijklmnopqrstuvwxyz0123456789"
 _FOLDED = bytes(code if code in _KEPT else ord(" ") for code in bytes(range(256)).lower())
 
 

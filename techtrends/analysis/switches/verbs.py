@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain
 from typing import NamedTuple
 
 from techtrends.analysis.switches import mood, nearby
@@ -19,6 +19,9 @@ _BOTH_ENDS = {
     "for_another": {"drop", "swap", "switch"},
     "off_and_on": {"switch", "migrate", "move"},
     "and_took_up": {"drop"},
+    "and_replaced": {"drop"},
+    "instead_of": {"switch", "migrate", "move"},
+    "lines_to": {"migrate", "port", "rewrite", "shift"},
     "with_another": {"replace", "swap"},
 }
 _REMADE = {
@@ -33,15 +36,21 @@ _ARRIVALS = {
     "remade_it": {"rewrite", "port"},
     "replaced_it": {"replace", "swap"},
     "dropped_it": {"drop"},
+    "gave_in": {"drop"},
 }
-_DEPARTURES = {"departed": {"switch", "migrate", "move"}}
+_DEPARTURES = {"departed": {"switch", "migrate", "move"}, "given_up": {"drop", "replace"}}
 # Rules and families that say so plainly that the two need not be of one kind.
 _EXPLICIT = {
     *(("from_to", family) for family in ("switch", "migrate")),
     *(("to_from", family) for family in ("switch", "migrate")),
     ("in_favour_of", "drop"),
 }
-_EXPLICIT_OF_ONESELF = {("from_to", "move"), ("with_another", "replace"), ("for_another", "drop")}
+_EXPLICIT_OF_ONESELF = {
+    ("from_to", "move"),
+    ("with_another", "replace"),
+    ("for_another", "drop"),
+    ("and_replaced", "drop"),
+}
 
 
 class Ends(NamedTuple):
@@ -54,12 +63,8 @@ class Ends(NamedTuple):
 
 class VerbUse:
     def __init__(self, outline: Outline, verb: Verb, start: int, end: int, is_title: bool) -> None:
-        self._outline, self._text, self._verb, self._is_title = (
-            outline,
-            outline.text,
-            verb,
-            is_title,
-        )
+        self._outline, self._text = outline, outline.text
+        self._verb, self._is_title = verb, is_title
         self._before, self._end = outline.text[:start], end
 
     def claims(self, neighbours: Neighbours) -> list[Ends]:
@@ -108,14 +113,10 @@ class VerbUse:
 
     def _further(self, news: list[NameUse], place: int) -> Iterator[Ends]:
         """The other switches that share the verb."""
-        while match := rule("onward").match(self._text, place) or rule("likewise").match(
-            self._text, place
-        ):
-            olds, news, place = (
-                self._outline.olds(match) or news,
-                self._outline.news(match),
-                match.end(),
-            )
+        onward, likewise = rule("onward").match, rule("likewise").match
+        while match := onward(self._text, place) or likewise(self._text, place):
+            olds = self._outline.olds(match) or news
+            news, place = self._outline.news(match), match.end()
             yield Ends(olds, news)
 
     def _remade(self) -> list[Ends]:
@@ -123,7 +124,8 @@ class VerbUse:
         for _, match in self._matches(_REMADE):
             owner = (match["owner"] or "").strip()
             is_theirs = owner in LISTS["owners"] or owner.endswith("'s")
-            is_remade = family in ("rewrite", "switch", "migrate") and self._follows("first_person")
+            is_told = self._is_title or self._follows("first_person")
+            is_remade = is_told and family in ("rewrite", "switch", "migrate")
             if is_theirs or (owner and is_remade) or (owner, family) == ("the", "rewrite"):
                 return self._unless_added(self._outline.olds(match), self._outline.news(match))
         return []
@@ -161,7 +163,7 @@ class VerbUse:
     def _departure(self, neighbours: Neighbours) -> list[Ends]:
         found = [match for _, match in self._matches(_DEPARTURES)]
         if found and self._follows("by_the_writer"):
-            for outline in chain([self._outline], islice(neighbours(), 1)):
+            for outline in chain([self._outline], neighbours()):
                 in_use = rule("in_use").search(outline.text)
                 if in_use and not mood.has("both_kept", outline.text):
                     return [Ends(self._outline.olds(found[0]), outline.news(in_use))]
