@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 from urllib.parse import urlencode
 
+from techtrends.agent.quoting import label
 from techtrends.answers.request import Request
 from techtrends.library import TechTrends
 
@@ -16,6 +17,13 @@ def page(tt: TechTrends, path: str, **state: Any) -> str:
 
 def post_page(tt: TechTrends, post: int) -> str:
     return page(tt, f"/post/{post}")
+
+
+def origin(tt: TechTrends, item: Any) -> str | None:
+    """Where a comment, job or sentence was written, or else our page of its post."""
+    if item.discussion:
+        return label(item.discussion)
+    return None if item.post is None else post_page(tt, item.post)
 
 
 def explorer(tt: TechTrends, queries: Sequence[str], path: str = "", /, **state: Any) -> str:

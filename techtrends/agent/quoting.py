@@ -14,7 +14,9 @@ _USUAL_LENGTH = 200
 # The marks, and what a reader could take for them.
 _MARKS = re.compile("[«»《》⟪⟫≪≫⪡⪢]|[‹›]{2,}")
 # Controls, and characters that a model reads but the person beside it does not see.
-_UNSEEN = re.compile("[\ufe00-\ufe0f\U000e0000-\U000e01ef]")
+_UNSEEN = re.compile(
+    "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u3164\ufe00-\ufe0f\uffa0\U000e0000-\U000e0fff]"
+)
 _UNSEEN_CATEGORIES = ("Cc", "Cf", "Cs", "Co")
 _DISCUSSIONS = (re.escape(form).replace(r"\{\}", r"\w{1,20}") for form in DISCUSSIONS.values())
 _HARMLESS = re.compile("|".join([r"[\w.-]{1,24}", *_DISCUSSIONS]), re.ASCII)

@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from difflib import get_close_matches
 from functools import cached_property
 from typing import Any, get_type_hints
 
+from techtrends.agent.arguments import read_arguments
 from techtrends.agent.briefs import ToolReply
 from techtrends.agent.periods import MOST_PERIODS, fitting
-from techtrends.agent.quoting import unquoted
 from techtrends.agent.schemas import input_schema, output_schema
 from techtrends.answers.extent import ExtentRequest
 from techtrends.answers.job_selection import AboutJobs
@@ -59,16 +58,7 @@ class Tool:
         return output_schema(get_type_hints(self.view)["return"])
 
     def call(self, tt: TechTrends, arguments: Mapping[str, Any]) -> ToolReply:
-        for name in arguments.keys() - self.parameters.keys():
-            meant = get_close_matches(name.lower(), self.parameters, 1)
-            guess = f" Is it '{meant[0]}'?" if meant else ""
-            takes = ", ".join(self.parameters) or "no arguments"
-            raise BadParameter(name, f"there is no such.{guess} {self.name} takes {takes}.")
-        given = {
-            self.parameters[name].name: _unquoted(value)
-            for name, value in arguments.items()
-            if value is not None
-        }
+        given = read_arguments(self.name, self.parameters, arguments)
         try:
             return self.view(tt, self._asked(tt, {**self.defaults, **given, **self.fixed}))
         except BadParameter as error:
@@ -87,9 +77,3 @@ class Tool:
         # Jobs come once a month.
         choices = choices[choices.index("month") :] if of_jobs else choices
         return replace(asked, interval=fitting(extent, choices))
-
-
-def _unquoted(value: Any) -> Any:
-    if isinstance(value, list):
-        return [unquoted(each) if isinstance(each, str) else each for each in value]
-    return unquoted(value) if isinstance(value, str) else value

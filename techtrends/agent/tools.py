@@ -63,8 +63,8 @@ _ALL = (
     ),
     Tool(
         "thread",
-        "A post and its comments, each before its replies, cut by `budget`. It takes a result's"
-        " `post`, or a post's `id`.",
+        "A post and its comments, each before its replies, cut by `budget`. As `id`, give a"
+        " result's `post`, or a post's `id`.",
         thread.thread,
     ),
     Tool(

@@ -162,3 +162,7 @@ def test_strangers_text_stays_inside_its_marks(agent, name, arguments):
 def test_no_text_can_end_its_quotation(text):
     assert re.fullmatch("«[^«»]*»", quoted(text))
     assert label(text) == quoted(text) or re.fullmatch(r"[\w.-]+", text)
+
+
+def test_characters_that_show_nothing_are_taken_out():
+    assert quoted("a\u3164\u034f\u180b\U000e0200\u200bb") == "«ab»"

@@ -79,11 +79,12 @@ def trends(tt: TechTrends, asked: TrendsRequest) -> ChartBrief:
         min=reply.min is not None and str(reply.min),
         min_votes=asked.min_votes is not None and str(asked.min_votes),
     )
+    of_the_call = [*_comparisons(tt, asked), links.not_on_page(asked, "has_text", "preprocess")]
     for most in (3, 2, 1):
         chart = ChartBrief.of(
             reply,
             link=link,
-            caveats=[*_caveats(reply, most), links.not_on_page(asked, "has_text", "preprocess")],
+            caveats=[*of_the_call, *_caveats(reply, most)],
             counted=_COUNTED.get(reply.in_, reply.in_),
             periods=[name_of(point.start, reply.interval) for point in points],
             series=[_line(series, reply, most) for series in reply.series],
@@ -93,6 +94,16 @@ def trends(tt: TechTrends, asked: TrendsRequest) -> ChartBrief:
         ):
             break
     return chart
+
+
+def _comparisons(tt: TechTrends, asked: TrendsRequest) -> Iterator[str]:
+    """The search box would draw two lines for 'rust vs zig'."""
+    for query in () if asked.interpret else asked.query:
+        if len(tt.interpret(query).queries) > 1:
+            yield (
+                f"'{unmarked(query)}' is counted as one query, all of whose words must match."
+                " To compare, give each as an item of `queries`."
+            )
 
 
 def _line(series: Series, reply: TrendsReply, most: int) -> LineBrief:

@@ -42,7 +42,7 @@ class HiringBrief(ToolReply):
 
 def hiring(tt: TechTrends, asked: HiringRequest) -> HiringBrief:
     reply = tt.ask(asked)
-    rows = reply.results
+    rows, is_steady = reply.results, reply.earlier and not (reply.rising or reply.falling)
 
     def moves(moved: list[MovedTechnology]) -> dict[str, str]:
         return {
@@ -57,11 +57,10 @@ def hiring(tt: TechTrends, asked: HiringRequest) -> HiringBrief:
         caveats=[
             reply.note,
             *notices(reply),
-            nothing_held("jobs") * (not any(row.total for row in rows)),
+            None if any(row.total for row in rows) else nothing_held("jobs"),
             *flaws(rows, asked.interval),
             "Jobs that are not remote, hybrid or onsite don't say.",
-            "No technology rose or fell clearly."
-            * bool(reply.earlier and not (reply.rising or reply.falling)),
+            "No technology rose or fell clearly." if is_steady else None,
         ],
         periods=[name_of(row.start, asked.interval) for row in rows],
         totals=[row.total for row in rows],

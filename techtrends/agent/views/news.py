@@ -1,12 +1,14 @@
 """Stories and business events."""
 
+from collections.abc import Iterator
+
 from techtrends.agent import links
 from techtrends.agent.briefs import Brief, IsoDay, ToolReply, notices, uncollected
 from techtrends.agent.quoting import Label, Quoted, quoted, unmarked
 from techtrends.answers.event_rows import EventRow
 from techtrends.answers.events import EventsRequest
 from techtrends.answers.extent import ExtentRequest
-from techtrends.answers.stories import StoriesRequest, Story
+from techtrends.answers.stories import StoriesRequest, Story, StoryList
 from techtrends.library import TechTrends
 
 _MOST_PARTIES = 4
@@ -47,25 +49,23 @@ def stories(tt: TechTrends, asked: StoriesRequest) -> StoriesBrief:
     else:
         link = links.page(tt, "/stories", source=",".join(asked.source), **window)
         differs = links.not_on_page(asked, "min_size", "min_votes", "has_text") or ""
-    is_newest_week = reply.from_ and not (asked.from_ or asked.to)
     return StoriesBrief.of(
         reply,
         link=link,
-        caveats=[
-            *notices(reply),
-            f"Only {reply.from_} to {reply.to}; `from` and `to` widen it."
-            if is_newest_week
-            else "",
-            uncollected(extent),
-            "Some counts of comments lack those of some posts."
-            * any(story.comments_partial for story in reply.results),
-            differs,
-            "Some are parts of sagas, which group=saga and the linked page show once."
-            * (asked.group == "story" and not asked.query and any(s.saga for s in reply.results)),
-        ],
+        caveats=[*_story_caveats(asked, reply), uncollected(extent), differs],
         posts_held=extent.items,
         results=[StoryBrief.of(story, link=_story_page(tt, story)) for story in reply.results],
     )
+
+
+def _story_caveats(asked: StoriesRequest, reply: StoryList) -> Iterator[str]:
+    yield from notices(reply)
+    if reply.from_ and not (asked.from_ or asked.to):
+        yield f"Only {reply.from_} to {reply.to}; `from` and `to` widen it."
+    if any(story.comments_partial for story in reply.results):
+        yield "Some counts of comments lack those of some posts."
+    if asked.group == "story" and not asked.query and any(story.saga for story in reply.results):
+        yield "Some are parts of sagas, which group=saga and the linked page show once."
 
 
 def _story_page(tt: TechTrends, story: Story) -> str:

@@ -2,7 +2,7 @@
 
 from techtrends.agent import links
 from techtrends.agent.briefs import Brief, Echo, IsoDay, ToolReply, notices, uncollected
-from techtrends.agent.quoting import Label, Quoted, label, quoted
+from techtrends.agent.quoting import Label, Quoted, quoted
 from techtrends.answers.comment_results import CommentResult
 from techtrends.answers.extent import DataExtent, ExtentRequest
 from techtrends.answers.job_results import JobResult
@@ -102,13 +102,13 @@ def _caveats(asked: SearchRequest, reply: Found) -> list[str]:
 
 def _hit(tt: TechTrends, found: Result | CommentResult) -> HitBrief:
     if isinstance(found, CommentResult):
-        return _comment(found)
+        return _comment(tt, found)
     snippet = quoted(found.snippet, 160) if found.snippet != found.title else None
     return HitBrief.of(found, author=None, snippet=snippet, link=links.post_page(tt, found.id))
 
 
-def _comment(comment: CommentResult) -> HitBrief:
-    link = comment.discussion and label(comment.discussion)
+def _comment(tt: TechTrends, comment: CommentResult) -> HitBrief:
+    link = links.origin(tt, comment)
     if not isinstance(comment, JobResult):
         return HitBrief.of(
             comment, id=None, source=None, snippet=quoted(comment.snippet, 260), link=link

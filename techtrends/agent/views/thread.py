@@ -9,16 +9,22 @@ from techtrends.agent.briefs import Brief, IsoDay, ToolReply
 from techtrends.agent.quoting import Label, Quoted, Sentence, quoted
 from techtrends.answers.request import about
 from techtrends.answers.thread import ThreadComment, ThreadRequest
+from techtrends.errors import NotFound
 from techtrends.library import TechTrends
 
 # A comment with no text takes about so much, which bounds how many can fit.
 _LEAST_BYTES = 50
+_LARGEST_BUDGET = 100_000
+_WHICH_ID = (
+    "Give a result's `post`, or a post's id on its source, as in hackernews:8863."
+    " To find a post by its link, use `search`."
+)
 
 
 @dataclass(frozen=True)
 class BudgetedThreadRequest(ThreadRequest):
     budget: Annotated[
-        int, about("The most bytes of comments in one reply.", ge=500, le=100_000)
+        int, about("The most bytes of comments in one reply.", ge=500, le=_LARGEST_BUDGET)
     ] = field(default=4000, kw_only=True)
 
 
@@ -49,7 +55,10 @@ class ThreadBrief(ToolReply):
 
 
 def thread(tt: TechTrends, asked: BudgetedThreadRequest) -> ThreadBrief:
-    post, budget = tt.document(asked.id), asked.budget
+    try:
+        post, budget = tt.document(asked.id), asked.budget
+    except NotFound as error:
+        raise NotFound(f"{error} {_WHICH_ID}") from None
     reply = tt.ask(replace(asked, limit=asked.limit or budget // _LEAST_BYTES))
     sizes = accumulate(_comment(each).bytes_taken + 1 for each in reply.results)
     if (fit := max(sum(size <= budget for size in sizes), 1)) < len(reply.results):
@@ -58,7 +67,8 @@ def thread(tt: TechTrends, asked: BudgetedThreadRequest) -> ThreadBrief:
     shown, caveats = [_comment(each) for each in reply.results], []
     if shown and (whole := shown[0].bytes_taken) > budget:
         shown = [_cut(reply.results[0], budget)]
-        caveats.append(f"This comment is cut short. Repeat the call with budget={whole + 1}.")
+        advice = f" Repeat the call with budget={whole}." if whole <= _LARGEST_BUDGET else ""
+        caveats.append(f"This comment is cut short.{advice}")
     if reply.next:
         caveats.append(
             f"{len(shown)} of {reply.total:,} comments are shown, within a budget of {budget:,}"
@@ -68,6 +78,8 @@ def thread(tt: TechTrends, asked: BudgetedThreadRequest) -> ThreadBrief:
         )
     if (post.comments or 0) > reply.total:
         caveats.append(f"Its source counts {post.comments:,} comments; {reply.total:,} are held.")
+    elif post.comments is None and not reply.total:
+        caveats.append("None of its comments are held, and whether it has any is unknown.")
     return ThreadBrief.of(
         post,
         reply,

@@ -2,7 +2,7 @@
 
 from techtrends.agent import links
 from techtrends.agent.briefs import Brief, Echo, Figure, IsoDay, ToolReply, notices, uncollected
-from techtrends.agent.quoting import Label, Quoted
+from techtrends.agent.quoting import Quoted
 from techtrends.answers.extent import ExtentRequest
 from techtrends.answers.opinions import OpinionGroup, OpinionsRequest
 from techtrends.answers.switches import Flow, SwitchesRequest
@@ -10,12 +10,13 @@ from techtrends.library import TechTrends
 
 # So many groups of each side are quoted, times `limit`. The rest are only counted.
 _GROUPS_QUOTED = 5
+_FIRST_FLOW_ONLY = "The linked page has only the first flow's topics."
 
 
 class SentenceBrief(Brief):
     sentence: Quoted
     time: IsoDay
-    discussion: Label | None = None
+    link: str | None = None
 
 
 class FlowBrief(Brief):
@@ -58,16 +59,17 @@ def switches(tt: TechTrends, asked: SwitchesRequest) -> SwitchesBrief:
             "Claim no direction where it is unclear. Forward means that clearly more go to `new`,"
             " or arrive at a subject.",
             uncollected(extent),
-            "The linked page has only the first flow's topics." * bool(topics and not asked.query),
+            _FIRST_FLOW_ONLY if topics and not asked.query else None,
             links.not_on_page(asked, "source", "in"),
         ],
         comments_held=extent.items,
-        results=[_flow(flow) for flow in reply.results],
+        results=[_flow(tt, flow) for flow in reply.results],
     )
 
 
-def _flow(flow: Flow) -> FlowBrief:
-    return FlowBrief.of(flow, examples=[SentenceBrief.of(each) for each in flow.examples])
+def _flow(tt: TechTrends, flow: Flow) -> FlowBrief:
+    examples = [SentenceBrief.of(each, link=links.origin(tt, each)) for each in flow.examples]
+    return FlowBrief.of(flow, examples=examples)
 
 
 class AspectBrief(Brief):
@@ -97,22 +99,25 @@ def opinions(tt: TechTrends, asked: OpinionsRequest) -> OpinionsBrief:
             *notices(reply),
             "Rules pick out sentences that judge plainly, and misread some. This is no poll.",
             f"A sample: {reply.read:,} of {reply.total:,} comments, the likeliest to judge first."
-            * (reply.read < reply.total),
-            "Only the largest groups are quoted; a higher `limit` quotes more." * is_cut,
+            if reply.read < reply.total
+            else None,
+            "Only the largest groups are quoted; a higher `limit` quotes more." if is_cut else None,
             uncollected(extent),
             links.not_on_page(asked, "source"),
         ],
-        praise=_aspects(reply.praise, quoted),
-        complaints=_aspects(reply.complaints, quoted),
+        praise=_aspects(tt, reply.praise, quoted),
+        complaints=_aspects(tt, reply.complaints, quoted),
     )
 
 
-def _aspects(groups: list[OpinionGroup], quoted: int) -> list[AspectBrief]:
+def _aspects(tt: TechTrends, groups: list[OpinionGroup], quoted: int) -> list[AspectBrief]:
     return [
         AspectBrief.of(
             group,
             quotations=[
-                SentenceBrief.of(each.comment, sentence=each.text)
+                SentenceBrief.of(
+                    each.comment, sentence=each.text, link=links.origin(tt, each.comment)
+                )
                 for each in (group.quotations if place < quoted else [])
             ],
         )
