@@ -1,4 +1,6 @@
-"""What a query of comments asks of their posts: its link, or its channel."""
+"""What a query of comments asks of their posts: its link, its channel, or whether it hires."""
+
+from collections.abc import Iterable
 
 from techtrends.answers.request import Desk
 from techtrends.errors import BadParameter
@@ -7,7 +9,9 @@ from techtrends.index.comments.schema import thread_key
 from techtrends.index.compile import Compiler
 from techtrends.index.matches import Matches
 from techtrends.index.operators import URL
-from techtrends.index.query import Field, Node, with_fields
+from techtrends.index.query import And, Field, Node, Not, with_fields
+from techtrends.model import Key
+from techtrends.store import jobs
 from techtrends.store.comments import indexing
 
 _OF_POSTS = (URL, "channel")
@@ -30,6 +34,16 @@ def for_comments(desk: Desk, node: Node) -> Node:
             )
         with desk.workspace.db.read() as connection:
             threads = indexing.threads_of(connection, posts.ids.tolist())
-        return Field(THREADS, " ".join(str(thread_key(*thread)) for thread in threads))
+        return _in_threads(threads)
 
     return with_fields(node, as_threads)
+
+
+def outside_hiring(desk: Desk, node: Node) -> Node:
+    with desk.workspace.db.read() as connection:
+        threads = jobs.monthly_threads(connection).values()
+    return And((node, Not(_in_threads(threads)))) if threads else node
+
+
+def _in_threads(threads: Iterable[Key]) -> Field:
+    return Field(THREADS, " ".join(str(thread_key(*thread)) for thread in threads))

@@ -8,7 +8,7 @@ from techtrends.analysis.opinions.lexicon import lexicon
 from techtrends.analysis.opinions.reader import OpinionReader
 from techtrends.analysis.opinions.summary import Voice, by_aspect, varied
 from techtrends.answers.collections import COLLECTIONS
-from techtrends.answers.comment_query import for_comments
+from techtrends.answers.comment_query import for_comments, outside_hiring
 from techtrends.answers.comment_results import CommentResult, comment_results
 from techtrends.answers.marking import Marker
 from techtrends.answers.opinion_subject import interpreted, subject_of, with_phrase
@@ -57,7 +57,7 @@ class Opinions(Reply):
     subject: str
     # A search of comments for all that match.
     query: str
-    # The comments that match, and how many of them were read.
+    # The comments that match outside the hiring threads, and how many of them were read.
     total: int
     read: int
     praise: list[OpinionGroup]
@@ -97,7 +97,8 @@ class OpinionsRequest(Dated[Opinions]):
         node, collection = resolved.node, COLLECTIONS["comments"]
         subject, shelf = subject_of(desk, query, node), collection.shelf(desk.snapshot)
         scope = replace(self.scope(desk.snapshot), sources=source_names(desk.snapshot, self.source))
-        matches = shelf.matching(for_comments(desk, node), scope)
+        # A job advertises, and is no testimony.
+        matches = shelf.matching(outside_hiring(desk, for_comments(desk, node)), scope)
         reader = OpinionReader(subject.names, subject.is_company)
         ids = fair_sample(matches, MOST_READ, reader.likely_phrases())
         sides: dict[bool, list[Voice]] = {True: [], False: []}

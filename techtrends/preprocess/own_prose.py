@@ -5,10 +5,11 @@ from collections.abc import Iterator
 
 # Some archives lost their paragraph breaks: "It works.But not for long.> A quotation".
 _LOST_BREAK = re.compile(
-    r"(?=[-*•>A-Z\[h])(?:"  # Only a short cut.
+    r"(?=[-*•>A-Z\[h\d])(?:"  # Only a short cut.
     r"""(?:(?<=[a-z\d)\]%"”][.!?:…])|(?<=[A-Z.]{2}[.!?])|(?<=[.!?]["”)]))"""
     r"(?=[A-Z][a-z]|[AI][ ,'’]|[A-Z]{2,},? [a-z]|[-*•] )"
     r"|(?<=[.!?])(?=(?:\[\d+\]:? ?)?https?://)"
+    r"|(?<=[a-z)][.!?:])(?=\d\d?[.)] [A-Z])"
     r"|(?<=[^\s=<>-])(?=>+ ?[^\W\d])|(?<=[.!?:] )(?=>))"
 )
 _CODE = ("  ", "\t")

@@ -58,10 +58,14 @@ def candidates(connection: Connection) -> dict[HiringPost, StoredThread]:
     return found
 
 
+def monthly_threads(connection: Connection) -> dict[date, Key]:
+    rows = connection.exec_driver_sql("SELECT month, source, thread FROM job_months")
+    return {date.fromisoformat(month): (source, thread) for month, source, thread in rows}
+
+
 def follow(connection: Connection, threads: Mapping[date, Key]) -> None:
     """Have a row for each job of these threads, and no other. Only news is looked at."""
-    rows = connection.exec_driver_sql("SELECT month, source, thread FROM job_months")
-    known = {date.fromisoformat(month): (source, thread) for month, source, thread in rows}
+    known = monthly_threads(connection)
     stale = [str(month) for month in known if known[month] != threads.get(month)]
     connection.exec_driver_sql(f"DELETE FROM job_months WHERE month IN {LISTED}", (as_json(stale),))
     reached, revision = _REACHED.get(connection)

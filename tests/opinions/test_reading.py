@@ -65,6 +65,7 @@ def test_each_subject_gets_only_what_is_said_of_it(text, of_acme, of_redis):
         "My Acme code is terrible.",
         "Acme-based tools are slow.",
         "Acme support is bad.",
+        "Acme code was mostly just slow.",
         "The Acme CSI drivers are easy to write.",
         "Acme's dominance is baffling.",
         "Anything but Acme is awful.",
@@ -102,9 +103,11 @@ def test_a_company_answers_for_what_bears_its_name():
     assert (found.is_praise, found.aspect) == (False, "support")
 
 
-@pytest.mark.parametrize("link", ["https://example.com/a", "[1] https://example.com/a"])
-def test_a_link_that_ran_into_a_sentence_is_not_quoted(link):
-    [found] = OpinionReader(["Acme"]).read(f"Acme is great.{link}")
+@pytest.mark.parametrize(
+    "more", ["https://example.com/a", "[1] https://example.com", "2) The rest"]
+)
+def test_a_link_or_an_item_that_ran_into_a_sentence_is_not_quoted(more):
+    [found] = OpinionReader(["Acme"]).read(f"Acme is great.{more}")
     assert found.sentence == "Acme is great."
 
 
