@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from techtrends.analysis.switches.grammar import VERBS
-from techtrends.analysis.switches.wording import Wording, is_a_word
+from techtrends.analysis.switches.written_words import WrittenWords, is_a_word
 from techtrends.analysis.topics.tagger import TopicName
 from techtrends.analysis.topics.topic_file import Topic
 
@@ -70,9 +70,11 @@ class Outliner:
 
     def outline(self, sentence: str, offset: int, is_title: bool) -> Outline:
         """Places are counted from `offset` before the sentence."""
-        return Outline(_without_asides(list(self._pieces(Wording(sentence, is_title), offset))))
+        return Outline(
+            _without_asides(list(self._pieces(WrittenWords(sentence, is_title), offset)))
+        )
 
-    def _pieces(self, words: Wording, offset: int) -> Iterator[Piece]:
+    def _pieces(self, words: WrittenWords, offset: int) -> Iterator[Piece]:
         place = 0
         while place < len(words.tokens):
             yield from map(Piece, words.marks_before(place))
@@ -99,7 +101,7 @@ class Outliner:
             place = after
         yield from map(Piece, words.marks_before(place))
 
-    def _names_at(self, words: Wording, place: int) -> list[TopicName]:
+    def _names_at(self, words: WrittenWords, place: int) -> list[TopicName]:
         """The longest. A part yields to a topic of its own: React Native is not React here."""
         word = words.tokens[place]
         if word not in self._names:

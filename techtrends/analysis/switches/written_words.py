@@ -24,7 +24,7 @@ _AFTER_A_NAME = (
 )
 
 
-class Wording:
+class WrittenWords:
     def __init__(self, sentence: str, is_title: bool) -> None:
         self._text = sentence
         self.spans = list(spans(sentence))
