@@ -60,8 +60,11 @@ class Choice:
         return chosen
 
     def post_batches(self, enriched: bool) -> Iterator[Batch]:
+        """A borrowed page is left out where its owner is chosen: an import lends it again."""
         for ids in self.counting("posts", self.posts, _POSTS_AT_ONCE):
-            yield exporting.post_batch(self.connection, ids, enriched)
+            loans = exporting.loans(self.connection, ids)
+            lent_again = [borrower for borrower, owner in loans if self.posts[owner]]
+            yield exporting.post_batch(self.connection, ids, enriched, without_page=lent_again)
 
     def comment_batches(self) -> Iterator[Batch]:
         for ids in self.counting("comments", self.comments):

@@ -59,10 +59,24 @@ def posts_above(connection: Connection, ids: Iterable[int]) -> list[int]:
     return [post.id for post in comments.posts_of(connection, threads).values()]
 
 
-def post_batch(connection: Connection, ids: Iterable[int], enriched: bool) -> Batch:
+def loans(connection: Connection, ids: Iterable[int]) -> list[tuple[int, int]]:
+    """Each of these posts that has borrowed its page, with each post that owns that page."""
+    rows = connection.exec_driver_sql(
+        f"""
+        SELECT posts.id, owner.id FROM posts CROSS JOIN posts AS owner USING (page_id)
+        WHERE posts.id IN {LISTED} AND posts.page_is_borrowed AND NOT owner.page_is_borrowed
+        """,
+        (as_json(ids),),
+    )
+    return [(borrower, owner) for borrower, owner in rows]
+
+
+def post_batch(
+    connection: Connection, ids: Iterable[int], enriched: bool, without_page: Iterable[int]
+) -> Batch:
     """`FIELDS`, the page as it was supplied, and what was made of the link.
 
-    A borrowed page is left out, since an import lends it again. What was extracted of it is not.
+    The posts `without_page` still have what was extracted of it.
     """
     batch = _columns(
         connection,
@@ -70,9 +84,10 @@ def post_batch(connection: Connection, ids: Iterable[int], enriched: bool) -> Ba
         SELECT posts.id, {", ".join(f"posts.{name}" for name in FIELDS)}, pages.text, html,
             {"extractions.text" if enriched else "NULL"} AS extracted, site,
             posts.link_id AS link, duplicate_of
-        FROM {JOINED} LEFT JOIN pages ON pages.id = posts.page_id AND NOT page_is_borrowed
+        FROM {JOINED} LEFT JOIN pages ON pages.id = posts.page_id AND posts.id NOT IN {LISTED}
         WHERE posts.id IN {LISTED} ORDER BY posts.id
         """,
+        without_page,
         ids,
     )
     return batch | {name: [*map(unpack, batch[name])] for name in ("text", "html")}
@@ -127,9 +142,9 @@ def _ids(connection: Connection, query: str, *values: object) -> Iterator[np.nda
         yield np.array([row[0] for row in rows])
 
 
-def _columns(connection: Connection, query: str, ids: Iterable[int]) -> Batch:
+def _columns(connection: Connection, query: str, *id_lists: Iterable[int]) -> Batch:
     cursor = connection.connection.cursor()
-    cursor.execute(query, (as_json(ids),))
+    cursor.execute(query, [*map(as_json, id_lists)])
     names = [column[0] for column in cursor.description]
     columns = [*zip(*cursor.fetchall(), strict=True)] or [()] * len(names)
     return dict(zip(names, columns, strict=True))

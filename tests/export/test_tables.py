@@ -13,7 +13,7 @@ from techtrends.progress import no_progress
 from techtrends.store import removals
 from tests.export.support import TABLES, read
 from tests.programs import ROOT
-from tests.support import post, store
+from tests.support import post, publish, store
 
 YEAR = {"from_": "2024-01-01", "to": "2024-12-31", "format": "csv"}
 
@@ -208,3 +208,14 @@ def test_dates_need_no_index_and_a_query_does(workspace, cli, exported_lines, ou
 )
 def test_wrong_options_name_their_cause(cli, out, options, cause):
     assert cause in cli("export", "--parquet", out, *options, status=2).stderr
+
+
+def test_a_borrowed_page_is_exported_only_without_its_owner(workspace, export):
+    link, text = "https://a.org/kelp", "Kelp grows fast in cold water. " * 20
+    publish(
+        workspace,
+        post("Kelp", "2024-03-01", url=link, text=text),
+        post("Kelp again", "2024-03-03", url=link),
+    )
+    assert [row["text"] for row in export()["posts"]] == [text, None]
+    assert [row["text"] for row in export("--from", "2024-03-02")["posts"]] == [text]
