@@ -9,6 +9,7 @@ from contextlib import ExitStack
 import pytest
 import redis
 
+from techtrends.pipeline.enrich import EnrichStage
 from techtrends.workspace import Workspace
 from tests.programs import TECHTRENDS, free_port, program, running, wait_for
 from tests.support import post, store
@@ -22,7 +23,8 @@ def posts():
         text = " ".join(f"The {' and the '.join(rng.sample(WORDS, 4))} are {n}." for _ in range(12))
         html = "\0<" * 50 if n == 7 else f"<article><p>{text}</p><p>{text[::-1]}</p></article>"
         yield post(f"Intel lays off {n} workers", id=n + 1, url=f"https://a.example/{n}", html=html)
-    for n in range(6000):
+    # Only a stage with two chunks or more is sent to the workers.
+    for n in range(EnrichStage.batch):
         yield post(f"Microsoft acquires Firm{n}", f"{2000 + n % 20}-01-01", id=f"t{n}")
 
 

@@ -53,7 +53,7 @@ def test_a_last_date_alone_goes_back_to_the_start(page):
     page.get_by_label("To", exact=True).fill(last)
     settle(page)
     assert "range" not in state(page)
-    expect(page.get_by_label("From")).to_have_value(whole[0]["start"])
+    expect(page.get_by_label("From", exact=True)).to_have_value(whole[0]["start"])
 
 
 def test_a_question_is_asked_of_all_dates_and_sources(page):
@@ -76,7 +76,9 @@ def test_the_most_popular_are_grouped_by_link_and_the_switch_says_so(page):
 
 def test_the_rising_page_shows_the_days_that_the_server_chose(page):
     visit(page, "/explore/topics")
-    expect(page.get_by_label("From")).to_have_value(api(page, "/topics", kind="rising")["from"])
+    expect(page.get_by_label("From", exact=True)).to_have_value(
+        api(page, "/topics", kind="rising")["from"]
+    )
 
 
 @pytest.mark.parametrize("query", ["sqlite -parser", 'company:"Snorkelsoft" OR topic:zig'])
