@@ -12,6 +12,7 @@ from techtrends.answers.parameters import ONE_OR_MORE, Dated, Name, Paged, sourc
 from techtrends.answers.reply import Reply
 from techtrends.answers.request import Desk, R, about
 from techtrends.answers.resolving import NOT_BUILT
+from techtrends.answers.results import discussion_url
 from techtrends.formats.tables import Table
 from techtrends.index.fields.topic import topic_id
 from techtrends.index.paging import Cursor, cut_named
@@ -151,7 +152,7 @@ def sentences_of(connection: Connection, statements: list[Statement]) -> dict[in
             post = posts[row.post_id]
             whole = row.switch._replace(start=0, end=len(post.title))
             heading = Heading(post.id, post.title, post.url)
-            return _quoted(whole, post.title, post, post.discussion, heading)
+            return _quoted(whole, post.title, post, discussion_url(post), heading)
         comment = said[row.comment_id or 0]
         above = over.get((comment.source, comment.thread))
         return _quoted(row.switch, comment.text, comment, comment_address(comment), above)

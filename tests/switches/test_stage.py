@@ -97,6 +97,13 @@ def test_a_title_is_followed_through_edits_and_hiding(workspace):
     assert found(workspace) == BACK
 
 
+def test_a_title_opens_to_its_thread(workspace):
+    store(workspace, post(TO_POSTGRES, id=41, source="hackernews"))
+    read(workspace)
+    (example,) = TechTrends(workspace).switches().results[0].examples
+    assert example.discussion == "https://news.ycombinator.com/item?id=41"
+
+
 def test_another_topic_list_is_read_for(commented, tmp_path, monkeypatch):
     save(commented.db, said("I switched from tea to coffee."))
     store(commented, post("Why I moved from Coffee to Tea"))
