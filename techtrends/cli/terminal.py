@@ -1,7 +1,6 @@
 """Logs and progress go to standard error; results go to standard output."""
 
 import logging
-import re
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -11,9 +10,10 @@ from typing import Any
 import click
 import orjson
 
+from techtrends.preprocess.controls import CONTROL
+
 log = logging.getLogger("techtrends")
 
-_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _SECONDS_BETWEEN_REPORTS = 10
 
 
@@ -28,7 +28,7 @@ def set_up_logging(quiet: bool) -> None:
 
 def printable(text: str) -> str:
     """A source's text without the characters that a terminal would obey."""
-    return _CONTROL.sub(" ", text)
+    return CONTROL.sub(" ", text)
 
 
 def print_json(value: Any) -> None:

@@ -8,9 +8,9 @@ from urllib.parse import quote, urlsplit
 
 from w3lib.url import safe_url_string
 
+from techtrends.preprocess.controls import CONTROL
+
 _UNSEEN = "\u200b"
-# Controls, and the marks that turn the direction of what follows.
-_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 # Slack and plain text have no escape for these, so they give way to characters that look alike.
 _EMPHASIS = re.compile(r"[*`~]|(?<![^\W_])_|_(?![^\W_])")
 _LOOK_ALIKES = {"*": "∗", "`": "ˋ", "~": "∼", "_": "ˍ"}
@@ -21,7 +21,7 @@ _LONGEST_LINK = 500
 
 
 def one_line(text: str) -> str:
-    return " ".join(_CONTROL.sub(" ", text).split())
+    return " ".join(CONTROL.sub(" ", text).split())
 
 
 def safe_link(url: str | None) -> str | None:

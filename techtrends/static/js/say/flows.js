@@ -25,7 +25,7 @@ export async function switchesOf({ typed }, scope) {
   return { ...first, results };
 }
 
-export const flowName = (flow) => `From ${flow.old_name} to ${flow.new_name}`;
+const flowName = (flow) => `From ${flow.old_name} to ${flow.new_name}`;
 
 const voices = ({ people, stories }) =>
   listed(
