@@ -1,3 +1,4 @@
+import itertools
 import time
 from contextlib import ExitStack, closing
 
@@ -5,8 +6,11 @@ import pytest
 import trustme
 
 from techtrends.operate.delivery.addresses import check_address, new_secret
-from techtrends.store.watches import saved
-from techtrends.store.watches.records import Rule
+from techtrends.operate.delivery.message import WatchMessage
+from techtrends.operate.delivery.sender import deliver
+from techtrends.store.watches import outbox, saved
+from techtrends.store.watches.records import News, Rule
+from tests.delivery.items import a_post
 from tests.standins.receivers import WebhookReceiver, resolve_to_loopback
 
 
@@ -46,3 +50,42 @@ def watch(db):
             return saved.add(connection, name, Rule(query), checked, secret, added)
 
     return add
+
+
+class Office:
+    """An outbox whose letters' posts stand for themselves."""
+
+    def __init__(self, workspace):
+        self.workspace, self.db, self.ahead = workspace, workspace.db, 0
+        self._numbers = itertools.count(1)
+
+    def queue(self, watch_id, count=1):
+        news = [News("match", [next(self._numbers)]) for _ in range(count)]
+        with self.db.write() as connection:
+            outbox.add(connection, watch_id, news, int(time.time()))
+
+    def deliver(self, after=0):
+        self.ahead += after
+        deliver(self.workspace, self._compose, 60)
+
+    def log(self, watch_id):
+        with self.db.read() as connection:
+            return outbox.log(connection, watch_id)[::-1]
+
+    def states(self, watch_id):
+        return [line.state for line in self.log(watch_id)]
+
+    def health(self, watch_id):
+        with self.db.read() as connection:
+            return saved.addresses(connection)[watch_id][0]
+
+    def _compose(self, name, news, created):
+        results = [a_post(id=each, title=f"Post {each}") for each in news.posts]
+        return WatchMessage(name, "zorblax", news.kind, results, created=created)
+
+
+@pytest.fixture
+def office(workspace, monkeypatch):
+    office, real = Office(workspace), time.time
+    monkeypatch.setattr(time, "time", lambda: real() + office.ahead)
+    return office

@@ -1,62 +1,20 @@
-"""The outbox against real receivers. A letter's posts stand for themselves here."""
+"""The outbox against real receivers."""
 
 import itertools
-import logging
 import threading
 import time
 
 import pytest
 
 from techtrends.operate.delivery import over_http
-from techtrends.operate.delivery.message import WatchMessage
-from techtrends.operate.delivery.sender import deliver, send_test
-from techtrends.store.watches import outbox, saved
-from techtrends.store.watches.records import News
+from techtrends.operate.delivery.sender import send_test
 from techtrends.times import DAY
-from tests.delivery.items import a_post
-from tests.programs import free_port, wait_for
-from tests.standins.receivers import Discord, Receiver, Slack, Tunnel, WebhookReceiver
+from tests.programs import wait_for
+from tests.standins.receivers import Discord, Receiver, Slack, WebhookReceiver
 from tests.standins.web import Response, redirect
 
 SLACK = "https://hooks.slack.com/services/T0/B0/s3cret"
 DISCORD = "https://discord.com/api/webhooks/1/s3cret"
-
-
-class Office:
-    def __init__(self, workspace):
-        self.workspace, self.db, self.ahead = workspace, workspace.db, 0
-        self._numbers = itertools.count(1)
-
-    def queue(self, watch_id, count=1):
-        news = [News("match", [next(self._numbers)]) for _ in range(count)]
-        with self.db.write() as connection:
-            outbox.add(connection, watch_id, news, int(time.time()))
-
-    def deliver(self, after=0):
-        self.ahead += after
-        deliver(self.workspace, self._compose, 60)
-
-    def log(self, watch_id):
-        with self.db.read() as connection:
-            return outbox.log(connection, watch_id)[::-1]
-
-    def states(self, watch_id):
-        return [line.state for line in self.log(watch_id)]
-
-    def health(self, watch_id):
-        with self.db.read() as connection:
-            return saved.addresses(connection)[watch_id][0]
-
-    def _compose(self, name, news, created):
-        results = [a_post(id=each, title=f"Post {each}") for each in news.posts]
-        return WatchMessage(name, "zorblax", news.kind, results, created=created)
-
-
-@pytest.fixture
-def office(workspace, monkeypatch):
-    office, real = Office(workspace), time.time
-    monkeypatch.setattr(time, "time", lambda: real() + office.ahead)
-    return office
 
 
 def test_a_retry_has_the_same_id_and_is_due_within_thirty_seconds(office, serve, watch):
@@ -233,46 +191,3 @@ def test_a_letter_that_is_always_refused_blocks_no_other(office, serve, watch):
     office.deliver()
     assert office.states(id_) == ["waiting", "sent", "sent", "sent"]
     assert len(receiver.requests) == 4
-
-
-def test_no_log_or_error_holds_an_address(office, serve, watch, caplog):
-    receiver, dead = serve(Receiver(*[500] * 9)), f"127.0.0.1:{free_port()}"
-    places = receiver.url.removeprefix("http://"), dead, "s3cret.example"
-    addresses = [
-        f"{scheme}://me:s3cret@{place}/s3cret?to=s3cret@example.org&from=a@example.org"
-        for place in places
-        for scheme in ("http", "https", "json")
-    ]
-    for name in ("", "urllib3", "urllib3.connectionpool", "apprise"):
-        caplog.set_level(1, name)
-    office.queue(id_ := watch("w", *addresses, f"mailto://me:s3cret@{dead}?from=a@example.org"))
-    office.deliver()
-    assert all(line.error for line in office.log(id_)) and len(office.log(id_)) == 10
-    said = f"{caplog.text} {office.log(id_)} {send_test(office.workspace, 'w')}"
-    assert "s3cret" not in said and "127.0.0.1" not in said
-    assert sum(record.levelno == logging.WARNING for record in caplog.records) == 10
-
-
-def test_a_proxy_is_honoured(office, serve, watch, monkeypatch):
-    proxy = serve(Receiver())
-    monkeypatch.setenv("HTTP_PROXY", proxy.url)
-    office.queue(watch("w", "http://receiver.example/hook"))
-    office.deliver()
-    assert [request.headers["Host"] for request in proxy.requests] == ["receiver.example"]
-
-
-def test_slack_is_reached_through_a_tunnel(office, serve, watch, hosts, monkeypatch):
-    slack = serve(Slack(), "hooks.slack.com")
-    proxy = serve(Tunnel(hosts.pop("hooks.slack.com")))
-    monkeypatch.setenv("HTTPS_PROXY", proxy.url)
-    office.queue(watch("w", SLACK))
-    office.deliver()
-    assert proxy.asked == "hooks.slack.com:443" and "Post 1" in slack.taken[0]
-
-
-def test_a_certificate_is_checked(office, serve, watch, monkeypatch):
-    slack = serve(Slack(), "hooks.slack.com")
-    monkeypatch.delenv("REQUESTS_CA_BUNDLE")
-    office.queue(id_ := watch("w", SLACK))
-    office.deliver()
-    assert not slack.requests and "certificate" in office.health(id_).error

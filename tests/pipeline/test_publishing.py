@@ -25,16 +25,6 @@ def contents(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
-def twenty_posts(workspace):
-    publish(workspace, *(post(f"Old post {n}", id=n, votes=1) for n in range(1, 21)))
-
-
-@pytest.fixture
-def built(start_from, workspace):
-    start_from(twenty_posts)
-    return Snapshots(workspace.snapshots)
-
-
 def test_an_update_reaches_a_running_server_and_leaves_the_old_snapshot_alone(
     built, workspace, client
 ):

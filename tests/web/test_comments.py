@@ -7,9 +7,9 @@ from xml.etree import ElementTree
 import pytest
 
 import techtrends
-from techtrends.store import comments
 from techtrends.web.app import create_app
 from techtrends.workspace import Workspace
+from tests.store.support import save
 from tests.support import post, publish
 from tests.web.talk import history, said
 
@@ -19,8 +19,7 @@ ATOM = "{http://www.w3.org/2005/Atom}"
 @pytest.fixture(scope="module")
 def workspace(tmp_path_factory):
     workspace, (posts, talk) = Workspace.open(tmp_path_factory.mktemp("comments")), history()
-    with workspace.db.write() as connection:
-        comments.save(connection, talk)
+    save(workspace.db, *talk)
     publish(workspace, *posts)
     return workspace
 
@@ -212,8 +211,7 @@ def test_without_comments_every_question_says_so(tmp_path):
 
 def test_comments_without_any_post_can_be_searched_and_charted(data, cli):
     workspace = Workspace.open(data)
-    with workspace.db.write() as connection:
-        comments.save(connection, [said("Café ASP.NET, C++ and 東京!", 7, "2024-01-01T10:00")])
+    save(workspace.db, said("Café ASP.NET, C++ and 東京!", 7, "2024-01-01T10:00"))
     publish(workspace)
     with techtrends.open() as tt:
         [found] = tt.search("café .net c++ 東京", in_="comments").results
@@ -225,11 +223,9 @@ def test_comments_without_any_post_can_be_searched_and_charted(data, cli):
 
 def test_a_comment_that_was_deleted_since_the_last_update_is_not_shown(data):
     workspace, gone = Workspace.open(data), said("Zig", 7, "2024-01-01T10:00")
-    with workspace.db.write() as connection:
-        comments.save(connection, [gone, said("Zig too", 7, "2024-01-01T09:00")])
+    save(workspace.db, gone, said("Zig too", 7, "2024-01-01T09:00"))
     publish(workspace, post("Zig", id=7))
-    with workspace.db.write() as connection:
-        comments.save(connection, [gone._replace(state="deleted", text="", author=None)])
+    save(workspace.db, gone._replace(state="deleted", text="", author=None))
     with techtrends.open() as tt:
         for sort in ("relevance", "date", "popularity"):
             for group in ("none", "thread"):
