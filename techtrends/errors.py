@@ -1,5 +1,8 @@
 """Failures whose message is written for the person who caused or can mend them."""
 
+import shlex
+import sys
+
 
 class TechTrendsError(Exception):
     """The command line prints these without a traceback; the API answers with their message."""
@@ -34,6 +37,15 @@ class Expired(TechTrendsError):
 
 class Unavailable(TechTrendsError):
     """The request is fine but cannot be served now."""
+
+
+class MissingExtra(Unavailable):
+    """An optional part is not installed."""
+
+    def __str__(self) -> str:
+        # This Python's own pip finds the package installed, from wherever it came.
+        command = [sys.executable, "-m", "pip", "install", f"techtrends[{self.args[0]}]"]
+        return f"This needs the extra `{self.args[0]}`: {shlex.join(command)}"
 
 
 class Busy(Unavailable):

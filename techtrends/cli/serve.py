@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 import click
 
 from techtrends.cli.terminal import log, progress
-from techtrends.errors import Unavailable
+from techtrends.errors import MissingExtra
 from techtrends.workspace import Workspace
 
 
@@ -42,7 +42,7 @@ def demo(port: int) -> None:
 def mcp() -> None:
     """Serve read-only tools to a language model's client, over standard input and output."""
     if not find_spec("mcp"):
-        raise Unavailable("The MCP server needs an extra: pip install '.[mcp]' in the source.")
+        raise MissingExtra("mcp")
     from techtrends.agent import server
 
     server.serve()

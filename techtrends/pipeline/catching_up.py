@@ -8,7 +8,7 @@ from types import ModuleType
 from typing import Any
 
 from techtrends.batches import chunked
-from techtrends.errors import Unavailable
+from techtrends.errors import MissingExtra
 from techtrends.pipeline.pool import map_locally
 from techtrends.pipeline.stage import Stage
 from techtrends.progress import no_progress
@@ -88,6 +88,4 @@ def load_remote() -> ModuleType:
     try:
         return import_module("techtrends.pipeline.remote")
     except ModuleNotFoundError as error:
-        raise Unavailable(
-            "Workers need an extra: pip install '.[workers]' in the source."
-        ) from error
+        raise MissingExtra("workers") from error

@@ -104,7 +104,7 @@ def test_the_command_serves_over_standard_input_and_output(history):
 
 def test_without_the_extra_the_command_says_how_to_install_it(cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "mcp", None)
-    assert "pip install '.[mcp]'" in cli("mcp", status=1).stderr
+    assert "-m pip install 'techtrends[mcp]'" in cli("mcp", status=1).stderr
 
 
 def test_the_sites_address_may_hold_no_password(agent, monkeypatch):
