@@ -12,34 +12,38 @@ from techtrends.errors import TechTrendsError
 from techtrends.pipeline.pool import collect_garbage_rarely
 
 # Each command that is more than a question, and the module that defines it as `name` or `name_`.
-COMMANDS = {
-    "up": "up",
-    "serve": "serve",
-    "demo": "serve",
-    "mcp": "serve",
-    "crawl": "crawl",
-    "backfill": "crawl",
-    "feeds": "feeds",
-    "import": "importing",
-    "import-activity": "importing",
-    "export": "export",
-    "build": "build",
-    "update": "build",
-    "embed": "build",
-    "deliver": "build",
-    "extract": "build",
-    "topics": "questions",
-    "status": "questions",
-    "companies": "companies",
-    "label": "label",
-    "train": "train",
-    "watch": "watch",
-    "remove": "remove",
-    "backup": "backup",
-    "restore": "backup",
-    "accept-loss": "backup",
-    "worker": "worker",
+SECTIONS = {
+    "Run": {"up": "up", "serve": "serve", "demo": "serve", "mcp": "serve", "watch": "watch"},
+    "Get data in and out": {
+        "crawl": "crawl",
+        "backfill": "crawl",
+        "feeds": "feeds",
+        "import": "importing",
+        "import-activity": "importing",
+        "export": "export",
+    },
+    "Publish": {
+        "build": "build",
+        "update": "build",
+        "embed": "build",
+        "deliver": "build",
+        "extract": "build",
+        "worker": "worker",
+    },
+    "Look after the data": {
+        "status": "questions",
+        "label": "label",
+        "train": "train",
+        "remove": "remove",
+        "backup": "backup",
+        "restore": "backup",
+        "accept-loss": "backup",
+    },
 }
+COMMANDS = {name: module for section in SECTIONS.values() for name, module in section.items()}
+COMMANDS |= {"topics": "questions", "companies": "companies"}
+# Room for the whole first sentence of any command's help.
+_SENTENCE = 200
 
 
 def _questions() -> Any:
@@ -56,6 +60,16 @@ class Commands(click.Group):
         module = import_module(f"{__name__}.{COMMANDS[name]}")
         attribute = name.replace("-", "_")
         return getattr(module, f"{attribute}_", None) or getattr(module, attribute)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        listed = {name for section in SECTIONS.values() for name in section}
+        questions = [name for name in self.list_commands(ctx) if name not in listed]
+        for title, names in [*SECTIONS.items(), ("Ask", questions)]:
+            commands = [(name, self.get_command(ctx, name)) for name in names]
+            with formatter.section(title):
+                formatter.write_dl(
+                    [(name, each.get_short_help_str(_SENTENCE)) for name, each in commands if each]
+                )
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -74,7 +88,8 @@ class Commands(click.Group):
 def main(quiet: bool) -> None:
     """Search and trends for Hacker News, Reddit and tech blogs.
 
-    Data and techtrends.toml live in the folder that TECHTRENDS_DATA names.
+    Begin with `techtrends up`, or look around with `techtrends demo`. Data and techtrends.toml
+    live in the folder that TECHTRENDS_DATA names, and `techtrends status` prints it.
     """
     set_up_logging(quiet)
     # What is written may hold passwords and readers' history.
