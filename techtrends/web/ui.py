@@ -4,6 +4,7 @@ import mimetypes
 from functools import partial
 
 from flask import Blueprint, Response, abort, render_template, request, url_for
+from werkzeug.exceptions import NotFound
 
 from techtrends.analysis.events.records import DEFINITIONS
 from techtrends.answers.parameters import FIELD_EXAMPLES, JOB_FIELD_EXAMPLES
@@ -76,6 +77,15 @@ for _name, _path in PAGES.items():
 @blueprint.get("/explore/<path:key>")
 def missing(key: str) -> Response:
     return _page("missing", status=404)
+
+
+@blueprint.before_app_request
+def _missing_for_browsers() -> Response | None:
+    """A wrong address anywhere else gets the page only if that is what the client asks for."""
+    wanted = request.accept_mimetypes.best_match(["application/json", "text/html"])
+    if isinstance(request.routing_exception, NotFound) and wanted == "text/html":
+        return missing(request.path)
+    return None
 
 
 @blueprint.get("/assets/<path:file_name>")

@@ -40,6 +40,15 @@ def test_an_address_stays_text_and_a_wrong_one_gets_a_page(client):
     assert "There is no such page" in response.text
 
 
+def test_an_unknown_address_is_a_page_for_a_browser_and_json_for_a_program(client):
+    as_browser = {"Accept": "text/html,application/xml;q=0.9,*/*;q=0.8"}
+    response = client.get("/rivals", headers=as_browser)
+    assert response.status_code == 404 and "There is no such page" in response.text
+    assert client.get("/rivals", headers={"Accept": "*/*"}).json["message"]
+    assert client.get("/rivals").json["message"]
+    assert client.get("/documents/0", headers=as_browser).json["message"]
+
+
 def test_pages_work_under_a_prefix_and_stay_out_of_openapi(client):
     html = client.get("/", base_url="http://localhost/trends").text
     assert all(link.startswith("/trends/") for link in re.findall(r'(?:href|src)="(/[^"]*)', html))
