@@ -105,7 +105,8 @@ BURSTS = (
     (3, 3, 7, "Moonquill"),
     (9, 10, 4, "origami caching"),
     (1, 2, 9, "Glimmerlang"),
-    (18, 19, 4, "Pebblenet"),
+    (18, 12, 4, "Pebblenet"),
+    (6, 7, 4, "Thimbleworm"),
 )
 
 FIRMS = [

@@ -4,6 +4,7 @@ import subprocess
 import sys
 import time
 from collections import Counter
+from datetime import date, timedelta
 from urllib.parse import urlsplit
 
 import requests
@@ -62,3 +63,13 @@ def test_only_invented_firms_are_in_the_news(demo):
     events = create_app(demo).test_client().get("/events?limit=200").json
     assert events["total"] > 80
     assert {event["company"] for event in events["results"]} <= {firm.id for firm in FIRMS}
+
+
+def test_the_last_week_has_enough_rising_terms_for_the_home_page(demo):
+    reply = create_app(demo).test_client().get("/topics").json
+    assert date.fromisoformat(reply["to"]) - date.fromisoformat(reply["from"]) == timedelta(6)
+
+
+def test_a_topics_facet_has_its_name(demo):
+    reply = create_app(demo).test_client().get("/search?query=topic:postgresql&in=comments").json
+    assert reply["facets"]["topic"][0]["label"] == "PostgreSQL"
