@@ -26,7 +26,7 @@ function linkToResults() {
 export function explorePage() {
   const showQueries = startQueryBar();
   const [loadTrend, loadResults] = [region(byId("trend")), region(byId("results"))];
-  const say = sayPanel({ quoted: 2, wayPast: linkToResults() });
+  const say = sayPanel({ room: "brief", wayPast: linkToResults() });
   byId("posts").before(say.node);
   startChartControls();
   startResultControls();

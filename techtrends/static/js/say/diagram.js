@@ -10,7 +10,7 @@ const [WIDTH, MIDDLE, HALF_NODE] = [100, 50, 2];
 const THICKEST = 0.85;
 // Below this count no band is at its thickest, so that one remark does not look like a crowd.
 const A_CROWD = 8;
-// These rows are shown first, and the node stays beside them however long the lists get.
+// At most these rows are shown first, and the node stays beside them however long the lists get.
 export const TOP_ROWS = 6;
 
 const outline = d3

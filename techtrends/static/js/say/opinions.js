@@ -82,7 +82,7 @@ function sideView(reply, side, asked, quoted) {
   );
 }
 
-export async function opinionsView(subject, scope, status, quoted) {
+export async function opinionsView(subject, scope, status, { quoted }) {
   const { typed, isLiteral } = subject;
   const none = (...why) => nothingSaid("No praise or complaints.", why);
   if (!published(status, "comments"))

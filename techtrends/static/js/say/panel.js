@@ -4,21 +4,26 @@ import { address, getOnce } from "../lib/api.js";
 import { el, fill } from "../lib/dom.js";
 import { loadedInView } from "../lib/in-view.js";
 import { parameters, stateLink } from "../lib/url-state.js";
+import { TOP_ROWS } from "./diagram.js";
 import { opinionsView } from "./opinions.js";
 import { scopeName } from "./scope.js";
 import { switchesView } from "./switches.js";
 
-/**
- * A subject is a query of the explorer's plan, with a `label`. Each side shows `quoted` sentences
- * at first.
- */
-export function saidOf(subject, scope, quoted = 3) {
+// How many sentences each side quotes at first, and how many bands it draws.
+const ROOM = { full: { quoted: 3, rows: TOP_ROWS }, brief: { quoted: 1, rows: 4 } };
+
+/** A subject is a query of the explorer's plan, with a `label`. */
+export function saidOf(subject, scope, room = "full") {
   const part = (className, view) => {
-    const render = async () => view(subject, scope, await getOnce("/status"), quoted);
+    const render = async () => view(subject, scope, await getOnce("/status"), ROOM[room]);
     // Sentences that the address names are shown wherever their number is.
     return loadedInView(el(`div.${className}`), render, parameters().has("sentences"));
   };
-  return el("div.said", part("of-switches", switchesView), part("of-opinions", opinionsView));
+  return el(
+    `div.said.${room}`,
+    part("of-switches", switchesView),
+    part("of-opinions", opinionsView),
+  );
 }
 
 function tabs(subjects, chosen) {
@@ -35,7 +40,7 @@ function tabs(subjects, chosen) {
 }
 
 /** Returns the panel's `node`, and `show(subjects, scope)`. It quotes on one subject at a time. */
-export function sayPanel({ quoted, wayPast } = {}) {
+export function sayPanel({ room, wayPast } = {}) {
   const [header, body] = [el("header"), el("div")];
   const node = el(
     "section.panel.say",
@@ -68,7 +73,7 @@ export function sayPanel({ quoted, wayPast } = {}) {
       tabs(subjects, chosen),
     );
     const key = JSON.stringify([chosen.typed, chosen.isLiteral, scope]);
-    if (key !== shown) fill(body, saidOf(chosen, scope, quoted));
+    if (key !== shown) fill(body, saidOf(chosen, scope, room));
     shown = key;
   }
 

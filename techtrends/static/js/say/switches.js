@@ -4,7 +4,7 @@ import { address } from "../lib/api.js";
 import { el, fill, withCode } from "../lib/dom.js";
 import { counted, whole } from "../lib/format.js";
 import { published } from "../lib/site.js";
-import { TOP_ROWS, flowDiagram } from "./diagram.js";
+import { flowDiagram } from "./diagram.js";
 import { opensFlow, switchesOf } from "./flows.js";
 import { nothingSaid, scopeName } from "./scope.js";
 
@@ -23,7 +23,7 @@ function key(flows) {
   ];
 }
 
-function subjectFlows({ id, name, arrived, left, direction }, flows, scope) {
+function subjectFlows({ id, name, arrived, left, direction }, flows, scope, rows) {
   const sides = ["new", "old"].map((end) => flows.filter((flow) => flow[end] === id));
   const all = sides.flat();
   if (!all.length)
@@ -31,17 +31,16 @@ function subjectFlows({ id, name, arrived, left, direction }, flows, scope) {
       "No switches.",
       `Nobody here tells of coming to ${name} or of leaving it, ${scopeName(scope)}.`,
     );
-  const [diagram, hidden] = [el("div"), sides.flatMap((side) => side.slice(TOP_ROWS))];
+  const [diagram, hidden] = [el("div"), sides.flatMap((side) => side.slice(rows))];
   let isWhole = false;
-  const toggle = el("button.as-link", { type: "button", onclick: () => show(!isWhole, true) });
-  function show(wanted, isAsked) {
+  const toggle = el("button.as-link", { type: "button", onclick: () => show(!isWhole) });
+  function show(wanted) {
     isWhole = wanted;
-    const shown = sides.map((side) => (isWhole ? side : side.slice(0, TOP_ROWS)));
+    const shown = sides.map((side) => (isWhole ? side : side.slice(0, rows)));
     fill(diagram, flowDiagram(name, ...shown, scope));
     toggle.textContent = isWhole
       ? "Show only the largest"
       : `Show all ${counted(all.length, "flow")}`;
-    if (isAsked && !isWhole) toggle.scrollIntoView({ block: "nearest" });
   }
   show(false);
   // The address may name the sentences of one of these.
@@ -49,15 +48,14 @@ function subjectFlows({ id, name, arrived, left, direction }, flows, scope) {
   const counts = `${counted(arrived, "tells", "tell")} of coming to ${name}, and ${whole(left)} of leaving it.`;
   return el(
     "div.switches",
-    el("h3", "Switches"),
+    el("header", el("h3", "Switches"), hidden.length > 0 && toggle),
     el("p.quiet", `${counts} ${VERDICTS[direction]}`),
     diagram,
-    hidden.length > 0 && el("p.quiet.text-center", toggle),
     el("p.quiet", key(all)),
   );
 }
 
-export async function switchesView(subject, scope, status) {
+export async function switchesView(subject, scope, status, { rows }) {
   const { subjects, results, notices } = await switchesOf(subject, scope);
   if (!subjects.length)
     return nothingSaid(
@@ -68,7 +66,7 @@ export async function switchesView(subject, scope, status) {
   const onlyTitles = "No comments are held, so only titles were read for switches.";
   const remarks = published(status, "comments") ? notices : [...notices, onlyTitles];
   return [
-    subjects.map((each) => subjectFlows(each, results, scope)),
+    subjects.map((each) => subjectFlows(each, results, scope, rows)),
     remarks.map((remark) => el("p.quiet", withCode(remark))),
   ];
 }
