@@ -24,5 +24,5 @@ def test_the_legend_claims_a_change_only_where_its_interval_excludes_zero(page):
     page.route(re.compile(r"/trends\?"), with_growths)
     visit(page, "/explore?query=postgres&query=sqlite&query=rust&query=python")
     claims = page.locator(".legend span[title]")
-    expect(claims).to_have_text(["up 45%", "no clear change", "down 30%", "up from no posts"])
+    expect(claims).to_have_text(["up 45%", "no clear change", "down 30%", "up from zero"])
     expect(claims.nth(1)).to_have_attribute("title", re.compile("^No clear change"))

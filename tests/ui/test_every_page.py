@@ -76,6 +76,24 @@ def test_the_dark_theme_on_a_phone_is_accessible(new_page, name):
     assert serious_findings(page) == []
 
 
+@pytest.mark.parametrize("width", [320, 360, 600, 960])
+def test_the_head_keeps_its_controls_on_one_line_and_shows_every_link(page, width):
+    page.set_viewport_size({"width": width, "height": 800})
+    visit(page, "/about")
+    brand, theme = (page.locator(each).bounding_box() for each in (".brand", "#theme"))
+    assert theme["y"] < brand["y"] + brand["height"]
+    for link in page.get_by_role("navigation", name="Main").get_by_role("link").all():
+        expect(link).to_be_in_viewport(ratio=1)
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+def test_a_phone_shows_the_remarks_on_sources_without_scrolling_sideways(page):
+    page.set_viewport_size(PHONE["viewport"])
+    visit(page, "/explore/status")
+    table = page.get_by_role("region", name="Health of the sources")
+    assert table.evaluate("table => table.scrollWidth <= table.clientWidth")
+
+
 def test_the_chosen_theme_outlasts_the_page(page):
     visit(page, "/about")
     page.get_by_role("button", name="Switch between light and dark").click()

@@ -23,8 +23,8 @@ function growthText(growth, unit) {
   return `${claim} in ${late} against ${early} (95% interval: ${interval.join(" to ")}).`;
 }
 
-function sizeOf(growth, unit) {
-  if (isFromNone(growth)) return `from no ${unit}s`;
+function sizeOf(growth) {
+  if (isFromNone(growth)) return "from zero";
   const { change } = growth;
   return change >= 2 ? `${d3.format(".2~r")(change + 1)}×` : d3.format(".0%")(Math.abs(change));
 }
@@ -35,7 +35,7 @@ function trendOf(growth, measure, unit) {
   const [title, subject] = [growthText(growth, unit), measure === MEASURES.share ? "" : "share "];
   if (!isClear(growth)) return el("span", { title }, `no clear ${subject}change`);
   const way = growth.change > 0 ? "up" : "down";
-  return el(`span.${way}`, { title }, `${subject}${way} ${sizeOf(growth, unit)}`);
+  return el(`span.${way}`, { title }, `${subject}${way} ${sizeOf(growth)}`);
 }
 
 export const countButton = (count, unit, onclick) =>

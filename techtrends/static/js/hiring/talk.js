@@ -43,5 +43,6 @@ export async function talkView({ status, queries, request, controls: { talk } })
       // The explorer explains spikes. Here their lists would push the two charts apart.
       return figure({ ...model, spikes: [], longThreads: [] }, handlersToExplorer(model, "share"));
     });
-  return el("div.halves", chart(talk, held.source), chart("jobs", []));
+  const hiring = status.job_holdings.map(({ source }) => source);
+  return el("div.halves", chart(talk, held.source), chart("jobs", hiring));
 }

@@ -6,6 +6,8 @@ import { parameters } from "../lib/url-state.js";
 import { similarList, similarPosts } from "../parts/recommendations.js";
 import { timeline } from "../parts/stories.js";
 
+const times = (count) => (count === 1 ? "once" : counted(count, "time"));
+
 /** A query may choose the page or mean nothing, which the reader can tell from the titles. */
 function otherQueries(variants) {
   const item = ({ url, title, posts }) =>
@@ -14,7 +16,7 @@ function otherQueries(variants) {
       el(
         "div",
         el("h3", el("a.text-break", { href: address("/explore/link", { url }) }, url)),
-        facts(title, `posted ${counted(posts, "time")}`),
+        facts(title, `posted ${times(posts)}`),
       ),
     );
   const heading = "The same path under other queries";
@@ -34,7 +36,7 @@ export function linkPage() {
       get("/links/variants", { url }, signal),
     ]);
     const own = total
-      ? [el("p.quiet", `Posted ${counted(total, "time")}`), timeline(results)]
+      ? [el("p.quiet", `Posted ${times(total)}`), timeline(results)]
       : empty("No collected post has this link");
     return [own, otherQueries(variants.results)];
   });
