@@ -9,6 +9,8 @@ import { threadTitle } from "../parts/comments.js";
 
 const PER = 1000;
 const WELL_COVERED = 0.9;
+// A period with under so many items, and under this part of the fullest one's, has no share to draw.
+const THIN = { items: 10, part: 0.01 };
 const MOST_SPIKES = 6;
 const COLOURS = 16;
 const PLACES = { title: "titles", all: "titles and text", comments: "comments", jobs: "jobs" };
@@ -36,16 +38,27 @@ export const MEASURES = {
 export const isGap = (point) => point.coverage === 0 && point.total === 0;
 export const isUncertain = (point) => point.partial || point.coverage < WELL_COVERED;
 
-/** The runs of buckets in which nothing was collected. */
-function gapsOf(points) {
-  const gaps = [];
+/** The runs of buckets that pass a test. */
+function runsOf(points, passes) {
+  const runs = [];
   points.forEach((point, place) => {
-    if (!isGap(point)) return;
-    if (place && isGap(points[place - 1])) gaps.at(-1).end = point.end;
-    else gaps.push({ start: point.start, end: point.end });
+    if (!passes(point)) return;
+    if (place && passes(points[place - 1])) runs.at(-1).end = point.end;
+    else runs.push({ start: point.start, end: point.end });
   });
-  // Today's first round may be yet to come.
-  return gaps.filter(({ start }) => start !== today());
+  return runs;
+}
+
+/** Today's first round may be yet to come. */
+const gapsOf = (points) => runsOf(points, isGap).filter(({ start }) => start !== today());
+
+/** Such as the months in which a file has only the hiring thread: a line would lie at zero. */
+function thinPoints({ points, spikes }) {
+  const least = Math.min(THIN.items, THIN.part * d3.max(points, ({ total }) => total));
+  const isSpike = (point) => spikes?.some(({ start }) => start === point.start);
+  return points.filter(
+    (point) => point.total > 0 && point.total < least && !point.partial && !isSpike(point),
+  );
 }
 
 /** Each outage of a source, with the line that it is marked for, if the source has its own. */
@@ -115,6 +128,8 @@ export function chartModel(request, reply, labels, measureName) {
       (point) => point.total + point.coverage,
     ),
   );
+  const thin = new Set(measure.band ? lines.flatMap(thinPoints) : []);
+  const valueOf = (point) => (isGap(point) ? null : measure.value(point));
   return {
     request,
     csv: address("/trends", { ...request, format: "csv" }),
@@ -134,7 +149,9 @@ export function chartModel(request, reply, labels, measureName) {
       number: place + 1,
     })),
     longThreads: strongest(peaksOf(lines, "long_threads"), MOST_SPIKES),
-    valueOf: (point) => (isGap(point) ? null : measure.value(point)),
+    valueOf,
+    isDrawn: (point) => point !== undefined && valueOf(point) != null && !thin.has(point),
+    thin: runsOf(buckets, (bucket) => thin.has(bucket)),
     /** The days of some buckets that lie inside the chart's range. */
     daysOf: (first, last = first) => [
       later(first.start, request.from),

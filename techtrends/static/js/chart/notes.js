@@ -96,7 +96,7 @@ function outageNote(shelf, [source, outages]) {
   );
 }
 
-export function gapNotes({ gaps, outages, daysOf, request, unit }) {
+export function gapNotes({ gaps, thin, outages, daysOf, request, unit }) {
   const isOutage = ([from, to]) => outages.some(({ start, end }) => start <= from && to <= end);
   const days = gaps.map((gap) => daysOf(gap)).filter((range) => !isOutage(range));
   return [
@@ -106,6 +106,12 @@ export function gapNotes({ gaps, outages, daysOf, request, unit }) {
         "p.quiet.gap-note",
         `${nothingOf(unit)} collected for ${some(days.map((range) => rangeName(...range)))}. `,
         howToFill(request, days[0][0], days.at(-1)[1]),
+      ),
+    thin.length > 0 &&
+      el(
+        "p.quiet.gap-note",
+        `There are too few ${unit}s to draw a share for `,
+        `${some(thin.map((run) => rangeName(...daysOf(run))))}. The table has the numbers.`,
       ),
   ];
 }

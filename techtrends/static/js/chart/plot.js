@@ -12,8 +12,8 @@ const SPIKE_RADIUS = 9;
 const SPIKE_PLACES = d3.sort(d3.cross(d3.range(-5, 6), [-1, 0]), (step) => Math.hypot(...step));
 
 /** A period cut short can hold a handful of posts; its share must not flatten all the others. */
-function topOf({ lines, valueOf, measure }) {
-  const points = lines.flatMap((line) => line.points).filter((point) => valueOf(point) != null);
+function topOf({ lines, valueOf, isDrawn, measure }) {
+  const points = lines.flatMap((line) => line.points).filter(isDrawn);
   const sure = points.filter((point) => !isUncertain(point));
   const sureTop = d3.max(sure, valueOf);
   if (!sureTop || !measure.band) return d3.max(points, valueOf) || 1;
@@ -134,8 +134,7 @@ function drawOutages(group, { outages }, { left, right, y }) {
     .text(label);
 }
 
-function drawLine(group, { points, colour }, { valueOf }, { x, y }) {
-  const isDrawn = (point) => point !== undefined && valueOf(point) != null;
+function drawLine(group, { points, colour }, { valueOf, isDrawn }, { x, y }) {
   const height = (point) => y(valueOf(point));
   const path = d3.line(x, height);
   group.attr("class", `series ${colour}`);
@@ -158,9 +157,9 @@ function drawLine(group, { points, colour }, { valueOf }, { x, y }) {
     .attr("r", 3);
 }
 
-function drawBands(group, { lines, measure, valueOf }, { x, y }) {
+function drawBands(group, { lines, measure, isDrawn }, { x, y }) {
   const edge = (side) => (point) => y(measure.band(point)[side]);
-  const area = d3.area(x, edge(0), edge(1)).defined((point) => valueOf(point) != null);
+  const area = d3.area(x, edge(0), edge(1)).defined(isDrawn);
   add(group, "path", ({ colour }) => `band ${colour}`, lines)
     .classed("faint", lines.length > 2)
     .attr("d", ({ points }) => area(points));
