@@ -123,7 +123,7 @@ def test_dragging_zooms_and_options_reach_the_chart(page):
     assert (state(page)["from"], state(page)["to"]) == ([points[20]["start"]], [points[25]["end"]])
 
     click(page, "Options", "button")
-    page.get_by_label("From").fill(points[22]["start"])
+    page.get_by_label("From", exact=True).fill(points[22]["start"])
     page.get_by_label("demo-blogs").check()
     page.get_by_role("radio", name="Meaning").check()
     settle(page)

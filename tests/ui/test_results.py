@@ -99,7 +99,7 @@ def test_layoffs_this_year_take_two_clicks(page):
     year = api(page, "/status")["snapshot"]["newest_post"][:4]
     assert (state(page)["from"], state(page)["to"]) == ([f"{year}-01-01"], [f"{year}-12-31"])
     # A year that has just begun has none.
-    page.get_by_label("From").fill("2000-01-01")
+    page.get_by_label("From", exact=True).fill("2000-01-01")
     total = api(page, "/events", event="layoffs", group="event", limit=1)["total"]
     assert total > 0
     expect(page.locator("#content")).to_contain_text(f"{total} events")

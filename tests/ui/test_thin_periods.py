@@ -12,7 +12,7 @@ def test_a_month_of_one_post_among_full_ones_has_a_count_but_no_share_on_the_cha
         series["spikes"] = []
         for place, point in enumerate(series["points"]):
             point |= {"total": 1 if place < 4 else 2000, "coverage": 1, "partial": False}
-            point |= {"count": 0, "share": 0, "low": 0, "high": 0.5}
+            point |= {"count": 1, "share": 1 / point["total"], "low": 0, "high": 1}
         months.append(len(series["points"]))
         route.fulfill(json=reply)
 
