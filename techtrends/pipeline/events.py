@@ -13,7 +13,7 @@ class EventsStage(Stage):
     reads = logs.POST_CHANGES
     label = "Joining events"
     # Few posts report an event, and those that are joined together share their neighbours.
-    batch = 50_000
+    batch = 250_000
 
     def version(self) -> str:
         return str(VERSIONS["records"])
