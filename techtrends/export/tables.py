@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.ma import masked_equal, masked_where
 
+from techtrends.analysis.companies.legal_names import identity
 from techtrends.answers.event_rows import EventRow, rows_of
 from techtrends.batches import batched
 from techtrends.export.choice import IDS_AT_ONCE, Choice, ids_in, mask_of, those_in
@@ -40,6 +41,8 @@ class ExportTables:
         self._shelves, self._topic_names = shelves, topic_names
         self._columns = snapshot.posts.columns
         self._written = {kind: np.zeros(len(choice.comments), bool) for kind in shelves}
+        # Most employers are no known company, so only their jobs have their names.
+        self._employers: dict[str, str] = {}
 
     def posts(self) -> Iterator[Batch]:
         for batch in self._choice.post_batches(enriched=True):
@@ -79,10 +82,12 @@ class ExportTables:
             rows = jobs.by_ids(self._connection, batch["id"])
             self._written["job"][[*rows]] = True
             said = as_batch([_job(rows[id_]) for id_ in batch["id"]])
+            self._employers |= {identity(name): name for name in said.get("company", ()) if name}
             yield batch | said | {"post": self._posts_over(batch)}
 
     def mentions(self) -> Iterator[Batch]:
-        names = {"topic": self._topic_names, "company": exporting.company_names(self._connection)}
+        companies = self._employers | exporting.company_names(self._connection)
+        names = {"topic": self._topic_names, "company": companies}
         for kind, in_title, searcher, schema, tags in self._tag_lists():
             held = self._choice.posts if kind == "post" else self._written[kind]
             for field in names:

@@ -219,3 +219,9 @@ def test_a_borrowed_page_is_exported_only_without_its_owner(workspace, export):
     )
     assert [row["text"] for row in export()["posts"]] == [text, None]
     assert [row["text"] for row in export("--from", "2024-03-02")["posts"]] == [text]
+
+
+def test_every_mention_has_a_name_even_of_an_unknown_employer(tt, export):
+    mentions = export()["mentions"]
+    assert all(row["name"] for row in mentions)
+    assert {row["name"] for row in mentions if row["job"] and row["company"]} == {"Acme", "Quill"}
