@@ -16,8 +16,8 @@ from techtrends.workspace import Workspace
 
 NO_SOURCE_NOTICE = (
     "No source can be reached, so there is nothing to show yet. TechTrends keeps trying."
-    " Meanwhile `techtrends import FILE` loads posts from a file, and `make demo` shows a made-up"
-    " example offline."
+    " Meanwhile `techtrends import FILE` loads posts from a file, and `techtrends demo` shows a"
+    " made-up example offline."
 )
 # A source has stopped once it has missed this many rounds, and a catch-up would have ended.
 _MISSED_ROUNDS = 4

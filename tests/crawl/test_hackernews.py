@@ -171,7 +171,7 @@ def test_a_reply_of_the_wrong_shape_is_a_failure(hn, crawl, periods, status, rep
     hn.pages["/v0/newstories.json"] = reply
     crawl(status=1)
     assert periods("hackernews") == []
-    assert "techtrends import" in status().notice and "make demo" in status().notice
+    assert "techtrends import" in status().notice and "techtrends demo" in status().notice
 
 
 def test_an_outage_is_a_gap_until_it_is_refilled(hn, crawl, stored, periods, later):

@@ -71,7 +71,7 @@ def test_a_first_start_backfills_publishes_and_stops_cleanly(up, hn, cli, monkey
 def test_without_a_source_it_says_so_and_kill_9_leaves_no_orphan(up, hn):
     hn.answer = lambda _: Response("", 403)
     process = up()
-    assert any("make demo" in line for line in process.stderr)
+    assert any("techtrends demo" in line for line in process.stderr)
     process.kill()
     process.communicate(timeout=60)
     with pytest.raises(ConnectionRefusedError):
