@@ -82,7 +82,7 @@ def resolve(desk: Desk, query: str, mode: MatchMode) -> ResolvedQuery:
             snapshot.is_published
             and field.edition(known.topics) not in snapshot.posts.recipe.split()
         ):
-            known.notices.append(f"Posts are tagged anew for {term.name}: in the next update.")
+            known.notices.append(f"The next update tags posts anew for `{term.name}:`.")
         return replace(term, value=field.resolve(term.value, known))
 
     node = language.parse(query)
