@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
+from tests.programs import wait_for
 from tests.status.crawled import crawl, days_ago, with_sources
 from tests.support import post, publish
 from tests.ui.support import serious_findings, serving, visit
@@ -130,6 +131,9 @@ def test_readers_behind_one_address_are_named_as_why_also_viewed_is_empty(tab, w
                 with page.expect_response("**/activity"):
                     page.goto(f"/explore/post/{number}")
         cause = "4 recent readers came from only one address"
+        # The server reuses its status for a moment, so the last reader may not be in it yet.
+        wait_for(lambda: cause in page.request.get("/status").text())
+        visit(page, "/explore/post/2")
         expect(page.locator("main")).to_contain_text(cause)
         visit(page, "/explore/status")
         expect(page.locator("main")).to_contain_text(cause)
