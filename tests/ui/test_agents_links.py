@@ -58,6 +58,8 @@ def test_a_lists_link_has_the_same_total(agent, page):
 
 
 def test_the_other_links_ask_for_the_same(agent, page):
+    # Quotations are asked for only once they are in view.
+    page.set_viewport_size({"width": 1280, "height": 3000})
     for name, arguments, path, figure in (
         ("stories", {"group": "saga"}, "/stories", "total"),
         ("events", {"event": ["layoffs", "funding"]}, "/events", "total"),
