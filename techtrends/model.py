@@ -1,6 +1,6 @@
 """The records that packages pass to each other. Times are whole seconds since 1970, in UTC."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -28,6 +28,12 @@ _SOURCE_NICKNAMES = {"hn": "hackernews"}
 def source_name(known: Collection[str], typed: str) -> str:
     name = typed.strip().lower()
     return name if name in known else _SOURCE_NICKNAMES.get(name, name)
+
+
+def unknown_sources(known: Collection[str], names: Iterable[str]) -> list[str]:
+    """A notice for each. It is no error, since a source's first post may be yet to come."""
+    listed = ", ".join(known) or "none"
+    return [f"There is no source '{n}'; there are: {listed}." for n in names if n not in known]
 
 
 @dataclass(slots=True)

@@ -17,6 +17,7 @@ from techtrends.index.query import Field, Node
 from techtrends.index.scope import Scope
 from techtrends.index.search import MatchMode
 from techtrends.index.snapshot import Snapshot
+from techtrends.model import unknown_sources
 from techtrends.preprocess.words import base_forms
 from techtrends.store import companies, company_search
 
@@ -26,12 +27,7 @@ NOT_BUILT = "Nothing has been published yet: run `techtrends build`, or wait for
 def scope_notices(snapshot: Snapshot, scope: Scope) -> list[str]:
     if not snapshot.is_published:
         return [NOT_BUILT]
-    known = snapshot.posts.sources
-    return [
-        f"There is no source '{name}'; there are: {', '.join(known) or 'none'}."
-        for name in scope.sources
-        if name not in known
-    ]
+    return unknown_sources(snapshot.posts.sources, scope.sources)
 
 
 @dataclass

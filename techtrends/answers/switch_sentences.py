@@ -18,7 +18,7 @@ from techtrends.index.fields.topic import topic_id
 from techtrends.index.paging import Cursor, cut_named
 from techtrends.index.scope import Scope
 from techtrends.index.snippets import Highlights
-from techtrends.model import StoredComment, comment_address
+from techtrends.model import StoredComment, comment_address, unknown_sources
 from techtrends.store import comments, documents, switches
 from techtrends.store.comments import Heading
 from techtrends.store.documents import ListedPost
@@ -105,11 +105,7 @@ class AboutSwitches(Dated[R], Paged[R]):
         if not desk.snapshot.is_published:
             return [NOT_BUILT]
         known = sorted({*desk.snapshot.posts.sources, *comments.holdings(connection)})
-        notices = [
-            f"There is no source '{name}'; there are: {', '.join(known) or 'none'}."
-            for name in source_names(desk.snapshot, self.source)
-            if name not in known
-        ]
+        notices = unknown_sources(known, source_names(desk.snapshot, self.source))
         if self.in_ != "title" and (unread := switches.unread_comments(connection)):
             notices.append(
                 f"About {unread:,} comments are yet to be read for switches, so counts may be low."

@@ -14,6 +14,7 @@ from techtrends.export.choice import Choice
 from techtrends.export.json_lines import comment_rows, post_rows
 from techtrends.export.request import ExportMatches, ExportRequest
 from techtrends.index.snapshots import Snapshots
+from techtrends.model import unknown_sources
 from techtrends.progress import Progress, no_progress
 from techtrends.store import comments, posts
 from techtrends.workspace import Workspace
@@ -82,7 +83,7 @@ class Exporter:
         matches = request.answer(desk)
         with self._workspace.db.read() as connection:
             choice = Choice(connection, matches, self._progress)
-            notices = matches.notices + _unknown_sources(choice, matches)
+            notices = matches.notices + _source_notices(choice, matches)
             if (matches.is_sample or shows_index) and _is_behind(choice, desk):
                 lack = "can't match" if matches.is_sample else "have no story and no mentions"
                 notices.append(_NOT_INDEXED.format(f"they {lack}"))
@@ -97,15 +98,11 @@ def _write(rows: Iterator[dict[str, Any]], target: IO[bytes]) -> int:
     return count
 
 
-def _unknown_sources(choice: Choice, matches: ExportMatches) -> list[str]:
+def _source_notices(choice: Choice, matches: ExportMatches) -> list[str]:
     """The index has told of them where it was asked."""
     stored = {*posts.source_names(choice.connection), *comments.holdings(choice.connection)}
     known = sorted({name.lower() for name in stored})
-    return [
-        f"There is no source '{name}'; there are: {', '.join(known) or 'none'}."
-        for name in matches.scope.sources
-        if name not in known and not matches.is_sample
-    ]
+    return [] if matches.is_sample else unknown_sources(known, matches.scope.sources)
 
 
 def _is_behind(choice: Choice, desk: Desk) -> bool:

@@ -78,3 +78,9 @@ def test_a_preview_of_an_archive_ends_with_it(me):
     me.watch("quillo")
     preview = me.tt.watch.preview("mine")
     assert preview.total == 1 and "Nothing is newer" in preview.notices[0]
+
+
+def test_a_misspelt_source_is_pointed_out(me):
+    me.update(me.post("Quillo long ago", -400 * DAY))
+    added = me.tt.watch.add("mine", "quillo source:hakernews", ADDRESS)
+    assert added.notices == ["There is no source 'hakernews'; there are: hackernews."]

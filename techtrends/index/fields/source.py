@@ -1,7 +1,7 @@
 from techtrends.analysis.comments.reader import Reading
 from techtrends.analysis.topics.tagger import Topics
 from techtrends.index.fields.base import CommentField, Known
-from techtrends.model import Indexable, StoredComment, source_name
+from techtrends.model import Indexable, StoredComment, source_name, unknown_sources
 
 
 class SourceField(CommentField):
@@ -17,4 +17,7 @@ class SourceField(CommentField):
         return [comment.source.lower()]
 
     def resolve(self, typed: str, known: Known) -> str:
-        return source_name(known.sources, typed)
+        name = source_name(known.sources, typed)
+        if known.sources:
+            known.notices += unknown_sources(known.sources, [name])
+        return name
