@@ -53,7 +53,7 @@ def test_a_title_reports_its_event(classes, title, name):
         "Amazon Acquires 400 Acres Near New Intel Development",
         "Noam Shazeer Joins OpenAI",
         "Meta slashes staff stock awards",
-        "Meta Keeps Delaying the Release of Its New AI Model to Developers",
+        "Meta Keeps Delaying the Release of Its Next Headset",
         "Spotify raises prices by $2",
         "Intel to invest $20B in new factory",
         "Judge fines former senator over campaign funds",

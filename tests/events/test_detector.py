@@ -84,7 +84,7 @@ def test_each_clause_keeps_its_own_firm(detect):
         ("SEC charges Zorblat with fraud", {"Zorblat"}),
         ("Goldman Sachs accuses Zorblat founder of fraud", {"Zorblat"}),
         ("Former Theranos president found guilty of fraud", {"theranos"}),
-        ("Uber to pay $20M over claims it misled drivers", {"uber"}),
+        ("Uber to pay $7M over claims it misled couriers", {"uber"}),
         ("Google sues rival, claims it misled users", set()),
         ("Stripe accused me of fraud", set()),
         ("Airbnb host pleads guilty to $8M fraud", set()),

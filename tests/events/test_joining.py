@@ -37,7 +37,7 @@ EVENTS = [
     [cut("2023-01-23", "Spotify to trim 6% of workforce")],
     [
         cut("2023-12-04T08:00", "Spotify will reduce total headcount by 17%"),
-        cut("2023-12-04T09:00", "Spotify cuts almost 1,600 jobs amid rising costs", 1600),
+        cut("2023-12-04T09:00", "Spotify cuts nearly 1,600 jobs as costs climb", 1600),
         cut("2023-12-04T10:00", "Spotify to axe 1,500 workers", 1500),
         cut("2023-12-05", "Spotify lays off 1,500 people", 1500),
         cut("2024-02-12", "Spotify's layoffs ended a musical encyclopedia"),

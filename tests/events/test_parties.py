@@ -81,7 +81,7 @@ def test_each_firm_has_its_role(read, name, title, expected):
         ("legal", "South Korea sues Kim Okafor"),
         ("launch", "Introducing Zorblat, a parser for logs"),
         ("fraud", "Netflix Executive Sentenced to Prison for Taking Kickbacks from Vendors"),
-        ("fraud", "Sun Microsystems co-founder charged with insider trading"),
+        ("fraud", "Intel co-founder charged with insider trading"),
         ("fraud", "Oracle CFO convicted of embezzlement"),
         ("fraud", "Senior Amazon engineer admits wire fraud"),
     ],
@@ -93,10 +93,10 @@ def test_people_places_agencies_products_and_mere_employers_are_no_parties(read,
 @pytest.mark.parametrize(
     "title",
     [
-        "Justice Department Sues to Block $14B Juniper Buyout by HP",
+        "Watchdog Sues to Block $9B Zorblat Buyout by HP",
         "Uber Employees Use Secret Tools to Target Drivers",
-        "New Edition of FreePascal From Square One",
-        "Reddit Launches Long-Awaited IPO with $748M Target",
+        "Learning to Weave Baskets From Square One",
+        "Zorblat Opens Its Second Fund with $300M Target",
     ],
 )
 def test_a_word_in_title_case_is_no_company(linker, title):
@@ -104,7 +104,7 @@ def test_a_word_in_title_case_is_no_company(linker, title):
 
 
 def test_the_same_word_can_still_be_the_company(linker):
-    mentions, _ = linker.link("Amazon Sues Star Exec Who Is Defecting to Target")
+    mentions, _ = linker.link("Amazon Sues Manager Who Is Moving to Target")
     assert [found.company for found in mentions] == ["amazon", "target"]
 
 

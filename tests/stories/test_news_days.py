@@ -20,7 +20,7 @@ def at(hour, title, **fields):
 
 SEIZURE = [
     at(0, "FDIC takes over Copper Valley Bank"),
-    at(0.2, "Copper Valley Bank is shut down by regulators, FDIC to protect deposits"),
+    at(0.2, "Copper Valley Bank is shut down by regulators, and FDIC guards deposits"),
     at(0.4, "State financial regulator takes possession of Copper Valley Bank"),
     at(2, "Copper Valley Bank seized by FDIC as depositors pull cash"),
 ]
@@ -65,7 +65,7 @@ DAYS = {
     "a false approval, and the real one": [
         [
             at(0, "SEC has not approved Quillcoin ETFs"),
-            at(0.3, "SEC says it has not yet granted approval of Quillcoin ETFs"),
+            at(0.3, "SEC says that approval of Quillcoin ETFs is not yet granted"),
             at(0.4, "SEC's account hacked, Quillcoin spot ETFs not yet approved"),
         ],
         [
@@ -120,7 +120,7 @@ def test_one_chance_word_does_not_bring_a_stranger_into_a_flood(workspace):
         at(1, "Quillstrike update: bluescreens and boot loops"),
         at(8, "How to fix the Quillstrike thing"),
         at(12, "Quillstrike is not worth 83B dollars"),
-        at(13, "The Quillstrike file that broke everything was full of null characters"),
+        at(13, "A Quillstrike file held nothing but zero bytes"),
         at(15, "Is Quillstrike the final straw?"),
     ]
     cluster(workspace, *FEED, stranger, report, *flood)
