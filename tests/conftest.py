@@ -6,6 +6,7 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import settings
 
+import techtrends
 from techtrends.cli import main
 from techtrends.pipeline.pool import collect_garbage_rarely
 from techtrends.workspace import Workspace
@@ -83,6 +84,12 @@ def cli():
         return result
 
     return run
+
+
+@pytest.fixture
+def tt(workspace):
+    with techtrends.open(workspace.settings.data) as opened:
+        yield opened
 
 
 @pytest.fixture

@@ -6,12 +6,10 @@ from xml.etree import ElementTree
 
 import pytest
 
-import techtrends
 from techtrends.analysis.terms.job_talk import JobTalk
 from techtrends.analysis.terms.report import Window
 from techtrends.analysis.terms.talk import Said
 from techtrends.analysis.trends.demand import Demand
-from techtrends.web.app import create_app
 from techtrends.workspace import Workspace
 from tests.hiring.threads import job, say, thread
 from tests.support import publish
@@ -43,23 +41,12 @@ def workspace(tmp_path_factory):
     return workspace
 
 
-@pytest.fixture
-def tt(workspace):
-    with techtrends.open(workspace.settings.data) as opened:
-        yield opened
-
-
-@pytest.fixture
-def api(workspace):
-    return create_app(workspace).test_client()
-
-
 def found(tt, query, start=None, end=None):
     return tt.search(query or None, in_="jobs", match="exact", from_=start, to=end, limit=1).total
 
 
-def test_a_result_has_its_job_and_its_threads_month(api):
-    [result] = api.get("/search?query=haskell&in=jobs&from=2024-03-01&to=2024-03-31").json[
+def test_a_result_has_its_job_and_its_threads_month(client):
+    [result] = client.get("/search?query=haskell&in=jobs&from=2024-03-01&to=2024-03-31").json[
         "results"
     ]
     assert (result["month"], result["time"][:10]) == ("2024-03", "2024-04-09")
@@ -115,8 +102,8 @@ def test_fields(tt, query, count):
         ("/salaries?currency=dollars", "USD"),
     ],
 )
-def test_what_does_not_apply_is_refused(api, path, cause):
-    reply = api.get(path)
+def test_what_does_not_apply_is_refused(client, path, cause):
+    reply = client.get(path)
     assert reply.status_code == 400 and cause in reply.json["message"]
 
 
@@ -165,10 +152,10 @@ def test_facets_open_to_their_jobs(tt):
             assert found(tt, f'haskell OR designer {name}:"{each.value}"') == each.count
 
 
-def test_csv_and_atom(api):
-    [row] = csv.DictReader(io.StringIO(api.get("/search?query=haskell&in=jobs&format=csv").text))
+def test_csv_and_atom(client):
+    [row] = csv.DictReader(io.StringIO(client.get("/search?query=haskell&in=jobs&format=csv").text))
     assert (row["salary_min"], row["currency"], row["visa"]) == ("80000", "EUR", "true")
-    feed = ElementTree.fromstring(api.get("/search?query=haskell&in=jobs&format=atom").data)
+    feed = ElementTree.fromstring(client.get("/search?query=haskell&in=jobs&format=atom").data)
     assert "Backend Engineer | Berlin" in feed.findtext("{*}entry/{*}title")
 
 
@@ -203,10 +190,10 @@ def test_one_firm_that_repeats_itself_is_no_rise():
     assert [*Demand(steady + [(n, ["zig"]) for n in range(30)]).shifts(before, 0.05)] == ["zig"]
 
 
-def test_commands_and_status(workspace, cli, monkeypatch, api):
+def test_commands_and_status(workspace, cli, monkeypatch, client):
     monkeypatch.setenv("TECHTRENDS_DATA", str(workspace.settings.data))
     assert "80,000 to 100,000 EUR · visa" in cli("search", "haskell", "--in", "jobs").output
     assert "PHP 25.0% to 0.0%" in (shown := cli("hiring").output) and "labour market" in shown
     assert "150,000" in cli("salaries").output
-    status = api.get("/status").json
+    status = client.get("/status").json
     assert (status["jobs"], len(status["job_holdings"][0]["collected"])) == (922, 2)

@@ -7,7 +7,6 @@ from xml.etree import ElementTree
 import pytest
 
 import techtrends
-from techtrends.web.app import create_app
 from techtrends.workspace import Workspace
 from tests.store.support import save
 from tests.support import post, publish
@@ -22,17 +21,6 @@ def workspace(tmp_path_factory):
     save(workspace.db, *talk)
     publish(workspace, *posts)
     return workspace
-
-
-@pytest.fixture
-def tt(workspace):
-    with techtrends.open(workspace.settings.data) as opened:
-        yield opened
-
-
-@pytest.fixture
-def api(workspace):
-    return create_app(workspace).test_client()
 
 
 def test_a_result_shows_the_writers_own_matching_words_and_its_post(tt):
@@ -156,13 +144,13 @@ def test_a_window_with_nothing_to_compare_says_so(tt, dates):
     assert tt.topics(in_="comments", from_=dates[0], to=dates[1]).note
 
 
-def test_feeds_and_spreadsheets_hold_comments_as_text(api):
-    reply = api.get("/search?query=k8s&in=comments&match=exact&format=csv")
+def test_feeds_and_spreadsheets_hold_comments_as_text(client):
+    reply = client.get("/search?query=k8s&in=comments&match=exact&format=csv")
     [row] = csv.DictReader(io.StringIO(reply.text))
     assert (row["kind"], row["snippet"]) == ("comment", "'=1+1 <b>k8s</b> leaves me cold")
     assert reply.headers["X-Total-Count"] == "1"
     assert "comments.csv" in reply.headers["Content-Disposition"]
-    feed = ElementTree.fromstring(api.get("/search?query=k8s&in=comments&format=atom").data)
+    feed = ElementTree.fromstring(client.get("/search?query=k8s&in=comments&format=atom").data)
     [entry] = feed.findall(f"{ATOM}entry")
     assert entry.findtext(f"{ATOM}id") == "urn:techtrends:comment:hackernews:503"
     assert entry.findtext(f"{ATOM}summary") == "=1+1 <b>k8s</b> leaves me cold"
@@ -195,8 +183,8 @@ def test_the_commands_say_comments(workspace, cli, monkeypatch):
         ("/stories?in=comments", "in"),
     ],
 )
-def test_what_comments_do_not_have_is_refused(api, address, named):
-    reply = api.get(address)
+def test_what_comments_do_not_have_is_refused(client, address, named):
+    reply = client.get(address)
     assert reply.status_code == 400
     assert f"'{named}'" in reply.json["message"]
 
