@@ -13,12 +13,12 @@ from techtrends.crawler.fetcher import Fetcher
 from techtrends.crawler.rounds import describe, open_source
 from techtrends.crawler.sources.base import Batch, Source
 from techtrends.crawler.sources.hackernews import HackerNews
-from techtrends.crawler.sources.spans import Span
 from techtrends.errors import InvalidInput, Unavailable
 from techtrends.locks import alone
 from techtrends.progress import Progress, no_progress
 from techtrends.store import crawl_sources
 from techtrends.times import DAY, iso_time
+from techtrends.timespans import Span
 from techtrends.workspace import Workspace
 
 log = logging.getLogger(__name__)

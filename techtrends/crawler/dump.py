@@ -20,13 +20,13 @@ from techtrends.crawler.failures import FetchError, Reason
 from techtrends.crawler.sources.base import Batch, Context
 from techtrends.crawler.sources.hackernews import SEARCHED_COMMENTS, SEARCHED_POSTS
 from techtrends.crawler.sources.live_comments import EDITING_SECONDS
-from techtrends.crawler.sources.spans import Span, missing
 from techtrends.errors import InvalidInput
 from techtrends.formats.reading import read_items
 from techtrends.formats.records import BadRow, Skip
 from techtrends.formats.sites.hackernews import FROZEN
 from techtrends.model import Comment, Observation, Period
 from techtrends.settings.root import Settings
+from techtrends.timespans import Span, missing
 
 _HUB = "https://huggingface.co"
 _DATA_SET = "datasets/open-index/hacker-news/resolve/main"

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from sqlalchemy import Connection
 
 from techtrends.crawler import disk
-from techtrends.crawler.sources.spans import Span, missing
 from techtrends.settings.crawl import HackerNewsSettings
 from techtrends.store import coverage
 from techtrends.times import DAY, YEAR, iso_time
+from techtrends.timespans import Span, missing
 from techtrends.workspace import Workspace
 
 HACKER_NEWS_BEGAN = 1159660800  # October 2006

@@ -3,7 +3,8 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from techtrends.crawler.sources.spans import Found, missing, walk_back
+from techtrends.crawler.sources.spans import Found, walk_back
+from techtrends.timespans import missing
 
 
 @given(st.lists(st.integers(0, 60)), st.integers(0, 60), st.integers(0, 60), st.integers(1, 5))

@@ -8,11 +8,12 @@ from typing import Any
 from techtrends.batches import batched
 from techtrends.crawler.sources.base import Batch, Context
 from techtrends.crawler.sources.firebase import Firebase
-from techtrends.crawler.sources.spans import Found, Span, walk_back
+from techtrends.crawler.sources.spans import Found, walk_back
 from techtrends.formats import fields
 from techtrends.formats.sites import hackernews
 from techtrends.model import Comment, Observation, Period
 from techtrends.times import DAY
+from techtrends.timespans import Span
 
 # It may not have indexed the very latest items yet.
 LAG_SECONDS = 600

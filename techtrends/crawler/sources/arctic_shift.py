@@ -5,13 +5,14 @@ from functools import partial
 
 from techtrends.crawler.failures import FetchError, Reason
 from techtrends.crawler.sources.base import Batch, Context
-from techtrends.crawler.sources.spans import Found, joined, missing, walk_back
+from techtrends.crawler.sources.spans import Found, walk_back
 from techtrends.errors import Unavailable
 from techtrends.formats import fields
 from techtrends.formats.sites.reddit import submission
 from techtrends.model import Period
 from techtrends.settings.crawl import RedditSettings
 from techtrends.times import DAY
+from techtrends.timespans import joined, missing
 
 # A query that takes the archive too long is answered with this status, and asked again for less.
 _TIMED_OUT = 422

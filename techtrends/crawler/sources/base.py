@@ -7,13 +7,13 @@ from typing import Any, ClassVar, Self
 
 from techtrends.crawler.api import Api
 from techtrends.crawler.fetcher import Fetcher
-from techtrends.crawler.sources.spans import Span, joined
 from techtrends.errors import InvalidInput
 from techtrends.model import Absence, Comment, Observation, Period
 from techtrends.settings.crawl import SourceSettings
 from techtrends.store import crawl_sources, hiding, posts
 from techtrends.store.database import Database
 from techtrends.times import iso_time
+from techtrends.timespans import Span, joined
 
 
 @dataclass

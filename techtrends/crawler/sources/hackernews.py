@@ -11,9 +11,9 @@ from techtrends.crawler.sources.hiring_threads import hiring_threads
 from techtrends.crawler.sources.live_comments import LiveComments
 from techtrends.crawler.sources.rechecks import Rechecks
 from techtrends.crawler.sources.setbacks import Setbacks
-from techtrends.crawler.sources.spans import joined, missing
 from techtrends.formats.sites.hackernews import item
 from techtrends.settings.crawl import HackerNewsSettings
+from techtrends.timespans import joined, missing
 
 log = logging.getLogger(__name__)
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from techtrends.analysis.hiring.threads import HiringPost, hiring_month, monthly_threads
 from techtrends.crawler.sources.algolia import LAG_SECONDS, Algolia
 from techtrends.crawler.sources.base import Batch, Context
-from techtrends.crawler.sources.spans import missing
 from techtrends.model import Observation
 from techtrends.store import coverage
 from techtrends.times import DAY
+from techtrends.timespans import missing
 
 # The stretches of time whose threads are stored.
 _SEARCHED = "searched.hiring"

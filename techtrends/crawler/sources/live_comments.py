@@ -9,13 +9,13 @@ from techtrends.crawler.sources.base import Batch, Context
 from techtrends.crawler.sources.firebase import ATTEMPTS, Firebase, Items
 from techtrends.crawler.sources.rechecks import CommentRechecks
 from techtrends.crawler.sources.setbacks import Setbacks
-from techtrends.crawler.sources.spans import missing
 from techtrends.formats import fields
 from techtrends.formats.sites import hackernews
 from techtrends.model import Comment, Period
 from techtrends.settings.crawl import HackerNewsSettings
 from techtrends.store import comments, coverage
 from techtrends.times import DAY, YEAR
+from techtrends.timespans import missing
 
 # The highest id that was read, and the latest time among the items up to it.
 _READ = "comments.read"

@@ -4,10 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 
-import numpy as np
-
 from techtrends.analysis.topics.tagger import Topics
-from techtrends.analysis.trends.coverage import runs
 from techtrends.effort import checkpoint
 from techtrends.errors import Unavailable
 from techtrends.index.comments.catalogue import Catalogue
@@ -20,6 +17,7 @@ from techtrends.index.compile import LONG_QUERY
 from techtrends.index.fields import COMMENT_FIELDS
 from techtrends.index.query import Field, Node, size, terms
 from techtrends.index.scope import Scope
+from techtrends.timespans import joined
 
 # The names of the stand-ins: before any comment was published, and when no catalogue is sound.
 EMPTY, LOST = "empty", "lost"
@@ -39,8 +37,9 @@ class CommentShelf:
         held = {part.record.name for part in parts}
         missing = [record for record in catalogue.parts if record.name not in held and record.size]
         self.waiting = sum(record.size for record in missing)
+        spans = joined((record.days[0], record.days[1] + 1) for record in missing)
         # The first and last day of each stretch that has comments waiting.
-        self.gaps = _joined([record.days for record in missing])
+        self.gaps = [(first, end - 1) for first, end in spans]
         # For cache keys: a part can be found damaged after its catalogue was published.
         self.edition = f"{name}/{len(parts)}"
         self._without = lru_cache(8)(self._without_recipes)
@@ -85,10 +84,3 @@ class CommentShelf:
     def _without_recipes(self, recipes: frozenset[str]) -> "CommentShelf":
         parts = [part for part in self.parts if part.record.recipe not in recipes]
         return type(self)(self.name, self.catalogue, parts)
-
-
-def _joined(stretches: list[tuple[int, int]]) -> list[tuple[int, int]]:
-    flags = np.zeros(max((last for _, last in stretches), default=0) + 1, bool)
-    for first, last in stretches:
-        flags[first : last + 1] = True
-    return runs(flags)
