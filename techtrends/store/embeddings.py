@@ -5,14 +5,16 @@ from collections.abc import Iterable
 import numpy as np
 from sqlalchemy import Connection
 
+from techtrends.store import tallies
 from techtrends.store.database import LISTED, as_json
 
 
 def save(connection: Connection, rows: list[tuple[int, int, bytes]]) -> None:
     """Store `(post id, digest of its text, vector)`, for posts that still exist."""
+    # REPLACE would not set off the trigger that counts the old ones out.
+    forget(connection, (post_id for post_id, _, _ in rows))
     connection.exec_driver_sql(
-        "INSERT OR REPLACE INTO embeddings (post_id, digest, vector)"
-        " SELECT id, ?, ? FROM posts WHERE id = ?",
+        "INSERT INTO embeddings (post_id, digest, vector) SELECT id, ?, ? FROM posts WHERE id = ?",
         [(digest, vector, post_id) for post_id, digest, vector in rows],
     )
 
@@ -57,7 +59,7 @@ def missing(connection: Connection, limit: int) -> list[int]:
 
 
 def count(connection: Connection) -> int:
-    return connection.exec_driver_sql("SELECT count(*) FROM embeddings").scalar_one()
+    return tallies.size_of(connection, "embeddings")
 
 
 def cursor(connection: Connection) -> int:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 
 from techtrends.model import Absence, Key, Observation
-from techtrends.store import changes, hiding, links, pages, removals
+from techtrends.store import changes, hiding, links, pages, removals, tallies
 from techtrends.store.database import as_json
 
 FIELDS = tuple(field.name for field in fields(Observation) if field.name not in ("text", "html"))
@@ -228,4 +228,4 @@ def source_names(connection: Connection) -> list[str]:
 
 
 def count(connection: Connection) -> int:
-    return connection.exec_driver_sql("SELECT count(*) FROM posts").scalar_one()
+    return tallies.size_of(connection, "posts")

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from techtrends.model import Period
-from techtrends.store import changes, coverage, posts, removals
+from techtrends.store import changes, coverage, embeddings, posts, removals
 from tests.support import at, post, publish, store
 
 
@@ -124,3 +124,16 @@ def test_periods_that_touch_are_joined_but_gaps_and_files_stay(db):
             coverage.record(connection, Period("b", start, end, "import"))
         assert [period[1:3] for period in coverage.periods(connection, "a")] == [(0, 15), (20, 30)]
         assert len(coverage.periods(connection, "b")) == 3
+
+
+def test_posts_and_embeddings_are_counted_without_reading_them(workspace, db):
+    store(workspace, *(post("A title", id=number) for number in range(1, 6)))
+    with db.write() as connection:
+        embeddings.save(connection, [(post_id, 0, b"old") for post_id in (1, 2, 3, 99)])
+        embeddings.save(connection, [(post_id, 1, b"new") for post_id in (3, 4)])
+        removals.remove_posts(connection, [("hackernews", "2")], cause="operator")
+    with db.read() as connection:
+        read = set()
+        connection.connection.set_authorizer(lambda _, table, *rest: read.add(table) or 0)
+        assert (posts.count(connection), embeddings.count(connection)) == (4, 3)
+    assert read.isdisjoint({"posts", "embeddings"}) and "tallies" in read

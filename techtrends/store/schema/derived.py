@@ -218,6 +218,7 @@ switches = Table(
     sparse_index("switches_by_post", "post_id"),
     **NUMBERED,
 )
+tallies = Table("tallies", metadata, *key(Text, "name"), *required(Integer, "size"), **CLUSTERED)
 
 # What was found with the corrections laid over it, and the mentions that only a correction states.
 VIEWS = {
@@ -232,4 +233,8 @@ TRIGGERS = {
     "job_changes": comment_changes,
     "switch_loses_comment": comment_changes,
     "switch_loses_title": posts,
+    "posts_grow": posts,
+    "posts_shrink": posts,
+    "embeddings_grow": embeddings,
+    "embeddings_shrink": embeddings,
 }
