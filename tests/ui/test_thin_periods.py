@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.ui.support import visit
+from tests.ui.support import downloaded, visit
 
 
 def test_a_month_of_one_post_among_full_ones_has_a_count_but_no_share_on_the_chart(page):
@@ -21,6 +21,7 @@ def test_a_month_of_one_post_among_full_ones_has_a_count_but_no_share_on_the_cha
     visit(page, "/explore?query=rust&range=1y&interval=month")
     expect(page.locator(".plot .series .dot")).to_have_count(months[0] - 4)
     expect(page.locator("#trend")).to_contain_text("too few posts to draw a share")
+    assert b"too few posts" in downloaded(page, page.locator(".chart-actions").get_by_text("SVG"))
 
     page.get_by_role("radio", name="Count", exact=True).check()
     expect(page.locator(".plot .series .dot")).to_have_count(months[0])

@@ -88,33 +88,35 @@ function some(names) {
 /** A backfill skips what was collected, so one command covers all of a source's outages. */
 function outageNote(shelf, [source, outages]) {
   const ranges = outages.map(({ start, end }) => rangeName(start, end));
-  return el(
-    "p.quiet.gap-note",
-    `${sourceName(source)} was not fully collected for ${some(ranges.reverse())}. `,
-    outages[0].backfill &&
+  return {
+    text: `${sourceName(source)} was not fully collected for ${some(ranges.reverse())}.`,
+    advice:
+      outages[0].backfill &&
       fillWith(backfillCommand(shelf, [source], outages[0].start, outages.at(-1).end)),
-  );
+  };
 }
 
-export function gapNotes({ gaps, thin, outages, daysOf, request, unit }) {
+/** What the lines leave out. A picture has the `text`, and a page its `advice` as well. */
+export function omissions({ gaps, thin, outages, daysOf, request, unit }) {
   const isOutage = ([from, to]) => outages.some(({ start, end }) => start <= from && to <= end);
+  const named = (ranges) => some(ranges.map((range) => rangeName(...range)));
   const days = gaps.map((gap) => daysOf(gap)).filter((range) => !isOutage(range));
+  const bySource = d3.groups(outages, ({ source }) => source);
   return [
-    d3.groups(outages, ({ source }) => source).map((group) => outageNote(shelfOf(request), group)),
-    days.length > 0 &&
-      el(
-        "p.quiet.gap-note",
-        `${nothingOf(unit)} collected for ${some(days.map((range) => rangeName(...range)))}. `,
-        howToFill(request, days[0][0], days.at(-1)[1]),
-      ),
-    thin.length > 0 &&
-      el(
-        "p.quiet.gap-note",
-        `There are too few ${unit}s to draw a share for `,
-        `${some(thin.map((run) => rangeName(...daysOf(run))))}. The table has the numbers.`,
-      ),
-  ];
+    ...bySource.map((group) => outageNote(shelfOf(request), group)),
+    days.length > 0 && {
+      text: `${nothingOf(unit)} collected for ${named(days)}.`,
+      advice: howToFill(request, days[0][0], days.at(-1)[1]),
+    },
+    thin.length > 0 && {
+      text: `There are too few ${unit}s to draw a share for ${named(thin.map((run) => daysOf(run)))}.`,
+      advice: "The table has the numbers.",
+    },
+  ].filter(Boolean);
 }
+
+export const gapNotes = (model) =>
+  omissions(model).map(({ text, advice }) => el("p.quiet.gap-note", `${text} `, advice));
 
 /** A key to the marks that this chart has, which opens to their explanations. */
 export function marksExplained({ measure, buckets, gaps, outages, breaks, lines, asOf, unit }) {

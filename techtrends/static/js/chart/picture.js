@@ -4,6 +4,7 @@ import { bucketName, dayName, rangeName } from "../lib/dates.js";
 import { el } from "../lib/dom.js";
 import { capital } from "../lib/format.js";
 import { breakText } from "./breaks.js";
+import { omissions } from "./notes.js";
 import { drawPlot } from "./plot.js";
 
 const [WIDTH, PLOT_HEIGHT, PADDING, ROW] = [1200, 460, 28, 22];
@@ -59,6 +60,7 @@ function compose(svg, model) {
       ({ number, start, title }) => `${number}. ${bucketName(start, model.interval)}: ${title}`,
     ),
     ...model.breaks.map((change) => `◆ ${dayName(change.date)}, ${breakText(change, model.unit)}`),
+    ...omissions(model).map(({ text }) => text),
     `${model.measure.band ? "Bands are 95% intervals. " : ""}Dashes lead to partial periods. TechTrends, as of ${dayName(model.asOf)}.`,
   ];
   for (const text of notes) write("tick", printable(text, 170), PADDING, (y += ROW));
