@@ -81,7 +81,7 @@ class PostSubject(Subject[Chart]):
 
     def _spikes(self, chart: Chart, histogram: Histogram, matches: tantivy.Query) -> list[Spike]:
         spikes = []
-        for place, usual in chart.spikes(histogram):
+        for place, usual in chart.peaks(histogram.counts):
             first, end = chart.edges[place : place + 2].tolist()
             days = range(max(first, chart.range[0]), min(end, chart.range[1] + 1))
             count = int(histogram.counts[place])

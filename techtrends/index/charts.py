@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from tantivy import Query
 
-from techtrends.analysis.trends.spikes import spikes
 from techtrends.index.frame import Frame
 from techtrends.index.inverted import ID_MASK
 from techtrends.index.kinds import KindTurn
@@ -41,11 +40,6 @@ class Chart(Frame[Shelf]):
         days = slice(window[0], window[1] + 1)
         own = self.shelf.census.source(source).counts[days].sum()
         return float(own / max(self._coverage.counts[days].sum(), 1))
-
-    def spikes(self, histogram: Histogram) -> list[tuple[int, float]]:
-        # Where one source is missing, the others' share would pass for a spike.
-        found = spikes(histogram.counts, self.total * self.well_covered)
-        return self.without_steps(found, histogram.counts)
 
     def histogram(self, query: Query, popularity: bool = True) -> Histogram:
         """`query` should hold no dates: tantivy scans every post for them, and this does not."""

@@ -10,7 +10,7 @@ import numpy as np
 
 from techtrends.analysis.trends.buckets import Buckets, Interval
 from techtrends.analysis.trends.coverage import Present
-from techtrends.analysis.trends.spikes import is_only_a_step
+from techtrends.analysis.trends.spikes import is_only_a_step, spikes
 from techtrends.index.comments.shelf import CommentShelf
 from techtrends.index.scope import Scope
 from techtrends.index.shelf import Shelf
@@ -91,13 +91,22 @@ class Frame(Generic[S]):
     def well_covered(self) -> np.ndarray:
         return self.coverage >= _WELL_COVERED
 
+    @cached_property
+    def usable_total(self) -> np.ndarray:
+        """Where one source is missing, the others' share would pass for a spike."""
+        return self.total * self.well_covered
+
+    def peaks(self, counts: np.ndarray) -> list[tuple[int, float]]:
+        """The buckets whose counts stand out, each with its usual count."""
+        return self.without_steps(spikes(counts, self.usable_total), counts)
+
     def without_steps(
-        self, spikes: list[tuple[int, float]], counts: np.ndarray
+        self, found: list[tuple[int, float]], counts: np.ndarray
     ) -> list[tuple[int, float]]:
         """Of spikes and their usual counts, those that no change of what is collected explains."""
         eras = np.searchsorted([change.day for change in self.breaks], self.edges[1:])
-        usable = self.total * self.well_covered
-        return [spike for spike in spikes if not is_only_a_step(spike[0], counts, usable, eras)]
+        totals = self.usable_total
+        return [spike for spike in found if not is_only_a_step(spike[0], counts, totals, eras)]
 
     @cached_property
     def coverage(self) -> np.ndarray:

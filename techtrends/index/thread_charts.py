@@ -7,7 +7,6 @@ import numpy as np
 
 from techtrends.analysis.trends import growth
 from techtrends.analysis.trends.buckets import Buckets, Interval, sums_between
-from techtrends.analysis.trends.spikes import spikes
 from techtrends.analysis.trends.threads import GroupedCounts
 from techtrends.index.comments.matches import CommentMatches
 from techtrends.index.comments.shelf import CommentShelf
@@ -50,8 +49,7 @@ class ThreadLine:
 
     def peaks(self) -> list[tuple[int, float]]:
         """Those that stand out at all."""
-        chart, count = self._chart, self._grouped.count
-        return chart.without_steps(spikes(count, chart.total * chart.well_covered), count)
+        return self._chart.peaks(self._grouped.count)
 
     def matches_in(self, place: int) -> CommentMatches:
         chart = self._chart
