@@ -16,6 +16,7 @@ from techtrends.answers.listing import FacetValue, labelled
 from techtrends.answers.marking import Marker
 from techtrends.answers.parameters import Matching
 from techtrends.answers.request import Desk, R, about
+from techtrends.answers.term_windows import week_and_wider, year_of_months
 from techtrends.answers.thread_series import JobSubject, ThreadSubject
 from techtrends.errors import BadParameter
 from techtrends.index.comments.matches import CommentMatches
@@ -41,8 +42,9 @@ class Collection:
     # What its charts are drawn with.
     chart: type[ThreadChart]
     subject: type[ThreadSubject]
-    # What its terms are chosen from.
+    # What its terms are chosen from, and in which days.
     talk: type[Talk]
+    term_windows: Callable[[AnyShelf, Scope], list[tuple[int, int]]]
     # What its lists are made of.
     reply: type[CommentList]
     results: Callable[[Connection, Sequence[int], Marker], Mapping[int, CommentResult]]
@@ -75,6 +77,7 @@ COLLECTIONS = {
         chart=ThreadChart,
         subject=ThreadSubject,
         talk=Talk,
+        term_windows=week_and_wider,
         reply=CommentList,
         results=comment_results,
         usual_facets=("source", "topic", "company"),
@@ -87,6 +90,7 @@ COLLECTIONS = {
         chart=JobChart,
         subject=JobSubject,
         talk=JobTalk,
+        term_windows=year_of_months,
         reply=JobList,
         results=job_results,
         usual_facets=("topic", "company", "remote", "location"),

@@ -46,9 +46,9 @@ class CommentSearch:
         scope, size = asked.scope(desk.snapshot), asked.page_size()
         checkpoint(costly=size > MOST_RESULTS)
         node, question = typed, None
-        notices = self._collection.notices(shelf.knowing(typed, desk.workspace.topics), scope)
+        notices = self._collection.notices(shelf.knowing(typed, desk.topics), scope)
         if self._mode.match == "meaning" and not self._mode.raw:
-            node, optional = loosened(typed, desk.workspace.topics, self.count)
+            node, optional = loosened(typed, desk.topics, self.count)
             question = _question(typed)
             if optional:
                 lacking = " or ".join(f"'{word}'" for word in optional)

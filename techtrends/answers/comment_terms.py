@@ -91,16 +91,13 @@ class CommentStudy:
 
     def _terms(self, baseline: Window | None, limit: int) -> list[Term]:
         """Without a baseline, the popular ones."""
-        window, workspace = self._window, self._desk.workspace
+        window, settings = self._window, self._desk.workspace.settings.topics
         said = self._sample(window._replace(start=baseline.end) if baseline else window, _OF_WINDOW)
         if not said:
             return []
         said += self._sample(baseline, _OF_BASELINE) if baseline else []
-        least, rate = (
-            workspace.settings.topics.min_links,
-            workspace.settings.topics.false_discovery_rate,
-        )
-        talk = self._new_talk(said, workspace.topics, window, max(least, 2))
+        least, rate = settings.min_links, settings.false_discovery_rate
+        talk = self._new_talk(said, self._desk.topics, window, max(least, 2))
         counting = Counting(self._starts, self._totals, self._by_bucket, self._mentions)
         terms = TalkTerms(talk, counting, window)
         return terms.rising(baseline.end, limit, least, rate) if baseline else terms.popular(limit)

@@ -118,7 +118,7 @@ class HiringRequest(AboutJobs[Hiring]):
     def _add_lists(
         self, desk: Desk, selection: JobSelection, reply: Hiring, recent: Days, earlier: Days | None
     ) -> None:
-        names = {name.topic.id: name.topic.name for name in desk.workspace.topics.names}
+        names = {name.topic.id: name.topic.name for name in desk.topics.names}
 
         def demand_in(days: Days) -> Demand:
             # The list of topics may have changed since the last update.

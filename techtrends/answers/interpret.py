@@ -83,7 +83,7 @@ class InterpretRequest(Dated[Interpretation]):
     interval: Annotated[Interval | None, about("In place of the one that suits the range.")] = None
 
     def answer(self, desk: Desk) -> Interpretation:
-        topics = desk.workspace.topics
+        topics = desk.topics
         queries = interpret(self.query, topics, by_meaning=self.match == "meaning")
         link = next(filter(None, map(link_in, self.query)), None)
         shelf = shelf_of(desk.snapshot, self.in_)

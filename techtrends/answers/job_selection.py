@@ -53,7 +53,7 @@ class JobSelection:
         if asked.query:
             resolved = resolve(desk, asked.query, _EXACTLY)
             self._node, self.notices = resolved.node, resolved.notices
-        shelf = desk.snapshot.jobs.knowing(self._node, desk.workspace.topics)
+        shelf = desk.snapshot.jobs.knowing(self._node, desk.topics)
         # It refuses a lost index and a query that does not suit jobs, also if there are none.
         shelf.matching(self._node, scope)
         present = present_of(desk.workspace)

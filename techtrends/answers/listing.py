@@ -128,6 +128,6 @@ def labelled(desk: Desk, counts: dict[str, list[tuple[str, int]]]) -> dict[str, 
     for facet in facets["company"]:
         facet.label = named[facet.value].name if facet.value in named else facet.value
     for facet in facets.get("topic", ()):
-        if topic := desk.workspace.topics.by_id.get(facet.value):
+        if topic := desk.topics.by_id.get(facet.value):
             facet.label = topic.name
     return facets

@@ -63,9 +63,7 @@ def _any_of(heads: set[str]) -> str:
 def spellings(desk: Desk, term: Term) -> Iterator[Run]:
     match term:
         case Field("topic", topic):
-            yield from (
-                name.words for name in desk.workspace.topics.names if name.topic.id == topic
-            )
+            yield from (name.words for name in desk.topics.names if name.topic.id == topic)
         case Field("company", company):
             with desk.workspace.db.read() as connection:
                 named = companies.by_ids(connection, [company])

@@ -44,7 +44,7 @@ def with_phrase(query: str) -> str:
 
 
 def interpreted(desk: Desk, query: str) -> InterpretedQuery:
-    meant, *others = interpret([query], desk.workspace.topics, by_meaning=False)
+    meant, *others = interpret([query], desk.topics, by_meaning=False)
     if others:
         raise BadParameter("query", "it names several subjects; ask for one at a time.")
     as_phrase = with_phrase(query)
@@ -82,7 +82,7 @@ def _names(desk: Desk, query: str, term: Term) -> Iterator[str]:
     """The usual one first. Not a topic's parts: PostGIS may be slow where Postgres is not."""
     match term:
         case Field("topic", topic_id):
-            topic = desk.workspace.topics.by_id[topic_id]
+            topic = desk.topics.by_id[topic_id]
             names = topic.name, *topic.aliases, *topic.ambiguous
             yield from (name for name in names if name not in topic.parts)
         case Field(_, company_id):

@@ -104,7 +104,7 @@ class OpinionsRequest(Dated[Opinions]):
         sides: dict[bool, list[Voice]] = {True: [], False: []}
         for voice in _voices(desk, reader, ids):
             sides[voice.judgement.is_praise].append(voice)
-        marker, aware = Marker(desk, node), shelf.knowing(node, desk.workspace.topics)
+        marker, aware = Marker(desk, node), shelf.knowing(node, desk.topics)
         return Opinions(
             subject=subject.label,
             query=query,

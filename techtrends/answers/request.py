@@ -14,7 +14,6 @@ from typing import (
     ClassVar,
     Generic,
     Literal,
-    NamedTuple,
     Self,
     TypeVar,
     get_type_hints,
@@ -24,6 +23,7 @@ import numpy as np
 from pydantic import Field, TypeAdapter, ValidationError
 from pydantic.fields import FieldInfo
 
+from techtrends.analysis.topics.tagger import Topics
 from techtrends.answers.reply import Reply
 from techtrends.errors import BadParameter
 from techtrends.index.snapshot import Snapshot
@@ -33,7 +33,8 @@ from techtrends.workspace import Workspace
 R = TypeVar("R", bound=Reply, covariant=True)
 
 
-class Desk(NamedTuple):
+@dataclass(frozen=True)
+class Desk:
     """What one question is answered from."""
 
     workspace: Workspace
@@ -44,6 +45,11 @@ class Desk(NamedTuple):
     @property
     def snapshot(self) -> Snapshot:
         return self.current.for_questions()
+
+    @cached_property
+    def topics(self) -> Topics:
+        """Read once, so that an edit of the list can't change it halfway through an answer."""
+        return self.workspace.topics
 
 
 def about(text: str, **limits: Any) -> Any:

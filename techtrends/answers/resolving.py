@@ -54,9 +54,8 @@ def known_in(desk: Desk) -> Known:
         with workspace.db.read() as connection:
             return [found.id for found in company_search.near(connection, name, SUGGESTED)]
 
-    topics = workspace.topics
     sources = list(dict.fromkeys([*posts.sources, *desk.snapshot.comments.sources]))
-    return Known(topics, sources, lambda: posts.titles.lexicon, company, starting_with, near)
+    return Known(desk.topics, sources, lambda: posts.titles.lexicon, company, starting_with, near)
 
 
 def resolve(desk: Desk, query: str, mode: MatchMode) -> ResolvedQuery:
@@ -104,6 +103,6 @@ def read_as_typed(
     desk: Desk, text: str, mode: MatchMode
 ) -> tuple[ResolvedQuery, list[InterpretedQuery]]:
     """As the search box, a follow and a watch do: names are topics, and a list is any of it."""
-    meant = interpret([text], desk.workspace.topics, by_meaning=mode.match == "meaning")
+    meant = interpret([text], desk.topics, by_meaning=mode.match == "meaning")
     asked = " OR ".join(f"({each.query})" for each in meant) if meant[1:] else meant[0].query
     return resolve(desk, asked, mode), meant

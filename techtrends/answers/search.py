@@ -182,7 +182,7 @@ def _is_better(desk: Desk, mended: Node, typed: Node, mode: MatchMode) -> bool:
         return False
     # A slip of a technology's name in some page is no match for it.
     is_topic = all(
-        isinstance(term, Field) or desk.workspace.topics.resolve(" ".join(term.tokens))
+        isinstance(term, Field) or desk.topics.resolve(" ".join(term.tokens))
         for term in after - before
     )
     if exists(*_telling(typed), in_title=mode.titles_only or is_topic):

@@ -106,7 +106,7 @@ class Subject(ABC, Generic[F]):
     def _count(self, node: Node, chart: F) -> int: ...
 
     def _with_topics(self) -> tuple[str, Node] | None:
-        meant = interpret([self._query], self._desk.workspace.topics, by_meaning=False)
+        meant = interpret([self._query], self._desk.topics, by_meaning=False)
         if len(meant) != 1 or not meant[0].topics:
             return None
         return meant[0].query, resolve(self._desk, meant[0].query, self._mode).node

@@ -89,7 +89,7 @@ class AboutSwitches(Dated[R], Paged[R]):
         start, end = self.seconds()
         start = max(start, (scope.first_day or 0) * DAY)
         end = end if scope.last_day is None else (scope.last_day + 1) * DAY
-        sources, known = source_names(desk.snapshot, self.source), desk.workspace.topics.by_id
+        sources, known = source_names(desk.snapshot, self.source), desk.topics.by_id
         found = switches.statements(
             connection, topics, (start, end), sources, self.start(connection).newest
         )
@@ -123,7 +123,7 @@ class SwitchSentencesRequest(AboutSwitches[SwitchSentences]):
     new: Annotated[Name, about("The topic that took its place.", examples=["postgresql"])]
 
     def answer(self, desk: Desk) -> SwitchSentences:
-        topics = desk.workspace.topics
+        topics = desk.topics
         pair = topic_id("old", self.old, topics), topic_id("new", self.new, topics)
         with desk.workspace.db.read() as connection:
             found = self.statements(desk, connection, pair[:1], self.scope(desk.snapshot))

@@ -90,7 +90,7 @@ class SwitchesRequest(AboutSwitches[Switches]):
     examples: Annotated[int, about("How many sentences each flow shows.", ge=0, le=10)] = 3
 
     def answer(self, desk: Desk) -> Switches:
-        topics = desk.workspace.topics
+        topics = desk.topics
         asked = _asked(self.query, topics)
         scope = within_dates(self.scope(desk.snapshot), self.query)
         with desk.workspace.db.read() as connection:

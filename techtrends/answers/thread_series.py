@@ -25,13 +25,13 @@ class ThreadSubject(Subject[ThreadChart]):
 
     def notices(self, lines: list[Series]) -> list[str]:
         shelf = self._whole.shelf
-        if untagged := shelf.size - shelf.knowing(self._node, self._desk.workspace.topics).size:
+        if untagged := shelf.size - shelf.knowing(self._node, self._desk.topics).size:
             return [f"{untagged:,} {self._noun} are a gap for '{self._query}' until tagged anew."]
         return super().notices(lines)
 
     def _draw(self, series: Series, chart: ThreadChart) -> list[Break]:
         node = for_comments(self._desk, self._node)
-        chart = chart.on(chart.shelf.knowing(node, self._desk.workspace.topics))
+        chart = chart.on(chart.shelf.knowing(node, self._desk.topics))
         line = self.new_line(chart, node)
         series.points, series.growth = line.points(), growth_of(chart, line.measure)
         spikes = dict(line.spikes())

@@ -19,4 +19,4 @@ class TopicListRequest(Request[ListedTopics]):
     path = "/topics/list"
 
     def answer(self, desk: Desk) -> ListedTopics:
-        return ListedTopics(desk.workspace.topics.listed())
+        return ListedTopics(desk.topics.listed())

@@ -6,7 +6,6 @@ from functools import partial
 from typing import Annotated, Literal
 
 import numpy as np
-from dateutil.relativedelta import relativedelta
 from typing_extensions import TypedDict
 
 from techtrends.analysis.terms.corpus import Corpus
@@ -14,8 +13,6 @@ from techtrends.analysis.terms.popular import popular_terms
 from techtrends.analysis.terms.report import Term, TermReport, Window
 from techtrends.analysis.terms.rising import rising_terms
 from techtrends.analysis.terms.study import reach
-from techtrends.analysis.trends.buckets import Buckets
-from techtrends.analysis.trends.selection import without_trickles
 from techtrends.answers.collections import InAnyCollection, Where, noun_of, shelf_of
 from techtrends.answers.comment_query import for_comments
 from techtrends.answers.comment_terms import CommentStudy
@@ -25,6 +22,7 @@ from techtrends.answers.parameters import Limit
 from techtrends.answers.reply import Reply
 from techtrends.answers.request import Desk, about
 from techtrends.answers.resolving import resolve
+from techtrends.answers.term_windows import week_and_wider
 from techtrends.effort import checkpoint
 from techtrends.index.comments.shelf import CommentShelf
 from techtrends.index.frame import AnyShelf
@@ -32,12 +30,12 @@ from techtrends.index.query import EVERYTHING, Field, Node, wanted, wanted_token
 from techtrends.index.scope import Scope
 from techtrends.preprocess.tokens import tokens
 from techtrends.store import documents
-from techtrends.times import DAY, date_of, day_of
+from techtrends.times import DAY, date_of
 
 Kind = Literal["rising", "popular"]
 _LONG_WINDOW_DAYS = 366
-# Without dates, a week gives way to these until there are so many terms, whatever the limit.
-_WIDER_DAYS, _FULL_LIST = (30, 90, 365), 8
+# A window gives way to a wider one until there are so many terms, whatever the limit.
+_FULL_LIST = 8
 # A window with so many items is quiet rather than thin, and a wider one would only be slow.
 _AMPLE_ITEMS = 20_000
 
@@ -83,19 +81,12 @@ class TopicsRequest(InAnyCollection[TermList], Narrowing[TermList]):
 
     def answer(self, desk: Desk) -> TermList:
         shelf, asked = shelf_of(desk.snapshot, self.in_), self.scope(desk.snapshot)
-        scope = asked.newest_week(_newest(shelf, asked.undated()))
-        if scope.last_day is None:
-            scope = asked.newest_week(shelf.census.span(Scope()))
-        first, last = scope.first_day or 0, scope.last_day or scope.first_day or 0
-        if self.in_ == "jobs":
-            found = self._terms(desk, shelf, asked, *_months_of_jobs(shelf, asked, last))
-            return replace(found, results=found.results[: self.limit])
-        best = widest = self._terms(desk, shelf, asked, first, last)
-        oldest, _ = shelf.census.span(asked.undated()) or (first, last)
-        for days in _WIDER_DAYS if asked == asked.undated() else ():
-            if len(best.results) >= _FULL_LIST or widest.total >= _AMPLE_ITEMS or first <= oldest:
+        windows = self.collection.term_windows if self.collection else week_and_wider
+        narrowest, *wider = windows(shelf, asked)
+        best = widest = self._terms(desk, shelf, asked, *narrowest)
+        for first, last in wider:
+            if len(best.results) >= _FULL_LIST or widest.total >= _AMPLE_ITEMS:
                 break
-            first = max(last - days + 1, oldest)
             widest = self._terms(desk, shelf, asked, first, last)
             if len(widest.results) > len(best.results):
                 why = f"A week has too few terms, so these are of {last - first + 1} days."
@@ -113,7 +104,7 @@ class TopicsRequest(InAnyCollection[TermList], Narrowing[TermList]):
             node, notices = self._narrowing(desk)
             notices += self.collection.notices(shelf, asked)
             within = for_comments(desk, node)
-            knowing = shelf.knowing(within, desk.workspace.topics)
+            knowing = shelf.knowing(within, desk.topics)
             study = CommentStudy(desk, knowing, within, asked, window, self.collection.talk)
             report = study.report(self.kind, limit + len([*wanted(node)]))
         else:
@@ -147,23 +138,6 @@ class TopicsRequest(InAnyCollection[TermList], Narrowing[TermList]):
         return resolved.node, resolved.notices
 
 
-def _newest(shelf: AnyShelf, scope: Scope) -> tuple[int, int] | None:
-    """The days in scope, less any late replies after the last thread."""
-    span = shelf.census.span(scope)
-    if span and isinstance(shelf, CommentShelf):
-        return span[0], int(np.flatnonzero(without_trickles(shelf.census.totals(scope).by_day))[-1])
-    return span
-
-
-def _months_of_jobs(shelf: AnyShelf, asked: Scope, last: int) -> tuple[int, int]:
-    """A window without an end runs to the newest month's, and one without a start is a year."""
-    if asked.last_day is None:
-        newest = max(last, *shelf.census.span(asked.undated()) or (last,))
-        last = int(Buckets.covering("month", newest, newest).edges[-1]) - 1
-    year_before = max(day_of(date_of(last + 1) - relativedelta(years=1)), 0)
-    return year_before if asked.first_day is None else asked.first_day, last
-
-
 def _report(desk: Desk, kind: Kind, ids: np.ndarray, window: Window, limit: int) -> TermReport:
     snapshot, settings = desk.snapshot, desk.workspace.settings.topics
     columns, census = snapshot.posts.columns, snapshot.posts.census
@@ -171,7 +145,7 @@ def _report(desk: Desk, kind: Kind, ids: np.ndarray, window: Window, limit: int)
     with desk.workspace.db.read() as connection:
         corpus = Corpus(
             snapshot.posts.titles.vocabulary,
-            desk.workspace.topics,
+            desk.topics,
             among=ids,
             time=columns.time,
             link=columns.link,

@@ -57,7 +57,7 @@ class WatchCommandRequest(InAnyCollection[WatchCommand]):
         own = "".join(each if each.isprintable() else " " for each in self.query).strip()
         mode = self.mode("meaning", "all")
         resolve(desk, own, mode)
-        query = _proof_against_reading(" ".join([*self._filters(desk), own]), desk.workspace.topics)
+        query = _proof_against_reading(" ".join([*self._filters(desk), own]), desk.topics)
         options = f"--notify 'ADDRESS' --in {_PLACES.get(self.in_, self.in_)}"
         if self.min_votes is not None and self.min_votes > 0:
             options += f" --min-votes {self.min_votes}"

@@ -61,7 +61,7 @@ class ExportRequest(InAnyCollection[ExportMatches], Narrowing[ExportMatches]):
         meant = resolve(desk, self.query, self.mode("exact", "all")) if self.query else None
         node = meant.node if meant else EVERYTHING
         shelf = collection.shelf(desk.snapshot)
-        notices = collection.notices(shelf.knowing(node, desk.workspace.topics), scope)
+        notices = collection.notices(shelf.knowing(node, desk.topics), scope)
         with desk.workspace.db.read() as connection:
             found = np.zeros(comments.newest_id(connection) + 1, bool)
 

@@ -1,9 +1,7 @@
 """What a watch's query asks of each place that it looks in."""
 
-from functools import cached_property
 from typing import NamedTuple
 
-from techtrends.analysis.topics.tagger import Topics
 from techtrends.answers.comment_query import for_comments
 from techtrends.answers.request import Desk
 from techtrends.answers.resolving import read_as_typed
@@ -24,20 +22,9 @@ class WatchedQuery(NamedTuple):
     notices: list[str]
 
 
-class _SteadyWorkspace(Workspace):
-    """It reads the list of topics once, and not several times for each watch."""
-
-    def __init__(self, workspace: Workspace) -> None:
-        vars(self).update(vars(workspace), db=workspace.db)
-
-    @cached_property
-    def topics(self) -> Topics:
-        return self.topic_list.topics()
-
-
 def desk_of(workspace: Workspace, snapshots: Snapshots | None = None) -> Desk:
     snapshots = snapshots or Snapshots(workspace.snapshots)
-    return Desk(_SteadyWorkspace(workspace), snapshots, snapshots.current())
+    return Desk(workspace, snapshots, snapshots.current())
 
 
 def read_query(desk: Desk, rule: Rule) -> WatchedQuery:

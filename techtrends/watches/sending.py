@@ -30,7 +30,7 @@ class _Composer:
         desk = self._desk
         if news.posts:
             # Their votes are the snapshot's, and others may have published since the sending began.
-            desk = desk._replace(current=desk.snapshots.current())
+            desk = desk_of(desk.workspace, desk.snapshots)
         told = read_news(desk, self._marker(rule), news)
         if not told.total:
             return None

@@ -75,7 +75,7 @@ class SpikeFinder:
 
     def _in_comments(self, node: Node, day: int) -> Iterator[tuple[Jump, list[MatchedItem]]]:
         chart = self._comments_chart(day)
-        chart = chart.on(chart.shelf.knowing(node, self._finder.desk.workspace.topics))
+        chart = chart.on(chart.shelf.knowing(node, self._finder.desk.topics))
         usable = _usable(chart)[:, None]
         counts = chart.shelf.matching(node, chart.scope).by_group(chart.buckets) * usable
         if (usual := usual_if_spike(counts, chart.total_by_group * usable)) is not None:
