@@ -1,11 +1,11 @@
 """What is recorded of readers, and the blocks that define browsemaps."""
 
-import re
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, TypeAdapter, model_validator
 
 from techtrends.settings.base import Section
+from techtrends.times import duration_seconds
 
 NAME_PATTERN = r"^[a-z][a-z0-9_-]{0,39}$"
 # The name under which a map's own steps are compared with its variants.
@@ -13,20 +13,11 @@ CONTROL = "control"
 # Shipped maps that other features build on.
 QUERIES = "queries"
 COMPANY_MAPS = ("follows", "companies")
-_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
-
-
-def _seconds(value: Any) -> int:
-    match = re.fullmatch(r"(\d{1,6}(?:\.\d+)?) ?([smhd])", str(value).strip().lower())
-    if match is None:
-        raise ValueError(f'{value!r} is not a duration such as "30m", "6h" or "1d"')
-    return round(float(match[1]) * _SECONDS[match[2]])
-
 
 Name = Annotated[str, Field(pattern=NAME_PATTERN)]
 Action = Literal["view", "click", "search", "follow"]
 Weights = Annotated[dict[Action, Annotated[float, Field(gt=0, le=1000)]], Field(min_length=1)]
-Seconds = Annotated[int, BeforeValidator(_seconds)]
+Seconds = Annotated[int, BeforeValidator(duration_seconds)]
 
 
 class ActivitySettings(Section):

@@ -11,8 +11,7 @@ from techtrends.operate.delivery.addresses import label
 from techtrends.store.watches import memory, outbox, saved
 from techtrends.store.watches.records import Place, Watch
 from techtrends.store.watches.saved import StoredAddress
-from techtrends.times import IsoTime, iso_time
-from techtrends.watches.rules import period_text
+from techtrends.times import IsoTime, duration_text, iso_time
 
 
 @dataclass
@@ -89,7 +88,7 @@ def _listed(watch: Watch, addresses: Sequence[StoredAddress], gathered: int) -> 
         query=rule.query,
         places=list(rule.places),
         min_votes=rule.min_votes,
-        every=period_text(rule.every) if rule.every else None,
+        every=duration_text(rule.every) if rule.every else None,
         on=rule.on,
         added=iso_time(watch.added),
         receivers=list(_receivers(addresses).values()),

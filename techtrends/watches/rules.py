@@ -10,13 +10,11 @@ from techtrends.answers.request import Desk
 from techtrends.errors import BadParameter
 from techtrends.index.query import wanted
 from techtrends.store.watches.records import Place, Rule
-from techtrends.times import DAY
+from techtrends.times import DAY, duration_seconds
 from techtrends.watches.reading import WatchedQuery, read_query
 
 PLACES = get_args(Place)
 _NAME = re.compile(r"\w[\w .+#-]{0,63}(?<! )")
-_UNITS = {"w": 7 * DAY, "d": DAY, "h": 3600, "m": 60, "s": 1}
-_PERIOD = re.compile(rf"([0-9]{{1,9}}) ?([{''.join(_UNITS)}])")
 _LONGEST_PERIOD_DAYS = 366
 _MOST_VOTES = 10**9
 
@@ -57,11 +55,6 @@ def checked_rule(
     return rule, read
 
 
-def period_text(seconds: int) -> str:
-    unit = next(unit for unit, length in _UNITS.items() if not seconds % length)
-    return f"{seconds // _UNITS[unit]}{unit}"
-
-
 def _places(given: Sequence[str], min_votes: int | None, on: str) -> tuple[Place, ...]:
     asked = {*given} or ({"posts", "comments"} if min_votes is None else {"posts"})
     if asked - {*PLACES}:
@@ -79,12 +72,12 @@ def _places(given: Sequence[str], min_votes: int | None, on: str) -> tuple[Place
 def _seconds(every: str | timedelta | None) -> int | None:
     if every is None:
         return None
-    if isinstance(every, timedelta):
-        seconds = int(every.total_seconds())
-    elif typed := _PERIOD.fullmatch(str(every).strip()):
-        seconds = int(typed[1]) * _UNITS[typed[2]]
-    else:
-        raise BadParameter("every", "it should be a number and a unit, such as 30m, 6h, 1d or 1w.")
+    try:
+        seconds = (
+            int(every.total_seconds()) if isinstance(every, timedelta) else duration_seconds(every)
+        )
+    except ValueError:
+        raise BadParameter("every", "it should be a duration such as 30m, 6h, 1d or 1w.") from None
     if not 0 < seconds <= _LONGEST_PERIOD_DAYS * DAY:
         raise BadParameter("every", "it should be more than nothing, and a year at most.")
     return seconds

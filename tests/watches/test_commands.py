@@ -20,6 +20,7 @@ from tests.watches.conftest import ADDRESS
         (["a", "remote:remote"], "field of jobs"),
         (["a", "title:quillo", "--in", "comments"], "no title"),
         (["a", "quillo", "--every", "often"], "such as 30m"),
+        (["a", "quillo", "--every", "1M"], "such as 30m"),
         (["a", "quillo", "--every", "0d"], "more than nothing"),
         (["a", "quillo", "--min-votes", "-1"], "whole number"),
         (["a", "quillo", "--min-votes", "5", "--in", "comments"], "only posts have votes"),
