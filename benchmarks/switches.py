@@ -4,7 +4,7 @@ Usage: python -m benchmarks.switches DATA_FOLDER
 
 It reads `comments/`, as training/__init__.py describes it. The labels cover every held-out comment
 that `net` or the reader picked. They were given in a shuffled order, without sight of which
-had picked a comment or of what the reader found, but for the last three. Replies are timed on
+had picked a comment or of what the reader found, but for the last twelve. Replies are timed on
 made-up rows.
 """
 
@@ -38,7 +38,7 @@ from techtrends.workspace import Workspace
 from training.data import comments, read_labels
 
 LABELS = Path(__file__).with_name("switch_labels.tsv")
-FLOORS = {"precision": 0.9, "recall": 0.5, "recall within a sentence": 0.6}
+FLOORS = {"precision": 0.9, "recall": 0.6, "recall within a sentence": 0.7}
 # About twice what all of Hacker News should hold.
 MADE_UP_SWITCHES = 100_000
 _CUE = re.compile(

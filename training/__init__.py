@@ -12,6 +12,7 @@ word_kinds    analysis/terms/data/word_kinds.toml        posts
 senses        analysis/topics/data/senses.json.gz        posts
 prose         analysis/comments/data/senses.json.gz      comments, hiring
 opinions      analysis/opinions/data/clarity.json        comments
+switches      analysis/switches/data/partners.json       comments
 places        analysis/hiring/data/places.tsv.gz         hiring, geonames
 stories       analysis/stories/background.tsv            posts
 bursts        analysis/stories/bursts.json               posts, sagas
@@ -28,8 +29,6 @@ DATA is a folder of gzipped JSON Lines, which are not in this repository:
 posts    posts/*.jsonl.gz: `source`, `id`, `time`, `title` and `url`, as `techtrends export` writes
          them. Only posts from before 2025 are read. Ours are Hacker News, Reddit and Lobsters
          titles from the collections that techtrends/CREDITS.md names. Labels refer to them by id.
-comments comments/*.jsonl.gz: items as Hacker News's API gives them. Only comments from before
-         October 2025 are read.
 comments comments/h*.jsonl.gz: items as the Hacker News API gives them. Only comments from before
          October 2025 are read.
 hiring   hiring/h*.jsonl.gz: the same for "Who is hiring?" threads, of which those before 2024.

@@ -5,6 +5,8 @@ Each function takes the text of an outline, on either side of the place in quest
 
 from techtrends.analysis.switches.grammar import Verb, rule
 
+_LONG_WORK = ("migrate", "port", "rewrite")
+
 
 def has(name: str, words: str) -> bool:
     return rule(name).search(words) is not None
@@ -14,7 +16,7 @@ def clause_before(before: str) -> str:
     return rule("clause_break").split(before)[-1]
 
 
-def _clause_after(after: str) -> str:
+def clause_after(after: str) -> str:
     return rule("clause_break").split(after, maxsplit=1)[0]
 
 
@@ -24,7 +26,7 @@ def is_asserted(before: str, after: str) -> bool:
         rule("question").match(before + after)
         or has("not_own", before)
         or has("doubt", clause)
-        or has("prospect", clause + _clause_after(after))
+        or has("prospect", clause + clause_after(after))
     )
 
 
@@ -34,7 +36,7 @@ def is_affirmed(before: str, after: str) -> bool:
 
 def is_done(before: str, named: str, after: str) -> bool:
     """Whether a switch that is spoken of as a noun has taken place."""
-    clause = clause_before(before) + named + _clause_after(after)
+    clause = clause_before(before) + named + clause_after(after)
     return is_affirmed(before, after) and not (
         has("intention", clause) or "before " in clause_before(before)
     )
@@ -53,15 +55,15 @@ def is_fact(verb: Verb, before: str, after: str, is_title: bool) -> bool:
         return has("achieved", before)
     if is_title:
         return _is_news(verb, before, after)
-    return verb.form == "gerund" and _is_recalled(before, after)
+    return verb.form == "gerund" and _is_recalled(verb, before, after)
 
 
-def _is_recalled(before: str, after: str) -> bool:
+def _is_recalled(verb: Verb, before: str, after: str) -> bool:
     """A gerund has no tense, so other words must show that it is past, or under way."""
     if has("intention", clause_before(before)):
         return False
-    if has("under_way", before):
-        return not has("intention", _clause_after(after))
+    if has("under_way", before) or (verb.family in _LONG_WORK and has("at_work", before)):
+        return not has("intention", clause_after(after))
     if has("looking_back", before):
         return has("first_person", before + after) or has("past", after)
     if has("opening", before):

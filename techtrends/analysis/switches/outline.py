@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import repeat
 from typing import NamedTuple
 
 from techtrends.analysis.switches.grammar import VERBS
@@ -27,9 +28,8 @@ class NameUse(NamedTuple):
     is_likely: bool
 
 
-class Piece(NamedTuple):
-    sign: str
-    uses: tuple[NameUse, ...] = ()
+# A word, mark or sign, and what a sign may stand for.
+Piece = tuple[str, tuple[NameUse, ...]]
 
 
 class Outline:
@@ -77,10 +77,12 @@ class Outliner:
     def _pieces(self, words: WrittenWords, offset: int) -> Iterator[Piece]:
         place = 0
         while place < len(words.tokens):
-            yield from map(Piece, words.marks_before(place))
-            names = self._names_at(words, place)
-            if not names:
-                yield Piece(words.tokens[place])
+            if marks := words.marks_before(place):
+                yield from zip(marks, repeat(()))
+            word = words.tokens[place]
+            may_be_a_name = word in self._names or word[-1].isdigit()
+            if not (may_be_a_name and (names := self._names_at(words, place))):
+                yield word, ()
                 place += 1
                 continue
             end = place + len(names[0].words)
@@ -97,9 +99,9 @@ class Outliner:
             )
             is_before_a_name = words.is_joined(after) and self._names_at(words, after)
             is_label = words.goes_on(after) and not is_before_a_name
-            yield Piece(LABEL if is_label else NAME, uses)
+            yield LABEL if is_label else NAME, uses
             place = after
-        yield from map(Piece, words.marks_before(place))
+        yield from zip(words.marks_before(place), repeat(()))
 
     def _names_at(self, words: WrittenWords, place: int) -> list[TopicName]:
         """The longest. A part yields to a topic of its own: React Native is not React here."""
@@ -117,13 +119,13 @@ def _without_asides(pieces: list[Piece]) -> list[Piece]:
     """A short remark in brackets goes, unless it has a verb of switching; then it is a clause."""
     kept: list[Piece] = []
     opened = None
-    for piece in pieces:
-        if piece.sign == "(":
+    for sign, uses in pieces:
+        if sign == "(":
             opened = len(kept)
-        elif piece.sign == ")" and opened is not None:
+        elif sign == ")" and opened is not None:
             aside, opened = kept[opened:], None
-            if len(aside) <= _LONGEST_ASIDE and not any(each.sign in VERBS for each in aside):
+            if len(aside) <= _LONGEST_ASIDE and not any(word in VERBS for word, _ in aside):
                 del kept[-len(aside) :]
                 continue
-        kept.append(Piece(";") if piece.sign in "()" else piece)
+        kept.append((";" if sign in "()" else sign, uses))
     return kept

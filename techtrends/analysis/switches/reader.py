@@ -1,53 +1,26 @@
 """Finds the switches that a title or a comment states."""
 
-import re
 from collections.abc import Iterator
-from functools import cache
-from itertools import islice, product
-from typing import NamedTuple
+from itertools import product
 
 from techtrends.analysis.switches.claims import claims
-from techtrends.analysis.switches.outline import NAME, NameUse, Outline, Outliner
-from techtrends.analysis.switches.records import Switch
-from techtrends.analysis.switches.sieve import (
-    CUES,
-    PRESENT_CUES,
-    STRONG_CUES,
-    TITLE_CUES,
-    Sieve,
-    runs,
+from techtrends.analysis.switches.lone_ends import lone_ends
+from techtrends.analysis.switches.outline import NameUse, Outline, Outliner
+from techtrends.analysis.switches.partners import (
+    MARGIN,
+    TITLE_MARGIN,
+    Candidate,
+    Mention,
+    candidates,
 )
+from techtrends.analysis.switches.passages import OwnSentence, around, statements
+from techtrends.analysis.switches.records import Switch
+from techtrends.analysis.switches.sieve import CUES, TITLE_CUES, Sieve, runs
 from techtrends.analysis.switches.verbs import Ends
 from techtrends.analysis.topics.tagger import TopicName, Topics
-from techtrends.preprocess.own_prose import own_paragraphs
-from techtrends.preprocess.sentences import sentences
 
-_LONGEST_SENTENCE = 600
-_MOST_SENTENCES = 300
-# How far from a verb's sentence another may begin, and still name its old end.
-_REACH = 300
-# Another's words, code and addresses. One word in quotation marks is only a name.
-_NOT_SAID = re.compile(
-    r"""["“][^"“”\s]*\s[^"“”]*(?:["”]|$)|(?<!\w)['‘](?=\w)(?:[^'‘’\s]|['’]\w)*\s(?:[^'‘’]|['’]\w){1,300}['’](?!\w)"""
-    r"""|`[^`\s]*\s[^`]*`|^[*_][^*_]+[*_]$|https?://\S+|\[\d+\]|(?P<name>["“`][^"“”`\s]*["”`])"""
-)
-_ASKS = re.compile(r"\?[!?)\s]*$|/s\W*$")
-
-
-class _Sentence(NamedTuple):
-    text: str
-    start: int
-    runs: list[bytes]
-
-    @property
-    def end(self) -> int:
-        return self.start + len(self.text)
-
-    def holds(self, name: NameUse) -> bool:
-        return self.start <= name.start < self.end
-
-
-_BREAK = _Sentence("", 0, [])
+# The switches that one lone end may be part of.
+Choice = list[tuple[Candidate, Switch]]
 
 
 class SwitchReader:
@@ -57,71 +30,85 @@ class SwitchReader:
         self._sieve, self._outliner = Sieve(names), Outliner(names)
 
     def read(self, text: str, is_title: bool = False) -> list[Switch]:
-        """Each pair once."""
-        cues = TITLE_CUES if is_title else CUES
-        if not self._sieve.may_hold_a_switch(runs(text), cues):
+        """Each pair once, in the order of the text."""
+        if not self._sieve.may_hold_a_switch(runs(text), TITLE_CUES if is_title else CUES):
             return []
+        stated, choices = self.skim(text, is_title)
         found: dict[tuple[str, str], Switch] = {}
-        # Padded, so that every sentence has its neighbours.
-        said = [_BREAK, _BREAK, *islice(_statements(text, is_title), _MOST_SENTENCES), _BREAK]
-        for place in range(2, len(said) - 1):
-            current, around = said[place], _around(said, place)
-            if self._is_worth_reading(current, around, cues):
-                for switch in self._stated(current, around, is_title):
-                    found.setdefault((switch.old, switch.new), switch)
-        return list(found.values())
+        for switch in stated:
+            found.setdefault((switch.old, switch.new), switch)
+        best = [max((each.score, switch) for each, switch in choice) for choice in choices]
+        margin = TITLE_MARGIN if is_title else MARGIN
+        for score, switch in sorted(best, reverse=True):
+            if score > margin and not any(_clash(switch, other) for other in found.values()):
+                found[switch.old, switch.new] = switch
+        return sorted(found.values(), key=lambda switch: switch.start)
 
-    def _is_worth_reading(
-        self, current: _Sentence, around: list[_Sentence], cues: frozenset[bytes]
-    ) -> bool:
-        goes_on = not (cues.isdisjoint(around[0].runs) or PRESENT_CUES.isdisjoint(current.runs))
-        if not goes_on and next(self._sieve.cues_before_names(current.runs, cues), None) is None:
-            return False
-        return self._sieve.has_two_ends([run for each in (current, *around) for run in each.runs])
-
-    def _stated(
-        self, current: _Sentence, around: list[_Sentence], is_title: bool
-    ) -> Iterator[Switch]:
-        @cache
-        def outline(text: str, start: int) -> Outline:
-            return self._outliner.outline(text, start, is_title)
-
-        def neighbours() -> Iterator[Outline]:
-            return (outline(each.text, each.start) for each in around)
-
-        if NAME not in (own := outline(current.text, current.start)).text:
-            return
-        for ends in claims(own, neighbours, is_title):
-            for old, new in _pairs(ends):
-                quoted = [current, *(each for each in around if each.holds(old) or each.holds(new))]
-                extent = min(each.start for each in quoted), max(each.end for each in quoted)
-                names = old.start, old.end, new.start, new.end
-                yield Switch(old.topic.id, new.topic.id, *extent, *names, ends.is_plain)
+    def skim(self, text: str, is_title: bool = False) -> tuple[list[Switch], list[Choice]]:
+        """The switches whose words name both ends, and a choice for each lone end."""
+        stated: list[Switch] = []
+        choices: list[Choice] = []
+        said = _Text(text, is_title, self._sieve, self._outliner)
+        for current, near in said.passages():
+            stated += (
+                _switch(old, new, near, ends.is_plain)
+                for ends in claims(said.outline(current), is_title)
+                for old, new in _pairs(ends)
+            )
+            taken = {start for each in stated for start in (each.old_start, each.new_start)}
+            for end in lone_ends(said.outline(current), is_title):
+                if taken.isdisjoint(use.start for use in end.uses):
+                    for use in _most_exact(end.uses):
+                        found = candidates(end, use, said.mentions(use, current, near))
+                        choices.append([(c, _switch(c.old, c.new, near, False)) for c in found])
+        return stated, list(filter(None, choices))
 
 
-def _statements(text: str, is_title: bool) -> Iterator[_Sentence]:
-    """The writer's sentences without what they quote, and a break for all that is passed over."""
-    reached = 0
-    for paragraph, offset in [(text, 0)] if is_title else own_paragraphs(text):
-        if text[reached:offset].strip():
-            yield _BREAK
-        reached = offset + len(paragraph)
-        for sentence, start in sentences(_NOT_SAID.sub(_blank, paragraph)):
-            is_read = len(sentence) <= _LONGEST_SENTENCE and not _ASKS.search(sentence)
-            yield _Sentence(sentence, offset + start, runs(sentence)) if is_read else _BREAK
+class _Text:
+    """Its sentences are outlined only when they are needed, which is most of the work."""
+
+    def __init__(self, text: str, is_title: bool, sieve: Sieve, outliner: Outliner) -> None:
+        self._said, self._is_title = statements(text, is_title), is_title
+        self._sieve, self._outliner = sieve, outliner
+        self._outlines: dict[int, Outline] = {}
+
+    def passages(self) -> Iterator[tuple[OwnSentence, list[OwnSentence]]]:
+        """Each sentence that may tell of a switch, and the sentences around it."""
+        cues = TITLE_CUES if self._is_title else CUES
+        for current in self._said:
+            if self._sieve.has_a_cue(current.runs, cues):
+                near = around(self._said, current)
+                if self._sieve.has_two_ends([run for each in near for run in each.runs]):
+                    yield current, near
+
+    def outline(self, said: OwnSentence) -> Outline:
+        if said.start not in self._outlines:
+            outline = self._outliner.outline(said.text, said.start, self._is_title)
+            self._outlines[said.start] = outline
+        return self._outlines[said.start]
+
+    def mentions(
+        self, end: NameUse, current: OwnSentence, near: list[OwnSentence]
+    ) -> Iterator[Mention]:
+        """Of the end's rivals."""
+        for distance, said in enumerate(near, -near.index(current)):
+            if self._sieve.has_a_rival(said.runs, end.topic):
+                outline = self.outline(said)
+                for place, use in outline.uses(0, len(outline.text)):
+                    if use.topic.rivals(end.topic) and not _are_letters(use, end):
+                        yield Mention(use, outline, place, distance)
 
 
-def _around(said: list[_Sentence], place: int) -> list[_Sentence]:
-    """The sentence before. After a strong verb, also the one before that, and the next."""
-    earlier, before, current, after = said[place - 2 : place + 2]
-    if STRONG_CUES.isdisjoint(current.runs):
-        return [before]
-    farther = [earlier, after] if before.text else [after]
-    return [before, *(each for each in farther if abs(each.start - current.start) < _REACH)]
+def _switch(old: NameUse, new: NameUse, near: list[OwnSentence], is_plain: bool) -> Switch:
+    quoted = [each for each in near for end in (old, new) if each.start <= end.start < each.end]
+    names = old.start, old.end, new.start, new.end
+    return Switch(old.topic.id, new.topic.id, quoted[0].start, quoted[-1].end, *names, is_plain)
 
 
-def _blank(found: re.Match[str]) -> str:
-    return found["name"] or ";".ljust(len(found[0]))
+def _clash(one: Switch, other: Switch) -> bool:
+    """Whether they are of one pair, or give one name the same part."""
+    is_one_pair = {one.old, one.new} == {other.old, other.new}
+    return is_one_pair or one.old_start == other.old_start or one.new_start == other.new_start
 
 
 def _pairs(ends: Ends) -> list[tuple[NameUse, NameUse]]:
@@ -131,15 +118,18 @@ def _pairs(ends: Ends) -> list[tuple[NameUse, NameUse]]:
     pairs = [
         (old, new)
         for old, new in product(olds, news)
-        if kept.isdisjoint((old.topic.id, new.topic.id))
-        # Two lone letters are drives, plans or variables.
-        and max(old.end - old.start, new.end - new.start) > 1
+        if kept.isdisjoint((old.topic.id, new.topic.id)) and not _are_letters(old, new)
     ]
     rivals = [(old, new) for old, new in pairs if old.topic.rivals(new.topic)]
     if rivals or len(pairs) != 1 or not ends.is_explicit:
         return rivals
     is_sure = all(end.is_likely and not end.is_nickname for end in pairs[0])
     return pairs if is_sure else []
+
+
+def _are_letters(one: NameUse, other: NameUse) -> bool:
+    """Two lone letters are drives, plans or variables."""
+    return one.end - one.start == other.end - other.start == 1
 
 
 def _most_exact(uses: list[NameUse]) -> list[NameUse]:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import combinations, compress, count
+from itertools import combinations, compress, count, starmap
 from typing import NamedTuple
 
 from techtrends.analysis.switches.grammar import LISTS, VERBS
@@ -22,9 +22,7 @@ def runs(text: str) -> list[bytes]:
 
 CUES = frozenset(runs(" ".join(LISTS["cues"])))
 TITLE_CUES = CUES.union(runs(" ".join([*VERBS, *LISTS["title_cues"]])))
-STRONG_CUES = frozenset(runs(" ".join(LISTS["strong_cues"])))
 _COMMON_CUES = frozenset(runs(" ".join(LISTS["common_cues"])))
-PRESENT_CUES = frozenset(runs(" ".join(LISTS["present_cues"])))
 
 
 class _Sign(NamedTuple):
@@ -51,33 +49,36 @@ class Sieve:
 
     def may_hold_a_switch(self, words: list[bytes], cues: frozenset[bytes]) -> bool:
         """A name follows a cue closely, and what may be the other end is not far."""
-        if cues.isdisjoint(words) or not self.has_two_ends(words):
+        if cues.isdisjoint(words) or not self._has_a_name(words):
             return False
         return any(
             self.has_two_ends(words[max(0, place - _AROUND) : place + _AROUND])
-            for place in self.cues_before_names(words, cues)
+            for place in self._cues_before_names(words, cues)
         )
 
-    def cues_before_names(self, words: list[bytes], cues: frozenset[bytes]) -> Iterator[int]:
+    def has_a_cue(self, words: list[bytes], cues: frozenset[bytes]) -> bool:
+        return not cues.isdisjoint(words) and bool(list(self._cues_before_names(words, cues)))
+
+    def _cues_before_names(self, words: list[bytes], cues: frozenset[bytes]) -> Iterator[int]:
         for place in compress(count(), map(cues.__contains__, words)):
             reach = _AFTER_A_COMMON_CUE if words[place] in _COMMON_CUES else _AFTER_A_CUE
-            following = words[place + 1 : place + 1 + reach]
-            if self._lets_all_through or not self._anchors.isdisjoint(following):
+            if self._has_a_name(words[place + 1 : place + 1 + reach]):
                 yield place
 
+    def _has_a_name(self, words: list[bytes]) -> bool:
+        return self._lets_all_through or not self._anchors.isdisjoint(words)
+
+    def has_a_rival(self, words: list[bytes], topic: Topic) -> bool:
+        return self._lets_all_through or any(s.topic.rivals(topic) for s in self._signs_in(words))
+
     def has_two_ends(self, words: list[bytes]) -> bool:
-        if self._lets_all_through:
-            return True
-        anchors = list(filter(self._anchors.__contains__, words))
-        if len(anchors) < 2:
-            return False
-        signs = [
-            sign
-            for anchor in set(anchors)
-            for sign in self._signs[anchor]
-            if len(sign.runs) == 1 or all(run in words for run in sign.runs)
-        ]
-        return any(_may_pair(*pair) for pair in combinations(signs, 2))
+        pairs = combinations(self._signs_in(words), 2)
+        return self._lets_all_through or any(starmap(_may_pair, pairs))
+
+    def _signs_in(self, words: list[bytes]) -> list[_Sign]:
+        present = set(words)
+        anchors = self._anchors & present
+        return [sign for each in anchors for sign in self._signs[each] if sign.runs <= present]
 
 
 def _may_pair(one: _Sign, other: _Sign) -> bool:

@@ -1,7 +1,6 @@
 """A sentence's words as they were written, and what their capitals and gaps say of a name."""
 
 import re
-from collections.abc import Iterator
 
 from techtrends.analysis.switches.grammar import LISTS
 from techtrends.analysis.topics.tagger import TopicName
@@ -10,6 +9,7 @@ from techtrends.preprocess.tokens import Span, spans
 from techtrends.preprocess.words import STOP_WORDS
 
 _MARKS = re.compile(r"(?P<to>-+>|=>|→)|(?P<stop>[;:—–…|]|\.\.|--|\s-\s)|[,()/+&]|['’]s")
+_KINDS: dict[str | None, str] = {"to": "→", "stop": ";"}
 _SAME_MARK = {"+": "/", "&": "/", "’s": "'s"}
 _VERSION = re.compile(r"v?\d[\w.]*|x|[kmr]\d")
 # What follows a name, and seldom the verb in "to go back" or the adjective in "the next one".
@@ -29,22 +29,27 @@ class WrittenWords:
         self._text = sentence
         self.spans = list(spans(sentence))
         self.tokens = tuple(span.token for span in self.spans)
+        ends, starts = (span.end for span in self.spans), (span.start for span in self.spans)
+        # What stands before each word, and after the last.
+        self._gaps = [sentence[a:b] for a, b in zip((0, *ends), (*starts, None), strict=True)]
         self._capitals_tell = not (is_title and is_title_case(map(self._written, self.spans)))
 
-    def marks_before(self, place: int) -> Iterator[str]:
-        gap, following = self._gap(place), "".join(self.tokens[place : place + 1])
-        is_in_a_number = gap == "," and following.isdigit()
-        if gap != " " and not is_in_a_number:
-            for mark in _MARKS.finditer(gap):
-                kind = {"to": "→", "stop": ";"}.get(mark.lastgroup or "")
-                yield kind or _SAME_MARK.get(mark[0], mark[0])
+    def marks_before(self, place: int) -> list[str]:
+        gap = self._gaps[place]
+        if gap == " " or (gap == "," and "".join(self.tokens[place : place + 1]).isdigit()):
+            return []
+        return [
+            _KINDS.get(mark.lastgroup) or _SAME_MARK.get(mark[0], mark[0])
+            for mark in _MARKS.finditer(gap)
+        ]
 
     def may_be(self, name: TopicName, place: int) -> bool:
         end = place + len(name.words)
         if not name.stands_at(self.tokens, place):
             return False
         if any(
-            len(self._gap(inner)) > 2 or "," in self._gap(inner) for inner in range(place + 1, end)
+            len(self._gaps[inner]) > 2 or "," in self._gaps[inner]
+            for inner in range(place + 1, end)
         ):
             return False
         if not is_a_word(name) or self.is_marked(place):
@@ -69,10 +74,10 @@ class WrittenWords:
         """Whether the word here makes the name before it part of a phrase about something else."""
         is_dotted = (
             place < len(self.tokens)
-            and self._gap(place) == "."
+            and self._gaps[place] == "."
             and self._written(self.spans[place]).islower()
         )
-        if is_dotted or self._gap(place)[:2] in ("'s", "’s"):
+        if is_dotted or self._gaps[place][:2] in ("'s", "’s"):
             return True
         if not self.is_joined(place):
             return False
@@ -80,7 +85,7 @@ class WrittenWords:
         if word in STOP_WORDS:
             return False
         is_name = self._capitals_tell and self._written(self.spans[place]).istitle()
-        return is_name or word in LISTS["belongings"] or self._gap(place) == "-"
+        return is_name or word in LISTS["belongings"] or self._gaps[place] == "-"
 
     def _may_follow_a_name(self, place: int, after: int) -> bool:
         word = self.tokens[after]
@@ -93,11 +98,7 @@ class WrittenWords:
         return True
 
     def is_joined(self, place: int) -> bool:
-        return place < len(self.tokens) and self._gap(place) in (" ", "-")
-
-    def _gap(self, place: int) -> str:
-        start = self.spans[place - 1].end if place else 0
-        return self._text[start : self.spans[place].start if place < len(self.spans) else None]
+        return place < len(self.tokens) and self._gaps[place] in (" ", "-")
 
     def _written(self, span: Span) -> str:
         return self._text[span.start : span.end]
