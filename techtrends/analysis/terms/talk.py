@@ -2,10 +2,10 @@
 
 import math
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from functools import cached_property
-from itertools import chain, pairwise
+from functools import cache, cached_property
+from itertools import chain, count, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -25,7 +25,7 @@ from techtrends.preprocess.tokens import tokens
 _LONGEST = 1000
 _LINK_OR_CODE = re.compile(r"https?://\S+|^  .*", re.MULTILINE)
 # Words with a capital, where no sentence begins.
-_CAPITALISED = re.compile(r"(?<=[a-z\d,] )[a-z]*[A-Z]\S*(?: [A-Z]\S*)*")
+_CAPITALISED = re.compile(r" (?<=[a-z\d,] )([a-z]*+[A-Z]\S*(?: [A-Z]\S*)*)")
 # A word is a name if so many of its uses are such, since some open a sentence and some are hasty.
 _NAMING = 0.35
 _SHORTHAND = ("imo", "imho", "ok", "op", "iirc", "afaik", "btw", "fwiw", "tbh", "tfa", "lol", "fyi")
@@ -49,13 +49,8 @@ class Talk:
     def __init__(self, said: Sequence[Said], topics: Topics, window: Window, least: int) -> None:
         """The terms to choose from are those that are used at least `least` times."""
         self._said, self._topics = said, topics
-        numbers: dict[str, int] = {}
-        rows = [
-            np.array(
-                [numbers.setdefault(word, len(numbers)) for word in tokens(each.text)], np.int32
-            )
-            for each in said
-        ]
+        numbers: dict[str, int] = defaultdict(count().__next__)
+        rows = [np.fromiter(map(numbers.__getitem__, tokens(each.text)), np.int32) for each in said]
         self.vocabulary, same = Vocabulary([*numbers]), np.zeros(len(said), np.int64)
         self.titles = titles = Titles(
             ids=np.arange(len(said)),
@@ -94,7 +89,7 @@ class Talk:
         """For each term, whether it is written as names are: Liquid Glass, iPhone 17, npm."""
         vocabulary, terms = self.vocabulary, self.terms
         runs = chain.from_iterable(_CAPITALISED.findall(each.text) for each in self._said)
-        written = [found for run in runs if (found := vocabulary.find(tokens(run)))]
+        written = [*filter(None, map(cache(lambda run: vocabulary.find(tokens(run))), runs))]
         capitals = np.bincount([*chain.from_iterable(written)], minlength=len(vocabulary))
         is_name = capitals * (vocabulary.lengths > 1) >= _NAMING * np.bincount(self.titles.words)
         listed = (name.words for name in self._topics.names if not name.is_ambiguous)
