@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 from tantivy import Query, Searcher
 
+from techtrends.batches import chunked
 from techtrends.files import flush
 from techtrends.index import inverted
 from techtrends.index.comments import schema
@@ -21,6 +22,8 @@ from techtrends.model import StoredComment
 
 # Enough for a whole part to become one segment, so that nothing is merged.
 _WRITER_BYTES = 450_000_000
+# In characters: about 5,000 comments, which is half of what its queue holds.
+_FED_AT_ONCE = 3_000_000
 
 
 class PartWriter:
@@ -43,9 +46,10 @@ class PartWriter:
             self._writer.delete_documents_by_query(schema.among(schema.ID, list(ids)))
 
     def add(self, comments: Iterable[StoredComment]) -> None:
-        add, entry = self._writer.add_json, self._maker.entry
-        for comment in comments:
-            add(entry(comment))
+        # Fed singly, tantivy's thread would spin and sleep after each, at twice the cost.
+        for entries in chunked(map(self._maker.entry, comments), len, _FED_AT_ONCE):
+            for entry in entries:
+                self._writer.add_json(entry)
 
     def finish(self) -> PartRecord:
         self._writer.commit()
