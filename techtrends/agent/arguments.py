@@ -9,6 +9,7 @@ from difflib import get_close_matches
 from typing import Any
 
 from techtrends.agent.quoting import unquoted
+from techtrends.answers.parameters import refuse_field
 from techtrends.answers.request import Parameter
 from techtrends.errors import BadParameter
 
@@ -26,6 +27,8 @@ def read_arguments(
         # The library has `from_` and `in_`.
         name = spelling.removesuffix("_")
         if name not in parameters:
+            if any(each.name == "query" for each in parameters.values()):
+                refuse_field(name)
             raise _unknown(tool, parameters, spelling)
         if value in _LEFT_OUT:
             continue

@@ -7,11 +7,17 @@ from techtrends.index.fields import JOB_FIELDS
 from techtrends.index.fields.base import Known
 from techtrends.index.jobs.shelf import JobShelf
 from techtrends.index.operators import URL
-from techtrends.index.query import And, Field, Node, Or, Word, wanted_tokens
+from techtrends.index.query import And, Field, Node, Or, Phrase, Word, wanted_tokens
+from techtrends.preprocess.tokens import tokens
+
+_THREAD = "news.ycombinator.com/item"
 
 
 def of_job(term: Field, shelf: JobShelf, known: Known) -> Node | None:
     """None for a field that is resolved as it is for comments."""
+    # Any other link may be a firm's page, or two names, like socket.io/react.
+    if term.name == URL and _THREAD not in term.value and (words := tokens(term.value)):
+        return Phrase(tuple(words))
     if term.name in (URL, "channel"):
         raise BadParameter("query", f"{term.name}: does not apply to jobs; give a month's dates.")
     if term.name == "company":

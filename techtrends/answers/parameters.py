@@ -75,6 +75,12 @@ def source_names(snapshot: Snapshot, given: Sequence[str]) -> tuple[str, ...]:
     return tuple(sorted(names - {""}))
 
 
+def refuse_field(name: str) -> None:
+    """A filter that belongs in the query must not pass for an unknown parameter."""
+    if field := (FIELDS | JOB_FIELDS).get(name.lower()):
+        raise BadParameter(name, f"it is a field; write it in the query, as in {field.example}.")
+
+
 def within_dates(scope: Scope, queries: Iterable[str]) -> Scope:
     """A query's dates narrow the window too, or the days left out would look like silence."""
     asked = [days_of(parse(query)) for query in queries]

@@ -8,6 +8,7 @@ from techtrends.answers.linking import home_page, linked
 from techtrends.answers.request import Desk
 from techtrends.errors import BadParameter
 from techtrends.index import query as language
+from techtrends.index.compile import Compiler
 from techtrends.index.fields import FIELDS, JOB_FIELDS
 from techtrends.index.fields.base import Known
 from techtrends.index.hints import right_forms
@@ -78,7 +79,12 @@ def resolve(desk: Desk, query: str, mode: MatchMode) -> ResolvedQuery:
             and field.edition(known.topics) not in snapshot.posts.recipe.split()
         ):
             known.notices.append(f"The next update tags posts anew for `{term.name}:`.")
-        return replace(term, value=field.resolve(term.value, known))
+        found = replace(term, value=field.resolve(term.value, known))
+        if term.name == "channel" and not _has_posts(snapshot, found):
+            known.notices.append(
+                f"No post is of the channel '{term.value}'. A comment has only its post's channel."
+            )
+        return found
 
     node = language.parse(query)
     known.notices += right_forms(query, node)
@@ -97,6 +103,10 @@ def resolve(desk: Desk, query: str, mode: MatchMode) -> ResolvedQuery:
     return ResolvedQuery(
         node, topic_pointer(query, known.topics), list(dict.fromkeys(known.notices))
     )
+
+
+def _has_posts(snapshot: Snapshot, term: Field) -> bool:
+    return snapshot.posts.count(Compiler(titles_only=False).exact(term)) > 0
 
 
 def read_as_typed(

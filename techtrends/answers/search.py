@@ -63,6 +63,8 @@ class SearchRequest(InAnyCollection[Found], Listing[Found]):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        if self.query is None and self.id is None and self.in_ == "comments":
+            raise BadParameter("query", "it is missing; after:2025 alone lists all since then.")
         if (self.query is None) == (self.id is None) and self.in_ != "jobs":
             raise InvalidInput("Give one of the parameters 'query' and 'id'.")
         if self.interpret and self.query is None:

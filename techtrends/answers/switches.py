@@ -150,7 +150,8 @@ def _asked(texts: Sequence[str], topics: Topics) -> _Asked:
             if term in kept and (topic := _topic_of(term, topics)):
                 ids.append(topic)
             else:
-                strays.append(f"'{each.query[term.start : term.end].strip(QUOTES)}'")
+                typed = each.query[term.start : term.end].strip(QUOTES)
+                strays.append(f"'{typed}'" if term in kept else f"'-{typed}'")
     left_out = ", ".join(dict.fromkeys(strays))
     notice = f"Switches are between topics, so this was left out: {left_out}. See /topics/list."
     return _Asked(list(dict.fromkeys(ids)), [notice] if strays else [])

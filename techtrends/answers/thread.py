@@ -14,7 +14,7 @@ from techtrends.index.paging import Cursor
 from techtrends.model import StoredComment, comment_address
 from techtrends.store import comments, documents, references
 from techtrends.store.comments.tree import Place, outline
-from techtrends.times import iso_time
+from techtrends.times import IsoTime, iso_time
 
 _USUAL_PAGE, _LONGEST_PAGE = 200, 2000
 
@@ -25,7 +25,7 @@ class ThreadComment:
     source: str
     source_id: str
     author: str | None
-    time: str
+    time: IsoTime
     discussion: str | None
     # The source's id of what it answers.
     parent: str | None

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 
 from techtrends.preprocess.urls import canonical_key
-from techtrends.store import documents, links, posts
+from techtrends.store import comments, documents, links, posts
 from techtrends.store.database import LISTED, as_json
 
 # By source, the canonical key of a thread, or of a comment where that names its thread.
@@ -31,6 +31,10 @@ def post_ids(connection: Connection, url: str) -> list[int]:
     threads = [
         (source, found[1]) for source, form in _THREADS.items() if (found := form.match(key))
     ]
+    # Hacker News gives a comment the same form of address as a post.
+    names = [name for source, name in threads if source == "hackernews"]
+    replies = comments.find(connection, "hackernews", names).values() if names else ()
+    threads += [(reply.source, reply.thread) for reply in replies]
     own = [stored.id for stored in posts.find(connection, threads).values()]
     return own + (documents.ids_of_link(connection, link) if link else [])
 

@@ -39,8 +39,12 @@ def author_of(connection: Connection, reference: str) -> Author:
 
 def post_id(connection: Connection, reference: str) -> int:
     """The id of a post that is in view."""
-    for stored in posts.find(connection, [key_of(connection, reference)]).values():
+    source, name = key_of(connection, reference)
+    for stored in posts.find(connection, [(source, name)]).values():
         return stored.id
+    for comment in comments.find(connection, source, [name]).values():
+        if comments.posts_of(connection, [(source, comment.thread)]):
+            raise NotFound(f"{reference} is a comment; its post is {source}:{comment.thread}.")
     raise NotFound(f"There is no post with the id {reference}.")
 
 
@@ -49,5 +53,5 @@ def _source(connection: Connection, typed: str) -> str:
     names = sorted({name for names_in in held for name in names_in(connection)})
     known = {name.lower(): name for name in names}
     if (name := source_name(known, typed)) not in known:
-        raise NotFound(f"There is no source '{typed}'; there are: {', '.join(known)}.")
+        raise NotFound(f"There is no source '{typed}'; there are: {', '.join(known) or 'none'}.")
     return typed if typed in names else known[name]

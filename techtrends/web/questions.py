@@ -12,7 +12,7 @@ from flask import Flask, Response, current_app, request
 
 from techtrends.answers.browsemap.also_viewed import BrowsemapRequest
 from techtrends.answers.example import ExampleRequest
-from techtrends.answers.parameters import Paged
+from techtrends.answers.parameters import Paged, refuse_field
 from techtrends.answers.reply import Next, Reply
 from techtrends.answers.request import Request
 from techtrends.answers.status import StatusRequest
@@ -99,6 +99,8 @@ def _refuse_strays(own: Collection[str], anywhere: Collection[str]) -> None:
         if name in anywhere:
             raise BadParameter(name, f"{request.path} takes only {', '.join(sorted(own))}.")
     for name in strays[:_MOST_NAMES_CHECKED]:
+        if "query" in own:
+            refuse_field(name)
         if meant := get_close_matches(name.lower(), own, 1, 0.82):
             raise BadParameter(name, f"there is no such parameter; is it '{meant[0]}'?")
 

@@ -48,3 +48,7 @@ def test_a_comparison_in_one_query_is_pointed_out(agent, typed):
 @pytest.mark.parametrize("guess", [38309611, "https://news.ycombinator.com/item?id=1"])
 def test_a_thread_that_is_not_found_says_which_ids_there_are(agent, guess):
     assert "Give a result's `post`" in agent.error("thread", id=guess)
+
+
+def test_a_field_given_as_an_argument_is_sent_to_the_query(agent):
+    assert "in the query, as in remote:" in agent.error("jobs", remote=True)

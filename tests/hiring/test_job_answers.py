@@ -18,7 +18,7 @@ MONTHS = [f"{year}-{month:02}" for year in (2023, 2024) for month in range(1, 13
 MONTHS.remove("2023-06")
 STRIPE = (
     "Stripe, Inc. | Backend Engineer | Berlin, Germany | ONSITE | €80k-€100k | Visa sponsorship"
-    "\n\nWe use Haskell, and our founders come from Google."
+    "\n\nWe use Haskell, and our founders come from Google. See https://pay.example.com/jobs"
 )
 
 
@@ -43,6 +43,10 @@ def workspace(tmp_path_factory):
 
 def found(tt, query, start=None, end=None):
     return tt.search(query or None, in_="jobs", match="exact", from_=start, to=end, limit=1).total
+
+
+def test_a_link_is_sought_in_the_jobs_text(tt):
+    assert [found(tt, f"pay.example.com/{page}") for page in ("jobs", "blog")] == [1, 0]
 
 
 def test_a_result_has_its_job_and_its_threads_month(client):
@@ -98,6 +102,11 @@ def test_fields(tt, query, count):
         ("/search?query=salary:USD9k..1k&in=jobs", "below"),
         ("/search?query=title:rust&in=jobs", "jobs have no title"),
         ("/search?query=rust&in=jobs&group=thread", "not grouped"),
+        ("/search?in=jobs&remote=remote", "as in remote:"),
+        ("/salaries?location=berlin", "as in location:"),
+        ("/search?query=rust&author=ann", "as in author:"),
+        ("/search?query=news.ycombinator.com/item?id=1&in=jobs", "a month's dates"),
+        ("/search?in=comments", "'query': it is missing"),
         ("/hiring?query=event:layoffs", "not to jobs"),
         ("/salaries?currency=dollars", "USD"),
     ],

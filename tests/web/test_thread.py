@@ -75,3 +75,22 @@ def test_what_is_refused(client, path, status):
 def test_the_command_indents_replies_and_obeys_no_control_character(db, cli):
     save(db, comment(2), comment(3, 2, "One\n\nTwo\x1b[2J"))
     assert "\n  One\n\n  Two [2J\n" in cli("comments", "hackernews:1").output
+
+
+def test_a_comments_id_or_address_leads_to_its_post(db, client):
+    save(db, comment(2), comment(3, 2), comment(4, 99))
+    reply = client.get("/documents/hackernews:3/comments")
+    assert reply.status_code == 404 and "its post is hackernews:1" in reply.json["message"]
+    assert "no post" in client.get("/documents/hackernews:4").json["message"]
+    found = client.get("/search", query_string={"query": "news.ycombinator.com/item?id=3"}).json
+    assert [each["title"] for each in found["results"]] == ["A post"]
+
+
+def test_a_threads_times_are_times_in_pandas(db, tt):
+    save(db, comment(2))
+    assert tt.comments(1).to_pandas()["time"].dt.year.tolist() == [2024]
+
+
+def test_a_channel_without_posts_is_said_to_have_no_comments(client):
+    reply = client.get("/search?query=channel:golang&in=comments").json
+    assert any("No post is of the channel 'golang'" in notice for notice in reply["notices"])
