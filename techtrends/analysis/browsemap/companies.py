@@ -1,6 +1,6 @@
 """For each company, the others that are tied to it by readers or by content."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 from scipy.sparse import csr_array, diags_array
@@ -15,6 +15,9 @@ CANDIDATES = 40
 _COMPANIES_AT_ONCE = 128
 # Ties between companies with few posts are mostly chance; this many posts halves the doubt.
 _FEW_POSTS = 5
+
+# A company's place, with the places of its candidates and their features.
+_Found = Iterator[tuple[int, tuple[Array, Array]]]
 
 
 class Companies:
@@ -62,10 +65,20 @@ class Companies:
         return csr_array((score, (source.astype(int), target.astype(int))), shape=(size, size))
 
     def candidates(self, followed: csr_array, viewed: csr_array) -> dict[str, Candidates]:
-        lists = {}
+        is_known = self.prominence + followed.sum(axis=1) + viewed.sum(axis=1) > 0
+        found = dict(self._by_every_tie(np.flatnonzero(is_known), followed, viewed))
+        found.update(self._by_industry(~is_known))
+        keys = np.array(self.keys, object)
+        return {
+            self.keys[place]: Candidates(keys[chosen].tolist(), features)
+            for place, (chosen, features) in sorted(found.items())
+            if len(chosen)
+        }
+
+    def _by_every_tie(self, places: Array, followed: csr_array, viewed: csr_array) -> _Found:
         words = self._words.T.tocsr()
-        for start in range(0, len(self.keys), _COMPANIES_AT_ONCE):
-            block = slice(start, start + _COMPANIES_AT_ONCE)
+        for start in range(0, len(places), _COMPANIES_AT_ONCE):
+            block = places[start : start + _COMPANIES_AT_ONCE]
             industry = self._industry[block, None]
             ties = (followed[block], viewed[block], self._named_together[block])
             features = np.empty((len(FEATURES), len(industry), len(self.keys)), dtype=np.float32)
@@ -76,13 +89,21 @@ class Companies:
             strength = np.tensordot(np.array(STARTING_WEIGHTS[:-1], np.float32), features, 1)
             # Prominence alone ties nothing.
             strength *= features[:5].any(axis=0)
-            for row, key in enumerate(self.keys[block]):
-                strength[row, start + row] = 0
-                if len(chosen := _greatest(strength[row])):
-                    lists[key] = Candidates(
-                        [self.keys[i] for i in chosen.tolist()], features[:, row, chosen].T
-                    )
-        return lists
+            for row, place in enumerate(block):
+                strength[row, place] = 0
+                chosen = _greatest(strength[row])
+                yield place, (chosen, features[:, row, chosen].T)
+
+    def _by_industry(self, is_wanted: Array) -> _Found:
+        """Most companies have neither posts nor readers, and need not be compared with all."""
+        features = np.zeros((len(self.keys), len(FEATURES)), dtype=np.float32)
+        features[:, 4], features[:, 5] = 1, self.prominence
+        ranked = np.argsort(-self.prominence, kind="stable")
+        for industry in np.unique(self._industry[self._industry > 0]):
+            peers = ranked[self._industry[ranked] == industry]
+            for place in peers[is_wanted[peers]].tolist():
+                chosen = np.sort(peers[peers != place][:CANDIDATES])
+                yield place, (chosen, features[chosen])
 
     def most_prominent(self) -> Candidates:
         chosen = _greatest(self.prominence)
