@@ -13,7 +13,7 @@ from contextlib import closing
 from sqlalchemy import Engine, event
 
 from techtrends.cli import main
-from techtrends.pipeline.stage import STAGES
+from techtrends.pipeline.stage import STAGES, stage_named
 
 FORKS = multiprocessing.get_context("forkserver")
 FORKS.set_forkserver_preload(
@@ -42,7 +42,9 @@ def count_steps(steps, kill_at):
     sys.addaudithook(lambda name, _: step() if name in FILE_CHANGES else None)
 
 
-def command(environment, arguments, largest_file, steps, kill_at):
+def command(environment, arguments, largest_file, steps, kill_at, prepare):
+    if prepare:
+        prepare()
     os.environ.clear()
     os.environ.update(environment)
     if largest_file:
@@ -52,9 +54,10 @@ def command(environment, arguments, largest_file, steps, kill_at):
     main(["--quiet", *map(str, arguments)])
 
 
-def start(*arguments, largest_file=None, kill_at=None, **settings):
+def start(*arguments, largest_file=None, kill_at=None, prepare=None, **settings):
+    """Forked from a process that has imported most of what it needs, which saves seconds."""
     steps = FORKS.RawValue("i")
-    given = (os.environ | settings, arguments, largest_file, steps, kill_at)
+    given = (os.environ | settings, arguments, largest_file, steps, kill_at, prepare)
     process = FORKS.Process(target=command, args=given)
     process.start()
     process.steps = steps
@@ -64,6 +67,13 @@ def start(*arguments, largest_file=None, kill_at=None, **settings):
 def finish(process):
     process.join()
     return process.exitcode
+
+
+def report_to(path, batches):
+    """Prepares a command: its standard error goes to a file, and stages take these batches."""
+    os.dup2(os.open(path, os.O_WRONLY | os.O_CREAT), 2)
+    for name, batch in batches.items():
+        stage_named(name).batch = batch
 
 
 def rehearse(data, copy, arguments):

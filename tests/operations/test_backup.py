@@ -1,5 +1,4 @@
 import json
-import subprocess
 import tarfile
 import threading
 from types import SimpleNamespace
@@ -7,13 +6,8 @@ from types import SimpleNamespace
 import pytest
 
 from tests.operations.folders import post_count
-from tests.programs import TECHTRENDS
+from tests.operations.kills import finish, start
 from tests.support import post, publish, store
-
-
-def run(*arguments):
-    """In a process of its own, which leaves no connection open."""
-    return subprocess.run([*TECHTRENDS, *map(str, arguments)], capture_output=True, text=True)
 
 
 def titles(exported):
@@ -51,7 +45,8 @@ def test_restore_overwrites_nothing_unasked_and_keeps_removals(
 ):
     assert "in use" in cli("restore", saved, "--force", status=1).stderr
     monkeypatch.setenv("TECHTRENDS_DATA", str(tmp_path / "new"))
-    assert run("restore", saved).returncode == run("remove", "HN:2").returncode == 0
+    # In processes of their own, which leave no connection open.
+    assert finish(start("restore", saved)) == finish(start("remove", "HN:2")) == 0
     assert "--force" in cli("restore", saved, status=1).stderr
     cli("restore", saved, "--force")
     assert titles(cli("export")) == ["Intel lays off staff"]

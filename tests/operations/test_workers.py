@@ -2,51 +2,62 @@ import os
 import random
 import signal
 import socket
-import subprocess
 import sys
 from contextlib import ExitStack
+from functools import partial
 
 import pytest
 import redis
 
-from techtrends.pipeline.enrich import EnrichStage
 from techtrends.workspace import Workspace
+from tests.operations.kills import finish, report_to, start
 from tests.programs import TECHTRENDS, free_port, program, running, wait_for
 from tests.support import post, store
 
 WORDS = "kernel engine garden river signal market paper window bridge forest ladder cloud".split()  # noqa: SIM905
+# Only a stage with two chunks or more is sent to the workers.
+BATCHES = {"extraction": 20, "enrich": 100}
 
 
 def posts():
     rng = random.Random(5)
-    for n in range(150):
+    for n in range(30):
         text = " ".join(f"The {' and the '.join(rng.sample(WORDS, 4))} are {n}." for _ in range(12))
         html = "\0<" * 50 if n == 7 else f"<article><p>{text}</p><p>{text[::-1]}</p></article>"
         yield post(f"Intel lays off {n} workers", id=n + 1, url=f"https://a.example/{n}", html=html)
-    # Only a stage with two chunks or more is sent to the workers.
-    for n in range(EnrichStage.batch):
+    for n in range(BATCHES["enrich"]):
         yield post(f"Microsoft acquires Firm{n}", f"{2000 + n % 20}-01-01", id=f"t{n}")
 
 
 @pytest.fixture(scope="module")
-def local_result(tmp_path_factory):
-    data = tmp_path_factory.mktemp("local")
-    store(Workspace.open(data), *posts())
-    on_two_cores = {"TECHTRENDS_DATA": str(data), "TECHTRENDS_WORKERS__PROCESSES": "2"}
-    return build_and_export(os.environ | on_two_cores, lambda: None)[0]
+def local_folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("local") / "data"
+    build(folder, {"TECHTRENDS_WORKERS__PROCESSES": "2"})
+    return folder
 
 
-def build_and_export(environment, meanwhile):
-    with running(*TECHTRENDS, "-q", "build", env=environment, stderr=subprocess.PIPE) as build:
-        meanwhile()
-        complaints = build.communicate()[1].decode()
-    assert build.returncode == 0, complaints
-    export = subprocess.check_output([*TECHTRENDS, "export", "--enriched"], env=environment)
-    return export, complaints
+@pytest.fixture
+def exported(cli, monkeypatch):
+    def export(folder):
+        monkeypatch.setenv("TECHTRENDS_DATA", str(folder))
+        return cli("export", "--enriched").stdout
+
+    return export
 
 
-def test_the_result_equals_a_local_run_though_a_worker_is_killed(workspace, tmp_path, local_result):
-    store(workspace, *posts())
+def build(folder, environment, meanwhile=lambda: None):
+    """Returns its complaints."""
+    store(Workspace.open(folder), *posts())
+    log, settings = folder.parent / "errors", environment | {"TECHTRENDS_DATA": str(folder)}
+    process = start("build", prepare=partial(report_to, log, BATCHES), **settings)
+    meanwhile()
+    assert finish(process) == 0, log.read_text()
+    return log.read_text()
+
+
+def test_the_result_equals_a_local_run_though_a_worker_is_killed(
+    data, tmp_path, local_folder, exported
+):
     port = free_port()
     coordinator = os.environ | {
         "TECHTRENDS_WORKERS__BROKER": f"redis://127.0.0.1:{port}/0",
@@ -70,17 +81,16 @@ def test_the_result_equals_a_local_run_though_a_worker_is_killed(workspace, tmp_
         running(*TECHTRENDS, "worker", env=elsewhere),
     ):
         wait_for(lambda: waiting() == 2)
-        export, complaints = build_and_export(coordinator, kill_mid_chunk)
+        complaints = build(data, coordinator, kill_mid_chunk)
     assert complaints == ""
-    assert export == local_result and b'"layoffs"' in export
+    assert exported(data) == exported(local_folder) and '"layoffs"' in exported(data)
     assert not (tmp_path / "nothing").exists()
 
 
-def test_without_its_broker_a_build_says_so_and_works_locally(workspace, local_result):
-    store(workspace, *posts())
+def test_without_its_broker_a_build_says_so_and_works_locally(data, local_folder, exported):
     broker = {"TECHTRENDS_WORKERS__BROKER": f"redis://:hunter2@127.0.0.1:{free_port()}/0"}
-    export, complaints = build_and_export(os.environ | broker, lambda: None)
-    assert export == local_result
+    complaints = build(data, broker)
+    assert exported(data) == exported(local_folder)
     assert "working locally" in complaints and "hunter2" not in complaints
 
 
@@ -97,9 +107,8 @@ BROKEN = "remote.stage_named = lambda name: 1 / 0"
     ids=["another release", "an error"],
 )
 def test_a_bad_worker_is_named_and_the_work_goes_on(
-    workspace, local_result, fault, good_workers, complaint
+    data, local_folder, exported, fault, good_workers, complaint
 ):
-    store(workspace, *posts())
     port = free_port()
     environment = os.environ | {"TECHTRENDS_WORKERS__BROKER": f"redis://127.0.0.1:{port}/0"}
     script = (
@@ -112,5 +121,5 @@ def test_a_bad_worker_is_named_and_the_work_goes_on(
             stack.enter_context(running(*command, "worker", env=environment))
         broker = redis.Redis("127.0.0.1", port)
         wait_for(lambda: broker.info("clients")["blocked_clients"] == len(workers))
-        export, complaints = build_and_export(environment, lambda: None)
-    assert export == local_result and complaint in complaints
+        complaints = build(data, environment)
+    assert exported(data) == exported(local_folder) and complaint in complaints
