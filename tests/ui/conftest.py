@@ -1,11 +1,13 @@
 import shutil
 import time
 from contextlib import ExitStack
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from techtrends.demo.install import install
+from tests.programs import listening
 from tests.ui.support import serving
 
 # Generous, since it only bounds a failure.
@@ -51,6 +53,11 @@ def console(errors):
     assert errors == []
 
 
+def is_complaint(line, port):
+    """A page may still be asking for something when its test stops the server."""
+    return line.type == "error" and ("net::ERR_CONNECTION" not in line.text or listening(port))
+
+
 @pytest.fixture(scope="session")
 def open_page(browser, site, errors):
     def opened(**options):
@@ -59,7 +66,8 @@ def open_page(browser, site, errors):
         context.grant_permissions(["clipboard-read", "clipboard-write"])
         page = context.new_page()
         page.set_default_timeout(PATIENCE_MS)
-        page.on("console", lambda line: line.type == "error" and errors.append(line.text))
+        port = urlsplit(options.get("base_url", site)).port
+        page.on("console", lambda line: is_complaint(line, port) and errors.append(line.text))
         page.on("pageerror", lambda error: errors.append(str(error)))
         return page
 
