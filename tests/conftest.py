@@ -1,3 +1,4 @@
+import logging
 import os
 import subprocess
 from functools import cache
@@ -10,6 +11,7 @@ import techtrends
 from techtrends.cli import main
 from techtrends.pipeline.pool import collect_garbage_rarely
 from techtrends.workspace import Workspace
+from tests.shortcuts import take_shortcuts, upgrade_with_alembic
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -26,7 +28,27 @@ def _environment():
             patch.delenv(name)
         patch.setenv("TECHTRENDS_EMBEDDINGS__BUDGET_SECONDS", "0")
         patch.setenv("TECHTRENDS_WORKERS__PROCESSES", "1")
+        take_shortcuts(patch)
         yield
+
+
+@pytest.fixture(autouse=True)
+def _process_state():
+    """A command sets the umask and the logging of its process, which here runs other tests too."""
+    umask = os.umask(0o022)
+    loggers = map(logging.getLogger, (None, "techtrends"))
+    before = [(logger, logger.level, logger.handlers[:]) for logger in loggers]
+    yield
+    os.umask(umask)
+    for logger, level, handlers in before:
+        logger.setLevel(level)
+        logger.handlers = handlers
+
+
+@pytest.fixture
+def alembic(monkeypatch):
+    """For tests of migrating, which every new database then goes through."""
+    monkeypatch.setattr("techtrends.store.database._upgrade", upgrade_with_alembic)
 
 
 @pytest.fixture(autouse=True)
@@ -87,8 +109,15 @@ def cli():
 
 
 @pytest.fixture
-def tt(workspace):
-    with techtrends.open(workspace.settings.data) as opened:
+def folder(workspace):
+    """What `tt` opens. Tests that share one filled folder give that instead."""
+    return workspace.settings.data
+
+
+@pytest.fixture
+def tt(folder, monkeypatch):
+    monkeypatch.setenv("TECHTRENDS_DATA", str(folder))
+    with techtrends.open() as opened:
         yield opened
 
 

@@ -1,6 +1,5 @@
 import pytest
 
-import techtrends
 from techtrends.workspace import Workspace
 from tests.agent.support import connected
 from tests.hiring.threads import job, say, thread
@@ -23,7 +22,7 @@ def _twenty_years():
 
 
 @pytest.fixture(scope="session")
-def history(tmp_path_factory):
+def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("agent")
     (folder / "techtrends.toml").write_text('server.url = "https://trends.example.org/tt/"')
     workspace = Workspace.open(folder)
@@ -53,13 +52,6 @@ def history(tmp_path_factory):
     )
     publish(workspace)
     return folder
-
-
-@pytest.fixture
-def tt(history, monkeypatch):
-    monkeypatch.setenv("TECHTRENDS_DATA", str(history))
-    with techtrends.open() as opened:
-        yield opened
 
 
 @pytest.fixture

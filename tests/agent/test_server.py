@@ -54,12 +54,12 @@ def test_it_follows_a_folder_from_before_it_exists_to_its_newest_snapshot(data):
 
 
 @pytest.mark.parametrize("kind", [Unavailable, OSError])
-def test_a_failure_shows_no_path(agent, history, monkeypatch, kind):
+def test_a_failure_shows_no_path(agent, folder, monkeypatch, kind):
     def fail(*_):
-        raise kind(f"{history}/techtrends.db can't be read.")
+        raise kind(f"{folder}/techtrends.db can't be read.")
 
     monkeypatch.setattr(StoriesRequest, "answer", fail)
-    assert str(history) not in agent.error("stories")
+    assert str(folder) not in agent.error("stories")
 
 
 def test_a_slow_call_holds_up_no_other_and_stops_when_it_is_cancelled(agent, monkeypatch):
@@ -90,11 +90,11 @@ def test_work_has_the_limit_of_the_web(agent, monkeypatch):
     assert "Ask for less" in agent.error("trends", queries=["rust"])
 
 
-def test_the_command_serves_over_standard_input_and_output(history):
+def test_the_command_serves_over_standard_input_and_output(folder):
     command = StdioServerParameters(
         command=sys.executable,
         args=["-m", "techtrends", "mcp"],
-        env={"TECHTRENDS_DATA": str(history), "PYTHONPATH": str(ROOT)},
+        env={"TECHTRENDS_DATA": str(folder), "PYTHONPATH": str(ROOT)},
     )
     with connected(command) as agent:
         assert "«" in agent.client.instructions and "topic:go" in agent.client.instructions

@@ -39,17 +39,17 @@ def test_tools_take_the_parameters_of_the_api_and_only_read(agent, client):
     assert sum(len(tool.model_dump_json(exclude_none=True)) for tool in tools.values()) < 32_000
 
 
-def test_default_replies_are_small_and_touch_nothing(agent, history, monkeypatch):
+def test_default_replies_are_small_and_touch_nothing(agent, folder, monkeypatch):
     def stored():
-        with closing(sqlite3.connect(history / "techtrends.db")) as main:
-            return list(main.iterdump()), sorted(history.glob("activity.db"))
+        with closing(sqlite3.connect(folder / "techtrends.db")) as main:
+            return list(main.iterdump()), sorted(folder.glob("activity.db"))
 
     before, connections = stored(), []
     monkeypatch.setattr(socket.socket, "connect", lambda _, to: connections.append(to))
     for name, arguments in CALLS.items():
         reply = agent(name, **arguments)
         assert reply["link"].startswith("https://trends.example.org/tt/explore")
-        assert str(history) not in str(reply)
+        assert str(folder) not in str(reply)
         assert agent.bytes_of(name, **arguments) < 12_000, name
     assert (stored(), connections) == (before, [])
 

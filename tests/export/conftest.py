@@ -1,26 +1,12 @@
-import shutil
-
 import pytest
 
-import techtrends
-from techtrends.workspace import Workspace
 from tests.export.support import fill, read
 
 
-@pytest.fixture(scope="package")
-def built(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("built")
-    workspace = Workspace.open(folder)
-    fill(workspace)
-    workspace.close()
-    return folder
-
-
 @pytest.fixture
-def tt(built, data):
-    shutil.copytree(built, data, dirs_exist_ok=True)
-    with techtrends.open(data) as opened:
-        yield opened
+def folder(start_from, data):
+    start_from(fill)
+    return data
 
 
 @pytest.fixture

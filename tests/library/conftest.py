@@ -1,6 +1,5 @@
 import pytest
 
-import techtrends
 from techtrends.web.app import create_app
 from techtrends.workspace import Workspace
 from tests.support import post, publish
@@ -22,13 +21,6 @@ def folder(tmp_path_factory):
         post("Baking sourdough at altitude", "2024-03-15"),
     )
     return folder
-
-
-@pytest.fixture
-def tt(folder, monkeypatch):
-    monkeypatch.setenv("TECHTRENDS_DATA", str(folder))
-    with techtrends.open() as opened:
-        yield opened
 
 
 @pytest.fixture

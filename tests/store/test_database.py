@@ -7,6 +7,8 @@ from techtrends.errors import Unavailable
 from techtrends.store import state
 from techtrends.store.database import Database
 
+pytestmark = pytest.mark.usefixtures("alembic")
+
 KEY, SUM = state.Key("key", None), state.Key("sum", 0)
 
 

@@ -9,6 +9,7 @@ from sqlalchemy import create_engine
 
 from techtrends.store.database import Database
 from techtrends.store.schema import activity, derived, watching
+from tests.shortcuts import upgrade_with_alembic
 
 FACTS = {
     "columns": """SELECT name, type, "notnull" OR pk, trim(dflt_value, ''''), pk
@@ -42,7 +43,7 @@ def tables(file):
         ("activity", activity.metadata, {}, {}),
     ],
 )
-def test_migrations_make_what_is_described(tmp_path, schema, metadata, views, triggers):
+def test_migrations_make_what_is_described(alembic, tmp_path, schema, metadata, views, triggers):
     Database(tmp_path / "migrated.db", schema).close()
     with (
         closing(sqlite3.connect(tmp_path / "migrated.db")) as migrated,
@@ -57,3 +58,15 @@ def test_migrations_make_what_is_described(tmp_path, schema, metadata, views, tr
         assert triggers == {
             name: metadata.tables[table] for name, table, _ in objects(migrated, "trigger")
         }
+
+
+@pytest.mark.parametrize("schema", ["main", "activity"])
+def test_the_tests_own_databases_are_what_migrations_make(tmp_path, monkeypatch, schema):
+    def made(name):
+        Database(tmp_path / name, schema).close()
+        with closing(sqlite3.connect(tmp_path / name)) as file:
+            return list(file.iterdump())
+
+    first, repeated = made("first.db"), made("repeated.db")
+    monkeypatch.setattr("techtrends.store.database._upgrade", upgrade_with_alembic)
+    assert first == repeated == made("migrated.db")

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import requests
 from flask import current_app, request
+from waitress import wasyncore
 
 from techtrends.admission import turns
 from techtrends.effort import checkpoint
@@ -48,6 +49,7 @@ def served(workspace):
         yield held, lambda path: pool.submit(requests.get, url + path, timeout=60), server
         held.go.set()
     server.task_dispatcher.shutdown()
+    server.trigger.pull_trigger(lambda: wasyncore.close_all(server._map))
 
 
 def test_costly_requests_queue_or_are_refused_while_others_answer(served):
