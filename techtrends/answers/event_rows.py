@@ -66,9 +66,16 @@ class EventRow:
     updated: IsoTime
     amount: Money | None
     headcount: int | None
+    # The report that states that figure: `post`, if it does.
+    figure_post: int | None
+    figure_sentence: str | None
     parties: list[EventParty]
     # The most discussed reports; for one event alone, all of them in order of time.
     threads: list[EventReport]
+
+    @property
+    def further_evidence(self) -> str | None:
+        return None if self.figure_sentence == self.sentence else self.figure_sentence
 
     @property
     def facts(self) -> list[str]:
@@ -92,6 +99,7 @@ def rows_of(
         post = posts.get(evidence.post_id) or reports[record_id][0]
         busiest = sorted(posts.values(), key=lambda each: -(each.comments or 0))
         threads = posts.values() if all_threads else busiest[:_MOST_THREADS]
+        stating = next((each for each in (post, *busiest) if each.states_figure), None)
         row = EventRow(
             time=iso_time(record.time),
             event=record.event,
@@ -111,6 +119,8 @@ def rows_of(
             updated=iso_time(record.updated),
             amount=Money(record.amount, record.currency) if record.amount else None,
             headcount=record.headcount,
+            figure_post=stating and stating.id,
+            figure_sentence=stating and stating.sentence,
             parties=[EventParty(one.company_id, one.name, one.role) for one in parties[record_id]],
             threads=list(map(_report, threads)),
         )

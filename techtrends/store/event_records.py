@@ -117,7 +117,12 @@ def reports(connection: Connection, record_ids: Iterable[int]) -> Sequence[Any]:
     """The posts of the records with their sentences and stories, oldest first."""
     return connection.exec_driver_sql(
         f"""
-        SELECT record_id, min(part), sentence, id, time, {_POST}, story_id
+        SELECT record_id, min(part), sentence, id, time, {_POST}, story_id, EXISTS (
+            SELECT 1 FROM found_events AS found
+            JOIN event_records AS record ON record.id = record_id
+            WHERE found.post_id = posts.id AND found.sentence = event_claims.sentence
+                AND (found.amount = record.amount OR found.headcount = record.headcount)
+        ) AS states_figure
         FROM event_claims CROSS JOIN posts ON id = event_claims.post_id
         LEFT JOIN story_posts ON story_posts.post_id = id
         WHERE record_id IN {LISTED} AND sentence IS NOT NULL

@@ -28,6 +28,14 @@ def cut(day, title, headcount=None):
     return claim(day, "layoffs", title, "spotify:employer", headcount=headcount)
 
 
+def staff(day, title, headcount=None, status=None):
+    return claim(day, "layoffs", title, "intel:employer", status=status, headcount=headcount)
+
+
+def case(day, title, usd=None):
+    return claim(day, "legal", title, "oracle:defendant", usd=usd)
+
+
 def outage(day, title):
     return claim(day, "damage", title, "github:affected")
 
@@ -81,6 +89,20 @@ EVENTS = [
     [claim("2025-05-01", "funding", "Zorblat raises a Series A", "Zorblat")],
     [claim("2025-05-20", "funding", "Zorblat raises a Series B", "Zorblat")],
     [cut("2023-02-20", "Spotify to trim another 6% of workforce")],
+    [staff("2021-02-22", "Intel to cut 40,000 jobs, sources say", 40_000)],
+    [staff("2021-03-12", "Intel lays off hundreds in its modem group")],
+    [
+        staff("2021-03-18", "Intel lays off its compiler team"),
+        staff("2021-05-02", "Morale sinks after Intel's layoffs"),
+    ],
+    [staff("2021-05-06", "Intel sheds warehouse staff")],
+    [
+        case("2022-02-01", "FTC sues Oracle over deceptive renewal emails"),
+        case("2022-04-01", "US judge lets Oracle's deceptive renewal case proceed"),
+    ],
+    [case("2022-05-01", "Italy probes Oracle over deceptive renewal terms")],
+    [case("2018-01-10", "Oracle fined $4M over Zorblat tracking", 4e6)],
+    [case("2018-06-10", "Oracle fined $90M over Zorblat audits", 90e6)],
 ]
 CLAIMS = [each for event in EVENTS for each in event]
 
@@ -136,6 +158,8 @@ def test_reports_that_disagree_are_reconciled(workspace, client):
     assert (figma["status"], figma["updated"][:10]) == ("abandoned", "2023-12-18")
     assert figma["amount"] == {"value": 20e9, "currency": "USD"}
     assert figma["sentence"] == "Adobe abandons Figma deal"
+    assert figma["figure_sentence"] == "Adobe to acquire Figma for $20B"
+    assert client.get(f"/documents/{figma['figure_post']}").json["title"].endswith("$20B")
     assert events("status=abandoned") == events("dated=updated&from=2023-12-16&to=2023-12-31")
     assert events("status=abandoned") == [figma]
     (neptune,) = events("company=Neptune")
@@ -143,6 +167,35 @@ def test_reports_that_disagree_are_reconciled(workspace, client):
         ("openai", "OpenAI", "buyer"),
         (None, "Neptune.ai", "target"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("reports", "headcount", "shown"),
+    [
+        ([(1, "Intel to cut 700 jobs", 700), (2, "Intel lays off staff", None)], 700, 0),
+        ([(1, "Intel will cut 700 jobs, report says", 700)], None, 0),
+        ([(1, "Intel reportedly cuts 700 jobs", 700)], 700, 0),
+        ([(1, "Intel reportedly cuts 700 jobs", 700), (9, "Intel lays off staff", None)], None, 1),
+        ([(1, "Intel cuts 700 jobs", 700), (2, "Intel cuts could hit 900 jobs", 900)], 700, 0),
+    ],
+)
+def test_the_figure_is_no_rumour_and_the_sentence_states_it(
+    workspace, client, reports, headcount, shown
+):
+    for day, title, jobs in reports:
+        add(workspace, staff(f"2024-05-0{day}", title, jobs, None if jobs else "completed"))
+    (row,) = client.get("/events").json["results"]
+    assert (row["headcount"], row["sentence"]) == (headcount, reports[shown][1])
+    assert row["figure_post"] == (headcount and row["post"])
+
+
+def test_a_firm_that_one_report_of_many_names_is_no_party(workspace, client):
+    aside = ("Wibblet raises prices as Sony buys Zorblat", "Wibblet:buyer", "sony:buyer")
+    add(workspace, *(deal(f"2025-01-0{n}", "Sony buys Zorblat", "sony", "Zorblat") for n in "12"))
+    add(workspace, claim("2025-01-09", "acquisition", *aside, "Zorblat:target"))
+    (row,) = client.get("/events?group=event").json["results"]
+    assert [party["company_name"] for party in row["parties"]] == ["Sony", "Zorblat"]
+    assert row["sentence"] == "Sony buys Zorblat"
 
 
 def test_a_list_of_firms_is_an_event_of_each_and_shares_out_no_figure(workspace, client):

@@ -84,6 +84,7 @@ class EventBrief(Brief):
     amount: str | None = None
     headcount: int | None = None
     sentence: Quoted
+    figure_sentence: Quoted | None = None
     confidence: float
     posts: int
     post: int
@@ -132,5 +133,6 @@ def _event(tt: TechTrends, row: EventRow) -> EventBrief:
         row,
         other_parties=others[:_MOST_PARTIES],
         amount=row.amount and str(row.amount),
+        figure_sentence=row.further_evidence,
         link=links.page(tt, f"/event/{row.id}"),
     )

@@ -5,6 +5,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from techtrends.analysis.event_records.claims import ONE_FIRM_EACH, Claim, Firm
+from techtrends.analysis.event_records.traits import agree, differences
 from techtrends.analysis.events.sentences import word_set
 from techtrends.times import DAY
 
@@ -43,19 +44,22 @@ _BUSY_SPANS = _SPANS | {
     "damage": Spans(1.25, 5, 30, 120),
     "fraud": Spans(7, 90, 365, 730),
     "launch": Spans(0, 3, 14, 45),
+    "layoffs": Spans(2, 14, 45, 180),
     "legal": Spans(0, 5, 45, 365),
     "loss": Spans(3, 7, 14, 30),
     "management": Spans(1, 10, 30, 180),
     "shutdown": Spans(0, 7, 45, 365),
-    "strike": Spans(7, 30, 60, 90),
 }
 _OUTAGE_DAYS, _RECALL_DAYS = 1.25, 21
 # A deal or a case between the same two firms, a firm's sale or failure, or the same link again.
 _LONG_DAYS = 900
-_STORY_DAYS, _SALE_DAYS = 30, 180
+_NEWS_DAYS, _STORY_DAYS, _SALE_DAYS = 1.5, 30, 180
 # Reports round their figures, and early ones guess.
 _SAME_FIGURE, _OTHER_FIGURE = 1.1, 1.35
-_GUESSING_DAYS = 3
+_OF_ONE_SIZE = ("layoffs", "funding", "acquisition", "legal", "fraud")
+GUESSING_DAYS = 3
+# For how long a cut that was foretold may be the one that is then reported.
+_FORECAST_DAYS = 21
 
 
 class Bond(IntEnum):
@@ -111,8 +115,10 @@ def bond(earlier: Claim, later: Claim) -> Bond:
 
 def _names_both_sides(one: Claim, other: Claim) -> bool:
     """Two defendants are no sides: they are sued together in many cases."""
-    named = [firm.party.role for firm in other.firms if one.mentions(firm)]
-    return len(named) > 1 and set(named) != {"defendant"}
+    named = [firm for firm in other.firms if one.mentions(firm)]
+    is_sued_together = sum(firm.is_among(one.firms_as("defendant")) for firm in named) > 1
+    roles = {firm.party.role for firm in named}
+    return len(named) > 1 and roles != {"defendant"} and not is_sued_together
 
 
 def _is_same_matter(earlier: Claim, later: Claim) -> bool:
@@ -129,43 +135,82 @@ def _by_particulars(earlier: Claim, later: Claim, shared: list[Firm], days: floa
     spans = max(_spans(later.event, firm) for firm in shared)
     if days > spans.particulars or len({earlier.harm, later.harm} - {None, "outage"}) > 1:
         return Bond.NONE
+    if earlier.harm == "outage" and days > _RECALL_DAYS:
+        return Bond.NONE
     if later.event == "layoffs" and days > spans.two_words and not later.looks_back:
         return Bond.NONE
-    words, ratios = len(earlier.words & later.words), _ratios(earlier, later)
-    if (ratios and max(ratios) <= _SAME_FIGURE) or (earlier.is_failure and later.is_failure):
+    if has_same_figure(earlier, later) or (earlier.is_failure and later.is_failure):
         return Bond.SURE
-    if later.event == "funding" and earlier.editions & later.editions:
+    if later.event == "funding" and agree(earlier.traits, later.traits):
         return Bond.SURE
-    fewest, most = sorted((len(earlier.words), len(later.words)))
-    # A rare word counts as two more, and so does a word that is all that either says.
-    weight = words + 2 * len(earlier.rare_words & later.rare_words) + 2 * (0 < words == most)
-    weight += bool(words and earlier.editions & later.editions)
-    if weight > 1 and 2 * weight >= fewest and (weight > 2 or days <= spans.two_words):
+    if _are_worded_alike(earlier, later, is_soon=days <= spans.two_words):
         return Bond.WORDS
-    if earlier.is_counted and later.is_counted and days > _GUESSING_DAYS:
-        return Bond.NONE
     if earlier.harm == "outage" and days > _OUTAGE_DAYS and not later.looks_back:
         return Bond.NONE
-    is_alike = words or (later.harm and later.harm == earlier.harm)
+    if later.event == "layoffs" and days > _NEWS_DAYS:
+        return _of_cuts(earlier, later, days, spans)
+    is_alike = earlier.words & later.words or (later.harm and later.harm == earlier.harm)
+    is_alike = is_alike or (later.event != "launch" and agree(earlier.traits, later.traits))
     if days <= (spans.one_word if is_alike else spans.firm_alone):
         return Bond.FIRM
-    if later.event in ("layoffs", "strike"):
-        return Bond.WEAK if later.looks_back > earlier.looks_back and not ratios else Bond.NONE
+    if later.event == "strike":
+        return Bond.WEAK if later.looks_back > earlier.looks_back else Bond.NONE
     is_small = any(not firm.party.company for firm in shared)
-    is_vague = not fewest and days <= spans.one_word
+    is_vague = not (earlier.words and later.words) and days <= spans.one_word
     # "Judge blocks Acme's merger" leaves out the other side, which everyone knows by then.
     is_outcome = later.report.status in ("blocked", "abandoned") and later.event == "acquisition"
     is_likely = is_small or is_vague or (is_outcome and len(later.firms) == 1)
     return Bond.WEAK if is_likely and later.event != "launch" else Bond.NONE
 
 
+def _are_worded_alike(one: Claim, other: Claim, is_soon: bool) -> bool:
+    words = len(one.words & other.words)
+    fewest, most = sorted((len(one.words), len(other.words)))
+    # A rare word counts twice, and a name thrice, as does a word that is all that either says.
+    weight = words + len(one.rare_words & other.rare_words) + len(one.names & other.names)
+    weight += 2 * (0 < words == most)
+    weight += bool(words and one.event == "launch" and agree(one.traits, other.traits))
+    return weight > 1 and 2 * weight >= fewest and (weight > 2 or is_soon)
+
+
+def _of_cuts(earlier: Claim, later: Claim, days: float, spans: Spans) -> Bond:
+    """Days apart, and with no figure or wording in common. Firms cut jobs again and again."""
+    if later.looks_back:
+        is_same = not (earlier.looks_back and days > spans.one_word) and not later.is_counted
+    elif earlier.looks_back or (earlier.is_counted and later.is_counted and days > GUESSING_DAYS):
+        is_same = False
+    elif earlier.is_forecast or earlier.is_hearsay or not (earlier.words and later.words):
+        is_same = days <= _FORECAST_DAYS
+    else:
+        is_same = days <= (spans.one_word if earlier.words & later.words else spans.firm_alone)
+    return Bond.WEAK if is_same else Bond.NONE
+
+
 def conflict(earlier: Claim, later: Claim) -> bool:
     """Whether they cannot be of one event, whatever bonds they have with others."""
-    if earlier.editions and later.editions and not earlier.editions & later.editions:
+    has_sides = later.event in ("acquisition", "legal")
+    if has_sides and (_names_both_sides(earlier, later) or _names_both_sides(later, earlier)):
+        return False
+    days = (later.time - earlier.time) / DAY
+    # The first day's reports of one case differ in what they call it.
+    if differences(earlier.traits, later.traits) - ({"matter"} if days <= _NEWS_DAYS else set()):
         return True
-    if later.event in ("layoffs", "funding") and later.time - earlier.time > _GUESSING_DAYS * DAY:
-        return min(_ratios(earlier, later), default=1) > _OTHER_FIGURE
-    return False
+    if later.event == "layoffs" and days > _NEWS_DAYS and _are_of_other_units(earlier, later):
+        return True
+    if days <= GUESSING_DAYS or later.event not in _OF_ONE_SIZE:
+        return False
+    ours, theirs = earlier.rough_count, later.rough_count
+    if ours and theirs and max(ours.start / theirs.stop, theirs.start / ours.stop) > _OTHER_FIGURE:
+        return True
+    # A sum that is sought or foretold may turn out quite another.
+    is_demand = (earlier.is_hearsay or earlier.is_forecast) and later.event in ("legal", "fraud")
+    return not is_demand and min(_ratios(earlier, later), default=1) > _OTHER_FIGURE
+
+
+def _are_of_other_units(one: Claim, other: Claim) -> bool:
+    """Each gives a size and says where, as "90 in games" and "hundreds in sales" do."""
+    is_particular = all(c.rough_count and c.words and not c.is_forecast for c in (one, other))
+    return is_particular and not (one.words & other.words or has_same_figure(one, other))
 
 
 def has_same_figure(one: Claim, other: Claim) -> bool:

@@ -6,8 +6,9 @@ from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from techtrends.analysis.companies.lexicon import frequent_words
-from techtrends.analysis.events.names import firm_key
+from techtrends.analysis.companies.lexicon import common_words, frequent_words
+from techtrends.analysis.event_records.traits import Traits, traits_of
+from techtrends.analysis.events.names import firm_key, kinds
 from techtrends.analysis.events.records import Amount, Party, Report, Role
 from techtrends.preprocess.tokens import tokens
 from techtrends.preprocess.words import base_forms, model_words
@@ -16,11 +17,23 @@ from techtrends.preprocess.words import base_forms, model_words
 ONE_FIRM_EACH = ("layoffs", "loss")
 
 _STOCK_WORDS_FILE = Path(__file__).with_name("stock_words.txt")
-_FIGURE = re.compile(r"[$€£¥]\s?\d[\d.,]*\w*|\b\d[\d.,]*\s?(?:%|per ?cent|k\b)|\b\d+(?:,\d{3})+")
+_FIGURE = re.compile(
+    r"[$€£¥]\s?\d[\d.,]*\w*|\b\d[\d.,]*\s?(?:%|per ?cent|k\b)|\b\d+(?:,\d{3})+|\b20[0-4]\d\b"
+)
 _PERCENT = re.compile(r"(\d+(?:\.\d+)?)\s?(?:%|per ?cent)")
-_ROUND = re.compile(r"\bseries [a-k]\b|\bseed\b|\bipo\b|\bs-1\b|\bgo(?:es|ing)? public\b")
-_OFFICE = re.compile(r"\bc[efot]o\b")
-_VERSION = re.compile(r"(?<![\d.,])\d{1,2}(?:\.\d+)*(?![\d,])")
+_ROUGH_COUNTS = {
+    "dozens": range(12, 200),
+    "hundreds": range(100, 2000),
+    "thousands": range(2000, 10**9),
+}
+_HEARSAY = re.compile(
+    r"\b(?:reportedly|sources?|rumou?r\w*|(?:said|expected|set) to|could|might|may [a-z]+|nears"
+    r"|nearing|verge|talks|poised|prepar\w+|analysts?|seeks?|seeking|faces?)\b"
+    r"|\breports?(?: says?\b|:|$)"
+)
+_FORECAST = re.compile(
+    r"\b(?:plan(?:s|ning)?|will|coming|ahead|to (?:lay\w*|cut|axe|slash|begin|hit|fine))\b"
+)
 _AGAIN = re.compile(
     r"\b(?:again|another|(?:second|third|fourth|new|fresh|next|latest|final|further) "
     r"(?:\w+ )?(?:round|wave|time|layoffs|cuts|outage|breach)|additional"
@@ -36,14 +49,15 @@ _HARMS = {
     "recall": r"recall",
 }
 _LOOKS_BACK = re.compile(
-    r"\b(?:post-? ?mortem|post-incident|caus(?:e|ed|es)|costs?|why|how|what|lessons?|behind|recent"
+    r"\b(?:post-? ?mortem|post-incident|caus(?:e|ed|es)|cost|why|how|what|lessons?|behind|recent"
     r"|last (?:week|month)|yesterday|blame[sd]?|explain\w*|apolog\w*|analysis|summary|details"
     r"|reveal\w*|shows?|expose[sd]|thoughts|should|was|were|aftermath|fallout|laid-off"
     r"|(?:after|following|amid|despite|over|about|from|since|of|during|by) (?:\S+ ){0,4}"
-    r"(?:layoffs?|cuts|outage|incident|breach|hack|strike)"
+    r"(?:layoffs?|cuts|laying off|axing|outage|incident|breach|hack|strike)|post.layoffs?"
     r"|(?<=['’])s (?:layoffs|job cuts)|surprised|regrets?|admits?"
     r"|(?:outage|incident) (?:on|of)|the (?:\S+ ){1,2}outage)\b"
 )
+_CUTS_NOW = re.compile(r"\b(?:lays off|fires|axes|slashes|sheds|to (?:lay|cut|axe)|today)\b")
 _FAILURE = re.compile(r"\b(?:bankrupt\w*|chapter (?:7|11)|insolven\w*|liquidat\w*|collapse\w*)\b")
 
 
@@ -85,6 +99,11 @@ def firm_of(party: Party) -> Firm:
 def _stock_words() -> frozenset[str]:
     lines = _STOCK_WORDS_FILE.read_text("utf-8").splitlines()
     return frozenset(model_words(" ".join(line for line in lines if not line.startswith("#"))))
+
+
+@cache
+def _places_and_authorities() -> frozenset[str]:
+    return frozenset(base_forms(w for w, kind in kinds().items() if kind in ("place", "authority")))
 
 
 @dataclass(eq=False)
@@ -131,7 +150,16 @@ class Claim:
 
     @cached_property
     def rare_words(self) -> frozenset[str]:
-        rare = (word for word in tokens(self.sentence) if word not in frequent_words())
+        # An agency or a country has many cases.
+        return self._words_outside(frequent_words()) - _places_and_authorities()
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        """The rare words that are in no dictionary, as those of products and people."""
+        return self.rare_words & self._words_outside(common_words())
+
+    def _words_outside(self, known: frozenset[str]) -> frozenset[str]:
+        rare = (word for word in tokens(self.sentence) if word not in known)
         return self.words.intersection(base_forms(word for word in rare if not word.isdigit()))
 
     def mentions(self, firm: Firm) -> bool:
@@ -153,15 +181,25 @@ class Claim:
         return bool(self.report.headcount or self.percent)
 
     @cached_property
-    def editions(self) -> frozenset[str]:
-        """The versions of a launch, the stage of a funding round, or the office at stake."""
-        if self.event == "launch":
-            found = _VERSION.findall(_FIGURE.sub(" ", self._text))
-            return frozenset(version.removesuffix(".0") for version in found)
-        if self.event == "management":
-            return frozenset(_OFFICE.findall(self._text))
-        stages = _ROUND.findall(self._text) if self.event == "funding" else ()
-        return frozenset(stage if stage.startswith("se") else "ipo" for stage in stages)
+    def rough_count(self) -> range | None:
+        """The headcounts that its figure, or a word such as "hundreds", allows."""
+        if count := self.report.headcount:
+            return range(count, count + 1)
+        said = (counts for word, counts in _ROUGH_COUNTS.items() if word in self._text)
+        return next(said, None) if self.event == "layoffs" else None
+
+    @cached_property
+    def traits(self) -> Traits:
+        return traits_of(self.event, _FIGURE.sub(" ", self._text))
+
+    @cached_property
+    def is_hearsay(self) -> bool:
+        """Whether it passes on a rumour, an estimate or a demand."""
+        return bool(_HEARSAY.search(self._text))
+
+    @cached_property
+    def is_forecast(self) -> bool:
+        return bool(_FORECAST.search(self._text))
 
     @cached_property
     def says_again(self) -> bool:
@@ -170,7 +208,8 @@ class Claim:
     @cached_property
     def looks_back(self) -> bool:
         """Whether it comments on an event, as against breaking the news of one."""
-        return not self.says_again and bool(_LOOKS_BACK.search(self._text))
+        is_news = self.says_again or (self.event == "layoffs" and _CUTS_NOW.search(self._text))
+        return not is_news and bool(_LOOKS_BACK.search(self._text))
 
     @cached_property
     def harm(self) -> str | None:

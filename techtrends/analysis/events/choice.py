@@ -44,7 +44,7 @@ class Chooser:
     def parties(self, name: str, slots: Slots) -> list[Party]:
         """In the sentence's order, each firm once."""
         firms: dict[str, tuple[range, str | None]] = {}
-        for span in self._spans(name, slots):
+        for span in sorted(self._spans(name, slots), key=lambda span: span.start):
             written = slots.name(span)
             linked = slots.sentence.firms.get(span.start)
             maker = None if linked else makers().get(written.lower())
@@ -52,7 +52,7 @@ class Chooser:
             if not (maker and name in ("acquisition", "funding", "fraud")):
                 company = linked.company if linked else maker
                 firms.setdefault(company or firm_key(written), (span, company))
-        chosen = sorted(firms.values(), key=lambda firm: firm[0].start)
+        chosen = list(firms.values())
         roles = self._roles(name, slots, [span for span, _ in chosen])
         return [Party(company, slots.name(span), roles[span]) for span, company in chosen]
 
@@ -95,7 +95,8 @@ class Chooser:
 
         def merit(roles: tuple[Role | None, ...]) -> float:
             opposed = [role for role in roles if role not in ("partner", None)]
-            repeats = len(opposed) - len(set(opposed))
+            # A merger's partners have no buyer or target beside them.
+            repeats = len(opposed) - len(set(opposed)) + bool(opposed and "partner" in roles)
             return sum(map(dict.__getitem__, scores, roles)) - _REPEAT_COST * repeats
 
         best = max(product(ROLES[name], repeat=len(sides)), key=merit)

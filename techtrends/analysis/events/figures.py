@@ -12,13 +12,14 @@ _SCALES = {
     for power, words in {
         3: "k thousand",
         6: "m mm mn mil mln mill million millions",
-        9: "b bn bil bln billion billions",
+        9: "b bi bn bil bln billion billions",
         12: "t tn trillion",
     }.items()
     for word in words.split()
 }
 # Less is the price of a share or a product. More is a joke or a typing slip.
 _PLAUSIBLE = range(1000, 10**14)
+_LARGEST_IPO = 30 * 10**9
 
 
 def _any_of(words: dict[str, str] | dict[str, int]) -> str:
@@ -45,16 +46,18 @@ _OTHER_AFTER = _pattern(
         (?:a|per|/)[ -]?(?:share|month|hour|user|car|customer|person|violation|day)\b | each\b
       | (?:in\ )?(?:annual\ )?(?:revenue|sales|arr|profit|assets)\b
       | (?:startup|company|firm|unicorn|giant|business)\b(?!\ (?:for|in)\b)
+      | and\ \w+\ [$€£]\d  # "Acme $5M and Initech $2M"
     )"""
 )
 _OTHER_BEFORE = _pattern(
-    rf"""\b(?:once\ (?:valued\ at|worth)|(?:revenue|sales|income|profit|price)s?\ of|total\ \w*\ ?to
-    )\ {_ROUGHLY}$"""
+    rf"""\b(?:(?:once|now)\ (?:valued\ at|worth)|(?:revenue|sales|income|profit|price)s?\ of
+    |total\ \w*\ ?to|total\ (?:funding|raised)(?:\ of)?)\ {_ROUGHLY}$"""
 )
 _VALUATION_AFTER = _pattern(r"\+?\ (?:[\w-]+\ )?(?:valuation|value)|\+?\ (?:in\ )?total\b")
 _VALUATION_BEFORE = _pattern(
     rf"\b(?:at|worth|valuation(?:\ \w+){{0,3}}\ (?:of|to)|valuation|valued?)\ {_ROUGHLY}$"
 )
+_RAISED_BEFORE = _pattern(rf"\braise[sd]\ {_ROUGHLY}$")
 _NEW_CLAUSE = _pattern(r"\b(?:after|before|despite|amid|while|following|since|because|but)\b")
 # For each class that has an amount: the words of which one must come just before it or just after.
 _OWN_SUM = {
@@ -67,7 +70,12 @@ _OWN_SUM = {
             r"for|in|at|worth|pa(?:ys?|id|ying)|offer\w*|bids?|spends?",
             "deal|acqui|buy|takeover|merger|bid|offer|purchase|sale|stake",
         ),
-        "funding": (r"\S*", "round|series|seed|fund|ipo|invest|rais"),
+        "funding": (
+            r"""(?:rais|secur|land|nab|get|got|clos|bank|bag|snag|scor|receiv|grab|net|invest|haul
+            |pulls?\ in|put|pour|commit|spend|announc|seek|pick|back|add|collect|win|attract|draw
+            )\w*(?:\ \S+){0,2}|with|of""",
+            "round|series|seed|fund|ipo|invest|rais(?!es)|financ|grant",
+        ),
         "legal": (
             r"""(?:fine[sd]?,?|pa(?:ys?|id|ying)|award\w*|owes?|penali[sz]\w+)(?:\ \S+){0,3}
             |(?:sue[sd]?|suing|settle[sd]?)(?:\ \S+){0,6}\ for|(?:penalty|settlement|damages)\ of
@@ -102,9 +110,23 @@ _CUT_BEFORE = _pattern(
     |(?:workforce|headcount|staff)\ by|layoffs\ (?:of|hit|affect\w*)
     |(?:mounts?|amounts?)\ to)\ {_ROUGHLY}$"""
 )
+_CUT = _pattern(
+    r"""\bla(?:y|id)|\b(?:cut|fir(?:e|ing)|ax|shed|slash|furlough|eliminat|reduc|trim|sack|dismiss
+    |cull|gut|drop|los[eist]|let|redundan|terminat|downsiz|shrink|replac|eras|chop|purg|ditch|buyout
+    |out\ of\ work|restructur|pink|jettison|scrap|remov|go\b|door|part)"""
+)
 _NOT_PEOPLE_AFTER = _pattern(
     r"\ ?(?:%|pc\b|per\ ?cent|(?:to|-|–)\ ?\d+\ ?(?:%|per)|in\ \d+\ \D|[ -]?(?:day|week|month"
     r"|year|hour|store|office|studio|location|site|plant|team)s?\b|/)"
+)
+# A running total, or an earlier cut: "has cut 9,000 jobs this year", "hires after axing 700".
+_TOTAL_AFTER = _pattern(
+    r"(?:\ [\w-]+){0,4}?\ (?:so\ far|to\ date|since|in\ total|last\ year"
+    r"|(?:in|over)\ the\ (?:past|last))\b"
+)
+_EARLIER_BEFORE = _pattern(
+    rf"""\b(?:(?:after|despite|following|since)\ (?:\w+ing(?:\ off)?|layoffs\ of)
+    |total\ (?:\w+\ ){{0,2}}to|on\ top\ of|in\ addition\ to)\ {_ROUGHLY}$"""
 )
 _WHOLE_STAFF_BEFORE = _pattern(
     rf"(?:\bof(?:\ its|\ their|\ the)|(?:%|percent|half|third)\ of|(?:force|staff|count|down)\ to"
@@ -124,7 +146,9 @@ def amount(name: str, text: str) -> Amount | None:
         before, after = text[: found.start()], text[found.end() :].removeprefix("s")
         if _is_other_sum(name, before, after) or (value := _value(found)) not in _PLAUSIBLE:
             continue
-        if own_before.search(before) or own_after.match(after):
+        # In "a $90B IPO" that much is the firm's worth, unless it is said to be raised.
+        is_listing = name == "funding" and value >= _LARGEST_IPO and "ipo" in after[:12].lower()
+        if own_before.search(before) or (own_after.match(after) and not is_listing):
             # "A$5M dollars" is Australian, and "$5M CAD" Canadian.
             is_signed = found["sign"] and currency.lower() not in CODES
             return Amount(value, _CURRENCIES[(found["sign"] if is_signed else currency).lower()])
@@ -133,11 +157,13 @@ def amount(name: str, text: str) -> Amount | None:
 
 def headcount(name: str, text: str) -> int | None:
     """How many people lose their jobs or strike. Of a range, its lower end."""
-    if name not in ("layoffs", "strike"):
+    if name != "strike" and not (name == "layoffs" and _CUT.search(text)):
         return None
     for found in _COUNT.finditer(text):
         before, after = text[: found.start()], text[found.end() :]
         if _NOT_PEOPLE_AFTER.match(after) or _WHOLE_STAFF_BEFORE.search(before):
+            continue
+        if _TOTAL_AFTER.match(after) or _EARLIER_BEFORE.search(before):
             continue
         is_year = len(found[0]) == 4 and 2000 < _value(found) < 2050
         is_cut = name == "layoffs" and _CUT_BEFORE.search(before)
@@ -150,6 +176,8 @@ def _is_other_sum(name: str, before: str, after: str) -> bool:
     if _OTHER_AFTER.match(after) or _OTHER_BEFORE.search(before):
         return True
     if name == "funding" and (_VALUATION_AFTER.match(after) or _VALUATION_BEFORE.search(before)):
+        return True
+    if name == "acquisition" and _RAISED_BEFORE.search(before):
         return True
     # "Acme is sold after raising $5M", "... after buying it for $400M"
     return name in ("acquisition", "funding") and bool(_NEW_CLAUSE.search(before, 1))

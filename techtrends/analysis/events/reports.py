@@ -17,4 +17,7 @@ class ReportReader:
     def read(self, name: str, text: str, mentions: Sequence[Mention], offset: int = 0) -> Report:
         """`offset` is where `text` begins in the string that the mentions refer to."""
         parties = self._chooser.parties(name, Slots(name, text, mentions, offset))
+        if name == "funding" and all(party.role == "investor" for party in parties):
+            # "Acme invests $5B in Ohio" is no round.
+            parties = []
         return Report(tuple(parties), status(name, text), amount(name, text), headcount(name, text))

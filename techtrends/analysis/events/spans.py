@@ -18,7 +18,7 @@ _ALSO_NAMES = word_set("via within away nothing")
 # "Amazon rival Acme" and "Google-backed Acme" are not Amazon or Google.
 _OUTSIDERS = word_set(
     """backed funded owned linked rival competitor challenger alternative clone killer supplier
-    spinoff spinout alum alumni"""
+    spinoff spinout alum alumni veteran veterans"""
 )
 _IN_NO_NAME = word_set("stop number product trade kind verb")
 _NO_FIRM_ALONE = word_set("authority place word software ending")

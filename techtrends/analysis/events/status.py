@@ -21,11 +21,11 @@ _ABANDONED = (
     rf"|\b(?:failed|abandoned|aborted){_NEAR}{_DEAL}\b|\bno longer (?:buying|acquiring|merging)"
 )
 _BLOCKED = (
-    rf"\b{_FACT}(?:blocks|blocked|vetoe[sd]|prohibits|bars|halts)\b"
+    rf"\b{_FACT}(?:blocks|blocked|vetoe[sd]|prohibits|bars|halts|stopped by)\b"
     rf"|\b(?:court|judge|regulators?|government|commission|eu|china) (?:block|rejects|kills)\b"
 )
 _CLOSED = (
-    rf"\b{_FACT}(?:complet(?:es|ed|ion of)|closes|closed|closing|finali[sz]e[sd])(?! in\b)"
+    rf"\b{_FACT}(?:complet(?:es|ed|ion of)|closes|closed|closing|finali[sz]e[sd])(?! [io]n\b)"
     rf"{_NEAR}{_DEAL}\b"
     rf"|\b{_DEAL}{_NEAR}{_FACT}(?:completed?|closes|closed|finali[sz]ed|is done)\b"
     r"|\b(?:ha(?:s|ve) (?:\w+ )?(?:acquired|bought|joined|merged|sold))\b"

@@ -112,7 +112,7 @@ def _story_facts(found: Story) -> list[str]:
 def _event(row: EventRow) -> None:
     facts = [f"event {row.id}", f"id {row.post}", row.time[:10], *row.facts]
     parties = ", ".join(map(str, row.parties)) if len(row.parties) > 1 else None
-    lines = (parties, row.sentence, row.url or row.discussion)
+    lines = (parties, row.sentence, row.further_evidence, row.url or row.discussion)
     _entry(f"{row.company_name}: {row.event}", facts + _known(post=row.posts), *lines)
 
 

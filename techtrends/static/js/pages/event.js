@@ -3,13 +3,13 @@ import { dayName } from "../lib/dates.js";
 import { byId, el, facts, panel, setTitle } from "../lib/dom.js";
 import { counted } from "../lib/format.js";
 import { RENEW, region } from "../lib/region.js";
-import { figuresOf, heardEvent, partyList, statusTag } from "../parts/events.js";
+import { figureLink, heardEvent, partyList, statusTag } from "../parts/events.js";
 import { eventTag } from "../parts/posts.js";
 import { timeline } from "../parts/stories.js";
 
 const summary = (event) =>
   facts(
-    figuresOf(event),
+    figureLink(event),
     `First reported ${dayName(event.time)}`,
     event.updated !== event.time && `${event.status} ${dayName(event.updated)}`,
     event.story && el("a", { href: pageOf("story", event.story) }, "Its story"),

@@ -10,8 +10,11 @@ import { isHeard, unmuted } from "./unmuted.js";
 const companyLink = ({ company, company_name }) =>
   company ? el("a", { href: pageOf("company", company) }, company_name) : company_name;
 
-export const figuresOf = ({ amount, headcount }) =>
-  [amount && money(amount), headcount && counted(headcount, "job")].filter(Boolean);
+/** The event's size, which opens to the report that states it. */
+export function figureLink({ amount, headcount, figure_post }) {
+  const size = amount ? money(amount) : headcount && counted(headcount, "job");
+  return figure_post ? el("a", { href: pageOf("post", figure_post) }, size) : size;
+}
 
 export const statusTag = ({ status }) => status && el(`span.tag.${status}`, capital(status));
 
@@ -45,7 +48,7 @@ export function eventTable(events) {
     dayName(event.time),
     partyList(event),
     el("div.tags", el("span.tag.event", capital(event.event)), statusTag(event)),
-    figuresOf(event).join(", "),
+    figureLink(event),
     [
       el("a", { href: pageOf("event", event.id) }, event.sentence),
       event.posts > 1 && el("span.tag.ms-2", counted(event.posts, "post")),
