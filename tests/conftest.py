@@ -1,3 +1,4 @@
+import gc
 import logging
 import os
 import subprocess
@@ -30,6 +31,13 @@ def _environment():
         patch.setenv("TECHTRENDS_WORKERS__PROCESSES", "1")
         take_shortcuts(patch)
         yield
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _settled_heap():
+    """Opening a snapshot collects garbage, which need not look through all that pytest holds."""
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)
