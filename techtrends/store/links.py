@@ -6,13 +6,14 @@ from sqlalchemy import Connection
 
 from techtrends.preprocess.urls import canonical_key, site_of
 from techtrends.store.database import LISTED, as_json
+from techtrends.store.inserting import insert
 
 
 def _ids_of_keys(connection: Connection, keys: Iterable[str]) -> dict[str, int]:
     rows = connection.exec_driver_sql(
         f"SELECT key, id FROM links WHERE key IN {LISTED}", (as_json(keys),)
     )
-    return {row.key: row.id for row in rows}
+    return {key: link_id for key, link_id in rows.all()}
 
 
 def ensure(connection: Connection, urls: Iterable[str]) -> dict[str, int]:
@@ -21,7 +22,7 @@ def ensure(connection: Connection, urls: Iterable[str]) -> dict[str, int]:
     ids = _ids_of_keys(connection, keys.values())
     new = {key: site_of(url) for url, key in keys.items() if key not in ids}
     if new:
-        connection.exec_driver_sql("INSERT INTO links (key, site) VALUES (?, ?)", list(new.items()))
+        insert(connection, "links", "key, site", [*new.items()])
         ids |= _ids_of_keys(connection, new)
     return {url: ids[key] for url, key in keys.items()}
 

@@ -10,6 +10,7 @@ from sqlalchemy import Connection
 from techtrends.model import Absence, Key, Observation
 from techtrends.store import changes, hiding, links, pages, removals, tallies
 from techtrends.store.database import as_json
+from techtrends.store.inserting import insert
 
 FIELDS = tuple(field.name for field in fields(Observation) if field.name not in ("text", "html"))
 _COLUMNS = ", ".join(FIELDS)
@@ -174,9 +175,7 @@ def _insert(connection: Connection, new: list[Observation], link_ids: dict[str, 
     for post in new:
         link_id = link_ids.get(post.url or "")
         rows.append((*_values(post), link_id, _add_page(connection, post, link_id)))
-    connection.exec_driver_sql(
-        f"INSERT INTO posts ({_COLUMNS}, link_id, page_id) VALUES ({'?, ' * len(FIELDS)}?, ?)", rows
-    )
+    insert(connection, "posts", f"{_COLUMNS}, link_id, page_id", rows)
     last = newest_id(connection)
     changes.mark_changed(connection, range(last - len(new) + 1, last + 1), content=True)
 

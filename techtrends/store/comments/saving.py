@@ -23,6 +23,7 @@ from techtrends.store.comments.rows import (
 )
 from techtrends.store.comments.threads import Root
 from techtrends.store.database import LISTED, as_json
+from techtrends.store.inserting import insert
 from techtrends.store.posts import Saved
 
 
@@ -128,11 +129,9 @@ def _find(connection: Connection, name: str, source: int, keys: Iterable[Id]) ->
 
 
 def _insert(connection: Connection, source: int, new: list[Packed], found: dict[Id, Root]) -> None:
-    connection.connection.cursor().executemany(
-        "INSERT INTO comments (source, source_id, time, parent, thread, is_rooted, state, seen,"
-        f" author, text) VALUES ({source}, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        [row[1:4] + found[row[1]] + row[5:] for row in new],
-    )
+    columns = "source, source_id, time, parent, thread, is_rooted, state, seen, author, text"
+    rows = [(source, *row[1:4], *found[row[1]], *row[5:]) for row in new]
+    insert(connection, "comments", columns, rows)
 
 
 def _update(

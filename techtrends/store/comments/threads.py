@@ -32,16 +32,20 @@ def resolve(connection: Connection, source: int, batch: Mapping[Id, Packed]) -> 
         f" WHERE source = ? AND source_id IN {LISTED}",
         (source, as_json(parents - batch.keys())),
     )
-    above = {name: Root(thread, bool(is_rooted)) for name, thread, is_rooted in rows}
-    above.update((name, _one_step_up(comment)) for name, comment in batch.items())
+    stored = {name: Root(thread, bool(is_rooted)) for name, thread, is_rooted in rows.all()}
     found: dict[Id, Root] = {}
-    for name in batch:
+    for name, comment in batch.items():
+        if comment.thread is None and comment.parent in found:
+            found[name] = found[comment.parent]
+            continue
         path = []
         thread = Root(name, False)
-        while not thread.is_rooted and thread.id in above and thread.id not in found:
-            path.append(thread.id)
-            found[thread.id] = _NOWHERE  # which is what a walk that comes round again finds
-            thread = above[thread.id]
+        while not thread.is_rooted and (at := thread.id) not in found:
+            if at not in batch and at not in stored:
+                break
+            path.append(at)
+            found[at] = _NOWHERE  # which is what a walk that comes round again finds
+            thread = _one_step_up(batch[at]) if at in batch else stored[at]
         if not thread.is_rooted:
             thread = found.get(thread.id, thread)
         for passed in path:
