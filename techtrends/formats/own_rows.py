@@ -13,20 +13,22 @@ from techtrends.formats.sites.hackernews import PLACEHOLDERS
 from techtrends.model import Comment, CommentState, Observation
 
 _REQUIRED = ("source", "id", "title", "time")
+_OF_COMMENTS = ("kind", "source", "id", "time", "body")
 COLUMNS = (*_REQUIRED, "source_id", "url", "votes", "comments", "kind", "body")
 _LONGEST_COMMENT = 1_000_000
 _BUILT_IN = ("hackernews", "reddit", "lobsters", "feeds")
 _SCIENTIFIC = re.compile(r"\d[.,](\d+)E\+(\d+)", re.IGNORECASE)
 _FORMATTED_NUMBER = re.compile(r"\d+[.,\s][\d.,\sE+]+|[０-９]+")
 _WHOLE_FLOAT = re.compile(r"\d+\.0")
+_PRINTED_OBJECT = re.compile(r"\{[^{}]*\}")
+_PRINTED_FIELD = re.compile(r"""\b(id|parent|state)["']?: ?["']?([^"',}]+)""")
 
 
 def missing_from(names: Collection[str]) -> list[str]:
     """The columns that a table lacks. One of comments needs no title."""
     present = {"id" if name == "source_id" else name for name in names}
-    if "kind" in present and "body" in present:
-        present.add("title")
-    return [name for name in _REQUIRED if name not in present]
+    of_comments = "title" not in present and ("parent" in present or {"kind", "body"} <= present)
+    return [name for name in (_OF_COMMENTS if of_comments else _REQUIRED) if name not in present]
 
 
 def read(file: RowFile, row: FileRow) -> Observation | list[Comment]:
@@ -73,6 +75,10 @@ def _gone_parents(file: RowFile, row: FileRow, comment: Comment) -> Iterator[Com
     listed = row.values.get("gone_parents")
     if values.is_blank(listed):
         return
+    if isinstance(listed, str) and listed.startswith("["):
+        # Each program prints a list into a CSV in its own way, and the times least alike.
+        printed = map(_PRINTED_FIELD.findall, _PRINTED_OBJECT.findall(listed))
+        listed = [dict(fields, time=comment.time) for fields in printed]
     if not isinstance(listed, list) or not all(isinstance(each, dict) for each in listed):
         raise values.wrong("gone_parents", listed, "is not a list of objects")
     for given in listed:

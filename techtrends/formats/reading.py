@@ -5,6 +5,7 @@ from pathlib import Path
 
 from techtrends.errors import InvalidInput
 from techtrends.formats import hackernews_rows, own_rows, reddit_rows
+from techtrends.formats.algolia_replies import unwrapped
 from techtrends.formats.records import BadRow, FileRow, Item
 from techtrends.formats.rows import Chunk, RowFile
 from techtrends.model import Comment
@@ -31,7 +32,7 @@ class ItemFile:
         return self._file.chunks(advance)
 
     def items(self, chunk: Chunk) -> Iterator[Item | BadRow]:
-        for row in chunk():
+        for row in chunk() if self._file.names else unwrapped(chunk()):
             if isinstance(row, BadRow):
                 yield row
                 continue

@@ -22,6 +22,7 @@ _DTYPES = {
     float: "float64",
     float | None: "float64",
     bool: "bool",
+    bool | None: "boolean",
     date: "datetime64[ns]",
     IsoTime: "datetime64[ns, UTC]",
     IsoTime | None: "datetime64[ns, UTC]",

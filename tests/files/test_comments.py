@@ -172,3 +172,45 @@ def test_other_processes_read_a_large_file_alike(load, db, monkeypatch):
         ("2", "1"),
         ("7", "99"),
     ]
+
+
+def test_algolias_replies_are_read_as_they_were_saved(load, db, exported):
+    def node(number, parent, text, *children):
+        facts = {"id": number, "parent_id": parent, "text": text, "author": text and "bob"}
+        return facts | {"created_at": "2024-03-15T12:00:00.000Z", "children": list(children)}
+
+    gone = node(2, 1, None, node(3, 2, "It&#x27;s deep"))
+    load([node(1, None, "Why?", gone) | {"title": "Tides", "points": 5}])
+    hit = {"objectID": "4", "parent_id": 3, "comment_text": "Yes", "created_at_i": T}
+    load([{"hits": [hit | {"children": [9]}], "nbHits": 1}, {"hits": [], "nbHits": 0}])
+    assert [(row["body"], row["votes"]) for row in exported().values()] == [("Why?", 5)]
+    assert {key: (each.text, each.thread) for key, each in stored(db).items()} == {
+        "2": ("", "1"),
+        "3": ("It's deep", "1"),
+        "4": ("Yes", "1"),
+    }
+
+
+@pytest.mark.parametrize(
+    "printed",
+    [
+        "[{'id': 4, 'parent': 1, 'time': '2024-03-15 12:00:00+00', 'state': deleted}]",
+        "[{'id': '4', 'parent': '1', 'time': datetime.datetime(2024, 3, 15), 'state': 'deleted'}]",
+    ],
+)
+def test_an_export_that_was_saved_as_csv_keeps_its_trees(load, db, printed):
+    load(
+        "kind,source,id,parent,time,body,gone_parents\n"
+        f"comment,hackernews,2,1,{T},Yes,[]\n"
+        f'comment,hackernews,5,4,{T},Deep,"{printed}"\n'
+    )
+    assert {key: (each.state, each.thread) for key, each in stored(db).items()} == {
+        "2": ("live", "1"),
+        "4": ("deleted", "1"),
+        "5": ("live", "1"),
+    }
+
+
+def test_a_table_of_comments_is_told_the_columns_of_comments(load):
+    report = load(f"source,id,parent,time,text\nhackernews,2,1,{T},Yes\n", status=1)
+    assert "no column 'kind' or 'body'" in report
