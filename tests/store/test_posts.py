@@ -137,3 +137,14 @@ def test_posts_and_embeddings_are_counted_without_reading_them(workspace, db):
         connection.connection.set_authorizer(lambda _, table, *rest: read.add(table) or 0)
         assert (posts.count(connection), embeddings.count(connection)) == (4, 3)
     assert read.isdisjoint({"posts", "embeddings"}) and "tallies" in read
+
+
+@pytest.mark.parametrize("size", [99, 100, 201])
+def test_posts_are_numbered_in_the_order_given(workspace, db, size):
+    given = [post(f"T{n}", id=size - n, url=f"https://a.example/{n}") for n in range(size)]
+    store(workspace, *given)
+    with db.read() as connection:
+        found = posts.find(connection, [(each.source, each.source_id) for each in given])
+    assert sorted((each.id, each.link_id, each.post) for each in found.values()) == [
+        (number, number, each) for number, each in enumerate(given, 1)
+    ]
