@@ -13,7 +13,7 @@ def _ids_of_keys(connection: Connection, keys: Iterable[str]) -> dict[str, int]:
     rows = connection.exec_driver_sql(
         f"SELECT key, id FROM links WHERE key IN {LISTED}", (as_json(keys),)
     )
-    return {key: link_id for key, link_id in rows.all()}
+    return dict(rows.all())
 
 
 def ensure(connection: Connection, urls: Iterable[str]) -> dict[str, int]:
