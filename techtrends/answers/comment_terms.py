@@ -124,9 +124,8 @@ class CommentStudy:
 
     def _mentions(self, phrase: tuple[str, ...], period: Window) -> Mentions:
         matches = self._matching(period, Phrase(phrase))
-        largest = [thread.matches for thread in matches.top_threads(LARGEST_THREADS)]
-        count = matches.total if len(largest) == LARGEST_THREADS else sum(largest)
-        return Mentions(count, np.array(largest, int))
+        largest = matches.thread_sizes(LARGEST_THREADS)
+        return Mentions(matches.total, np.array(largest, int))
 
     def _sample(self, period: Window, most: int) -> list[Said]:
         first, end = period.start // DAY, period.end // DAY

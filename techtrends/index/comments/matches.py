@@ -1,7 +1,6 @@
 """The comments that match a request: counted and ordered part by part, and then joined."""
 
 import math
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
@@ -16,6 +15,7 @@ from techtrends.analysis.trends.buckets import Buckets
 from techtrends.effort import checkpoint
 from techtrends.errors import BadParameter
 from techtrends.index.comments import schema
+from techtrends.index.comments.commonest import ValueCounts, commonest
 from techtrends.index.comments.compile import CommentCompiler, from_sources, unscored
 from techtrends.index.comments.fanout import Answer, ask_each
 from techtrends.index.comments.part import Part, count_cells
@@ -129,16 +129,23 @@ class CommentMatches:
 
     def top_threads(self, count: int) -> list[TopThread]:
         """Those with the most matches."""
-        request = {THREAD: _commonest(THREAD, count + _SPARE_THREADS)}
-        if not (counts := _tally(self._aggregate(request), THREAD)):
+        if not (likely := self._threads(count + _SPARE_THREADS).likely(count)):
             return []
         # A thread may lie in several parts, so the likely ones are counted again.
-        likely = self.in_threads([key for key, _ in counts.most_common(2 * count)])
-        each = _commonest(THREAD, 2 * count) | {"aggs": {ID: {"max": {"field": ID}}}}
-        answers = likely._aggregate({THREAD: each})
-        example = {found["key"]: int(found[ID]["value"]) for found in _buckets(answers, THREAD)}
-        ranked = _ranked(_tally(answers, THREAD))[:count]
-        return [TopThread(int(key), matches, example[key]) for key, matches in ranked]
+        counts = self.in_threads(likely)._threads(len(likely), aggs={ID: {"max": {"field": ID}}})
+        example = {found["key"]: int(found[ID]["value"]) for found in counts.buckets}
+        return [TopThread(int(key), size, example[key]) for key, size in counts.ranked(count)]
+
+    def thread_sizes(self, count: int) -> list[int]:
+        """The matches of each of `top_threads`, mostly in one pass, which also gives the total."""
+        counts = self._threads(count + _SPARE_THREADS)
+        self._total = counts.total
+        if counts.left_out:
+            counts = self.in_threads(counts.likely(count))._threads(2 * count)
+        return [size for _, size in counts.ranked(count)]
+
+    def _threads(self, count: int, **more: Any) -> ValueCounts:
+        return ValueCounts(self._aggregate({THREAD: commonest(THREAD, count) | more}), THREAD)
 
     def facets(self, names: Sequence[str]) -> dict[str, list[tuple[str, int]]]:
         """The commonest values of each facet, with how many matches have them."""
@@ -146,17 +153,16 @@ class CommentMatches:
         if others := [name for name in names if name not in fields]:
             known = ", ".join(fields)
             raise BadParameter("facets", f"comments have no {others[0]}; they have {known}.")
-        answers = self._aggregate({name: _commonest(fields[name], _PART_VALUES) for name in names})
+        answers = self._aggregate({name: commonest(fields[name], _PART_VALUES) for name in names})
         return {name: self._facet(name, answers) for name in names}
 
     def _facet(self, name: str, answers: list[dict[str, Any]]) -> list[tuple[str, int]]:
-        counts = _tally(answers, name)
-        if any(answer[name]["sum_other_doc_count"] for answer in answers):
-            # A part has left some values out, so the likely ones are counted again.
-            likely = [value for value, _ in counts.most_common(2 * _FACET_VALUES)]
-            again = _commonest(self.facet_fields[name], len(likely), include=likely)
-            counts = _tally(self._aggregate({name: again}), name)
-        return _ranked(counts)[:_FACET_VALUES]
+        counts = ValueCounts(answers, name)
+        if counts.left_out:
+            likely = counts.likely(_FACET_VALUES)
+            again = commonest(self.facet_fields[name], len(likely), include=likely)
+            counts = ValueCounts(self._aggregate({name: again}), name)
+        return counts.ranked(_FACET_VALUES)
 
     def _aggregate(self, request: dict[str, Any]) -> list[dict[str, Any]]:
         return self.ask(lambda part, query: part.searcher.aggregate(query, request))
@@ -209,21 +215,6 @@ def _grid(buckets: Buckets) -> tuple[str, int, int]:
     return DAY_CELL, buckets.origin, buckets.width
 
 
-def _commonest(name: str, size: int, **options: Any) -> dict[str, Any]:
-    return {"terms": {"field": name, "size": size, "segment_size": size, **options}}
-
-
-def _buckets(answers: list[dict[str, Any]], name: str) -> Iterator[dict[str, Any]]:
-    return (bucket for answer in answers for bucket in answer[name]["buckets"])
-
-
-def _tally(answers: list[dict[str, Any]], name: str) -> Counter[Any]:
-    counts: Counter[Any] = Counter()
-    for bucket in _buckets(answers, name):
-        counts[bucket["key"]] += bucket["doc_count"]
-    return counts
-
-
 def _count(part: Part, query: Query) -> int:
     request = {"all": {"value_count": {"field": schema.MONTH_CELL}}}
     return int(part.searcher.aggregate(query, request)["all"]["value"])
@@ -242,7 +233,3 @@ def hits_of(part: Part, found: Sequence[tuple[Any, DocAddress]]) -> list[Hit]:
 
 def _day_of(key: int) -> int:
     return (key >> ID_BITS) // DAY
-
-
-def _ranked(counts: Counter[Any]) -> list[tuple[Any, int]]:
-    return sorted(counts.items(), key=lambda pair: (-pair[1], pair[0]))

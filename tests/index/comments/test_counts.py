@@ -81,6 +81,8 @@ def compare(site, rng):
         assert matches.total == len(wanted), query
         threads = Counter(thread_key(c.source, c.thread) for c in wanted)
         assert {top.key: top.matches for top in matches.top_threads(100)} == threads
+        assert matches.thread_sizes(2) == sorted(threads.values(), reverse=True)[:2]
+        assert matches.total == sum(threads.values())
         assert dict(matches.facets(["source"])["source"]) == Counter(c.source for c in wanted)
 
 
