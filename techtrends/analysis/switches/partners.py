@@ -26,7 +26,7 @@ _AROUND_A_NAME = ("compared", "reason", "listed_with")
 _IN_THE_CLAUSE = ("first_person", "past", "denial", "intention", "present")
 
 
-class Mention(NamedTuple):
+class RivalUse(NamedTuple):
     use: NameUse
     outline: Outline
     place: int
@@ -34,7 +34,7 @@ class Mention(NamedTuple):
     distance: int
 
 
-class Candidate(NamedTuple):
+class EndPair(NamedTuple):
     old: NameUse
     new: NameUse
     features: list[str]
@@ -50,7 +50,7 @@ def _weights() -> dict[str, float]:
     return orjson.loads(PARTNER_MODEL.read_bytes())
 
 
-def candidates(end: LoneEnd, use: NameUse, mentions: Iterable[Mention]) -> Iterator[Candidate]:
+def candidates(end: LoneEnd, use: NameUse, mentions: Iterable[RivalUse]) -> Iterator[EndPair]:
     """One for each rival of `use`, which is among the end's names."""
     by_topic = _rivals(end, use, mentions)
     rivals = sum(any(each.use.is_likely for each in found) for found in by_topic)
@@ -79,19 +79,19 @@ def candidates(end: LoneEnd, use: NameUse, mentions: Iterable[Mention]) -> Itera
         features = ["", *end.traits, *shared]
         features += (f"{end.side}: {each}" for each in ("", *end.traits, *of_the_side))
         old, new = (use, shown.use) if end.side == "old" else (shown.use, use)
-        yield Candidate(old, new, sorted(features))
+        yield EndPair(old, new, sorted(features))
 
 
-def _order(end: LoneEnd, use: NameUse, rival: Mention) -> str:
+def _order(end: LoneEnd, use: NameUse, rival: RivalUse) -> str:
     if rival.use.start > use.start:
         return "after"
     return "within" if not rival.distance and rival.place > end.place else "before"
 
 
-def _rivals(end: LoneEnd, use: NameUse, mentions: Iterable[Mention]) -> list[list[Mention]]:
+def _rivals(end: LoneEnd, use: NameUse, mentions: Iterable[RivalUse]) -> list[list[RivalUse]]:
     """The mentions of each, nearest first, without those in a wish or a supposition."""
     own = {each.topic.id for each in end.uses}
-    by_topic: dict[str, list[Mention]] = defaultdict(list)
+    by_topic: dict[str, list[RivalUse]] = defaultdict(list)
     for mention in sorted(mentions, key=lambda each: abs(each.use.start - use.start)):
         topic, text = mention.use.topic, mention.outline.text
         before, after = text[: mention.place], text[mention.place :]
@@ -103,7 +103,7 @@ def _rivals(end: LoneEnd, use: NameUse, mentions: Iterable[Mention]) -> list[lis
     return list(by_topic.values())
 
 
-def _roles(mention: Mention) -> Iterator[str]:
+def _roles(mention: RivalUse) -> Iterator[str]:
     outline = mention.outline
     text = outline.text
     for name in _OLD_ROLES + _NEW_ROLES:
@@ -113,7 +113,7 @@ def _roles(mention: Mention) -> Iterator[str]:
                 yield name
 
 
-def _standing(mention: Mention) -> list[str]:
+def _standing(mention: RivalUse) -> list[str]:
     text, place = mention.outline.text, mention.place
     traits = [name for name in _AROUND_A_NAME if mood.has(name, text[:place])]
     if text[place] != NAME:
@@ -123,7 +123,7 @@ def _standing(mention: Mention) -> list[str]:
     return traits
 
 
-def _wording(mention: Mention) -> list[str]:
+def _wording(mention: RivalUse) -> list[str]:
     text, place = mention.outline.text, mention.place
     before, after = text[:place], text[place + 2 :]
     clause = mood.clause_before(before) + mood.clause_after(after)

@@ -22,7 +22,7 @@ _MAY_NOT_BE_SAID = re.compile(r"""["“‘`*_\[/']""" r"(?<!\w')")
 _ASKS = re.compile(r"\?[!?)\s]*$|/s\W*$")
 
 
-class OwnSentence(NamedTuple):
+class Remark(NamedTuple):
     """A sentence, with blanks for what it quotes."""
 
     text: str
@@ -36,11 +36,11 @@ class OwnSentence(NamedTuple):
         return self.start + len(self.text)
 
 
-def statements(text: str, is_title: bool) -> list[OwnSentence]:
+def statements(text: str, is_title: bool) -> list[Remark]:
     return list(islice(_statements(text, is_title), _MOST_SENTENCES))
 
 
-def _statements(text: str, is_title: bool) -> Iterator[OwnSentence]:
+def _statements(text: str, is_title: bool) -> Iterator[Remark]:
     reached = stretch = 0
     for paragraph, offset in [(text, 0)] if is_title else own_paragraphs(text):
         if text[reached:offset].strip():
@@ -49,14 +49,14 @@ def _statements(text: str, is_title: bool) -> Iterator[OwnSentence]:
         own = _NOT_SAID.sub(_blank, paragraph) if _MAY_NOT_BE_SAID.search(paragraph) else paragraph
         for sentence, start in sentences(own):
             if len(sentence) <= _LONGEST_SENTENCE and not _ASKS.search(sentence):
-                yield OwnSentence(sentence, offset + start, runs(sentence), stretch)
+                yield Remark(sentence, offset + start, runs(sentence), stretch)
 
 
 def _blank(found: re.Match[str]) -> str:
     return found["name"] or ";".ljust(len(found[0]))
 
 
-def around(said: list[OwnSentence], current: OwnSentence) -> list[OwnSentence]:
+def around(said: list[Remark], current: Remark) -> list[Remark]:
     """The sentence and those near it, in order."""
     first, last = current.start - _REACH_BACK, current.end + _REACH_ON
     return [

@@ -9,18 +9,18 @@ from techtrends.analysis.switches.outline import NameUse, Outline, Outliner
 from techtrends.analysis.switches.partners import (
     MARGIN,
     TITLE_MARGIN,
-    Candidate,
-    Mention,
+    EndPair,
+    RivalUse,
     candidates,
 )
-from techtrends.analysis.switches.passages import OwnSentence, around, statements
+from techtrends.analysis.switches.passages import Remark, around, statements
 from techtrends.analysis.switches.records import Switch
 from techtrends.analysis.switches.sieve import CUES, TITLE_CUES, Sieve, runs
 from techtrends.analysis.switches.verbs import Ends
 from techtrends.analysis.topics.tagger import TopicName, Topics
 
 # The switches that one lone end may be part of.
-Choice = list[tuple[Candidate, Switch]]
+Choice = list[tuple[EndPair, Switch]]
 
 
 class SwitchReader:
@@ -72,7 +72,7 @@ class _Text:
         self._sieve, self._outliner = sieve, outliner
         self._outlines: dict[int, Outline] = {}
 
-    def passages(self) -> Iterator[tuple[OwnSentence, list[OwnSentence]]]:
+    def passages(self) -> Iterator[tuple[Remark, list[Remark]]]:
         """Each sentence that may tell of a switch, and the sentences around it."""
         cues = TITLE_CUES if self._is_title else CUES
         for current in self._said:
@@ -81,25 +81,23 @@ class _Text:
                 if self._sieve.has_two_ends([run for each in near for run in each.runs]):
                     yield current, near
 
-    def outline(self, said: OwnSentence) -> Outline:
+    def outline(self, said: Remark) -> Outline:
         if said.start not in self._outlines:
             outline = self._outliner.outline(said.text, said.start, self._is_title)
             self._outlines[said.start] = outline
         return self._outlines[said.start]
 
-    def mentions(
-        self, end: NameUse, current: OwnSentence, near: list[OwnSentence]
-    ) -> Iterator[Mention]:
+    def mentions(self, end: NameUse, current: Remark, near: list[Remark]) -> Iterator[RivalUse]:
         """Of the end's rivals."""
         for distance, said in enumerate(near, -near.index(current)):
             if self._sieve.has_a_rival(said.runs, end.topic):
                 outline = self.outline(said)
                 for place, use in outline.uses(0, len(outline.text)):
                     if use.topic.rivals(end.topic) and not _are_letters(use, end):
-                        yield Mention(use, outline, place, distance)
+                        yield RivalUse(use, outline, place, distance)
 
 
-def _switch(old: NameUse, new: NameUse, near: list[OwnSentence], is_plain: bool) -> Switch:
+def _switch(old: NameUse, new: NameUse, near: list[Remark], is_plain: bool) -> Switch:
     quoted = [each for each in near for end in (old, new) if each.start <= end.start < each.end]
     names = old.start, old.end, new.start, new.end
     return Switch(old.topic.id, new.topic.id, quoted[0].start, quoted[-1].end, *names, is_plain)
