@@ -13,6 +13,7 @@ FOLDER = Path(__file__).parent
 _FILLINGS = 3
 _FIRST_NAMES = ("Priya", "Tomasz", "Jane", "Kwame", "Mark", "Ingrid", "Yusuf", "Wei", "Sam")
 _SURNAMES = ("Baker", "Nowak", "Adeyemi", "Lindgren", "Stone", "Tanaka", "Young", "Ferreira")
+_PRODUCT_HALVES = (("Quill", "Vex", "Lumo", "Tarn", "Zeph"), ("ify", "DB", "ora", "Kit", "ix"))
 
 
 class Labelled(NamedTuple):
@@ -55,6 +56,8 @@ def _filled(event: str, pattern: str, firms: list[str], chance: random.Random) -
     def fill(slot: re.Match[str]) -> str:
         if slot[1] == "person":
             return f"{chance.choice(_FIRST_NAMES)} {chance.choice(_SURNAMES)}"
+        if slot[1] == "product":
+            return "".join(map(chance.choice, _PRODUCT_HALVES))
         name = chance.choice(firms)
         if slot[1] != "other":
             parties[name] = slot[1]

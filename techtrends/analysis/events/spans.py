@@ -20,7 +20,7 @@ _OUTSIDERS = word_set(
     """backed funded owned linked rival competitor challenger alternative clone killer supplier
     spinoff spinout alum alumni veteran veterans"""
 )
-_IN_NO_NAME = word_set("stop number product trade kind verb")
+_IN_NO_NAME = word_set("stop number product trade kind verb inflected")
 _NO_FIRM_ALONE = word_set("authority place word software ending")
 
 
