@@ -55,6 +55,7 @@ def test_a_sentence_that_is_outlined_may_end_in_anything(words, is_title):
         ("I quit Trello in May, and started using Linear.", ("trello", "linear")),
         ("We're porting the compiler from OCaml to Zig.", ("ocaml", "zig")),
         ("Moving from Maven to Gradle was a relief.", ("maven", "gradle")),
+        ("Moving from Maven to Gradle was proposed twice.", None),
         ("I like Emacs. My brother moved to Zed.", None),
         ("I wanted to try Zig. I switched to Odin from a toy language.", None),
         ("I left Chrome open, and I use Firefox.", None),

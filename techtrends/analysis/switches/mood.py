@@ -67,7 +67,7 @@ def _is_recalled(verb: Verb, before: str, after: str) -> bool:
     if has("looking_back", before):
         return has("first_person", before + after) or has("past", after)
     if has("opening", before):
-        return has("outcome", after)
+        return has("outcome", after) and not has("mere_idea", after)
     if before.endswith("before ") and not has("recalled", before):
         return False
     return has("in_doing", before) and not has("general", before)

@@ -6,6 +6,7 @@ A logistic regression weighs how the lone end is said, how the rival is, and wha
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
+from heapq import nsmallest
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ from techtrends.analysis.switches.outline import NAME, NameUse, Outline
 PARTNER_MODEL = Path(__file__).parent / "data" / "partners.json"
 # In log odds. The model learnt from comments, so it must be surer of a title.
 MARGIN, TITLE_MARGIN = 0.8, 2.0
+_MOST_MENTIONS = 10
 # Rules that say what a name is to the writer.
 _OLD_ROLES = ("lapsed", "used", "departed_from", "unused")
 _NEW_ROLES = ("used_now", "in_use", "taken_up")
@@ -92,7 +94,7 @@ def _rivals(end: LoneEnd, use: NameUse, mentions: Iterable[RivalUse]) -> list[li
     """The mentions of each, nearest first, without those in a wish or a supposition."""
     own = {each.topic.id for each in end.uses}
     by_topic: dict[str, list[RivalUse]] = defaultdict(list)
-    for mention in sorted(mentions, key=lambda each: abs(each.use.start - use.start)):
+    for mention in nsmallest(_MOST_MENTIONS, mentions, lambda m: abs(m.use.start - use.start)):
         topic, text = mention.use.topic, mention.outline.text
         before, after = text[: mention.place], text[mention.place :]
         is_real = mood.is_asserted(before, after) and not mood.has("only_considered", before)

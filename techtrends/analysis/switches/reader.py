@@ -1,7 +1,7 @@
 """Finds the switches that a title or a comment states."""
 
 from collections.abc import Iterator
-from itertools import product
+from itertools import islice, product
 
 from techtrends.analysis.switches.claims import claims
 from techtrends.analysis.switches.lone_ends import lone_ends
@@ -18,6 +18,9 @@ from techtrends.analysis.switches.records import Switch
 from techtrends.analysis.switches.sieve import CUES, TITLE_CUES, Sieve, runs
 from techtrends.analysis.switches.verbs import Ends
 from techtrends.analysis.topics.tagger import TopicName, Topics
+
+# It bounds the work on one text.
+_MOST_LONE_ENDS = 12
 
 # The switches that one lone end may be part of.
 Choice = list[tuple[EndPair, Switch]]
@@ -56,11 +59,9 @@ class SwitchReader:
                 for old, new in _pairs(ends)
             )
             taken = {start for each in stated for start in (each.old_start, each.new_start)}
-            for end in lone_ends(said.outline(current), is_title):
-                if taken.isdisjoint(use.start for use in end.uses):
-                    for use in _most_exact(end.uses):
-                        found = candidates(end, use, said.mentions(use, current, near))
-                        choices.append([(c, _switch(c.old, c.new, near, False)) for c in found])
+            if len(choices) < _MOST_LONE_ENDS:
+                lone = said.choices(current, near, taken)
+                choices += islice(lone, _MOST_LONE_ENDS - len(choices))
         return stated, list(filter(None, choices))
 
 
@@ -87,7 +88,15 @@ class _Text:
             self._outlines[said.start] = outline
         return self._outlines[said.start]
 
-    def mentions(self, end: NameUse, current: Remark, near: list[Remark]) -> Iterator[RivalUse]:
+    def choices(self, current: Remark, near: list[Remark], taken: set[int]) -> Iterator[Choice]:
+        """For each lone end, but for the names that start at the `taken` places."""
+        for end in lone_ends(self.outline(current), self._is_title):
+            if taken.isdisjoint(use.start for use in end.uses):
+                for use in _most_exact(end.uses):
+                    found = candidates(end, use, self._mentions(use, current, near))
+                    yield [(each, _switch(each.old, each.new, near, False)) for each in found]
+
+    def _mentions(self, end: NameUse, current: Remark, near: list[Remark]) -> Iterator[RivalUse]:
         """Of the end's rivals."""
         for distance, said in enumerate(near, -near.index(current)):
             if self._sieve.has_a_rival(said.runs, end.topic):
