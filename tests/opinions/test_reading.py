@@ -34,6 +34,12 @@ def read(text, *names):
         ("Acme is *so* well-documented.", "+documentation"),
         ("Acme is great, but it is slow.", "-speed"),
         ("Acme used to be slow, but now it is fast.", "+speed"),
+        ("That said, Acme[2] is cheap.", "+price"),
+        ("Acme 3 Pro has really good shortcuts.", "+general"),
+        ("We run and adore Acme.", "+general"),
+        ("I like that Acme starts without a login.", "+general"),
+        ("I am fed up with Acme moving my buttons.", "-general"),
+        ("Satisfied Acme subscriber here.", "+general"),
         ("I tried Acme last week. It is wonderful.", "+general"),
     ],
 )
@@ -60,6 +66,9 @@ def test_each_subject_gets_only_what_is_said_of_it(text, of_acme, of_redis):
     "text",
     [
         "Acme's competitor is awful.",
+        "I love how Acme loses my drafts.",
+        "I like the idea of Acme.",
+        "Former happy Acme customer here.",
         "The Acme article is bad.",
         "The talk about Acme was terrible.",
         "My Acme code is terrible.",

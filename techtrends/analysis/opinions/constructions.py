@@ -103,7 +103,20 @@ def _by_attribute(row: WordRow, reference: Reference) -> Appraisal | None:
     return Appraisal(reference, found.about(thing), start)
 
 
-_WAYS = (_as_subject, by_speaker, _by_remark, _by_attribute)
+def _as_patron(row: WordRow, reference: Reference) -> Appraisal | None:
+    """Happy X user here. I am a satisfied X customer."""
+    place = reference.start - (row[reference.start - 1] == "paying")
+    content = row.before(place, "content")
+    if not (content and row.at(reference.end, "patron")):
+        return None
+    is_own = row.before(content.start, "being") or row.is_mark(content.start - 1)
+    if not (is_own or row[reference.end + 1] == "here"):
+        return None
+    found = Predicate("patron", content, content.gloss.sign, GENERAL)
+    return Appraisal(reference._replace(end=reference.end + 1), found, content.start)
+
+
+_WAYS = (_as_subject, by_speaker, _by_remark, _by_attribute, _as_patron)
 
 
 def _with_reason(row: WordRow, appraisal: Appraisal) -> Appraisal:

@@ -123,7 +123,8 @@ def _holding(row: WordRow, bridge: Bridge) -> Predicate | None:
     thing = row.at(start, "things") if "no" in bridge.words else None
     if thing and thing.gloss.aspect != GENERAL and ends(row, thing.end):
         return bridge.to("absence", thing, thing.gloss.sign or 1)
-    has = not {"has", "have", "had"}.isdisjoint(bridge.words[-1:])
+    verb = row.before(_before_adverbs(row, bridge.end), "having")
+    has = verb is not None and row[verb.start] in ("has", "have", "had")
     bridge, judging = _described(row, bridge._replace(end=start), may_skip=False)
     if not judging or judging.kind != "qualities" or row.at(judging.end, "figure"):
         return None
@@ -134,6 +135,12 @@ def _holding(row: WordRow, bridge: Bridge) -> Predicate | None:
         return None
     found = bridge.to("feature" if thing else "possession", judging)
     return found and found.about(thing)
+
+
+def _before_adverbs(row: WordRow, place: int) -> int:
+    while (adverb := row.before(place, "adverb")) or row[place - 1].endswith("ly"):
+        place = adverb.start if adverb else place - 1
+    return place
 
 
 def _making(row: WordRow, bridge: Bridge) -> Predicate | None:

@@ -37,6 +37,8 @@ def sequel(row: WordRow, reference: Reference, first: Appraisal | None) -> Appra
                 found = _elliptic(row, place + 1)
             if found and (not first or is_turn or found.sign == first.predicate.sign):
                 return Appraisal(reference, found, start, f"{link} {row[place]}")
+            if is_turn and first:
+                break
     return None
 
 

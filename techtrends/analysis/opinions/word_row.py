@@ -1,5 +1,6 @@
 """A sentence as a row of words, in which the lexicon's phrases can be looked up."""
 
+import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
@@ -28,6 +29,8 @@ _CONTRACTIONS = {
         for short, long in (("m", "am"), ("re", "are"), ("ve", "have"), ("d", "would"))
     },
 }
+
+_FOOTNOTE = re.compile(r"\[\d\d?\]")
 
 Span = tuple[int, int]
 
@@ -120,7 +123,8 @@ def plain_words(text: str) -> Phrase:
 
 
 def _located(text: str) -> tuple[list[str], list[Span]]:
-    """Without the marks of emphasis, and the hyphens inside words."""
+    """Without footnotes, the marks of emphasis, and the hyphens inside words."""
+    text = _FOOTNOTE.sub(lambda found: " " * len(found[0]), text)
     words, spans, end = [], [], 0
     for piece in pieces(text):
         start = text.index(piece, end)
