@@ -15,9 +15,10 @@ demo: install
 install: $(VENV)/.installed
 
 # Where Python is told to write no bytecode, each process that a test starts would compile it anew.
+# eatmydata, if it is installed, skips waiting for the disk, which only a power cut would notice.
 test: $(VENV)/.installed-dev
 	$(BIN)/python -m compileall -q techtrends
-	$(BIN)/pytest --numprocesses auto --dist loadfile
+	$(shell command -v eatmydata) $(BIN)/pytest --numprocesses auto --dist loadfile
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
