@@ -98,7 +98,7 @@ class TopicsRequest(InAnyCollection[TermList], Narrowing[TermList]):
         checkpoint(costly=last - first > _LONG_WINDOW_DAYS)
         # Days before the first post or after the last would only stretch the baseline.
         oldest, newest = shelf.census.span(asked.undated()) or (first, last)
-        start = max(first, oldest)
+        start = min(max(first, oldest), last)
         window = Window(start * DAY, (max(start, min(last, newest)) + 1) * DAY)
         if self.collection and isinstance(shelf, CommentShelf):
             node, notices = self._narrowing(desk)

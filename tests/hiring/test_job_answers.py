@@ -206,3 +206,7 @@ def test_commands_and_status(workspace, cli, monkeypatch, client):
     assert "150,000" in cli("salaries").output
     status = client.get("/status").json
     assert (status["jobs"], len(status["job_holdings"][0]["collected"])) == (922, 2)
+
+
+def test_a_window_before_the_first_job_has_no_terms(client):
+    assert client.get("/topics?in=jobs&kind=popular&to=2020-01-01").json["total"] == 0
