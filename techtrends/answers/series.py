@@ -66,7 +66,7 @@ class Series:
     spikes: list[Spike] = field(default_factory=list)
     topic: TopicPointer | None = None
     as_topic: TopicCount | None = None
-    # For comments: peaks that are no spikes, as one thread makes them.
+    # For comments: peaks that are no spikes, as a few threads make them.
     long_threads: list[Spike] = field(default_factory=list)
     # For posts, where few match: how many comments do, if they are more.
     in_comments: int | None = None

@@ -16,8 +16,8 @@ from techtrends.store import comments, documents
 from techtrends.times import date_of
 
 _THREADS_NAMED = 5
-# A thread explains a peak if it holds this much of the excess.
-_EXPLAINS = 0.5
+# So few threads explain a peak if they hold this much of its excess.
+_FEW, _EXPLAINS = 3, 0.5
 
 
 class ThreadSubject(Subject[ThreadChart]):
@@ -43,7 +43,9 @@ class ThreadSubject(Subject[ThreadChart]):
             self._name_threads(peak, line, place)
             if place in spikes:
                 series.spikes.append(peak)
-            elif peak.threads and peak.threads[0].count >= _EXPLAINS * (peak.count - usual):
+            elif sum(each.count for each in peak.threads[:_FEW]) >= _EXPLAINS * (
+                peak.count - usual
+            ):
                 series.long_threads.append(peak)
         return []
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from techtrends.analysis.trends import growth
 from techtrends.analysis.trends.buckets import Buckets, Interval, sums_between
+from techtrends.analysis.trends.spikes import summits
 from techtrends.analysis.trends.threads import GroupedCounts
 from techtrends.index.comments.matches import CommentMatches
 from techtrends.index.comments.shelf import CommentShelf
@@ -48,8 +49,10 @@ class ThreadLine:
         return self._chart.without_steps(found, grouped.count)
 
     def peaks(self) -> list[tuple[int, float]]:
-        """Those that stand out at all."""
-        return self._chart.peaks(self._grouped.count)
+        """Those that stand out at all, or that a reader will ask about."""
+        chart, count = self._chart, self._grouped.count
+        towering = chart.without_steps(summits(count, chart.usable_total), count)
+        return list(dict(towering + chart.peaks(count)).items())
 
     def matches_in(self, place: int) -> CommentMatches:
         chart = self._chart

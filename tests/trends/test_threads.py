@@ -5,6 +5,7 @@ import pytest
 
 from benchmarks.thread_statistics import COLUMNS, Threads, trial
 from techtrends.analysis.trends.coverage import SourceCoverage
+from techtrends.analysis.trends.spikes import spikes, summits
 from techtrends.analysis.trends.threads import GroupedCounts
 
 SERIES = 100
@@ -70,3 +71,13 @@ def test_one_long_thread_and_a_few_stray_comments_are_no_spike_of_a_rare_word():
     assert GroupedCounts(counts, totals).spikes() == []
     counts[50, 1:] = 3
     assert [at for at, _ in GroupedCounts(counts, totals).spikes()] == [50]
+
+
+def test_a_towering_day_of_a_noisy_word_is_a_summit_though_it_is_no_spike():
+    count, total = np.tile([8, 0, 3, 25, 1, 6, 14, 0, 4, 30], 9), np.full(90, 2400)
+    count[45] = 120
+    # A thin day's share is higher still, but too few comments make it.
+    count[70], total[70] = 3, 10
+    assert spikes(count, total) == []
+    assert [at for at, _ in summits(count, total)] == [45]
+    assert summits(np.arange(10, 100), total=np.full(90, 2400)) == []

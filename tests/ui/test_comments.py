@@ -64,7 +64,7 @@ def test_a_spike_names_its_threads_and_each_opens_to_its_count(page):
     expect(page.locator("#results .item h3")).to_have_text([title])
 
 
-def test_a_peak_of_one_thread_is_named_but_not_marked_as_a_spike(page):
+def test_a_peak_of_few_threads_is_named_but_not_marked_as_a_spike(page):
     def as_long_threads(route):
         reply = route.fetch().json()
         (series,) = reply["series"]
@@ -73,8 +73,8 @@ def test_a_peak_of_one_thread_is_named_but_not_marked_as_a_spike(page):
 
     page.route(re.compile(r"/trends\?"), as_long_threads)
     visit(page, "/explore?query=kubernetes&in=comments")
-    expect(page.locator(".spikes h2")).to_contain_text("one long thread")
-    expect(page.locator(".spike-thread")).to_have_count(1)
+    expect(page.locator(".spikes h2")).to_contain_text("too few threads")
+    expect(page.locator(".spike-thread")).to_have_count(3)
     expect(page.locator(".plot .spike")).to_have_count(0)
 
 

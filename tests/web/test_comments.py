@@ -166,7 +166,7 @@ def test_the_commands_say_comments(workspace, cli, monkeypatch):
     assert "ann on: Leaving the cloud" in cli("search", "kubernetes", "--in", "comments").output
     chart = cli("trends", "zig", "--in", "comments").output
     assert "per 1,000 comments" in chart
-    assert "One long thread in 2024-03-01: Zig 1.0 (150)" in chart
+    assert "Peak of few threads in 2024-03-01: Zig 1.0 (150)" in chart
 
 
 @pytest.mark.parametrize(

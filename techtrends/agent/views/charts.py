@@ -158,7 +158,7 @@ def _caveats(reply: TrendsReply, most: int) -> Iterator[str]:
         yield from (whose + flaw for flaw in flaws(series.points, reply.interval, most))
         name = f"{whose}'{unmarked(series.query)}'"
         if peaks := [name_of(peak.start, reply.interval) for peak in series.long_threads]:
-            yield f"{name} peaks by one long thread in {some(peaks, most)}."
+            yield f"{name} peaks in {some(peaks, most)}, in too few threads for a spike."
         if len(series.spikes) > most:
             yield f"{name} has {len(series.spikes)} spikes; the largest are listed."
         if series.in_comments:

@@ -10,6 +10,7 @@ from techtrends.analysis.trends.statistics import student
 _NEIGHBOURS = 8
 _LEAST_COUNT, _LEAST_RATIO = 5, 1.5
 _MOST_SPIKES = 5
+_LEAST_SUMMIT_COUNT, _SUMMIT_RATIO, _MOST_SUMMITS = 10, 4, 3
 # The chance that a series with no spike is given one, at most.
 _FALSE_ALARMS = 0.07
 _LEAST_FREEDOM = 24
@@ -33,6 +34,21 @@ def spikes(count: np.ndarray, total: np.ndarray) -> list[tuple[int, float]]:
     is_spike &= (count >= _LEAST_COUNT) & (count >= _LEAST_RATIO * expected)
     largest = sorted(np.flatnonzero(is_spike), key=lambda place: -excess[place])[:_MOST_SPIKES]
     return [(int(filled[place]), float(expected[place])) for place in largest]
+
+
+def summits(count: np.ndarray, total: np.ndarray) -> list[tuple[int, float]]:
+    """The few buckets that tower over a chart, whether or not its noise could explain them."""
+    filled = np.flatnonzero(total)
+    if len(filled) < 3:
+        return []
+    count, total = count[filled], total[filled]
+    usual = usual_shares(count / total)
+    height = np.where(count >= _LEAST_SUMMIT_COUNT, count / total, 0)
+    sides = np.pad(height, 1)
+    towers = (height >= sides[:-2]) & (height > sides[2:])
+    towers &= (height >= _SUMMIT_RATIO * usual) & (height >= height.max() / 2)
+    highest = sorted(np.flatnonzero(towers), key=lambda place: -height[place])[:_MOST_SUMMITS]
+    return [(int(filled[place]), float(usual[place] * total[place])) for place in highest]
 
 
 def is_only_a_step(place: int, count: np.ndarray, total: np.ndarray, era: np.ndarray) -> bool:

@@ -51,7 +51,7 @@ def _print_series(series: Series, noun: str, scale: float) -> None:
     for spike in series.spikes:
         click.echo(f"Spike in {spike.start}: {printable(cause_of(spike))}")
     for peak in series.long_threads:
-        click.echo(f"One long thread in {peak.start}: {printable(cause_of(peak, threads=1))}")
+        click.echo(f"Peak of few threads in {peak.start}: {printable(cause_of(peak))}")
     if series.in_comments:
         click.echo(f"{series.in_comments:,} comments match too; add --in comments.")
     if series.growth:

@@ -51,7 +51,7 @@ export function tooltipContent(model, place, nearest, hint) {
     spikes.map(({ number, title }) => el("p", `Spike ${number}: ${title}`)),
     model.longThreads
       .filter((peak) => peak.place === place)
-      .map(({ line, title }) => el("p", `${line.label} peaks in one thread: ${title}`)),
+      .map(({ line, title }) => el("p", `${line.label} peaks in few threads: ${title}`)),
     !isGap(bucket) && el("p.hint", hint),
   ];
 }

@@ -34,9 +34,7 @@ export function spikeList({ spikes, longThreads, interval, unit }, pick) {
       el(
         "div",
         isOfThreads
-          ? threads
-              .slice(0, number ? MOST_THREADS : 1)
-              .map((thread) => threadLine(thread, post, list))
+          ? threads.slice(0, MOST_THREADS).map((thread) => threadLine(thread, post, list))
           : el("a", { href, title }, title),
         el(
           "p.quiet",
@@ -53,6 +51,6 @@ export function spikeList({ spikes, longThreads, interval, unit }, pick) {
   const behind = isOfThreads ? "the threads behind it" : "its saga or most popular post";
   return [
     section(`Spikes, each with ${behind}`, spikes),
-    section("Peaks that are one long thread, and so no spike", longThreads),
+    section("Peaks that rest on too few threads to be spikes", longThreads),
   ];
 }
