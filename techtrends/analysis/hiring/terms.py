@@ -18,7 +18,9 @@ _DENIED = pattern(
 _REFUSED = pattern(
     r"""\w*(?:[~-](?:work\w*|positions?|roles?|options?|candidates|applicants|sponsor\w*|support
     |visas?|transfers?|is|are|currently|unfortunately|will|can|or|and|relocation))*
-    (?:~?[:?=-]~?(?:no|none|nope)\b(?!~[a-z])|~?:?~?\(?(?:not(?=\W*$|~(?:an~opt|ok|at~this|for~this|yet|\w+(?:ble|ed|ly)\b)(?<!required)(?<!limited))
+    (?:(?:~?[:?=-]|[~-](?:ok|friendly|possible)\?):?~?(?:(?:unfortunately|sadly|sorry),?~)?
+    (?:no|not|none|nope)\b(?![~-][a-z]|~?\d)
+    |~?:?~?\(?(?:not(?=\W*$|~(?:an~opt|ok|at~this|for~this|yet|\w+(?:ble|ed|ly)\b)(?<!required)(?<!limited))
     |isn't|aren't|unavailable|cannot|n/a\b))"""
 )
 _PARTLY_BEFORE = pattern(
