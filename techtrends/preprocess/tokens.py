@@ -86,7 +86,7 @@ def as_typed(text: str) -> str:
 def tokens(text: str) -> list[str]:
     """A run of plain letters and digits is one token, so only the others need the pattern."""
     folded = f" {fold(as_typed(text))} ".encode(errors="replace")
-    runs = folded.translate(_AS_SPACES).replace(b". ", b" ").decode()
+    runs = folded.translate(_AS_SPACES).replace(b". ", b"  ").decode()
     return _INTRICATE_RUN.sub(_split_run, runs).split()
 
 

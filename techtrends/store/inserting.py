@@ -20,6 +20,6 @@ def insert(connection: Connection, table: str, columns: str, rows: Sequence[Sequ
     )
     marks, size = f"({'?, ' * columns.count(',')}?)", _ROWS_IN_A_STATEMENT
     if whole := len(rows) // size * size:
-        values = ([*chain.from_iterable(rows[at : at + size])] for at in range(0, whole, size))
+        values = [[*chain.from_iterable(rows[at : at + size])] for at in range(0, whole, size)]
         cursor.executemany(start + ", ".join([marks] * size), values)
     cursor.executemany(start + marks, rows[whole:])

@@ -21,6 +21,8 @@ _CHUNKS_REMEMBERED = 50_000
 # Anything longer is code or data.
 _LONGEST_CHUNK = 500
 _MOST_SPOTS = 20
+# The phrases of an anchor that is a name by itself: one that every text holds.
+_ALONE = ("",)
 _ADDRESS = re.compile(
     r"(?i:https?://)|\bwww\.|[\w.+-]*@[\w-]+\.\w|[\w.-]+\.(?:com|org|dev|edu|gov)/"
 )
@@ -76,7 +78,8 @@ class ChunkTable:
         anchors = [
             anchor
             for anchor in self._anchors.intersection(words)
-            if anchor not in self._phrases or any(map(joined.__contains__, self._phrases[anchor]))
+            for phrase in self._phrases.get(anchor, _ALONE)
+            if phrase in joined
         ]
         if not anchors:
             return [], []
@@ -118,6 +121,8 @@ class ChunkTable:
                     yield Spot(name, written, place + bool(gaps[0]), place + marks)
 
     def _layout(self, chunk: str) -> ChunkLayout:
+        if chunk.isalpha() and chunk.isascii():
+            return ChunkLayout((chunk.lower(),), (self._shape(chunk.lower(), chunk),))
         prose = _before_address(chunk)
         located = list(spans(prose))
         gaps = _gaps(prose, located)

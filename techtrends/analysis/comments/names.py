@@ -35,6 +35,8 @@ class ProseName:
         self.spelling = name.spelling
         self.words = name.words
         self.joined = " ".join(name.words)
+        # What the tokens of any text that has the name must hold.
+        self.core = self.joined.removeprefix("the ")
         self.key = f"{kind}/{self.id}/{self.joined}"
         self.stands_at = name.stands_at
         self.cues = {" ".join(cue) for cue in name.topic.cues}

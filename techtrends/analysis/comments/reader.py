@@ -83,6 +83,9 @@ class CommentReader:
             reading.topics.update(topics)
             reading.companies.update(companies)
             for spot in spots:
+                # Each "Google" might be the start of a dozen names.
+                if spot.name.core not in reading.words:
+                    continue
                 if spot.name.is_doubtful:
                     doubtful.append((place, spot))
                 elif self._stands(chunks, place, spot):
