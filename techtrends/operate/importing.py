@@ -19,7 +19,7 @@ from techtrends.formats.sites import hackernews
 from techtrends.model import Absence, Comment, Observation, Period
 from techtrends.operate.file_periods import FilePeriods
 from techtrends.pipeline.pool import collect_garbage_rarely, core_count, map_locally
-from techtrends.store import comments, coverage, posts
+from techtrends.store import comments, coverage, links, posts
 from techtrends.store.comments import Packed
 from techtrends.store.database import Database
 from techtrends.store.state import Key
@@ -49,6 +49,7 @@ class _Batch:
     """A chunk of the file, with all done to it that needs no database."""
 
     posts: list[Observation | Absence] = field(default_factory=list)
+    identities: links.Identities = field(default_factory=dict)
     # Each is a `Packed`. Plain tuples pass between processes four times as fast.
     comments: list[tuple[Any, ...]] = field(default_factory=list)
     skipped: Counter[str] = field(default_factory=Counter)
@@ -119,7 +120,9 @@ def _batch(file: ItemFile, chunk: Chunk) -> _Batch:
         else:
             batch.bad.append(item)
     batch.comments = list(map(tuple, comments.pack(replies)))
-    batch.post_periods.add(post for post in batch.posts if isinstance(post, Observation))
+    seen = [post for post in batch.posts if isinstance(post, Observation)]
+    batch.identities = links.identify(post.url for post in seen if post.url)
+    batch.post_periods.add(seen)
     batch.comment_periods.add(reply for reply in replies if reply.state == "live")
     return batch
 
@@ -134,9 +137,10 @@ def _save(db: Database, batch: _Batch, is_repeat: bool, outcome: Outcome) -> Non
         seen = [post for post in rows if isinstance(post, Observation)]
         absent = [post for post in rows if isinstance(post, Absence)]
         with db.write() as connection:
-            outcome.stored.update(vars(posts.save(connection, seen, fill_only=is_repeat)))
+            stored = posts.save(connection, seen, is_repeat, identities=batch.identities)
             erased, hidden = posts.withdraw(connection, absent, fill_only=is_repeat)
             _delete_comments(connection, absent)
+        outcome.stored.update(vars(stored))
         outcome.withdrawn.update(erased=erased, hidden=hidden)
 
 

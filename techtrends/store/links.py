@@ -1,12 +1,20 @@
 """Links: one row per canonical URL."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from sqlalchemy import Connection
 
 from techtrends.preprocess.urls import canonical_key, site_of
 from techtrends.store.database import LISTED, as_json
 from techtrends.store.inserting import insert
+
+# By URL: its canonical key, unless it is unusable, and its site.
+Identities = Mapping[str, tuple[str | None, str | None]]
+
+
+def identify(urls: Iterable[str]) -> Identities:
+    """The part of `ensure` that needs no database, and that another process can do."""
+    return {url: (canonical_key(url), site_of(url)) for url in urls}
 
 
 def _ids_of_keys(connection: Connection, keys: Iterable[str]) -> dict[str, int]:
@@ -16,11 +24,15 @@ def _ids_of_keys(connection: Connection, keys: Iterable[str]) -> dict[str, int]:
     return dict(rows.all())
 
 
-def ensure(connection: Connection, urls: Iterable[str]) -> dict[str, int]:
+def ensure(
+    connection: Connection, urls: Iterable[str], known: Identities | None = None
+) -> dict[str, int]:
     """The link id of each usable URL, adding the links that are new."""
-    keys = {url: key for url in urls if (key := canonical_key(url))}
+    urls, known = list(urls), known or {}
+    known = {**known, **identify(url for url in urls if url not in known)}
+    keys = {url: key for url in urls if (key := known[url][0])}
     ids = _ids_of_keys(connection, keys.values())
-    new = {key: site_of(url) for url, key in keys.items() if key not in ids}
+    new = {key: known[url][1] for url, key in keys.items() if key not in ids}
     if new:
         insert(connection, "links", "key, site", [*new.items()])
         ids |= _ids_of_keys(connection, new)

@@ -77,6 +77,7 @@ def save(
     observations: Sequence[Observation],
     fill_only: bool = False,
     is_live: bool = False,
+    identities: links.Identities | None = None,
 ) -> Saved:
     """Add or update posts, with their links and pages. Removed posts stay removed.
 
@@ -101,7 +102,7 @@ def save(
             updates.append((stored, merged))
 
     changed = new + [merged for _, merged in updates]
-    link_ids = links.ensure(connection, [post.url for post in changed if post.url])
+    link_ids = links.ensure(connection, [post.url for post in changed if post.url], identities)
     _insert(connection, new, link_ids)
     _update(connection, updates, link_ids)
     pages.lend(connection, link_ids.values())
