@@ -103,6 +103,7 @@ EVENTS = [
     [case("2022-05-01", "Italy probes Oracle over deceptive renewal terms")],
     [case("2018-01-10", "Oracle fined $4M over Zorblat tracking", 4e6)],
     [case("2018-06-10", "Oracle fined $90M over Zorblat audits", 90e6)],
+    [case("2018-06-10T09:00", "Oracle must pay $3M in damages", 3e6)],
 ]
 CLAIMS = [each for event in EVENTS for each in event]
 

@@ -55,7 +55,7 @@ _OUTAGE_DAYS, _RECALL_DAYS = 1.25, 21
 _LONG_DAYS = 900
 _NEWS_DAYS, _STORY_DAYS, _SALE_DAYS = 1.5, 30, 180
 # Reports round their figures, and early ones guess.
-_SAME_FIGURE, _OTHER_FIGURE = 1.1, 1.35
+_SAME_FIGURE, _OTHER_FIGURE, _OTHER_CASE = 1.1, 1.35, 2.5
 _OF_ONE_SIZE = ("layoffs", "funding", "acquisition", "legal", "fraud")
 GUESSING_DAYS = 3
 # For how long a cut that was foretold may be the one that is then reported.
@@ -147,6 +147,8 @@ def _by_particulars(earlier: Claim, later: Claim, shared: list[Firm], days: floa
         return Bond.WORDS
     if earlier.harm == "outage" and days > _OUTAGE_DAYS and not later.looks_back:
         return Bond.NONE
+    if earlier.harm == "outage" and later.harm == "breach" and not earlier.words & later.words:
+        return Bond.NONE
     if later.event == "layoffs" and days > _NEWS_DAYS:
         return _of_cuts(earlier, later, days, spans)
     is_alike = earlier.words & later.words or (later.harm and later.harm == earlier.harm)
@@ -197,6 +199,8 @@ def conflict(earlier: Claim, later: Claim) -> bool:
         return True
     if later.event == "layoffs" and days > _NEWS_DAYS and _are_of_other_units(earlier, later):
         return True
+    if later.event in ("legal", "fraud") and min(_ratios(earlier, later), default=1) > _OTHER_CASE:
+        return not (earlier.is_hearsay or earlier.is_forecast)
     if days <= GUESSING_DAYS or later.event not in _OF_ONE_SIZE:
         return False
     ours, theirs = earlier.rough_count, later.rough_count

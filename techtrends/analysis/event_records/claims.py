@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from techtrends.analysis.companies.lexicon import common_words, frequent_words
 from techtrends.analysis.event_records.traits import Traits, traits_of
-from techtrends.analysis.events.names import firm_key, kinds
+from techtrends.analysis.events.names import firm_key, kinds, makers
 from techtrends.analysis.events.records import Amount, Party, Report, Role
 from techtrends.preprocess.tokens import tokens
 from techtrends.preprocess.words import base_forms, model_words
@@ -102,8 +102,10 @@ def _stock_words() -> frozenset[str]:
 
 
 @cache
-def _places_and_authorities() -> frozenset[str]:
-    return frozenset(base_forms(w for w, kind in kinds().items() if kind in ("place", "authority")))
+def _recurring(with_products: bool) -> frozenset[str]:
+    """An agency or a country has many cases, and a line of products many launches."""
+    words = [word for word, kind in kinds().items() if kind in ("place", "authority")]
+    return frozenset(base_forms([*words, *(makers() if with_products else ())]))
 
 
 @dataclass(eq=False)
@@ -150,8 +152,7 @@ class Claim:
 
     @cached_property
     def rare_words(self) -> frozenset[str]:
-        # An agency or a country has many cases.
-        return self._words_outside(frequent_words()) - _places_and_authorities()
+        return self._words_outside(frequent_words()) - _recurring(self.event == "launch")
 
     @cached_property
     def names(self) -> frozenset[str]:

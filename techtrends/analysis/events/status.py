@@ -21,7 +21,7 @@ _ABANDONED = (
     rf"|\b(?:failed|abandoned|aborted){_NEAR}{_DEAL}\b|\bno longer (?:buying|acquiring|merging)"
 )
 _BLOCKED = (
-    rf"\b{_FACT}(?:blocks|blocked|vetoe[sd]|prohibits|bars|halts|stopped by)\b"
+    rf"\b{_FACT}(?:blocks|blocked|vetoe[sd]|prohibits|(?<=\w )bars|halts|stopped by)\b"
     rf"|\b(?:court|judge|regulators?|government|commission|eu|china) (?:block|rejects|kills)\b"
 )
 _CLOSED = (
