@@ -6,11 +6,13 @@ import signal
 import socket
 import subprocess
 import sys
+import threading
 import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pytest
+from waitress import wasyncore
 
 ROOT = Path(__file__).parents[1]
 TECHTRENDS = [sys.executable, "-m", "techtrends"]
@@ -91,3 +93,20 @@ def stack(folder, environment, module="techtrends.web.wsgi"):
         wait_for(lambda: log.read_text().count("ready in") == 2 or app.poll() is not None)
         assert app.poll() is None, log.read_text()
         yield f"http://127.0.0.1:{port}"
+
+
+@contextmanager
+def in_a_thread(app, port=0):
+    """The built-in server. Gives its port."""
+    from techtrends.web.server import create_server
+
+    server = create_server(app, port)
+    thread = threading.Thread(target=server.run, daemon=True)
+    thread.start()
+    try:
+        yield int(server.effective_port)
+    finally:
+        server.task_dispatcher.shutdown()
+        # Its own `close` would leave the clients' connections open.
+        server.trigger.pull_trigger(lambda: wasyncore.close_all(server._map))
+        thread.join()

@@ -1,3 +1,4 @@
+import re
 import shutil
 import time
 from contextlib import ExitStack
@@ -53,9 +54,11 @@ def console(errors):
     assert errors == []
 
 
-def is_complaint(line, port):
+def is_complaint(line):
     """A page may still be asking for something when its test stops the server."""
-    return line.type == "error" and ("net::ERR_CONNECTION" not in line.text or listening(port))
+    if re.search("net::ERR_(CONNECTION|EMPTY_RESPONSE)", line.text):
+        return listening(urlsplit(line.location["url"]).port)
+    return line.type == "error"
 
 
 @pytest.fixture(scope="session")
@@ -66,8 +69,7 @@ def open_page(browser, site, errors):
         context.grant_permissions(["clipboard-read", "clipboard-write"])
         page = context.new_page()
         page.set_default_timeout(PATIENCE_MS)
-        port = urlsplit(options.get("base_url", site)).port
-        page.on("console", lambda line: is_complaint(line, port) and errors.append(line.text))
+        page.on("console", lambda line: is_complaint(line) and errors.append(line.text))
         page.on("pageerror", lambda error: errors.append(str(error)))
         return page
 

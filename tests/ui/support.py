@@ -1,14 +1,13 @@
 import json
 import re
-import threading
 from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import parse_qs
 
 from playwright.sync_api import expect
-from werkzeug.serving import make_server
 
 from techtrends.web.app import create_app
+from tests.programs import in_a_thread
 
 AXE = Path(__file__).parent / "vendor" / "axe.min.js"
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
@@ -16,13 +15,8 @@ PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobil
 
 @contextmanager
 def serving(workspace, port=0):
-    server = make_server("127.0.0.1", port, create_app(workspace), threaded=True)
-    threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
-    try:
-        yield f"http://127.0.0.1:{server.port}"
-    finally:
-        server.shutdown()
-        server.server_close()
+    with in_a_thread(create_app(workspace), port) as port:
+        yield f"http://127.0.0.1:{port}"
 
 
 def settle(page):

@@ -7,14 +7,12 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import requests
 from flask import current_app, request
-from waitress import wasyncore
 
 from techtrends.admission import turns
 from techtrends.effort import checkpoint
 from techtrends.web.app import create_app
 from techtrends.web.hang_ups import hang_up_test
-from techtrends.web.server import create_server
-from tests.programs import wait_for
+from tests.programs import in_a_thread, wait_for
 from tests.support import post, publish
 
 
@@ -42,14 +40,10 @@ def served(workspace):
     publish(workspace, *(post(f"Rust note {n}") for n in range(30)))
     app, held = create_app(workspace), Held()
     app.add_url_rule("/held/<name>", "held", held)
-    server = create_server(app, 0)
-    threading.Thread(target=server.run, daemon=True).start()
-    with ThreadPoolExecutor(60) as pool:
-        url = f"http://127.0.0.1:{server.effective_port}"
-        yield held, lambda path: pool.submit(requests.get, url + path, timeout=60), server
+    with in_a_thread(app) as port, ThreadPoolExecutor(60) as pool:
+        url = f"http://127.0.0.1:{port}"
+        yield held, lambda path: pool.submit(requests.get, url + path, timeout=60), port
         held.go.set()
-    server.task_dispatcher.shutdown()
-    server.trigger.pull_trigger(lambda: wasyncore.close_all(server._map))
 
 
 def test_costly_requests_queue_or_are_refused_while_others_answer(served):
@@ -66,10 +60,10 @@ def test_costly_requests_queue_or_are_refused_while_others_answer(served):
 
 
 def test_work_is_not_started_for_a_client_that_hung_up(served):
-    held, ask, server = served
+    held, ask, port = served
     first = ask("/held/first")
     wait_for(lambda: held.started)
-    with socket.create_connection(("127.0.0.1", server.effective_port)) as connection:
+    with socket.create_connection(("127.0.0.1", port)) as connection:
         connection.sendall(b"GET /held/gone HTTP/1.1\r\nHost: localhost\r\n\r\n")
         wait_for(lambda: "gone" in held.arrived)
     wait_for(lambda: "gone" in held.ended)
