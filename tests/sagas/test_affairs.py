@@ -62,6 +62,17 @@ def test_a_name_that_comes_up_a_few_times_by_chance_is_none():
     assert found(*(dated(f"{gibberish(n, 2)} in Zorblang", 40, 9 * n) for n in range(5))) == []
 
 
+@pytest.mark.parametrize("title", ["{words} with FFmpeg", "Zorblang, day {number}: {words}"])
+def test_a_fashion_for_a_subject_or_a_numbered_series_is_none(title):
+    run = [dated(title.format(words=gibberish(n, 2), number=n), 40, 3 * n) for n in range(1, 12)]
+    assert found(*run) == []
+
+
+def test_the_words_of_a_familiar_name_do_not_tie_its_busy_week():
+    week = [dated(f"{gibberish(n, 2)} at Harbour Tribunal", 40, 5 * n) for n in range(12)]
+    assert found(*always_in_the_news("Harbour Tribunal", range(0, 38, 3)), *week) == []
+
+
 def test_another_name_of_the_affair_joins_with_its_own_stories():
     chief = [
         dated("Quillbank chief Okonkwo sold shares", 41),

@@ -41,7 +41,7 @@ def sagas(
     for burst in news.bursts:
         if len(burst.stories - taken) >= max(_LEAST_STORIES, len(burst.stories) / 2):
             # A launch lifts its maker's name too, and the rest must be a burst without it.
-            stories = seed(uses, burst.without(taken, uses), in_sagas)
+            stories = seed(uses, burst.without(taken, uses), news.whole_name(burst), in_sagas)
             if len(stories) >= _LEAST_STORIES:
                 found.append(news.gather(stories, burst, taken))
                 taken |= found[-1]
@@ -86,6 +86,11 @@ class _News:
             if not names:
                 return stories
             named = named.union(*(burst.stories for burst in names)) - taken
+
+    def whole_name(self, burst: Burst) -> set[int]:
+        """The words of the term, and of the longer names that it is mostly a part of."""
+        terms = [burst.term, *self._longer_names(burst)]
+        return set(self._uses.terms.words[terms].ravel().tolist())
 
     def _is_whole_name(self, burst: Burst) -> bool:
         """While San Bernardino is news, "San" would bring San Francisco along."""

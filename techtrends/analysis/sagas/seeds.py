@@ -1,5 +1,6 @@
 """Whether a burst is an affair, or only a name that happens to come up often."""
 
+import re
 from collections import Counter
 from collections.abc import Container
 
@@ -10,8 +11,9 @@ from techtrends.times import DAY
 _LEAST_RISE = 5
 # A word that rises so much is being used as a name: xz.
 _WORD_RISE = 40
-# Stories of one site are a series or a schedule, not news.
+# Stories of one site, or with numbers in turn, are a series or a schedule, not news.
 _LEAST_SITES, _MOST_OF_ONE_SITE = 3, 0.7
+_INSTALMENT = re.compile(r"\b(?:part|day|episode|lesson|chapter)\W{1,3}\d{1,2}\b", re.IGNORECASE)
 # The surprise that a burst needs where this share of its stories are tied, and where none is.
 _WELL_TIED, _TIED_SURPRISE, _UNTIED_SURPRISE = 0.7, 13, 30
 # A saga that readers may have seen needs less to last than it did to form.
@@ -25,9 +27,15 @@ _LEAST_TIED, _DAYS_RISE = 0.4, 8
 # A word ties stories if they use it more than chance would, and have much of its use in their
 # days. "Apple" goes with "iPhone" in any week, and so ties nothing.
 _TIE_SURPRISE, _TIE_SHARE = 3.0, 0.7
+# Below this rise a name is familiar, and its other words tie nothing: "Supreme" always has "Court".
+_FAMILIAR_RISE = 20
+# One post on a known subject draws others. With none retold by a second site, most must be tied.
+_KNOWN_RATE, _TIED_IF_UNTOLD = 1e-4, 0.6
 
 
-def seed(uses: Uses, burst: Burst, in_sagas: Container[int]) -> set[int]:
+def seed(
+    uses: Uses, burst: Burst, whole_name: Container[int], in_sagas: Container[int]
+) -> set[int]:
     """The stories with which the burst starts a saga, if it does."""
     stories = burst.stories
     lasts = 2 * sum(story in in_sagas for story in stories) > len(stories)
@@ -37,13 +45,17 @@ def seed(uses: Uses, burst: Burst, in_sagas: Container[int]) -> set[int]:
         burst.surprise < _TIED_SURPRISE * leniency
         or burst.rise < _LEAST_RISE * leniency
         or not (uses.terms.is_name[burst.term] or (is_strong and burst.rise >= _WORD_RISE))
-        or _is_of_one_site(uses, burst)
+        or _is_series(uses, burst)
     ):
         return set()
-    tied = _tied(uses, burst)
+    is_untold = len(burst.places) == len(stories)
+    may_be_a_fashion = is_untold and uses.terms.usual_rate[burst.term] > _KNOWN_RATE
+    is_familiar = may_be_a_fashion or burst.rise < _FAMILIAR_RISE
+    name = whole_name if is_familiar else uses.terms.words[burst.term].tolist()
+    tied = _tied(uses, burst, name)
     share = len(tied) / len(stories)
     needed = _UNTIED_SURPRISE - (_UNTIED_SURPRISE - _TIED_SURPRISE) * share / _WELL_TIED
-    if burst.surprise < needed * leniency:
+    if burst.surprise < needed * leniency or share < _TIED_IF_UNTOLD * may_be_a_fashion * leniency:
         return set()
     if is_strong and burst.rise >= _RARE_RISE:
         return set(stories)
@@ -53,14 +65,19 @@ def seed(uses: Uses, burst: Burst, in_sagas: Container[int]) -> set[int]:
     return tied | _of_busiest_days(uses, burst) if is_strong else tied
 
 
-def _is_of_one_site(uses: Uses, burst: Burst) -> bool:
-    sites = Counter(uses.headlines[place].site for place in burst.places)
-    return len(sites) < _LEAST_SITES or max(sites.values()) > _MOST_OF_ONE_SITE * sites.total()
+def _is_series(uses: Uses, burst: Burst) -> bool:
+    headlines = [uses.headlines[place] for place in burst.places]
+    sites = Counter(headline.site for headline in headlines)
+    numbered = sum(_INSTALMENT.search(headline.title) is not None for headline in headlines)
+    return (
+        len(sites) < _LEAST_SITES
+        or max(sites.values()) > _MOST_OF_ONE_SITE * len(headlines)
+        or 2 * numbered >= len(headlines)
+    )
 
 
-def _tied(uses: Uses, burst: Burst) -> set[int]:
+def _tied(uses: Uses, burst: Burst, name: Container[int]) -> set[int]:
     """The most stories of the burst that hang together by words other than the name."""
-    name = uses.terms.words[burst.term].tolist()
     words = {story: uses.words_of(story) for story in burst.stories}
     counts = Counter(word for own in words.values() for word in own if word not in name)
     start = uses.times[burst.places[0]]
