@@ -22,7 +22,7 @@ from techtrends.pipeline.run import Run
 from techtrends.pipeline.runner import run_stages
 from techtrends.pipeline.stage import STAGES
 from techtrends.workspace import Workspace
-from training.news_days import Labelled, read_labels
+from training.news_days import Eventful, Labelled, read_labels
 
 _ORDER = list(STAGES)
 _KEPT_STAGES = _ORDER[: _ORDER.index("stories")]
@@ -49,7 +49,9 @@ def groups_of(workspace: Workspace, labels: Sequence[Labelled], query: str) -> l
     return [found[row.source, row.source_id] for row in labels]
 
 
-def story_scores(labels: Sequence[Labelled], stories: Sequence[Hashable]) -> tuple[float, float]:
+def story_scores(
+    labels: Sequence[Labelled | Eventful], stories: Sequence[Hashable]
+) -> tuple[float, float]:
     """B-cubed precision over all posts, and recall over those of events with several."""
     events = [(row.affair, row.event) for row in labels]
     sizes = Counter(events)

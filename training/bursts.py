@@ -1,9 +1,9 @@
-"""Makes the stories' bursts.json: how much each clue says of two titles in a burst.
+"""Makes the stories' bursts.json: how much each clue says of two titles.
 
 Usage: python -m training.bursts DATA
 
-It learns from the pairs of posts on big news days, and from `bursts.tsv`, which has pairs from the
-ordinary days of the same months. `benchmarks.bursts` scores it.
+It learns from the pairs of posts of labelled affairs, and from `bursts.tsv`, which has other pairs
+of the same months. `benchmarks.bursts` scores it.
 """
 
 import json
@@ -18,6 +18,7 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from techtrends.analysis.stories import bursts, candidates, reading
+from techtrends.analysis.stories.comparison import by_words
 from techtrends.analysis.stories.features import Post, extract, numbered
 from techtrends.analysis.stories.pairs import Pairs
 from techtrends.index.embedder import load_embedder
@@ -25,11 +26,13 @@ from techtrends.pipeline.embeddings import locate
 from techtrends.preprocess.urls import canonical_key, site_of
 from techtrends.settings.core import Embeddings
 from training import data
-from training.news_days import Labelled, read_labels
+from training.news_days import Eventful, read_affairs
 
 ORDINARY = Path(__file__).with_suffix(".tsv")
 # An event's true pairs count for this much over its size, as B-cubed weighs posts and not pairs.
 _EVENT_WEIGHT = 4
+# The gold affairs are few, but are the only ones that fill the feed for days.
+_PART_WEIGHTS = {"gold": 3, "fitted": 1, "held out": 0}
 _STRENGTH = 0.3
 
 Key = tuple[str, str]
@@ -37,7 +40,7 @@ Verdicts = Mapping[tuple[Key, Key], bool]
 
 
 class Month(NamedTuple):
-    labels: list[Labelled]
+    labels: list[Eventful]
     keys: list[Key]
     posts: list[Post]
 
@@ -49,16 +52,16 @@ class Examples(NamedTuple):
 
 
 def months(folder: Path, ordinary: Verdicts) -> Iterator[Month]:
-    """The month of each affair. Only labelled posts are embedded."""
+    """The months of the affairs, in order. Only labelled posts are embedded."""
     labels = defaultdict(list)
-    for label in read_labels(folder):
-        labels[label.first_day[:7]].append(label)
+    for label in read_affairs(folder):
+        labels[label.month].append(label)
     rows: dict[str, dict[Key, dict[str, Any]]] = {month: {} for month in labels}
     for path in sorted(folder.glob("posts/*.jsonl.gz")):
         for row in data.read_rows(path):
             rows.get(row["time"][:7], {})[row["source"], row["id"]] = row
     embedder = load_embedder(locate(Embeddings().model))
-    for month, listed in labels.items():
+    for month, listed in sorted(labels.items()):
         embedded = {(label.source, label.source_id) for label in listed}.union(*ordinary)
         ordered = dict(sorted(rows[month].items(), key=lambda item: item[1]["time"]))
         urls = [row.get("url") or "" for row in ordered.values()]
@@ -84,8 +87,9 @@ def pairs_of(posts: Sequence[Post]) -> Pairs:
 
 def examples(month: Month, ordinary: Verdicts) -> Examples:
     pairs = pairs_of(month.posts)
-    places, _, clues = bursts.find(month.posts, pairs)
-    events = {(label.source, label.source_id): label.event for label in month.labels}
+    places, *_, clues = bursts.find(by_words(pairs), month.posts, pairs)
+    labels = {(label.source, label.source_id): label for label in month.labels}
+    events = {key: (label.affair, label.event) for key, label in labels.items()}
     sizes = Counter(events.values())
     same, weight = np.zeros(len(places), bool), np.zeros(len(places))
     for number, place in enumerate(places):
@@ -95,6 +99,7 @@ def examples(month: Month, ordinary: Verdicts) -> Examples:
         elif one in events and other in events and not pairs.same_page[place]:
             same[number] = events[one] == events[other]
             weight[number] = _EVENT_WEIGHT / sizes[events[one]] if same[number] else 1
+            weight[number] *= min(_PART_WEIGHTS[labels[key].part] for key in (one, other))
     kept = weight > 0
     return Examples({clue: found[kept] for clue, found in clues.items()}, same[kept], weight[kept])
 

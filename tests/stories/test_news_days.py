@@ -84,6 +84,17 @@ DAYS = {
             at(80.3, "Lumenware brings Dana Ortiz back as CEO"),
         ],
     ],
+    "two articles on one small product": [
+        [at(0, "Theming Fernwick for a kiosk")],
+        [at(3, "Fernwick keyboard shortcuts")],
+    ],
+    "news of one small product, in other words": [
+        [at(0, "Fernwick halts sign-ups"), at(1, "Fernwick is closed to new users")]
+    ],
+    "two articles that each reach two sites": [
+        [at(hour, "Fernwick adds a plug-in system", url="https://a.example/1") for hour in (0, 1)],
+        [at(hour, "Porting Fernwick to a toaster", url="https://b.example/2") for hour in (7, 8)],
+    ],
     "one batch's job advertisements": [
         [at(0, "Tarnwick (YC S22) is hiring")],
         [at(3, "Norvane (YC S22) is hiring a recruiter")],

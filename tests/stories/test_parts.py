@@ -86,11 +86,15 @@ def test_the_cheap_pass_keeps_a_bounded_number_of_pairs():
         ("Hiring (Sep 2024)", "Hiring (September 2024)", False),
         ("Sold for $7.5B", "Sold for $7.6B", False),
         ("A leak of 2.5 million records", "A leak of 2.6 million records", False),
+        ("Notes, part 1 of 2", "Notes, part 2 of 2", True),
+        ("Skylark 640 grounded", "Airline grounds 640 Plus 9", False),
+        ("Skylark 0-day found", "Skylark 2 is patched", False),
         ("It may ship", "It ships in June", False),
     ],
 )
 def test_editions(first, second, differ):
-    found = [editions.editions_of(title, lambda word: False) for title in (first, second)]
+    names = {"skylark", "plus"}
+    found = [editions.editions_of(title, names.__contains__) for title in (first, second)]
     assert editions.differ(*found) == differ
 
 

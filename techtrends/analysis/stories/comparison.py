@@ -35,7 +35,7 @@ class Strengths(NamedTuple):
     earlier: np.ndarray
     later: np.ndarray
     strength: np.ndarray
-    # It rests on titles in a flood, where every post is a little like every other.
+    # It rests on titles in a burst, where every post is a little like every other.
     is_dense: np.ndarray
 
     def ties(self, ids: np.ndarray) -> list[Tie]:
@@ -53,7 +53,7 @@ def compare(posts: Sequence[Post], wanted: np.ndarray) -> Strengths:
 def compare_pairs(
     posts: Sequence[Post], pairs: Pairs, weights: bursts.Weights | None = None
 ) -> Strengths:
-    by_titles, in_flood = bursts.reweighed(_by_titles(pairs), posts, pairs, weights)
+    by_titles, in_burst = bursts.reweighed(by_words(pairs), posts, pairs, weights)
     by_titles[_are_turns(posts, pairs, by_titles >= _WEAKEST_TITLES)] = 0
     by_texts = _by_texts(pairs)
     strength = np.maximum(by_titles * (by_titles >= _WEAKEST_TITLES), by_texts)
@@ -65,13 +65,13 @@ def compare_pairs(
     strength[other_actors & parallel & pairs.same_page] = FORBIDDEN
     kept = np.where(pairs.same_page, pairs.gap <= REPOST_AFTER, strength >= _WEAKEST_KEPT)
     strength[_share_a_form(pairs, by_titles < 1)] = FORBIDDEN
-    is_dense = in_flood & (by_texts < 0.5)
+    is_dense = in_burst & (by_texts < 0.5)
     found = Strengths(pairs.earlier[kept], pairs.later[kept], strength[kept], is_dense[kept])
     found.strength[_are_other_editions(posts, pairs.features, found)] = FORBIDDEN
     return found
 
 
-def _by_titles(pairs: Pairs) -> np.ndarray:
+def by_words(pairs: Pairs) -> np.ndarray:
     """From the log odds that titles so alike are no coincidence."""
     features, words = pairs.features, pairs.features.words
     # In a burst the words of the event are common at hand, so the background has an equal say.

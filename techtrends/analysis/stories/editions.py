@@ -20,7 +20,8 @@ _COUNTED = frozenset(
     """.split()  # noqa: SIM905
 )
 _AMOUNT_ENDING = re.compile(
-    r"%|,\d|[ -](?:[mb]illion|trillion|thousand|percent|magnitude)", re.IGNORECASE
+    r"%|,\d|[ -](?:[mb]illion|trillion|thousand|percent|magnitude)|-(?:day|foot|inch|year)",
+    re.IGNORECASE,
 )
 _SPELLED = {
     word: str(number)
@@ -28,6 +29,8 @@ _SPELLED = {
     for number, word in enumerate(words.split(), 1)
 }
 _YEAR = re.compile(r"(?:19|20)\d\d")
+# A long number that names no edition here, though it may in another title: "737" without "Boeing".
+_MENTIONED = ""
 _MODEL = re.compile(r"([a-z]{1,3})(\d+)")
 
 
@@ -62,9 +65,16 @@ def editions_of(title: str, is_name: Callable[[str], bool]) -> Editions:
             or (before and is_name(before))
         ):
             found.add(("number", token))
+        elif token.isdigit() and len(token) > 2:
+            found.add((_MENTIONED, token))
     return frozenset(found)
 
 
 def differ(first: Editions, second: Editions) -> bool:
     """True if each has a value of some kind that the other lacks."""
-    return not {kind for kind, _ in first - second}.isdisjoint(kind for kind, _ in second - first)
+    return bool(first and second and _own_kinds(first, second) & _own_kinds(second, first))
+
+
+def _own_kinds(own: Editions, other: Editions) -> set[str]:
+    unshared = own - other
+    return {kind for kind, value in unshared if (_MENTIONED, value) not in other} - {_MENTIONED}

@@ -14,6 +14,22 @@ _UNDONE = re.compile(
     r"|(?:try|tries|trying|push\w*|scrambl\w+) (?:to|for))\b|n['’]t\b",
     re.IGNORECASE,
 )
+# The beginnings of words of news, verbs as headlines inflect them, a version or a sum of money.
+_REPORT = re.compile(
+    r"\b(?:announc|introduc(?!t)|launch|unveil|releas|reveal|debut|acqui|merg|resign|suspend|shut"
+    r"|discontinu|cancel|recall|layoff|outage|breach|leak|vulnerab|arrest|accus|alleg|approv"
+    r"|confirm|withdraw|bankrupt|lawsuit|sentenc|seiz|investigat"
+    r"|(?:ban|buy|sell|sue|fine|fire|hack|kill|die|say|warn|admit|rule|order|file|raise|join|quit"
+    r"|leave|drop|cut|end|lay|win|lose|hit|close|halt|pause|ship|add|patch|report)(?:e?s|n?e?d)\b"
+    r"|(?:will|now|new|no longer|dead|down|sold|bought|laid|killing|joining|is out|is here)\b"
+    r"|v?\d+\.\d|(?<=[$€£])\d)"
+)
+
+
+def is_report(title: str) -> bool:
+    """It says that something has happened, or will."""
+    # Ignoring case would make the search several times slower.
+    return _REPORT.search(title.lower()) is not None
 
 
 def is_commentary(title: str) -> bool:
