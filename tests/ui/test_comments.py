@@ -68,7 +68,8 @@ def test_a_peak_of_few_threads_is_named_but_not_marked_as_a_spike(page):
     def as_long_threads(route):
         reply = route.fetch().json()
         (series,) = reply["series"]
-        series["long_threads"], series["spikes"] = series["spikes"][:1], []
+        series["long_threads"] = (series["spikes"] or series["long_threads"])[:1]
+        series["spikes"] = []
         route.fulfill(json=reply)
 
     page.route(re.compile(r"/trends\?"), as_long_threads)
