@@ -64,11 +64,11 @@ _COLUMNS = {
         ("popularity", _REAL),
     ],
     "events": [
-        *_of(_WHOLE, "id", "post", "story"),
+        *_of(_WHOLE, "id", "post", "story", "figure_post"),
         *_of(_TIME, "time", "updated"),
         *_of(_TEXT, "event", "company", "company_name", "role", "status"),
         *_of(_WHOLE, "amount", "headcount", "posts"),
-        *_of(_TEXT, "currency", "sentence", "title", "url", "discussion"),
+        *_of(_TEXT, "currency", "sentence", "figure_sentence", "title", "url", "discussion"),
         ("confidence", _REAL),
         ("parties", pa.list_(pa.struct(_PARTY))),
         ("reports", pa.list_(_WHOLE)),

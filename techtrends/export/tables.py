@@ -139,6 +139,8 @@ class ExportTables:
             first = next(iter(reports.values()))
             shown = ("sentence", "title", "url", "discussion")
             event |= {"post": first.id} | {name: getattr(first, name) for name in shown}
+        if row.figure_post not in reports:
+            event |= {"figure_post": None, "figure_sentence": None}
         story = self._columns.holds(event["post"]) and self._columns.story[event["post"]]
         return event | {
             "story": int(story) or None,

@@ -42,6 +42,7 @@ def ids(rows, column="id"):
 def assert_joins(tables):
     for name in ("stories", "events", "mentions"):
         assert ids(tables[name], "post") <= ids(tables["posts"])
+    assert ids(tables["events"], "figure_post") <= ids(tables["posts"])
     assert ids(tables["posts"], "story") == ids(tables["stories"]) >= ids(tables["events"], "story")
     assert ids(tables["mentions"], "comment") | ids(tables["jobs"]) <= ids(tables["comments"])
     assert ids(tables["mentions"], "job") <= ids(tables["jobs"])
@@ -57,6 +58,8 @@ def test_rows_are_those_of_the_api(tt, export):
     events = tt.events(**YEAR).to_dict()["results"]
     assert_same(tables["events"], events, lambda row: (row["id"], row["company_name"]), "amount")
     assert 7_500_000_000 in ids(tables["events"], "amount")
+    assert events[0].keys() - tables["events"][0].keys() == {"threads"}
+    assert ids(tables["events"], "figure_sentence")
     found = tt.search("author:ann", in_="comments", **YEAR).to_dict()["results"]
     assert_same(
         [row for row in tables["comments"] if row["author"] == "ann"], found, by_id, "thread"

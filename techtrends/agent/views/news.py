@@ -85,6 +85,7 @@ class EventBrief(Brief):
     headcount: int | None = None
     sentence: Quoted
     figure_sentence: Quoted | None = None
+    figure_post: int | None = None
     confidence: float
     posts: int
     post: int
@@ -134,5 +135,6 @@ def _event(tt: TechTrends, row: EventRow) -> EventBrief:
         other_parties=others[:_MOST_PARTIES],
         amount=row.amount and str(row.amount),
         figure_sentence=row.further_evidence,
+        figure_post=row.figure_post if row.further_evidence else None,
         link=links.page(tt, f"/event/{row.id}"),
     )
