@@ -9,6 +9,7 @@ from techtrends.analysis.companies.base import linker_version
 from techtrends.analysis.companies.linker import TEXT_LIMIT, Linker
 from techtrends.analysis.companies.recogniser import BATCH_ID
 from techtrends.analysis.companies.records import Mention
+from techtrends.analysis.events.cases import is_repost
 from techtrends.analysis.events.detector import EventDetector, detector_version
 from techtrends.analysis.events.records import Event
 from techtrends.analysis.events.subjects import identify_subjects
@@ -30,7 +31,9 @@ class Enricher:
         mentions, events, startups = [], [], []
         for post_id, title, text, site in posts:
             in_title, in_text = self._linker.link(title, text, site)
-            found = self._detector.detect(title, text, in_title, in_text)
+            found = (
+                [] if is_repost(title) else self._detector.detect(title, text, in_title, in_text)
+            )
             if found:
                 in_title, found = identify_subjects(self._linker, title, site, in_title, found)
             if in_title or in_text:

@@ -69,10 +69,11 @@ def _of_story(story: Story, as_saga: bool = False) -> AtomEntry:
 def _of_event(event: EventRow, each_turn: bool) -> AtomEntry:
     turn = f":{event.status}" if each_turn and event.updated != event.time else ""
     parties = ", ".join(map(str, event.parties))
+    said = [f"{event.event.capitalize()}: {parties}", *event.facts, event.further_evidence]
     return AtomEntry(
         name=f"event:{event.id}{turn}",
         title=event.sentence,
-        summary=" · ".join([f"{event.event.capitalize()}: {parties}", *event.facts]),
+        summary=" · ".join(filter(None, said)),
         published=event.time,
         updated=event.updated,
         own_page=f"explore/event/{event.id}",

@@ -40,6 +40,10 @@ def outage(day, title):
     return claim(day, "damage", title, "github:affected")
 
 
+def launch(day, title):
+    return claim(day, "launch", title, "Wibblet:maker")
+
+
 # Each list is one event.
 EVENTS = [
     [cut("2023-01-23", "Spotify to trim 6% of workforce")],
@@ -104,6 +108,35 @@ EVENTS = [
     [case("2018-01-10", "Oracle fined $4M over Zorblat tracking", 4e6)],
     [case("2018-06-10", "Oracle fined $90M over Zorblat audits", 90e6)],
     [case("2018-06-10T09:00", "Oracle must pay $3M in damages", 3e6)],
+    [
+        staff("2012-01-20", "Intel to cut 5,200 jobs", 5200, "announced"),
+        staff("2014-05-12", "Intel built a stadium and laid off 5,200", 5200, "completed"),
+    ],
+    [staff("2014-05-13", "Intel to axe 5,200 jobs in factories", 5200)],
+    [
+        staff("2016-04-21", "Intel to cut at least 1,300 jobs in sales", 1300),
+        staff("2016-04-28", "Intel sheds 1,150 workers", 1150),
+    ],
+    [
+        claim("2017-02-01", "layoffs", "Sony cuts 340 jobs at Zorblat", "sony", headcount=340),
+        claim("2017-02-02", "layoffs", "Zorblat lays off 340", "Zorblat", headcount=340),
+    ],
+    [
+        deal("2015-03-01", "SAP to buy Quorble for $2B", "sap", "Quorble", usd=2e9),
+        deal("2015-04-01", "Quorble drops its sale to SAP", "sap", "Quorble", "abandoned"),
+    ],
+    [
+        deal("2016-01-10", "SAP agrees to buy Quorble for $3B", "sap", "Quorble", usd=3e9),
+        deal("2016-09-10", "SAP closes its purchase of Quorble", "sap", "Quorble", "completed"),
+    ],
+    [
+        launch("2020-03-02", "Wibblet unveils the Zorbook Air"),
+        launch("2020-03-04", "Wibblet's Zorbook Air weighs as much as a sandwich"),
+    ],
+    [launch("2020-03-02T01:00", "Wibblet unveils the Zorbook Pro")],
+    [launch("2020-03-02T02:00", "Wibblet introduces Lantern Pro")],
+    [launch("2020-03-09", "Wibblet brings a dark theme to its billing dashboard")],
+    [launch("2020-03-13", "Wibblet adds passkeys, quotas and audit trails to the dashboard")],
 ]
 CLAIMS = [each for event in EVENTS for each in event]
 
@@ -161,8 +194,9 @@ def test_reports_that_disagree_are_reconciled(workspace, client):
     assert figma["sentence"] == "Adobe abandons Figma deal"
     assert figma["figure_sentence"] == "Adobe to acquire Figma for $20B"
     assert client.get(f"/documents/{figma['figure_post']}").json["title"].endswith("$20B")
-    assert events("status=abandoned") == events("dated=updated&from=2023-12-16&to=2023-12-31")
-    assert events("status=abandoned") == [figma]
+    assert events("status=abandoned&from=2020-01-01") == [figma]
+    assert events("dated=updated&from=2023-12-16&to=2023-12-31") == [figma]
+    assert [row["status"] for row in events("company=Quorble")] == ["completed", "abandoned"]
     (neptune,) = events("company=Neptune")
     assert [tuple(party.values()) for party in neptune["parties"]] == [
         ("openai", "OpenAI", "buyer"),
@@ -176,6 +210,7 @@ def test_reports_that_disagree_are_reconciled(workspace, client):
         ([(1, "Intel to cut 700 jobs", 700), (2, "Intel lays off staff", None)], 700, 0),
         ([(1, "Intel will cut 700 jobs, report says", 700)], None, 0),
         ([(1, "Intel reportedly cuts 700 jobs", 700)], 700, 0),
+        ([(1, "Intel to cut 700 open source jobs in May and June", 700)], 700, 0),
         ([(1, "Intel reportedly cuts 700 jobs", 700), (9, "Intel lays off staff", None)], None, 1),
         ([(1, "Intel cuts 700 jobs", 700), (2, "Intel cuts could hit 900 jobs", 900)], 700, 0),
     ],
@@ -188,6 +223,30 @@ def test_the_figure_is_no_rumour_and_the_sentence_states_it(
     (row,) = client.get("/events").json["results"]
     assert (row["headcount"], row["sentence"]) == (headcount, reports[shown][1])
     assert row["figure_post"] == (headcount and row["post"])
+
+
+def test_a_cut_that_is_told_again_is_summed_once_and_in_its_own_month(workspace, client):
+    add(
+        workspace,
+        staff("2012-01-20", "Intel to cut 5,200 jobs", 5200, "announced"),
+        staff("2014-05-12", "Intel built a stadium and laid off 5,200", 5200, "completed"),
+        cut("2015-06-01", "Spotify laid off 300 editors in 2013", 300),
+        cut("2017-01-04", "Spotify laid off 80 editors in 2016's last week", 80),
+    )
+    months = client.get("/events/sums").json["results"]
+    sums = {month["month"]: month["headcount"] for month in months}
+    assert sums == {"2012-01": 5200, "2015-06": None, "2017-01": 80}
+    (row,) = client.get("/events?company=intel").json["results"]
+    assert (row["sentence"], row["updated"]) == ("Intel to cut 5,200 jobs", row["time"])
+
+
+@pytest.mark.parametrize("mark", ["", "(2019)", "[2019]", "(2019) [pdf]"])
+def test_a_repost_is_no_event_even_by_its_page(workspace, client, mark):
+    page = "Intel is laying off 5,200 workers at its plants, the company said on Monday."
+    store(workspace, post(f"Intel lays off 5,200 workers {mark}".strip(), "2024-05-01", body=page))
+    for stage in ("enrich", "events"):
+        run_stages(Run(workspace, full=False), stage)
+    assert client.get("/events").json["total"] == (0 if mark else 1)
 
 
 def test_a_firm_that_one_report_of_many_names_is_no_party(workspace, client):
@@ -243,6 +302,7 @@ def test_a_feed_has_each_event_once_and_may_follow_its_status(workspace, client)
     assert announced.id == abandoned.id and followed.id != entries("dated=updated")[0].id
     assert abandoned.summary == (
         "Acquisition: Adobe (buyer), Figma (target) · abandoned · USD 20,000,000,000"
+        " · Adobe to acquire Figma for $20B"
     )
 
 

@@ -2,57 +2,17 @@
 
 from enum import IntEnum
 from itertools import combinations
-from typing import NamedTuple
 
 from techtrends.analysis.event_records.claims import ONE_FIRM_EACH, Claim, Firm
-from techtrends.analysis.event_records.traits import agree, differences
-from techtrends.analysis.events.sentences import word_set
+from techtrends.analysis.event_records.evidence import Spans, spans_of
+from techtrends.analysis.event_records.traits import TIERS, agree, differences
 from techtrends.times import DAY
 
-
-class Spans(NamedTuple):
-    """For how many days each kind of evidence holds between two claims about one firm."""
-
-    firm_alone: float
-    # Also a claim that says nothing more.
-    one_word: float
-    two_words: float
-    # Three words or a rare one, the same figure, or a firm too small to have two such events.
-    particulars: float
-
-
-_SPANS = {
-    "acquisition": Spans(3, 30, 90, 540),
-    "damage": Spans(3, 60, 120, 365),
-    "fraud": Spans(180, 365, 730, 730),
-    "funding": Spans(30, 45, 60, 120),
-    "launch": Spans(0, 7, 30, 60),
-    "layoffs": Spans(14, 30, 45, 180),
-    "legal": Spans(21, 120, 365, 730),
-    "loss": Spans(10, 21, 30, 45),
-    "management": Spans(3, 45, 180, 365),
-    "shutdown": Spans(7, 90, 240, 540),
-    "strike": Spans(21, 45, 60, 90),
-}
-# Always in the news, so that several events of one kind may be theirs at once.
-_BUSY_FIRMS = word_set(
-    """google apple microsoft meta amazon tesla github uber x intel ibm cloudflare openai nvidia amd
-    mozilla youtube samsung"""
-)
-_BUSY_SPANS = _SPANS | {
-    "acquisition": Spans(0, 14, 45, 120),
-    "damage": Spans(1.25, 5, 30, 120),
-    "fraud": Spans(7, 90, 365, 730),
-    "launch": Spans(0, 3, 14, 45),
-    "layoffs": Spans(2, 14, 45, 180),
-    "legal": Spans(0, 5, 45, 365),
-    "loss": Spans(3, 7, 14, 30),
-    "management": Spans(1, 10, 30, 180),
-    "shutdown": Spans(0, 7, 45, 365),
-}
-_OUTAGE_DAYS, _RECALL_DAYS = 1.25, 21
+_OUTAGE_DAYS, _RECALL_DAYS, _LAUNCH_DAYS = 1.25, 21, 7
 # A deal or a case between the same two firms, a firm's sale or failure, or the same link again.
 _LONG_DAYS = 900
+# The same firm and figure, told again as history.
+_RETOLD_DAYS = 3650
 _NEWS_DAYS, _STORY_DAYS, _SALE_DAYS = 1.5, 30, 180
 # Reports round their figures, and early ones guess.
 _SAME_FIGURE, _OTHER_FIGURE, _OTHER_CASE = 1.1, 1.35, 2.5
@@ -71,14 +31,10 @@ class Bond(IntEnum):
     SURE = 4
 
 
-def _spans(event: str, firm: Firm) -> Spans:
-    return (_BUSY_SPANS if firm.party.company in _BUSY_FIRMS else _SPANS)[event]
-
-
 def keys(claim: Claim) -> dict[str, int]:
     """Claims with a bond share a key, and lie no more than its number of seconds apart."""
     days = {
-        f"firm {name}": _spans(claim.event, firm).particulars
+        f"firm {name}": spans_of(claim.event, firm).particulars
         for firm in claim.firms
         for name in (firm.key, firm.stem)
     }
@@ -86,6 +42,10 @@ def keys(claim: Claim) -> dict[str, int]:
         pairs = combinations(sorted({firm.stem for firm in claim.firms}), 2)
         days |= {f"pair {one} {other}": _LONG_DAYS for one, other in pairs}
         days |= {f"target {firm.stem}": _LONG_DAYS for firm in claim.firms_as("target")}
+    if claim.size:
+        days |= {f"size {claim.size} {firm.stem}": _RETOLD_DAYS for firm in claim.firms}
+    if claim.report.headcount:
+        days[f"headcount {claim.size}"] = _NEWS_DAYS
     if claim.story:
         days[f"story {claim.story}"] = _STORY_DAYS
     if claim.link:
@@ -100,17 +60,24 @@ def bond(earlier: Claim, later: Claim) -> Bond:
     if not shared:
         # A parent and its unit, or a case's two sides. But a list of firms cuts jobs one by one.
         is_joint = is_one_story and later.event not in ONE_FIRM_EACH
-        named = (*map(earlier.mentions, later.firms), *map(later.mentions, earlier.firms))
-        return Bond.WEAK if is_joint and any(named) else Bond.NONE
+        named = any((*map(earlier.mentions, later.firms), *map(later.mentions, earlier.firms)))
+        if named and later.report.headcount and later.size == earlier.size and days <= _NEWS_DAYS:
+            return Bond.SURE
+        return Bond.WEAK if is_joint and named else Bond.NONE
     if later.harm == "outage" and days > _OUTAGE_DAYS:
         # One outage reads like the next, down to the link of the status page.
         is_recalled = later.looks_back and earlier.harm == "outage" and days <= _RECALL_DAYS
         return Bond.WEAK if is_recalled else Bond.NONE
+    if later.event == "launch" and earlier.words - TIERS and later.words - TIERS:
+        # One keynote is one story, and many launches.
+        is_one_story = is_one_story and bool(_shared_words(earlier, later))
     if is_one_story or (later.link and later.link == earlier.link and later.words == earlier.words):
         return Bond.SURE
     if later.event in ("acquisition", "legal") and _is_same_matter(earlier, later):
         return Bond.SURE
-    return _by_particulars(earlier, later, shared, days)
+    is_retold = later.is_retold and later.size and later.size == earlier.size
+    least = Bond.WEAK if is_retold and not differences(earlier.traits, later.traits) else Bond.NONE
+    return max(_by_particulars(earlier, later, shared, days), least)
 
 
 def _names_both_sides(one: Claim, other: Claim) -> bool:
@@ -127,12 +94,13 @@ def _is_same_matter(earlier: Claim, later: Claim) -> bool:
     targets = earlier.firms_as("target")
     is_sold_twice = any(firm.is_among(targets) for firm in later.firms_as("target"))
     # A large firm may be the "target" of several sales, each of another unit.
-    is_soon = later.time - earlier.time <= _SALE_DAYS * DAY
+    # And a rumoured bidder is often not the one who buys.
+    is_soon = later.time - earlier.time <= (_STORY_DAYS if earlier.is_hearsay else _SALE_DAYS) * DAY
     return is_sold_twice and (is_soon or later.report.status not in (None, "announced"))
 
 
 def _by_particulars(earlier: Claim, later: Claim, shared: list[Firm], days: float) -> Bond:
-    spans = max(_spans(later.event, firm) for firm in shared)
+    spans = max(spans_of(later.event, firm) for firm in shared)
     if days > spans.particulars or len({earlier.harm, later.harm} - {None, "outage"}) > 1:
         return Bond.NONE
     if earlier.harm == "outage" and days > _RECALL_DAYS:
@@ -151,22 +119,33 @@ def _by_particulars(earlier: Claim, later: Claim, shared: list[Firm], days: floa
         return Bond.NONE
     if later.event == "layoffs" and days > _NEWS_DAYS:
         return _of_cuts(earlier, later, days, spans)
-    is_alike = earlier.words & later.words or (later.harm and later.harm == earlier.harm)
+    is_alike = _shared_words(earlier, later) or (later.harm and later.harm == earlier.harm)
     is_alike = is_alike or (later.event != "launch" and agree(earlier.traits, later.traits))
     if days <= (spans.one_word if is_alike else spans.firm_alone):
         return Bond.FIRM
+    if later.event == "launch":
+        is_named = earlier.rare_words & later.rare_words - TIERS and days <= _LAUNCH_DAYS
+        return Bond.FIRM if is_named else Bond.NONE
     if later.event == "strike":
         return Bond.WEAK if later.looks_back > earlier.looks_back else Bond.NONE
     is_small = any(not firm.party.company for firm in shared)
     is_vague = not (earlier.words and later.words) and days <= spans.one_word
+    if later.event == "funding" and days <= spans.one_word:
+        # A round that grew before it closed, unless a conflict says that it is another.
+        is_vague = bool(earlier.amount and later.amount) or (is_vague and not later.traits)
     # "Judge blocks Acme's merger" leaves out the other side, which everyone knows by then.
     is_outcome = later.report.status in ("blocked", "abandoned") and later.event == "acquisition"
     is_likely = is_small or is_vague or (is_outcome and len(later.firms) == 1)
-    return Bond.WEAK if is_likely and later.event != "launch" else Bond.NONE
+    return Bond.WEAK if is_likely else Bond.NONE
+
+
+def _shared_words(one: Claim, other: Claim) -> frozenset[str]:
+    shared = one.words & other.words
+    return frozenset() if shared <= TIERS else shared
 
 
 def _are_worded_alike(one: Claim, other: Claim, is_soon: bool) -> bool:
-    words = len(one.words & other.words)
+    words = len(_shared_words(one, other))
     fewest, most = sorted((len(one.words), len(other.words)))
     # A rare word counts twice, and a name thrice, as does a word that is all that either says.
     weight = words + len(one.rare_words & other.rare_words) + len(one.names & other.names)
@@ -179,8 +158,12 @@ def _of_cuts(earlier: Claim, later: Claim, days: float, spans: Spans) -> Bond:
     """Days apart, and with no figure or wording in common. Firms cut jobs again and again."""
     if later.looks_back:
         is_same = not (earlier.looks_back and days > spans.one_word) and not later.is_counted
-    elif earlier.looks_back or (earlier.is_counted and later.is_counted and days > GUESSING_DAYS):
+    elif earlier.looks_back:
         is_same = False
+    elif earlier.is_counted and later.is_counted and days > GUESSING_DAYS:
+        # The size that was foretold is seldom the very one that comes.
+        is_near = min(_ratios(earlier, later), default=_OTHER_CASE) <= _OTHER_FIGURE
+        is_same = is_near and earlier.is_forecast and days <= _FORECAST_DAYS
     elif earlier.is_forecast or earlier.is_hearsay or not (earlier.words and later.words):
         is_same = days <= _FORECAST_DAYS
     else:
@@ -197,6 +180,8 @@ def conflict(earlier: Claim, later: Claim) -> bool:
     # The first day's reports of one case differ in what they call it.
     if differences(earlier.traits, later.traits) - ({"matter"} if days <= _NEWS_DAYS else set()):
         return True
+    if later.event == "launch" and _are_of_other_products(earlier, later):
+        return True
     if later.event == "layoffs" and days > _NEWS_DAYS and _are_of_other_units(earlier, later):
         return True
     if later.event in ("legal", "fraud") and min(_ratios(earlier, later), default=1) > _OTHER_CASE:
@@ -209,6 +194,14 @@ def conflict(earlier: Claim, later: Claim) -> bool:
     # A sum that is sought or foretold may turn out quite another.
     is_demand = (earlier.is_hearsay or earlier.is_forecast) and later.event in ("legal", "fraud")
     return not is_demand and min(_ratios(earlier, later), default=1) > _OTHER_FIGURE
+
+
+def _are_of_other_products(one: Claim, other: Claim) -> bool:
+    """Each names a member of one line, as "Zorbook Air" and "Zorbook 17", that the other lacks."""
+    return any(
+        one.variants[line].isdisjoint(other.words) and other.variants[line].isdisjoint(one.words)
+        for line in one.variants.keys() & other.variants.keys()
+    )
 
 
 def _are_of_other_units(one: Claim, other: Claim) -> bool:

@@ -4,18 +4,23 @@ import re
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
+from time import gmtime
 from typing import NamedTuple
 
 from techtrends.analysis.companies.lexicon import common_words, frequent_words
-from techtrends.analysis.event_records.traits import Traits, traits_of
+from techtrends.analysis.event_records import phrases
+from techtrends.analysis.event_records.traits import Traits, traits_of, variants_of
 from techtrends.analysis.events.names import firm_key, kinds, makers
 from techtrends.analysis.events.records import Amount, Party, Report, Role
 from techtrends.preprocess.tokens import tokens
 from techtrends.preprocess.words import base_forms, model_words
+from techtrends.times import DAY
 
 # "Meta and Google cut jobs" reports an event of each.
 ONE_FIRM_EACH = ("layoffs", "loss")
 
+# In January, what happened "in" the year before may still be news.
+_LATELY = 31 * DAY
 _STOCK_WORDS_FILE = Path(__file__).with_name("stock_words.txt")
 _FIGURE = re.compile(
     r"[$€£¥]\s?\d[\d.,]*\w*|\b\d[\d.,]*\s?(?:%|per ?cent|k\b)|\b\d+(?:,\d{3})+|\b20[0-4]\d\b"
@@ -26,39 +31,6 @@ _ROUGH_COUNTS = {
     "hundreds": range(100, 2000),
     "thousands": range(2000, 10**9),
 }
-_HEARSAY = re.compile(
-    r"\b(?:reportedly|sources?|rumou?r\w*|(?:said|expected|set) to|could|might|may [a-z]+|nears"
-    r"|nearing|verge|talks|poised|prepar\w+|analysts?|seeks?|seeking|faces?)\b"
-    r"|\breports?(?: says?\b|:|$)"
-)
-_FORECAST = re.compile(
-    r"\b(?:plan(?:s|ning)?|will|coming|ahead|to (?:lay\w*|cut|axe|slash|begin|hit|fine))\b"
-)
-_AGAIN = re.compile(
-    r"\b(?:again|another|(?:second|third|fourth|new|fresh|next|latest|final|further) "
-    r"(?:\w+ )?(?:round|wave|time|layoffs|cuts|outage|breach)|additional"
-    r"|more (?:\w+ )?(?:layoffs|cuts|jobs|staff|workers|employees|people|roles))\b"
-)
-_OUTAGE = re.compile(
-    r"\b(?:down|outages?|offline|downtime|issues|degraded|disruptions?|unavailable|errors)\b"
-    r"|\bincident\b"
-)
-_HARMS = {
-    "breach": r"breach|hack|leak|stole|steal|compromis|ransom|expos|security|cyber|intru",
-    "fire": r"\bfire|explo[ds]",
-    "recall": r"recall",
-}
-_LOOKS_BACK = re.compile(
-    r"\b(?:post-? ?mortem|post-incident|caus(?:e|ed|es)|cost|why|how|what|lessons?|behind|recent"
-    r"|last (?:week|month)|yesterday|blame[sd]?|explain\w*|apolog\w*|analysis|summary|details"
-    r"|reveal\w*|shows?|expose[sd]|thoughts|should|was|were|aftermath|fallout|laid-off"
-    r"|(?:after|following|amid|despite|over|about|from|since|of|during|by) (?:\S+ ){0,4}"
-    r"(?:layoffs?|cuts|laying off|axing|outage|incident|breach|hack|strike)|post.layoffs?"
-    r"|(?<=['’])s (?:layoffs|job cuts)|surprised|regrets?|admits?"
-    r"|(?:outage|incident) (?:on|of)|the (?:\S+ ){1,2}outage)\b"
-)
-_CUTS_NOW = re.compile(r"\b(?:lays off|fires|axes|slashes|sheds|to (?:lay|cut|axe)|today)\b")
-_FAILURE = re.compile(r"\b(?:bankrupt\w*|chapter (?:7|11)|insolven\w*|liquidat\w*|collapse\w*)\b")
 
 
 class ClaimId(NamedTuple):
@@ -134,6 +106,12 @@ class Claim:
     def amount(self) -> Amount | None:
         return self.report.amount
 
+    @property
+    def size(self) -> int | None:
+        """The figure that a sum of cuts, deals or rounds would count."""
+        is_priced = self.amount and self.event in ("acquisition", "funding")
+        return self.amount.value if self.amount and is_priced else self.report.headcount
+
     @cached_property
     def firms(self) -> list[Firm]:
         """Those that tell which event this is. An investor is in many rounds."""
@@ -194,33 +172,53 @@ class Claim:
         return traits_of(self.event, _FIGURE.sub(" ", self._text))
 
     @cached_property
+    def variants(self) -> Traits:
+        return variants_of(self.sentence, self.words)
+
+    @cached_property
     def is_hearsay(self) -> bool:
         """Whether it passes on a rumour, an estimate or a demand."""
-        return bool(_HEARSAY.search(self._text))
+        return bool(phrases.HEARSAY.search(self._text))
 
     @cached_property
     def is_forecast(self) -> bool:
-        return bool(_FORECAST.search(self._text))
+        return bool(phrases.FORECAST.search(self._text))
 
     @cached_property
     def says_again(self) -> bool:
-        return self.event in ("layoffs", "damage", "funding") and bool(_AGAIN.search(self._text))
+        return self.event in ("layoffs", "damage", "funding") and bool(
+            phrases.AGAIN.search(self._text)
+        )
 
     @cached_property
     def looks_back(self) -> bool:
         """Whether it comments on an event, as against breaking the news of one."""
-        is_news = self.says_again or (self.event == "layoffs" and _CUTS_NOW.search(self._text))
-        return not is_news and bool(_LOOKS_BACK.search(self._text))
+        is_news = self.says_again or (
+            self.event == "layoffs" and phrases.CUTS_NOW.search(self._text)
+        )
+        return not is_news and bool(phrases.LOOKS_BACK.search(self._text))
+
+    @cached_property
+    def is_retold(self) -> bool:
+        """Whether it may tell of something long past."""
+        is_news = self.says_again or self.is_forecast
+        return self.looks_back or (bool(phrases.PAST_TENSE.search(self._text)) and not is_news)
+
+    @cached_property
+    def is_history(self) -> bool:
+        """Whether it says that its event is long past."""
+        found = self.is_retold and phrases.LONG_AGO.search(self._text)
+        return bool(found and int(found["year"] or 0) < gmtime(self.time - _LATELY).tm_year)
 
     @cached_property
     def harm(self) -> str | None:
         """The kind of damage."""
         if self.event != "damage":
             return None
-        named = (harm for harm, words in _HARMS.items() if re.search(words, self._text))
-        return next(named, "outage" if _OUTAGE.search(self._text) else None)
+        named = (harm for harm, words in phrases.HARMS.items() if re.search(words, self._text))
+        return next(named, "outage" if phrases.OUTAGE.search(self._text) else None)
 
     @cached_property
     def is_failure(self) -> bool:
         """Whether the whole firm goes bust, which it does once."""
-        return self.event == "shutdown" and bool(_FAILURE.search(self._text))
+        return self.event == "shutdown" and bool(phrases.FAILURE.search(self._text))

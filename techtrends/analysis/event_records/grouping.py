@@ -11,6 +11,7 @@ from operator import attrgetter
 
 from techtrends.analysis.event_records.bonds import Bond, bond, conflict, has_same_figure, keys
 from techtrends.analysis.event_records.claims import Claim, ClaimId, Firm
+from techtrends.analysis.event_records.evidence import OVER_DAYS
 from techtrends.times import DAY
 
 # Under each key, a claim is compared with so many on either side, which keeps a flood linear.
@@ -79,13 +80,32 @@ def _may_join(one: list[Claim], other: list[Claim]) -> bool:
         is_same_size = any(has_same_figure(claim, newcomer) for claim in earlier)
         if days > _AGAIN_DAYS[first.event] * (2 if is_same_size else 1):
             return False
-    if not (_names_subject(earlier, later) or _names_subject(later, earlier)):
+    if _is_later_news(earlier, newcomer):
+        return False
+    # One cut may be told of a unit and of its parent.
+    counts = {claim.report.headcount for claim in earlier} - {None}
+    is_one_cut = any(claim.report.headcount in counts for claim in later)
+    if not (is_one_cut or _names_subject(earlier, later) or _names_subject(later, earlier)):
         return False
     if first.event in ("acquisition", "legal") and _have_other_sides(earlier, later):
         return False
     pairs = [sorted((a, b), key=_ORDER) for a in earlier for b in later]
     conflicts = sum(conflict(a, b) for a, b in pairs)
     return not conflicts or conflicts <= sum(has_same_figure(a, b) for a, b in pairs)
+
+
+def _is_later_news(record: list[Claim], newcomer: Claim) -> bool:
+    """Whether the record's event was over before that of the newcomer began."""
+    if newcomer.is_retold:
+        return False
+    over = [claim for claim in record if newcomer.time - claim.time > OVER_DAYS * DAY]
+    if any(claim.report.status == "abandoned" for claim in over):
+        # The same firms strike a new deal.
+        is_old = any(has_same_figure(claim, newcomer) for claim in record)
+        return newcomer.report.status == "announced" and not is_old
+    # A claim that was taken for a retelling leads no fresh news to the old record.
+    is_summed = newcomer.event in ("layoffs", "funding") and bool(over)
+    return is_summed and not any(bond(c, newcomer) for c in record if c in over or not c.is_retold)
 
 
 def _witnesses(group: list[Claim]) -> list[Claim]:

@@ -6,6 +6,7 @@ from typing import NamedTuple, get_args
 
 from techtrends.analysis.event_records.bonds import GUESSING_DAYS
 from techtrends.analysis.event_records.claims import Claim, Firm, firm_of
+from techtrends.analysis.event_records.evidence import OVER_DAYS
 from techtrends.analysis.events.records import Amount, Party, Role, Status
 from techtrends.times import DAY
 
@@ -61,11 +62,14 @@ def reconciled(claims: Sequence[Claim]) -> EventRecord:
 
 
 def _status(claims: Sequence[Claim]) -> tuple[Status | None, int]:
-    """The latest outcome stands: a late "A to buy B" does not reopen a deal."""
+    """The latest outcome stands: a late "A to buy B" reopens no deal."""
     status: Status | None = None
     since = claims[0].time
     for claim in claims:
         said = claim.report.status
+        is_late = claim.time - claims[0].time > OVER_DAYS * DAY
+        if is_late and claim.is_retold and claim.event in ("layoffs", "funding"):
+            continue
         if said == "announced":
             status = status or said
         elif said and said != status:
@@ -76,6 +80,9 @@ def _status(claims: Sequence[Claim]) -> tuple[Status | None, int]:
 def _trusted_for_size(claims: Sequence[Claim]) -> list[Claim]:
     """Those with a figure. Hearsay stands only until the news comes, with a figure or without."""
     sized = [claim for claim in claims if claim.amount or claim.report.headcount]
+    if claims[0].is_history:
+        # The record is dated by this claim, so its figure would be summed in the wrong month.
+        sized = [claim for claim in sized if not claim.is_history]
     if stated := [claim for claim in sized if not claim.is_hearsay]:
         return stated
     news = [claim.time for claim in claims if not (claim.is_hearsay or claim.looks_back)]

@@ -6,10 +6,19 @@ from functools import cache
 from itertools import pairwise, product
 from pathlib import Path
 
+from techtrends.analysis.companies.lexicon import common_words
+from techtrends.analysis.events.names import makers
+from techtrends.analysis.events.sentences import word_set
+from techtrends.preprocess.words import model_words
+
 Traits = dict[str, set[str]]
+
+# These tell the members of a line of products apart, but every line has them.
+TIERS = word_set("pro air mini max ultra plus lite nano")
 
 _FILE = Path(__file__).with_name("traits.txt")
 _WORD = re.compile(r"(?:[a-z]\.){2,}|\w+(?:-\w+)?")
+_NAME_AND_NEXT = re.compile(r"\b([a-z]?[A-Z]\w+)[ ‑-](?=([A-Z]\w*|\d+(?:\.\d+)*\w*))")
 _VERSION = re.compile(r"(?<![\d.,])\d{1,2}(?:\.\d+)*(?![\d,])")
 
 
@@ -34,6 +43,16 @@ def traits_of(event: str, text: str) -> Traits:
     for version in _VERSION.findall(text) if event == "launch" else ():
         found["version"].add(f"{version.removesuffix('.0')}/")
     return dict(found)
+
+
+def variants_of(sentence: str, words: frozenset[str]) -> Traits:
+    """For each name of a line of products, those of `words` that follow it in a longer name."""
+    found: Traits = defaultdict(set)
+    for line, variant in _NAME_AND_NEXT.findall(sentence):
+        is_name = line.lower() not in common_words() and not words.isdisjoint(model_words(line))
+        if is_name or line.lower() in makers():
+            found[line.lower()] |= words.intersection(model_words(variant))
+    return {line: variants for line, variants in found.items() if variants}
 
 
 def differences(one: Traits, other: Traits) -> set[str]:

@@ -1,5 +1,6 @@
 """Turns text into the cases worth judging, for detection and training alike."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ from techtrends.analysis.events.sentences import Sentence, lead_sentences
 
 UNLISTED = "unlisted"
 _LONGEST_TITLE = 400
+_OLD_YEAR = re.compile(r"[(\[](?:19|20)\d\d[)\]](?: ?[(\[]\w+[)\]]){0,3}$")
 # The network's log odds below which nothing that follows could make an event of it.
 _HOPELESS = -3.5
 
@@ -73,6 +75,11 @@ class Reader:
                 if cues := asserted(sentence, name, found):
                     cases.append(Case(name, sentence, cues, score, mentions, offset))
         return cases
+
+
+def is_repost(title: str) -> bool:
+    """Neither the title nor the page of "... (2014) [pdf]" is news on the day that it is posted."""
+    return bool(_OLD_YEAR.search(title))
 
 
 def asserted(sentence: Sentence, name: str, cues: list[Cue]) -> list[Cue]:
