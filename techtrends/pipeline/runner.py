@@ -3,7 +3,6 @@
 import logging
 import time
 from collections.abc import Collection, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from typing import Any
@@ -17,7 +16,6 @@ from techtrends.pipeline import backlogs
 from techtrends.pipeline.catching_up import catch_up
 from techtrends.pipeline.run import FULL_BUILD, Run
 from techtrends.pipeline.stage import STAGES, stage_named
-from techtrends.preprocess.words import load_stemmer
 from techtrends.store import recovery
 from techtrends.store.damage import Damage
 from techtrends.store.state import Key
@@ -25,7 +23,7 @@ from techtrends.workspace import DATABASES, Workspace
 
 log = logging.getLogger(__name__)
 
-_SHORT_LOOK_SECONDS, _PATROL_SECONDS = 0.2, 60
+_PATROL_SECONDS = 60
 _LAST_BUILD = Key[int | None]("pipeline.last_build", None)
 _FAILURE = Key[dict[str, Any]]("pipeline.failure", {})
 
@@ -78,12 +76,7 @@ def _safeguard(run: Run) -> None:
     """What is made sure of before anything may be published."""
     recovery.clear_unfinished_restores(run.settings.data)
     with run.making_way():
-        with ThreadPoolExecutor(1) as other_core:
-            looking = other_core.submit(run.workspace.look_for_damage)
-            # A long look leaves time for the slowest import, which any new post will need.
-            if wait([looking], _SHORT_LOOK_SECONDS).not_done:
-                load_stemmer()
-            looking.result()
+        run.workspace.look_for_damage()
         for name in DATABASES.values() if run.full else ():
             # Comments are most of the file and rarely change. Each backup checks them.
             Damage(run.settings.data / name).patrol(_PATROL_SECONDS, but={"comments"})

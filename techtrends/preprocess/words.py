@@ -30,7 +30,7 @@ _LONGEST_WORD = 40
 
 
 @cache
-def load_stemmer() -> Callable[[str], str]:
+def _stemmer() -> Callable[[str], str]:
     # NLTK takes a second to import, which commands that never stem should not pay.
     from nltk.stem.snowball import EnglishStemmer
 
@@ -46,7 +46,7 @@ def base_form(token: str) -> str:
         token = unicodedata.normalize("NFC", bare)
     if len(token) <= 3 or token in _OWN_BASE or not (token.isascii() and token.isalpha()):
         return token
-    return load_stemmer()(token)
+    return _stemmer()(token)
 
 
 def base_forms(found: Iterable[str]) -> list[str]:
