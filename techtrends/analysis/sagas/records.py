@@ -12,13 +12,13 @@ _LEAST_STORIES_AND_POSTS = 8
 def with_records(
     uses: Uses, sagas: list[set[int]], records: Iterable[Collection[int]]
 ) -> list[set[int]]:
-    """Each record's stories join the saga that has half of their posts, or else start one."""
+    """Each record's stories join the saga that has a third of their posts, or else start one."""
     sagas = [set(saga) for saga in sagas]
     place_of = {story: place for place, saga in enumerate(sagas) for story in saga}
     for run in (run for record in records for run in _runs(uses, record)):
         free = {story for story in run if story not in place_of}
         places = [place_of[story] for story in run if story in place_of]
-        if 2 * uses.posts_of(free) <= uses.posts_of(run):
+        if 3 * uses.posts_of(free) <= 2 * uses.posts_of(run):
             place = max(places, key=places.count)
         elif len(free) > 1 and len(free) + uses.posts_of(free) >= _LEAST_STORIES_AND_POSTS:
             place = len(sagas)
