@@ -9,8 +9,8 @@ held_out.csv     Drawn from the titles in neither other set, most densely where 
                  the rarer classes, and next where it names a company or a sum. It was labelled
                  before the detector's answers were seen, and has tuned nothing.
 sample.csv       Drawn without regard to wording, more densely where a title names a company or a
-                 sum, and labelled before the detector's answers were seen. It has since tuned the
-                 two thresholds for events without a firm.
+                 sum, and labelled before the detector's answers were seen. It has since tuned
+                 thresholds, written examples and the network's size.
 development.csv  Drawn more densely where a title has a cue, and not labelled for `funding`. The
                  rules, the thresholds and some written examples were settled on its mistakes.
 """

@@ -22,7 +22,8 @@ phrases       store/comments/phrases.zdict               comments
 `events` and `parties` build on `companies` and `word_classes`, and `word_kinds` and `prose` on
 `companies`, so run them afterwards. `events` also downloads MiniLM from Hugging Face. The package's
 other data files are lists that are edited as they stand. The model-made labels lie beside their
-trainers.
+trainers. One set, events/taught.jsonl.gz, is made by `python -m training.events.teach DATA`, which
+alone needs `pip install torch transformers`.
 
 DATA is a folder of gzipped JSON Lines, which are not in this repository:
 

@@ -1,4 +1,4 @@
-"""Which classes a title reports. None of these titles is among those fitted on."""
+"""Which classes a title reports. None of these titles was fitted on, though some verbs were."""
 
 import numpy as np
 import pytest

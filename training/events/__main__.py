@@ -9,13 +9,13 @@ import numpy as np
 import orjson
 from threadpoolctl import threadpool_limits
 
-from techtrends.analysis.events.network import NETWORK_FILE, symbols
-from techtrends.analysis.events.records import EVENT_NAMES
+from techtrends.analysis.events.network import NETWORK_FILE, Network
 from techtrends.analysis.events.screen import SCREEN_FILE
 from techtrends.analysis.events.weights import WEIGHTS_FILE, pack
 from training.data import Titles, training_titles
 from training.events import data as sets
-from training.events.data import Labelled, Parsed, Parser
+from training.events.data import Labelled, Parser
+from training.events.lessons import distilled_lesson, lesson_of
 from training.events.network import Lesson, Trainer
 from training.events.regression import fit_classes
 from training.events.screen import fit_screen
@@ -25,27 +25,27 @@ from training.events.vectors import word_vectors
 TWEET_IMPORTANCE = 0.4
 # The posts were chosen for being hard; the written examples keep the plain wordings safe.
 WRITTEN_IMPORTANCE = 2.0
-# A class that a title was not judged for, and has no cue of, is nearly always absent.
-PRESUMED_IMPORTANCE = 0.3
-UNCLEAR_TRUTH, UNCLEAR_IMPORTANCE = 0.4, 0.4
+WRITTEN_REPEATS = 3
 DRAWN_FOR_SCREEN, DRAWN_FOR_NETWORK = 15_000, 3_000
 
 
-def lesson_of(parsed: Parsed) -> Lesson:
-    def taught(name: str) -> tuple[float, float]:
-        if name in parsed.labelled.verdicts:
-            return parsed.labelled.verdicts[name], parsed.importance
-        if name in parsed.labelled.unclear:
-            return UNCLEAR_TRUTH, UNCLEAR_IMPORTANCE
-        return 0, 0 if name in parsed.cues else PRESUMED_IMPORTANCE * parsed.importance
-
-    truth, importance = map(list, zip(*map(taught, EVENT_NAMES), strict=True))
-    return Lesson(symbols(parsed.sentence, parsed.cues), truth, importance)
-
-
-def write_network(sentences: list[Parsed], vectors: dict[str, np.ndarray]) -> None:
-    trainer = Trainer([lesson_of(parsed) for parsed in sentences], vectors)
+def fit_network(
+    lessons: list[Lesson], taught: dict[str, np.ndarray], vectors: dict[str, np.ndarray]
+) -> Trainer:
+    """A first network, fitted on the labels, joins the teacher in teaching the second."""
+    trainer = Trainer(lessons, vectors)
     trainer.fit()
+    first = Network(trainer.names, trainer.vectors(), trainer.layers)
+    distilled = [
+        distilled_lesson(parsed, taught[parsed.labelled.text], first)
+        for parsed in Parser().parse(Labelled(text, {}) for text in taught)
+    ]
+    trainer = Trainer(lessons + distilled, vectors)
+    trainer.fit()
+    return trainer
+
+
+def write_network(trainer: Trainer) -> None:
     fitted = trainer.vectors()
     scale = np.abs(fitted).max(axis=1, keepdims=True).clip(min=1e-6) / 127
     np.savez_compressed(
@@ -71,7 +71,8 @@ def write_models(data: Path, titles: Titles, vectors: dict[str, np.ndarray]) -> 
     WEIGHTS_FILE.write_bytes(pack(fit_classes(labelled + tweets)))
     on_subject = [parsed for parsed in tweets if any(parsed.labelled.verdicts.values())]
     # Seen again, each time with other words hidden, the few written examples are learnt in full.
-    write_network(labelled + 2 * written + on_subject + drawn[:DRAWN_FOR_NETWORK], vectors)
+    sentences = labelled + WRITTEN_REPEATS * written + on_subject + drawn[:DRAWN_FOR_NETWORK]
+    write_network(fit_network(list(map(lesson_of, sentences)), sets.taught_titles(titles), vectors))
 
 
 if __name__ == "__main__":

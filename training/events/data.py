@@ -1,10 +1,14 @@
 """The labelled sets. Titles stay in the data folder; the labels here name posts by id."""
 
+import gzip
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
+
+import numpy as np
+import orjson
 
 from techtrends.analysis.companies.base import shipped_companies
 from techtrends.analysis.companies.linker import Linker
@@ -15,6 +19,7 @@ from techtrends.analysis.events.sentences import Sentence
 from training.data import Titles, read_labels, read_rows
 
 FOLDER = Path(__file__).parent
+TAUGHT_FILE = FOLDER / "taught.jsonl.gz"
 GOLD_CLASSES = ("acquisition", "legal", "management")
 # Company news and opinion hold lawsuits and takeovers that the one label per tweet leaves out.
 MIXED_SUBJECTS = {"Company | Product News", "General News | Opinion", "Stock Movement"}
@@ -56,6 +61,22 @@ def written_examples() -> list[Labelled]:
         Labelled(text, {name: name in names.split() for name in EVENT_NAMES})
         for names, text in parts
     ]
+
+
+def write_taught(posts: list[str], log_odds: np.ndarray) -> None:
+    """The teacher's scores of Hacker News posts, coarsely, which keeps the file small."""
+    coarse = (log_odds.clip(min=-7) * 2).round() / 2
+    rows = sorted(zip(posts, coarse.tolist(), strict=True))
+    lines = (orjson.dumps({"id": post, "log_odds": scores}) for post, scores in rows)
+    TAUGHT_FILE.write_bytes(gzip.compress(b"\n".join(lines), mtime=0))
+
+
+def taught_titles(titles: Titles) -> dict[str, np.ndarray]:
+    """The teacher's log odds of each class, by title."""
+    return {
+        titles["hackernews", row["id"]].text: np.array(row["log_odds"])
+        for row in read_rows(TAUGHT_FILE)
+    }
 
 
 def gold_tweets(data: Path, held_out: bool) -> list[dict[str, Any]]:

@@ -11,7 +11,7 @@ from techtrends.analysis.events.features import themes
 from techtrends.analysis.events.network import NO_CUE, UNKNOWN, Convolutions, windows
 from techtrends.analysis.events.sentences import FIRM
 
-WORD_WIDTH, PHRASE_WIDTH, READING_WIDTH = 64, 96, 64
+WORD_WIDTH, PHRASE_WIDTH, READING_WIDTH = 64, 160, 96
 EPOCHS = 8
 BATCH = 48
 RATE = 0.004

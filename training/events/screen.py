@@ -10,7 +10,7 @@ from techtrends.analysis.events.sentences import FIRM
 from training.events.data import Parsed
 
 # The share of all titles that goes on to the models, and so what they cost.
-PASSED = 0.17
+PASSED = 0.2
 
 
 def fit_screen(

@@ -21,7 +21,7 @@ MODEL = "Xenova/all-MiniLM-L6-v2"
 WORDS = 22_000
 NEIGHBOURS = 3_000
 OFFSETS = (-2, -1, 1, 2)
-HALF = 48
+HALF = 96
 _WORD = re.compile(r"[a-z]+|[$,:]")
 
 

@@ -13,7 +13,7 @@ from techtrends.analysis.events.network import NETWORK_FILE
 from techtrends.analysis.events.records import Event
 from techtrends.analysis.events.reports import ReportReader
 from techtrends.analysis.events.screen import SCREEN_FILE
-from techtrends.analysis.events.weights import WEIGHTS_FILE, Weights, unpack
+from techtrends.analysis.events.weights import WEIGHTS_FILE, Weights, shipped_weights, unpack
 from techtrends.versions import VERSIONS
 
 THRESHOLD = 0.5
@@ -25,7 +25,7 @@ UNNAMED_THRESHOLD = 0.7
 _UNNAMED_LEGAL_THRESHOLD = 0.92
 # A lead mentions much in passing, and the models were fitted mostly on titles.
 LEAD_THRESHOLD = 0.8
-_NETWORK_SHARE = 0.5
+_NETWORK_SHARE = 0.4
 # The log odds that the network loses where there is no cue for the regression to check it by.
 _UNCHECKED = 0.5
 
@@ -49,7 +49,7 @@ class EventDetector:
         """
         self.reader = Reader()
         self._reports = ReportReader()
-        self._weights = unpack(WEIGHTS_FILE.read_bytes())
+        self._weights = shipped_weights()
         self._adjustments = unpack(weights) if weights else {}
 
     def detect(

@@ -1,6 +1,7 @@
 """Weights as gzipped JSON, {class: {feature: weight}}, which runs no code when it is loaded."""
 
 import gzip
+from functools import cache
 
 import orjson
 
@@ -16,3 +17,8 @@ def pack(weights: Weights) -> bytes:
 
 def unpack(packed: bytes) -> Weights:
     return orjson.loads(gzip.decompress(packed))
+
+
+@cache
+def shipped_weights() -> Weights:
+    return unpack(WEIGHTS_FILE.read_bytes())
