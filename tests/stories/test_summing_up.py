@@ -32,6 +32,12 @@ def test_the_headline_says_what_the_others_say():
     assert headline(*map(Titled, titles)) == "Lumenware buys Quillbase"
 
 
+def test_a_file_or_an_attempt_gives_way_to_a_page_that_reports_the_outcome():
+    outcome = Titled("Lumenware buys Quillbase", 2)
+    for first in ("Lumenware buys Quillbase [pdf]", "Lumenware buys Quillbase, or tries to"):
+        assert headline(Titled(first), outcome) == outcome.title
+
+
 def test_a_report_heads_a_story_and_not_a_side_article_with_all_its_words():
     assert (
         headline(

@@ -10,7 +10,9 @@ from techtrends.analysis.stories.words import lay_out
 from techtrends.times import DAY
 
 _NO_REPORT_SHARE = 0.5
-_NO_LINK_SHARE = 0.7
+_NO_PAGE_SHARE = 0.7
+_FILE_TAGS = ("[pdf]", "[video]", "[audio]")
+_ATTEMPT_SHARE = 0.7
 _OWN_SITE_BONUS = 0.15
 
 
@@ -49,7 +51,8 @@ def best_report(posts: Sequence[Headed], popularity: np.ndarray) -> int:
 def _form(post: Headed, named: set[int]) -> float:
     is_cut_off = post.title.endswith(("...", "…"))
     share = _NO_REPORT_SHARE if is_cut_off or voice.is_commentary(post.title) else 1
-    if post.site is None:
-        return share * _NO_LINK_SHARE
+    share *= _ATTEMPT_SHARE if voice.is_undone(post.title) else 1
+    if post.site is None or post.title.lower().endswith(_FILE_TAGS):
+        return share * _NO_PAGE_SHARE
     is_source = any(reading.word_key(label) in named for label in post.site.split(".")[:-1])
     return share * (1 + _OWN_SITE_BONUS * is_source)
