@@ -122,7 +122,9 @@ class SagasStage(Stage):
                 joining |= {story: Membership(saga, began[story]) for story in group}
             joining = {story: now for story, now in joining.items() if before.get(story) != now}
             current = {story: membership.saga for story, membership in joining.items()}
-            sagas.move(connection, joining, leaving, identity.successors(former, current))
+            # No record depends on a saga, so the next update need not join these posts again.
+            with logs.POST_CHANGES.unseen_by(connection, "events"):
+                sagas.move(connection, joining, leaving, identity.successors(former, current))
             saga_queue.mark_placed(connection, stretch.days)
 
 

@@ -1,5 +1,7 @@
 """The tables that stages read in order of change, and how far each stage has come."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -44,6 +46,16 @@ class ChangeLog:
         query = f"{self._after} ORDER BY 1, 2 LIMIT ?"
         rows = connection.exec_driver_sql(query, (*after, after[0], limit))
         return [(revision, item) for revision, item in rows.all()]
+
+    @contextmanager
+    def unseen_by(self, connection: Connection, stage: str) -> Iterator[None]:
+        """A stage that has done the whole log skips what this block adds to it."""
+        key = CURSOR.of(stage)
+        cursor = key.get(connection)
+        is_done = cursor.position >= self.end(connection)
+        yield
+        if is_done:
+            key.put(connection, cursor._replace(position=self.end(connection)))
 
     @property
     def _select(self) -> str:

@@ -2,9 +2,11 @@ import pytest
 
 from techtrends.pipeline import sagas as stage
 from techtrends.pipeline.run import Run
-from techtrends.store import changes, redirects, removals, saga_queue, sagas
+from techtrends.pipeline.runner import run_stages
+from techtrends.store import changes, logs, redirects, removals, saga_queue, sagas
 from tests.sagas.support import collapse, dated, everyday, gather, gibberish, sagas_of
 from tests.store.support import comment, save
+from tests.support import store
 
 
 @pytest.fixture
@@ -92,6 +94,18 @@ def test_an_update_reads_and_writes_only_around_what_changed(workspace, feed, mo
     gather(workspace, dated("Glacier sounds", 44), full=False)
     with workspace.db.read() as connection:
         assert len(changes.changed_since(connection, before)) == 1
+
+
+@pytest.mark.parametrize("are_events_done", [True, False])
+def test_a_new_saga_neither_adds_to_the_work_on_events_nor_hides_any(
+    workspace, feed, are_events_done
+):
+    store(workspace, *(posts := collapse()))
+    run_stages(Run(workspace, True), "stories", *["events"] * are_events_done, "sagas")
+    assert set(sagas_of(workspace, posts)) == {1}
+    with workspace.db.read() as connection:
+        position = logs.CURSOR.of("events").get(connection).position
+        assert (logs.POST_CHANGES.count(connection, position) == 0) == are_events_done
 
 
 def test_a_saga_across_two_stretches_is_one(workspace, monkeypatch):
