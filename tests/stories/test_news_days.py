@@ -22,7 +22,7 @@ SEIZURE = [
     at(0, "FDIC takes over Copper Valley Bank"),
     at(0.2, "Copper Valley Bank is shut down by regulators, and FDIC guards deposits"),
     at(0.4, "State financial regulator takes possession of Copper Valley Bank"),
-    at(2, "Copper Valley Bank seized by FDIC as depositors pull cash"),
+    at(2, "Copper Valley Bank seized by FDIC after a run on its deposits"),
 ]
 RESCUE = [
     at(62, "Norvane takes over the UK unit of Copper Valley Bank in rescue deal"),
