@@ -41,11 +41,10 @@ class ThreadSubject(Subject[ThreadChart]):
             point = series.points[place]
             peak = Spike(point.start, point.count, round(usual, 1), None)
             self._name_threads(peak, line, place)
+            in_few_threads = sum(thread.count for thread in peak.threads[:_FEW])
             if place in spikes:
                 series.spikes.append(peak)
-            elif sum(each.count for each in peak.threads[:_FEW]) >= _EXPLAINS * (
-                peak.count - usual
-            ):
+            elif in_few_threads >= _EXPLAINS * (peak.count - usual):
                 series.long_threads.append(peak)
         return []
 

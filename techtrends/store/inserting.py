@@ -14,10 +14,8 @@ def insert(connection: Connection, table: str, columns: str, rows: Sequence[Sequ
 
     A failure ends the whole transaction, so OR FAIL spares SQLite the means to undo one statement.
     """
-    start, cursor = (
-        f"INSERT OR FAIL INTO {table} ({columns}) VALUES ",
-        connection.connection.cursor(),
-    )
+    cursor = connection.connection.cursor()
+    start = f"INSERT OR FAIL INTO {table} ({columns}) VALUES "
     marks, size = f"({'?, ' * columns.count(',')}?)", _ROWS_IN_A_STATEMENT
     if whole := len(rows) // size * size:
         values = [[*chain.from_iterable(rows[at : at + size])] for at in range(0, whole, size)]

@@ -28,8 +28,7 @@ def spikes(count: np.ndarray, total: np.ndarray) -> list[tuple[int, float]]:
     count, total = count[filled], total[filled]
     expected = usual_shares(count / total) * total
     excess = _standardised(count, expected)
-    sides = np.pad(excess, 1, constant_values=-np.inf)
-    is_spike = (excess >= sides[:-2]) & (excess > sides[2:])
+    is_spike = _tops_its_neighbours(excess)
     is_spike &= excess >= student(max(2 * len(count), _LEAST_FREEDOM), _FALSE_ALARMS / len(count))
     is_spike &= (count >= _LEAST_COUNT) & (count >= _LEAST_RATIO * expected)
     largest = sorted(np.flatnonzero(is_spike), key=lambda place: -excess[place])[:_MOST_SPIKES]
@@ -44,8 +43,7 @@ def summits(count: np.ndarray, total: np.ndarray) -> list[tuple[int, float]]:
     count, total = count[filled], total[filled]
     usual = usual_shares(count / total)
     height = np.where(count >= _LEAST_SUMMIT_COUNT, count / total, 0)
-    sides = np.pad(height, 1)
-    towers = (height >= sides[:-2]) & (height > sides[2:])
+    towers = _tops_its_neighbours(height) & (height > 0)
     towers &= (height >= _SUMMIT_RATIO * usual) & (height >= height.max() / 2)
     highest = sorted(np.flatnonzero(towers), key=lambda place: -height[place])[:_MOST_SUMMITS]
     return [(int(filled[place]), float(usual[place] * total[place])) for place in highest]
@@ -68,6 +66,12 @@ def usual_shares(shares: np.ndarray) -> np.ndarray:
     """The mean of the middle half of the shares around each."""
     around = sliding_window_view(np.pad(shares, _NEIGHBOURS, "reflect"), 2 * _NEIGHBOURS + 1)
     return np.sort(around)[:, _NEIGHBOURS // 2 : -(_NEIGHBOURS // 2)].mean(axis=1)
+
+
+def _tops_its_neighbours(values: np.ndarray) -> np.ndarray:
+    """Of equal ones in a row, the last does."""
+    sides = np.pad(values, 1, constant_values=-np.inf)
+    return (values >= sides[:-2]) & (values > sides[2:])
 
 
 def _standardised(count: np.ndarray, expected: np.ndarray) -> np.ndarray:
