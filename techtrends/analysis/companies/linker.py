@@ -1,6 +1,5 @@
 """Links names in a title and its text to the company base."""
 
-import math
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -15,6 +14,7 @@ from techtrends.analysis.companies.recogniser import Recogniser, batch_firm
 from techtrends.analysis.companies.records import Mention
 from techtrends.analysis.companies.senses import senses
 from techtrends.analysis.companies.words import Line
+from techtrends.analysis.odds import probability_of
 from techtrends.model import Company
 from techtrends.preprocess.words import STOP_WORDS
 
@@ -63,7 +63,7 @@ class Linker:
         in_title: list[Mention] = []
         in_text: list[Mention] = []
         for reading in self.readings(title, text, site):
-            confidence = round(1 / (1 + math.exp(-self.log_odds(reading))), 3)
+            confidence = round(probability_of(self.log_odds(reading)), 3)
             if confidence >= self.threshold:
                 company = reading.name.company
                 company_id, name = (

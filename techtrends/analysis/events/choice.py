@@ -1,7 +1,6 @@
 """Chooses the parties among a sentence's possible names, by logistic regressions."""
 
 import gzip
-import math
 from collections import Counter
 from functools import cache
 from itertools import groupby, product, repeat
@@ -14,6 +13,7 @@ from techtrends.analysis.events.records import ROLES, Party, Role
 from techtrends.analysis.events.sentences import DATA
 from techtrends.analysis.events.slot_features import after, before, cast_features, features, inside
 from techtrends.analysis.events.slots import Slots
+from techtrends.analysis.odds import probability_of
 
 PARTIES_FILE = DATA / "parties.json.gz"
 # The table of weights that all classes share.
@@ -67,7 +67,7 @@ class Chooser:
             for span in slots.spans
         ]
         scored.sort(key=lambda pair: -pair[0])
-        return [(0.5 + math.tanh(score / 2) / 2, span) for score, span in scored]
+        return [(probability_of(score), span) for score, span in scored]
 
     def _spans(self, name: str, slots: Slots) -> list[range]:
         least = _FRAUD_THRESHOLD if name == "fraud" else _THRESHOLD

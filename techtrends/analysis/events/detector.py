@@ -14,6 +14,7 @@ from techtrends.analysis.events.records import Event
 from techtrends.analysis.events.reports import ReportReader
 from techtrends.analysis.events.screen import SCREEN_FILE
 from techtrends.analysis.events.weights import WEIGHTS_FILE, Weights, shipped_weights, unpack
+from techtrends.analysis.odds import probability_of
 from techtrends.versions import VERSIONS
 
 THRESHOLD = 0.5
@@ -86,7 +87,7 @@ class EventDetector:
         return shipped + _total(self._adjustments, case.name, features)
 
     def confidence(self, case: Case) -> float:
-        return 0.5 + math.tanh(self.log_odds(case) / 2) / 2
+        return probability_of(self.log_odds(case))
 
     def _events(self, case: Case, in_title: bool) -> list[Event]:
         confidence = self.confidence(case)

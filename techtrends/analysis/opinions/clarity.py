@@ -1,11 +1,11 @@
 """How likely an appraisal is to be about the subject, and on the side that it seems to be."""
 
-import math
 from collections.abc import Iterator
 from functools import cache
 
 import orjson
 
+from techtrends.analysis.odds import probability_of
 from techtrends.analysis.opinions.lexicon import DATA
 from techtrends.analysis.opinions.predicates import JUDGING, ends
 from techtrends.analysis.opinions.references import Appraisal
@@ -19,7 +19,7 @@ _TELLING = (SUBJECT, '"', "than", "!", "would", "you", ":", "(")
 def clarity(evidence: list[str]) -> float:
     """From 0 to 1, given an appraisal's features."""
     weights = _weights()
-    return 1 / (1 + math.exp(-sum(weights.get(name, 0) for name in evidence)))
+    return probability_of(sum(weights.get(name, 0) for name in evidence))
 
 
 @cache
