@@ -2,6 +2,7 @@
 
 import logging
 import time
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -83,14 +84,11 @@ class _Round:
             outcome.news, digests = self._spikes.spikes(nodes, found, watch.added, told_among)
             outcome.told = dict.fromkeys(digests)
             return outcome
-        for mention in found:
-            expires = max(mention.time, self._now) + EDIT_SECONDS + DAY
-            outcome.told |= dict.fromkeys(
-                mention.digests, None if mention.kind == "posts" else expires
-            )
         untold = sorting.untold(found, partial(self._kinship.story_mates, nodes), told_among)
+        # What waits for a digest is not told yet, so the later posts of its story join it.
+        outcome.for_digest = untold if rule.every else []
+        outcome.told = _to_remember({*found} - {*outcome.for_digest}, self._now)
         if rule.every:
-            outcome.for_digest = untold
             return outcome
         # What is older than a restore may have been told after the backup was made.
         stale = [mention for mention in untold if mention.time < (watch.restored or 0)]
@@ -100,21 +98,33 @@ class _Round:
         return outcome
 
 
+def _to_remember(mentions: Iterable[MatchedItem], now: int) -> dict[int, int | None]:
+    return {
+        digest: None if each.kind == "posts" else max(each.time, now) + EDIT_SECONDS + DAY
+        for each in mentions
+        for digest in each.digests
+    }
+
+
 def _save(connection: Connection, outcomes: list[_Outcome], now: int) -> None:
     stored, moved = {watch.id: watch for watch in saved.every(connection)}, []
     for outcome in outcomes:
         watch = outcome.watch
         if watch.id not in stored:
             continue
-        if outcome.told:
-            memory.remember(connection, ((watch.id, *told) for told in outcome.told.items()))
         if outcome.for_digest:
             memory.gather(connection, watch.id, outcome.for_digest)
         # A time that lies more than a period ahead was set under a wrong clock.
         if (every := watch.rule.every) and (due := watch.digest_due) and not 0 < due - now <= every:
             watch = replace(watch, digest_due=now + every - (now - due) % every)
-            if (digest := memory.take_digest(connection, watch.id)).size:
-                outcome.news.append(digest)
+            gathered = memory.take_gathered(connection, watch.id)
+            # A restore brings back what a digest has told since the backup.
+            told_among = partial(memory.told_among, connection, watch.id)
+            if untold := sorting.untold(gathered, lambda _: (), told_among):
+                outcome.news.append(sorting.news_of("digest", untold))
+            outcome.told |= _to_remember(gathered, now)
+        if outcome.told:
+            memory.remember(connection, ((watch.id, *told) for told in outcome.told.items()))
         if outcome.news:
             outbox.add(connection, watch.id, outcome.news, now)
         if watch != stored[watch.id]:

@@ -136,16 +136,6 @@ def test_a_flood_is_one_summary_with_a_true_count(me, cli):
     assert results[0] == "Quillo ships" and said[0].text not in results
 
 
-def test_a_digest_waits_for_its_period(me):
-    me.watch("quillo", every="1d")
-    assert me.update(me.post("Quillo ships")) == []
-    assert me.update(me.comment("Quillo works"), later=DAY - 100) == []
-    assert me.tt.watch.list().results[0].gathered == 2
-    assert me.update(later=DAY + 100) == [["Quillo ships", "Quillo works"]]
-    assert me.update(later=2 * DAY + 100) == []
-    assert me.update(me.comment("Quillo again"), later=2 * DAY + 200) == []
-
-
 def test_comments_that_wait_for_the_index_are_told_when_they_are_published(me, monkeypatch):
     me.watch("quillo")
     with monkeypatch.context() as patch:

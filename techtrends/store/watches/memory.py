@@ -1,14 +1,14 @@
 """What each watch has told, and what it has gathered for its next digest."""
 
 import sqlite3
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from sqlalchemy import Connection
 
 from techtrends.store.database import LISTED, as_json
-from techtrends.store.watches.items import MatchedItem
-from techtrends.store.watches.records import News
+from techtrends.store.watches.items import MatchedItem, posts, replies
 
 
 class Past(NamedTuple):
@@ -45,11 +45,17 @@ def gathered_counts(connection: Connection) -> dict[int, int]:
     return {row[0]: row[1] for row in connection.exec_driver_sql(query)}
 
 
-def take_digest(connection: Connection, watch_id: int) -> News:
-    news, query = News("digest"), "DELETE FROM watch_gathered WHERE watch_id = ? RETURNING *"
+def take_gathered(connection: Connection, watch_id: int) -> list[MatchedItem]:
+    """Those that are still there. A comment that has become a job is only that."""
+    ids: dict[str, set[int]] = defaultdict(set)
+    query = "DELETE FROM watch_gathered WHERE watch_id = ? RETURNING *"
     for _, kind, item_id in connection.exec_driver_sql(query, (watch_id,)).all():
-        getattr(news, kind).append(item_id)
-    return news
+        ids[kind].add(item_id)
+    return [
+        *posts(connection, sorted(ids["posts"])),
+        *replies(connection, "jobs", sorted(ids["jobs"])),
+        *replies(connection, "comments", sorted(ids["comments"] - ids["jobs"])),
+    ]
 
 
 def past_in(connection: sqlite3.Connection) -> Past:
@@ -57,8 +63,8 @@ def past_in(connection: sqlite3.Connection) -> Past:
     told = """
         SELECT digest, expires, secret FROM watch_told JOIN watches ON id = watch_id
         WHERE id NOT IN (
-            SELECT watch_id FROM watch_gathered UNION SELECT watch_id FROM outbox
-            JOIN watch_addresses ON watch_addresses.id = address_id WHERE due IS NOT NULL
+            SELECT watch_id FROM outbox JOIN watch_addresses ON watch_addresses.id = address_id
+            WHERE due IS NOT NULL
         )
     """
     settled = "SELECT state, attempts, tried, error, message_id FROM outbox WHERE due IS NULL"
