@@ -15,6 +15,9 @@ from tests.support import publish
         ),
         ("Acme | Engineer | Remote\n\nOur customers use Rust, as Dropbox does.", ["rust"]),
         ("Green Chef | Python Engineer | Remote\n\nWe deploy to Linux.", ["linux", "python"]),
+        ("Swift Navigation | Python Engineer\n\nSwift is hiring in all teams.", ["python"]),
+        ("Acme | Python Engineer | Phoenix, AZ | Onsite", ["python"]),
+        ("Acme | Engineer | Phoenix, AZ\n\nWe use Elixir and Phoenix.", ["elixir", "phoenix"]),
     ],
 )
 def test_a_job_counts_for_what_it_works_with(workspace, text, topics):

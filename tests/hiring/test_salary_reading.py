@@ -49,6 +49,8 @@ def test_yearly_salaries(said, expected):
         "$20M raised",
         "We raised $750k",
         "$500k seed",
+        "We saved each client $100,000 per year",
+        "Homes here sell for $150,000 to $400,000",
         "Competitive salary, 401k",
         "$50-100k in equity",
         "Equity: $50k-$100k",

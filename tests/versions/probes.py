@@ -44,6 +44,7 @@ JOBS = [
     "Bolt Labs (YC W21) | SRE, Designer | Remote (US) | $150,000 + equity\n\nWe can't sponsor.",
     "Crane | London or NYC | Hybrid | $90/hour\n\nWe raised $20M, and match your 401k.",
     "Austin, TX - Dunlin is hiring a backend developer and a data scientist. No remote. H1B.",
+    "Egret | Elixir/Phoenix Engineer | Remote OK (APAC)\n\nWe are too small to sponsor visas.",
 ]
 STORED = {
     "extraction": "SELECT failure, title, image, language, length, round(quality, 1), is_good,"

@@ -1,5 +1,6 @@
 """Places by name, and the wider places that hold them."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -10,6 +11,8 @@ from techtrends.analysis.hiring.gazetteer import PLACE_WORD, Gazetteer, gazettee
 _CHIEF_CITIES = {"San Francisco Bay Area": ("San Francisco, CA",)}
 # What may stand between a town and its state or country.
 _JOINTS = frozenset({",", "", "(", "-", ".,"})
+# A town that is also a framework, and the words that show the framework.
+_NAMESAKES = {"phoenix": re.compile(r"(?i)elixir(?!.*phoenix,? a[zr])|phoenix\W+liveview")}
 
 
 class NamedPlace(NamedTuple):
@@ -55,6 +58,8 @@ def places_in(text: str, known: Gazetteer) -> list[NamedPlace]:
     names = list(_names(text, known))[::-1]
     while names:
         name = names.pop()
+        if _is_another_word(name, text):
+            continue
         labels, end = known.named(name.key), name.end
         plain = known.plainly.get(name.key, [])
         while names and text[end : names[-1].start].strip() in _JOINTS:
@@ -69,6 +74,13 @@ def places_in(text: str, known: Gazetteer) -> list[NamedPlace]:
     return found
 
 
+def _is_another_word(name: _Name, text: str) -> bool:
+    """As in "Remote OK (US)", "Berlin OR US" and "Elixir/Phoenix"."""
+    if name.key in ("ok", "or", "in"):
+        return not text[: name.start].rstrip().endswith(",")
+    return name.key in _NAMESAKES and bool(_NAMESAKES[name.key].search(text))
+
+
 def _is_town(name: _Name, known: Gazetteer) -> bool:
     """As New York is, so "Boston, New York" lists two towns, though the state has a Boston too."""
     return "," in known.plainly.get(name.key, [""])[0]
@@ -77,8 +89,9 @@ def _is_town(name: _Name, known: Gazetteer) -> bool:
 def _is_within(label: str, wider: set[str], plain: list[str], known: Gazetteer) -> bool:
     holders = known.holders(label)
     # American towns borrow famous names, and so need their state: "Paris, US" lists two places.
+    # Nor does a continent, which has no currency, make a town of a famous name: "APAC, Africa".
     if plain and label not in plain:
-        holders = [holder for holder in holders[:2] if holder != "United States"]
+        holders = [h for h in holders[:2] if h != "United States" and known.places[h].currency]
     return not wider.isdisjoint(holders)
 
 

@@ -23,6 +23,11 @@ _NOT_SALARY_BEFORE = pattern(
       |(?<!\+~)(?<!\+)(?<!and~)(?<!&~)(?<!plus~)(?:bonus|equity|options))\b
     (?:~?(?:of|is|at|over|about|up~to|more~than|an?|salary|pay|rate|range|gross|[:(]))*[~\x7e]*$"""
 )
+# "We save each client $100k a year", "houses go for $150-400k".
+_OTHERS_MONEY = pattern(
+    r"""\b(?:sav(?:e[sd]?|ing)|spen(?:ds?|ding|t)|charg(?:e[sd]|ing)|bring(?:s|ing)?~in|houses|homes
+    |rents?)(?:~[a-z]+){0,5}[~\x7e]*$"""
+)
 _PAY_BEFORE = pattern(r"salar|compensat|\bcomp\b|\bpay(?:s|ing)?\b|\bbase\b|remunerat|\bote\b|wage")
 _PAY_AFTER = pattern(
     r"""[~)]*(?:(?:/|per|a)~?(?:y|yr|year|annum)\b|p\.?a\b|annual(?:ly)?\W*(?:$|sal|base|\+)
@@ -50,9 +55,11 @@ def _is_salary(found: WrittenSum) -> bool:
     before, after = found.before, found.after
     if _NOT_SALARY_AFTER.match(after) or _NOT_SALARY_BEFORE.search(before[-45:]):
         return False
+    is_called_pay, stands_apart = bool(_PAY_BEFORE.search(found.label)), not before.strip(BULLETS)
+    if not is_called_pay and _OTHERS_MONEY.search(before):
+        return False
     if _PAY_AFTER.match(after) and (found.has_sign or found.low < found.high):
         return True
-    is_called_pay, stands_apart = bool(_PAY_BEFORE.search(found.label)), not before.strip(BULLETS)
     ends_phrase = not after.lstrip()[:1].isalpha() or bool(_PAY_AFTER.match(after))
     if found.has_sign:
         is_listed = ends_phrase and (stands_apart or found.is_in_heading)

@@ -2,6 +2,7 @@
 
 import re
 
+from techtrends.analysis.hiring.records import JobFacts
 from techtrends.analysis.topics.tagger import Topics
 from techtrends.preprocess.sentences import sentences
 from techtrends.preprocess.tokens import tokens
@@ -25,11 +26,13 @@ _LONGEST_EMPLOYER = 3
 _LINK = re.compile(r"https?://\S+")
 
 
-def worked_with(named: set[str], text: str, employer: str | None, topics: Topics) -> set[str]:
-    """A service, or a word of the employer's name, counts only in a sentence about the work."""
-    words = tuple(tokens(employer or ""))
-    in_employer = topics.names_in(words) if len(words) <= _LONGEST_EMPLOYER else ()
-    doubtful = {name.topic.id for name in in_employer if name.is_ambiguous}
+def worked_with(named: set[str], text: str, facts: JobFacts, topics: Topics) -> set[str]:
+    """A service, or a word of the employer or a place, counts only in a sentence about the work."""
+    employer = tokens(facts.company or "")
+    words = tokens(" ".join(facts.locations)) + employer * (len(employer) <= _LONGEST_EMPLOYER)
+    # Word by word, since a firm goes on to call itself by a part of its name.
+    namesakes = [name for word in words for name in topics.names_in((word,))]
+    doubtful = {name.topic.id for name in namesakes if name.is_ambiguous}
     doubtful |= {topic for topic in named if not _SERVICES.isdisjoint(topics.by_id[topic].kinds)}
     sure = named - doubtful
     if sure == named:

@@ -6,21 +6,30 @@ from techtrends.analysis.hiring.records import Workplace
 from techtrends.analysis.hiring.scanning import clause_after, clause_before, occurrences, pattern
 
 _NO = r"(?:\b(?:no|not|non|never|cannot|unable|without|nor)\b|n't\b|\b(?:cant|dont)\b)"
+# A denial of the means or the will: "we don't have the staff to", "we are too small to".
+_UNABLE = rf"""\btoo~\w+~to|{_NO}
+    (?:~(?!but\b|and\b|so\b|we\b|need|requir|hesit|afraid|oppos|averse|have~to|only|problem)[\w-]+){{1,5}}
+    ~to(?=~(?:offer|provide|sponsor|support|allow|take|apply|hire))"""
 # Words that a denial reaches across: "we are not currently able to offer remote work".
 _DENIED = pattern(
-    rf"""{_NO}(?:[~/-]+(?:an?|any|the|to|for|be|do|are|is|of|in|at|this|that|time|or|and|yet|able
+    rf"""(?:{_NO}(?:~[\w-]+~or)?|{_UNABLE})
+    (?:[~/-]+(?:an?|any|the|to|for|be|do|are|is|of|in|at|this|that|time|or|and|yet|able
     |currently|presently|open|looking|hiring|set|up|offer\w*|provid\w+|support\w*|consider\w*
     |accept\w*|allow\w*|accommodat\w+|sponsor\w*|hire|take|help|assist|with|position|eligible
     |full|fully|time|100%|work\w*|new|us|relocation|interns?|recruiters|agencies|remote|h-?1-?b
     |visas?|employment|immigration|candidates|applicants|people|who|interested|doing|a~good~fit
-    |(?:who|that)~(?:need|require)|requir\w+|need\w*))*[~/(-]*$"""
+    |have|permit|include|usually|ready|additional|employer|international|apply|take~on|getting
+    |help~you|(?:who|that)~(?:need|require)|requir\w+|need\w*))*[~/(\[-]*$"""
 )
 _REFUSED = pattern(
     r"""\w*(?:[~-](?:work\w*|positions?|roles?|options?|candidates|applicants|sponsor\w*|support
-    |visas?|transfers?|is|are|currently|unfortunately|will|can|or|and|relocation))*
+    |visas?|transfers?|is|are|currently|unfortunately|will|can|or|and|relocation|applications
+    |for~this~\w+))*
     (?:(?:~?[:?=-]|[~-](?:ok|friendly|possible)\?):?~?(?:(?:unfortunately|sadly|sorry),?~)?
     (?:no|not|none|nope)\b(?![~-][a-z]|~?\d)
-    |~?:?~?\(?(?:not(?=\W*$|~(?:an~opt|ok|at~this|for~this|yet|\w+(?:ble|ed|ly)\b)(?<!required)(?<!limited))
+    |(?:/[\w-]+)?~no~?(?:$|[,()])
+    |~?:?~?\(?(?:not(?=\W*$|~(?:an~opt|a~poss|ok|at~this|for~this|yet|(?:be~)?\w+(?:ble|ed|ly)\b)
+      (?<!required)(?<!limited))
     |isn't|aren't|unavailable|cannot|n/a\b))"""
 )
 _PARTLY_BEFORE = pattern(

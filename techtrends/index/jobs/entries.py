@@ -62,6 +62,6 @@ class JobEntries(CommentEntries):
         if job := self._known.get(comment.id):
             return job, plain_reading(comment.text)._replace(topics=set(job.topics))
         reading, facts = self._read(comment.text), read_job(comment.text)
-        topics = worked_with(reading.topics, comment.text, facts.company, self._topics)
+        topics = worked_with(reading.topics, comment.text, facts, self._topics)
         job = self.newly_read[comment.id] = Job.of(facts, topics)
         return job, reading._replace(topics=topics, companies=set())
