@@ -136,6 +136,13 @@ def test_a_flood_is_one_summary_with_a_true_count(me, cli):
     assert results[0] == "Quillo ships" and said[0].text not in results
 
 
+def test_a_domain_is_still_watched_after_its_home_page_is_posted(me):
+    me.watch("quillo.com")
+    assert me.update(me.post("A kiln", url="https://quillo.com/")) == [["A kiln"]]
+    assert me.update(me.comment("Try quillo.com")) == [["Try quillo.com"]]
+    assert me.messages[0][1].results[0].highlights
+
+
 def test_comments_that_wait_for_the_index_are_told_when_they_are_published(me, monkeypatch):
     me.watch("quillo")
     with monkeypatch.context() as patch:
