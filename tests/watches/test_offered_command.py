@@ -57,6 +57,13 @@ def test_filters_go_into_the_query_and_the_options(me):
     ]
 
 
+def test_a_long_command_is_printed_so_that_it_can_be_pasted(me, cli):
+    me.queue(me.post("Acme"))
+    query = "acme OR initech site:a-rather-long-name.example"
+    printed = cli("watch-command", query, "--min-votes", "50").stdout
+    assert printed == me.tt.watch_command(query, min_votes=50).command + "\n"
+
+
 @pytest.mark.parametrize("query", ["topic:nonsense", " ", "salary:100k"])
 def test_a_query_that_no_watch_could_have_is_refused(me, query):
     with pytest.raises(BadParameter):

@@ -30,6 +30,7 @@ from techtrends.answers.thread import ThreadPage
 from techtrends.answers.topic_list import ListedTopics
 from techtrends.answers.topics import TermList
 from techtrends.answers.trends import TrendsReply
+from techtrends.answers.watch_command import WatchCommand
 from techtrends.cli.terminal import printable
 from techtrends.cli.views import charts, health, hiring, lists, opinions, switches, thread, watches
 from techtrends.watches.listing import WatchList, WatchLog
@@ -56,6 +57,7 @@ _VIEWS: dict[type, Callable[[Any], None]] = {
     TermList: charts.terms,
     ListedTopics: charts.topics,
     TrendsReply: charts.trends,
+    WatchCommand: watches.command,
     WatchList: watches.watches,
     WatchLog: watches.log,
     WatchPreview: watches.preview,

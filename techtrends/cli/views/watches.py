@@ -4,12 +4,18 @@ import click
 
 from techtrends.answers.comment_results import CommentResult
 from techtrends.answers.results import Result
+from techtrends.answers.watch_command import WatchCommand
 from techtrends.cli.terminal import printable
 from techtrends.plurals import counted
 from techtrends.watches.listing import ListedWatch, WatchList, WatchLog
 from techtrends.watches.preview import DAYS, PreviewedMessage, WatchPreview
 
 _RESULTS_SHOWN = 5
+
+
+def command(reply: WatchCommand) -> None:
+    """On one line, since a shell would run the first half of a wrapped one."""
+    click.echo(reply.command)
 
 
 def watches(reply: WatchList) -> None:
