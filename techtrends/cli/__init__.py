@@ -72,6 +72,10 @@ class Commands(click.Group):
                 )
 
     def invoke(self, ctx: click.Context) -> Any:
+        # Processes share out the cores, and threads inside the maths libraries would spin against
+        # them. numpy reads this when a command's module imports it, which is before `main` runs.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        collect_garbage_rarely()
         try:
             return super().invoke(ctx)
         except TechTrendsError as error:
@@ -94,6 +98,3 @@ def main(quiet: bool) -> None:
     set_up_logging(quiet)
     # What is written may hold passwords and readers' history.
     os.umask(0o077)
-    # Processes share out the cores. Threads inside the maths libraries would spin against them.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    collect_garbage_rarely()
