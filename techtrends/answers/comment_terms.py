@@ -104,7 +104,7 @@ class CommentStudy:
 
     def _comparable_from(self) -> int:
         census, (start, end) = self._shelf.census, (time // DAY for time in self._window)
-        names = [name for name in census.source_names if name in (self._scope.sources or [name])]
+        names = self._scope.sources_among(census.source_names)
         least = max(_LARGE_SOURCE * census.totals(self._scope).by_day[start:end].sum(), 1)
         by_day = (census.source(name).counts for name in names)
         large = (counts for counts in by_day if counts[start:end].sum() >= least)

@@ -65,7 +65,8 @@ class CompanyRequest(Dated[CompanyDetails]):
             found = company_id(connection, self.id)
             company = companies.by_ids(connection, [found])[found]
             summary = summary_of(company, company_news.post_count(connection, found))
-            recent = company_news.recent_mentions(connection, found, *self.seconds(), _LISTED)
+            window = self.scope(desk.current).seconds()
+            recent = company_news.recent_mentions(connection, found, *window, _LISTED)
         events = EventsRequest(company=found, from_=self.from_, to=self.to).answer(desk)
         chart = TrendsRequest(summary.query, interval=self.interval, from_=self.from_, to=self.to)
         return CompanyDetails(

@@ -16,7 +16,6 @@ from techtrends.answers.request import Desk, R, about
 from techtrends.index.scope import Scope
 from techtrends.store import companies, company_search, event_records
 from techtrends.store.event_records import NamedFirm, Selection
-from techtrends.times import DAY
 
 _MOST_FIRMS = 8
 
@@ -70,11 +69,9 @@ class EventFilters(Narrowing[R]):
     ] = "first"
 
     def selected(self, desk: Desk) -> Selected:
-        scope, (start, end) = self.scope(desk.current), self.seconds()
-        start = max(start, (scope.first_day or 0) * DAY)
-        end = end if scope.last_day is None else (scope.last_day + 1) * DAY
+        scope = self.scope(desk.current)
         column: Any = "time" if self.dated == "first" else "updated"
-        wanted = Selection(start, end, column, self.event, self.status)
+        wanted = Selection(*scope.seconds(), column, self.event, self.status)
         notices, suggestions = list[str](), list[str]()
         if self.query or scope.undated() != Scope():
             ids, _, notices = self.narrowed(desk, scope.undated(), "all")

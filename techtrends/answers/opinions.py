@@ -1,7 +1,7 @@
 """What people praise a subject for, and what they complain of, in their own sentences."""
 
 from collections.abc import Iterator
-from dataclasses import KW_ONLY, dataclass, field, replace
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Annotated
 
 from techtrends.analysis.opinions.lexicon import lexicon
@@ -12,7 +12,11 @@ from techtrends.answers.comment_query import for_comments, outside_hiring
 from techtrends.answers.comment_results import CommentResult, comment_results
 from techtrends.answers.marking import Marker
 from techtrends.answers.opinion_subject import interpreted, subject_of, with_phrase
-from techtrends.answers.parameters import Dated, Interpret, Query, SourceNames, source_names
+from techtrends.answers.parameters import (
+    FromSources,
+    Interpret,
+    Query,
+)
 from techtrends.answers.reply import Reply
 from techtrends.answers.request import Desk, about
 from techtrends.answers.resolving import resolve
@@ -77,7 +81,7 @@ class Opinions(Reply):
 
 
 @dataclass(frozen=True)
-class OpinionsRequest(Dated[Opinions]):
+class OpinionsRequest(FromSources[Opinions]):
     """Sentences of comments that praise a topic, company or word, or complain of it."""
 
     path = "/opinions"
@@ -86,7 +90,6 @@ class OpinionsRequest(Dated[Opinions]):
         Query, about("The subject: a word, a phrase, topic: or company:. Other terms narrow it.")
     ]
     _: KW_ONLY
-    source: SourceNames = ()
     limit: Annotated[int, about("The most quotations in each group.", ge=1, le=100)] = 5
     interpret: Interpret = True
 
@@ -96,7 +99,7 @@ class OpinionsRequest(Dated[Opinions]):
         resolved = resolve(desk, query, MatchMode("exact"))
         node, collection = resolved.node, COLLECTIONS["comments"]
         subject, shelf = subject_of(desk, query, node), collection.shelf(desk.snapshot)
-        scope = replace(self.scope(desk.snapshot), sources=source_names(desk.snapshot, self.source))
+        scope = self.scope(desk.snapshot)
         # A job advertises, and is no testimony.
         matches = shelf.matching(outside_hiring(desk, for_comments(desk, node)), scope)
         reader = OpinionReader(subject.names, subject.is_company)

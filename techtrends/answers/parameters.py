@@ -20,7 +20,7 @@ from techtrends.index.search import MatchMode
 from techtrends.index.snapshot import Snapshot
 from techtrends.index.snapshots import Snapshots
 from techtrends.model import source_name
-from techtrends.times import DAY, day_of
+from techtrends.times import day_of
 
 # SQLite and the index hold ids in 32 bits.
 LARGEST_ID = 2**31 - 1
@@ -63,11 +63,6 @@ Interpret = Annotated[bool, about("Read the query as the search box does; see /i
 Limit = Annotated[int, about("How many results to return.", ge=1, le=MOST_RESULTS)]
 # After a list's limits: one value alone is a list of one.
 ONE_OR_MORE = BeforeValidator(_several)
-SourceNames = Annotated[
-    Sequence[Name],
-    about("Only these sources; repeat it or separate them with commas.", max_length=50),
-    ONE_OR_MORE,
-]
 
 
 def source_names(snapshot: Snapshot, given: Sequence[str]) -> tuple[str, ...]:
@@ -106,15 +101,21 @@ class Dated(Request[R]):
         first, last = (day_of(_date(day)) if day else None for day in (self.from_, self.to))
         return Scope(first, last)
 
-    def seconds(self) -> tuple[int, int]:
-        """The window's start, and its end, which is excluded."""
-        first, last = _date(self.from_ or "1970-01-01"), _date(self.to or "2099-12-31")
-        return day_of(first) * DAY, (day_of(last) + 1) * DAY
+
+@dataclass(frozen=True, kw_only=True)
+class FromSources(Dated[R]):
+    source: Annotated[
+        Sequence[Name],
+        about("Only these sources; repeat it or separate them with commas.", max_length=50),
+        ONE_OR_MORE,
+    ] = ()
+
+    def scope(self, snapshot: Snapshot) -> Scope:
+        return replace(super().scope(snapshot), sources=source_names(snapshot, self.source))
 
 
 @dataclass(frozen=True, kw_only=True)
-class Filters(Dated[R]):
-    source: SourceNames = ()
+class Filters(FromSources[R]):
     min_votes: Annotated[
         int | None,
         about("Only posts known to have this many votes.", ge=-LARGEST_ID, le=LARGEST_ID),
@@ -122,12 +123,7 @@ class Filters(Dated[R]):
     has_text: Annotated[bool, about("Only posts with a body or a page's text.")] = False
 
     def scope(self, snapshot: Snapshot) -> Scope:
-        return replace(
-            super().scope(snapshot),
-            sources=source_names(snapshot, self.source),
-            min_votes=self.min_votes,
-            with_text=self.has_text,
-        )
+        return replace(super().scope(snapshot), min_votes=self.min_votes, with_text=self.has_text)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,6 +1,6 @@
 """The sentences behind a flow, and what the two questions about switches share."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 
 from techtrends.analysis.switches.flows import Statement, once_each
 from techtrends.analysis.switches.records import Switch
-from techtrends.answers.parameters import ONE_OR_MORE, Dated, Name, Paged, source_names
+from techtrends.answers.parameters import FromSources, Name, Paged
 from techtrends.answers.reply import Reply
 from techtrends.answers.request import Desk, R, about
 from techtrends.answers.resolving import NOT_BUILT
@@ -19,11 +19,11 @@ from techtrends.index.paging import Cursor, cut_named
 from techtrends.index.scope import Scope
 from techtrends.index.snippets import Highlights
 from techtrends.model import StoredComment, comment_address, unknown_sources
-from techtrends.store import comments, documents, switches
+from techtrends.store import comments, documents, sources, switches
 from techtrends.store.comments import Heading
 from techtrends.store.documents import ListedPost
 from techtrends.store.switches import SwitchRow
-from techtrends.times import DAY, IsoTime, iso_time
+from techtrends.times import IsoTime, iso_time
 
 _COLUMNS = (
     *("old", "new", "kind", "source", "source_id", "author", "time", "sentence", "discussion"),
@@ -69,12 +69,7 @@ class SwitchSentences(Reply):
 
 
 @dataclass(frozen=True, kw_only=True)
-class AboutSwitches(Dated[R], Paged[R]):
-    source: Annotated[
-        Sequence[Name],
-        about("Only these sources; repeat it or separate them with commas.", max_length=50),
-        ONE_OR_MORE,
-    ] = ()
+class AboutSwitches(FromSources[R], Paged[R]):
     in_: Annotated[
         Literal["title", "comments", "all"], about("Only titles, only comments, or both.")
     ] = "all"
@@ -86,26 +81,22 @@ class AboutSwitches(Dated[R], Paged[R]):
     def statements(
         self, desk: Desk, connection: Connection, topics: Collection[str], scope: Scope
     ) -> list[Statement]:
-        start, end = self.seconds()
-        start = max(start, (scope.first_day or 0) * DAY)
-        end = end if scope.last_day is None else (scope.last_day + 1) * DAY
-        sources, known = source_names(desk.snapshot, self.source), desk.topics.by_id
-        found = switches.statements(
-            connection, topics, (start, end), sources, self.start(connection).newest
+        named, newest = (
+            scope.sources_among(sources.names(connection)),
+            self.start(connection).newest,
         )
-        unwanted = {"title": True, "comments": False}.get(self.in_)
+        found = switches.statements(connection, topics, scope.seconds(), named, newest)
+        if self.in_ != "all":
+            found = [each for each in found if (each.post is None) == (self.in_ == "comments")]
         # A topic that has left the list lingers until its comments are read again.
-        return [
-            s
-            for s in found
-            if (s.post is None) is not unwanted and s.old in known and s.new in known
-        ]
+        known = desk.topics.by_id
+        return [each for each in found if each.old in known and each.new in known]
 
     def notices(self, desk: Desk, connection: Connection) -> list[str]:
         if not desk.snapshot.is_published:
             return [NOT_BUILT]
-        known = sorted({*desk.snapshot.posts.sources, *comments.holdings(connection)})
-        notices = unknown_sources(known, source_names(desk.snapshot, self.source))
+        asked = self.scope(desk.snapshot).sources
+        notices = unknown_sources(sources.in_lower_case(connection), asked)
         if self.in_ != "title" and (unread := switches.unread_comments(connection)):
             notices.append(
                 f"About {unread:,} comments are yet to be read for switches, so counts may be low."

@@ -13,7 +13,6 @@ from techtrends.progress import Progress
 from techtrends.store import comments, coverage, exporting, posts
 from techtrends.store.comments.indexing import threads_of
 from techtrends.store.exporting import Batch
-from techtrends.times import DAY
 
 # Posts come with their pages.
 _POSTS_AT_ONCE, IDS_AT_ONCE = 200, 5000
@@ -28,8 +27,6 @@ class Choice:
 
     def __init__(self, connection: Connection, matches: ExportMatches, progress: Progress) -> None:
         self.connection, self._matches, self._progress = connection, matches, progress
-        first, last = matches.scope.first_day, matches.scope.last_day
-        self._start, self._end = (first or 0) * DAY, 2**62 if last is None else (last + 1) * DAY
 
     @cached_property
     def posts(self) -> np.ndarray:
@@ -90,9 +87,8 @@ class Choice:
                 advance(len(ids))
 
     def _window(self, sources: Collection[str]) -> tuple[list[str], int, int]:
-        wanted = self._matches.scope.sources
-        named = [name for name in sources if not wanted or name.lower() in wanted]
-        return named, self._start, self._end
+        scope = self._matches.scope
+        return scope.sources_among(sources), *scope.seconds()
 
 
 def ids_in(mask: np.ndarray, count: int = IDS_AT_ONCE) -> Iterator[list[int]]:

@@ -16,7 +16,7 @@ from techtrends.export.request import ExportMatches, ExportRequest
 from techtrends.index.snapshots import Snapshots
 from techtrends.model import unknown_sources
 from techtrends.progress import Progress, no_progress
-from techtrends.store import comments, posts
+from techtrends.store import comments, posts, sources
 from techtrends.workspace import Workspace
 
 _NOT_INDEXED = (
@@ -100,8 +100,7 @@ def _write(rows: Iterator[dict[str, Any]], target: IO[bytes]) -> int:
 
 def _source_notices(choice: Choice, matches: ExportMatches) -> list[str]:
     """The index has told of them where it was asked."""
-    stored = {*posts.source_names(choice.connection), *comments.holdings(choice.connection)}
-    known = sorted({name.lower() for name in stored})
+    known = sources.in_lower_case(choice.connection)
     return [] if matches.is_sample else unknown_sources(known, matches.scope.sources)
 
 

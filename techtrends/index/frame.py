@@ -74,9 +74,8 @@ class Frame(Generic[S]):
         census, (first, last) = self.shelf.census, self.range
         return [
             name
-            for name in census.source_names
-            if name in (self.scope.sources or [name])
-            and census.source(name).counts[first : last + 1].any()
+            for name in self.scope.sources_among(census.source_names)
+            if census.source(name).counts[first : last + 1].any()
         ]
 
     @cached_property

@@ -1,5 +1,6 @@
 """The filters of a request. They scope a chart's denominator as well as its matches."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,6 +11,7 @@ from techtrends.index.compile import any_of, between, tagged
 from techtrends.times import DAY
 
 _WEEK_DAYS = 7
+_NO_END = 2**62
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,15 @@ class Scope:
 
     def undated(self) -> "Scope":
         return replace(self, first_day=None, last_day=None)
+
+    def seconds(self) -> tuple[int, int]:
+        """The window's start, and its end, which is excluded."""
+        end = _NO_END if self.last_day is None else (self.last_day + 1) * DAY
+        return (self.first_day or 0) * DAY, end
+
+    def sources_among(self, names: Iterable[str]) -> list[str]:
+        """Those in scope, as they are written: the store keeps a name's capitals."""
+        return [name for name in names if not self.sources or name.lower() in self.sources]
 
     def newest_week(self, span: tuple[int, int] | None) -> "Scope":
         """A window without an end runs to that of `span`, and one without a start is a week."""

@@ -144,10 +144,10 @@ def statements(
             LEFT JOIN posts ON posts.id = switches.post_id
             LEFT JOIN story_posts ON story_posts.post_id = switches.post_id
         WHERE (old IN asked OR new IN asked) AND switches.time >= ? AND switches.time < ?
-            AND (? OR switches.source IN {LISTED}) AND switches.id <= ?
+            AND switches.source IN {LISTED} AND switches.id <= ?
             AND NOT EXISTS (SELECT 1 FROM jobs WHERE jobs.comment_id = switches.comment_id)
         """,
-        (as_json(topics), *seconds, not sources, as_json(sources), last_id),
+        (as_json(topics), *seconds, as_json(sources), last_id),
     )
     return list(map(Statement._make, cursor.fetchall()))
 

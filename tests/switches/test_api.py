@@ -62,6 +62,14 @@ def test_filters(tt):
     assert "no source 'x'" in tt.switches(source="x").notices[0]
 
 
+def test_a_source_is_found_whatever_its_capitals(workspace):
+    save(workspace.db, said(TO_POSTGRES, source="Café"), said(TO_MONGO))
+    publish(workspace, post(TITLE, source="MyForum"))
+    for source in ("Café", "CAFÉ", "MyForum", "myforum"):
+        reply = TechTrends(workspace).switches(source=source)
+        assert (counts(reply), reply.notices) == ({"mongodb>postgresql": 1}, [])
+
+
 def test_what_is_no_topic_is_named(tt, client):
     reply = tt.switches("knitting")
     assert reply.results == [] and "'knitting'" in reply.notices[0]
