@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import betainc
 
+from techtrends.analysis.false_discoveries import adjusted
 from techtrends.analysis.terms.titles import Titles
 
 # A term that has had one great burst before must still be able to rise again.
@@ -135,8 +136,6 @@ def _adjust(p_value: np.ndarray, least_p_value: np.ndarray, rate: float) -> np.n
     divisors = np.arange(1, len(p_value) + 2)
     divisor = divisors[np.searchsorted(np.sort(least_p_value), rate / divisors) <= divisors][0]
     tested = np.flatnonzero(least_p_value < rate / divisor)
-    tested = tested[np.argsort(p_value[tested])]
-    adjusted = p_value[tested] * len(tested) / np.arange(1, len(tested) + 1)
     q_value = np.ones(len(p_value))
-    q_value[tested] = np.minimum.accumulate(adjusted[::-1])[::-1]
+    q_value[tested] = adjusted(p_value[tested], len(tested))
     return q_value

@@ -11,13 +11,14 @@ from typing import Literal
 
 import numpy as np
 
+from techtrends.analysis.false_discoveries import adjusted
 from techtrends.analysis.terms.count_test import Comparison, strength
 from techtrends.analysis.terms.merging import Rise, merge
 from techtrends.analysis.terms.popular import things_among
 from techtrends.analysis.terms.report import Group, Term, Window, holding_any
 from techtrends.analysis.terms.rising import has_risen
 from techtrends.analysis.terms.talk import Talk
-from techtrends.analysis.terms.thread_test import AS_SIZE, Mentions, adjusted, judge_rise
+from techtrends.analysis.terms.thread_test import AS_SIZE, Mentions, judge_rise
 from techtrends.analysis.terms.titles import Words
 
 Phrases = Sequence[tuple[str, ...]]

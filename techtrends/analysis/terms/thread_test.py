@@ -58,12 +58,3 @@ def judge_rise(now: Mentions, before: Mentions, ratio: float) -> Verdict:
     mean, shape = prior / ratio, 1 / (1 / prior + _DISPERSION)
     p_value = betainc(seen * worth, shape, mean / (mean + shape))
     return Verdict(float(p_value), float(strength(size, usual, ratio)), known / ratio / seen)
-
-
-def adjusted(p_values: np.ndarray, tests: int) -> np.ndarray:
-    """Benjamini and Hochberg's q-values, where the rest of so many tests found nothing."""
-    order = np.argsort(p_values)
-    q_values = np.empty(len(order))
-    scaled = p_values[order] * tests / np.arange(1, len(order) + 1)
-    q_values[order] = np.minimum.accumulate(scaled[::-1])[::-1]
-    return q_values

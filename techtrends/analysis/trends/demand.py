@@ -12,7 +12,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from scipy.special import bdtr
 
-from techtrends.analysis.terms.thread_test import adjusted
+from techtrends.analysis.false_discoveries import adjusted
 
 Item = TypeVar("Item", bound=Hashable)
 
