@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from filelock import BaseFileLock
 
 from techtrends.index.publisher import names_in
-from techtrends.locks import alone
+from techtrends.locks import alone, exclusive
 from techtrends.pipeline.pool import core_count
 from techtrends.progress import Progress, no_progress
 from techtrends.settings.root import Settings
@@ -58,6 +58,16 @@ class Run:
             self.lock.acquire()
             raise
         self.lock.acquire()
+
+    @contextmanager
+    def turn_at(self, work: str) -> Iterator[bool]:
+        """Where another run is at this work, a build waits, and an update is told False."""
+        if self.full:
+            with exclusive(self.workspace, work):
+                yield True
+        else:
+            with alone(self.workspace.lock_file(work)) as is_free:
+                yield is_free
 
     def is_build_under_way(self) -> bool:
         with alone(self.workspace.lock_file(FULL_BUILD)) as is_free:

@@ -10,7 +10,6 @@ from sqlalchemy import Connection
 
 from techtrends.analysis.switches.reader import SwitchReader
 from techtrends.analysis.topics.tagger import Topics
-from techtrends.locks import alone, exclusive
 from techtrends.pipeline.pool import map_locally
 from techtrends.pipeline.stage import Stage
 from techtrends.store import comments, logs, switches
@@ -55,13 +54,9 @@ class CommentSwitchesStage(Stage):
 
     def finish(self) -> None:
         run = self.run
-        if run.full:
-            with run.making_way(), exclusive(run.workspace, _LOCK):
-                self._read(None)
-        else:
-            with alone(run.workspace.lock_file(_LOCK)) as is_free:
-                if is_free:
-                    self._read(RANGES_IN_AN_UPDATE)
+        with run.making_way(), run.turn_at(_LOCK) as has_turn:
+            if has_turn:
+                self._read(None if run.full else RANGES_IN_AN_UPDATE)
 
     def _read(self, most: int | None) -> None:
         run, topics = self.run, self.run.workspace.topics

@@ -17,7 +17,7 @@ from sqlalchemy import Connection
 
 from techtrends.index.comments.catalogue import Catalogue, PartRecord, depot_in
 from techtrends.index.comments.contents import Contents, DamagedPart, Patrol
-from techtrends.locks import alone, exclusive
+from techtrends.locks import exclusive
 from techtrends.pipeline.comments import planning
 from techtrends.pipeline.comments.scribe import Recipe, Scribe, drafting
 from techtrends.pipeline.company_base import install_base
@@ -50,13 +50,9 @@ class CommentsStage(Stage):
         with run.making_way():
             self._patrol(Patrol(_BUILD_PATROL_BYTES if run.full else _UPDATE_PATROL_BYTES))
             self._publish()
-            if run.full:
-                with exclusive(run.workspace, _HISTORY_LOCK):
+            with run.turn_at(_HISTORY_LOCK) as has_turn:
+                if has_turn:
                     self._write_whole_parts()
-            else:
-                with alone(run.workspace.lock_file(_HISTORY_LOCK)) as is_free:
-                    if is_free:
-                        self._write_whole_parts()
         self._report(self._depot.newest() or Catalogue())
 
     def _patrol(self, patrol: Patrol) -> None:
