@@ -113,6 +113,12 @@ class StoredComment(NamedTuple):
     seen: int | None
 
 
+def thread_address(source: str, post_id: str) -> str | None:
+    """A file may give any text as the source's id of a post."""
+    is_known = source in DISCUSSIONS and post_id.isalnum()
+    return DISCUSSIONS[source].format(post_id) if is_known else None
+
+
 def comment_address(comment: StoredComment) -> str | None:
     pattern = _COMMENT_ADDRESSES.get(comment.source)
     if pattern and (comment.source_id + comment.thread).isalnum():

@@ -11,7 +11,6 @@ from techtrends.answers.facts import Facts
 from techtrends.crawler import disk
 from techtrends.crawler.feeds import health as feed_health
 from techtrends.errors import Unavailable
-from techtrends.index.comments.shelf import LOST
 from techtrends.pipeline import backlogs, runner
 from techtrends.store import attempts, documents, retention
 from techtrends.times import DAY, iso_time
@@ -91,9 +90,9 @@ def _silent_comments(facts: Facts) -> Iterator[str]:
 
 def _comment_index(facts: Facts) -> Iterator[str]:
     shelf = facts.comment_shelf
-    if facts.snapshot.jobs.name == LOST:
+    if facts.snapshot.jobs.is_lost:
         yield "The index of jobs is damaged or from another release; an update writes it again."
-    if shelf.name == LOST:
+    if shelf.is_lost:
         yield "The index of comments is damaged or from another release; updates write it again."
     elif facts.comment_backlog and shelf.as_of and facts.now - shelf.as_of > DAY:
         waiting = f"{facts.comment_backlog:,} comments"
@@ -114,7 +113,7 @@ def _publishing(facts: Facts) -> Iterator[str]:
         yield "Changes are waiting, and nothing has been published for over a day."
 
 
-def _jobs(facts: Facts) -> Iterator[str]:
+def _last_run(facts: Facts) -> Iterator[str]:
     with facts.workspace.db.read() as connection:
         failure = runner.last_failure(connection)
     if failure:
@@ -212,7 +211,7 @@ CHECKS = (
     Check("feeds", _feeds),
     Check("clock", _clock, "The server's clock is or was wrong, so recent dates may be too."),
     Check("publishing", _publishing, _STALE),
-    Check("jobs", _jobs, _STALE),
+    Check("jobs", _last_run, _STALE),
     Check("nightly_build", _nightly_build),
     Check("embedding_model", _embedding_model),
     Check("backlogs", _backlogs),

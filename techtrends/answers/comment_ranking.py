@@ -14,6 +14,7 @@ from techtrends.store import comments
 CANDIDATES = 120
 # A passage takes about 8 ms to embed.
 _EMBEDDED = 14
+# The weights of a score's parts.
 _BM25, _WORDS, _CLOSE, _TITLE, _SUBSTANCE, _QUOTED, _MEANING = 0.4, 1.0, 0.3, 0.3, 0.5, -1.0, 3.0
 # In characters: words this far apart are half as close, and a comment says something from the
 # first length to the second.
@@ -28,13 +29,12 @@ def reranked(desk: Desk, hits: list[Hit], marker: Marker, question: str | None) 
         stored = comments.by_ids(connection, [hit.id for hit in hits])
         posts = comments.posts_of(connection, ((c.source, c.thread) for c in stored.values()))
     hits = [hit for hit in hits if hit.id in stored]
-    scores, passages, best = np.zeros(len(hits)), [], max((hit.key for hit in hits), default=0)
+    scores, passages = np.zeros(len(hits)), []
+    best = max((hit.key for hit in hits), default=0)
     for place, hit in enumerate(hits):
         comment = stored[hit.id]
-        found, post = (
-            excerpt(comment.text, marker.marks),
-            posts.get((comment.source, comment.thread)),
-        )
+        found = excerpt(comment.text, marker.marks)
+        post = posts.get((comment.source, comment.thread))
         in_title = {mark.word for mark in marker.marks(post.title)} if post else ()
         length = np.log(len(own_words(comment.text)) + 1)
         scores[place] = (

@@ -81,10 +81,8 @@ def comment_results(
     posts = comments.posts_of(connection, ((each.source, each.thread) for each in stored.values()))
     results = {}
     for comment in stored.values():
-        post, snippet = (
-            posts.get((comment.source, comment.thread)),
-            excerpt(comment.text, marker.marks).text,
-        )
+        post = posts.get((comment.source, comment.thread))
+        snippet = excerpt(comment.text, marker.marks).text
         results[comment.id] = CommentResult(
             kind="comment",
             id=comment.id,
@@ -93,7 +91,7 @@ def comment_results(
             author=comment.author,
             time=iso_time(comment.time),
             snippet=snippet,
-            highlights=[(start, end) for start, end, _ in marker.marks(snippet)],
+            highlights=marker.highlights(snippet),
             discussion=comment_address(comment),
             post=post.id if post else None,
             title=post.title if post else None,

@@ -1,15 +1,15 @@
 """Business events: a list of them, and one in full."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
 from sqlalchemy import Connection
 
 from techtrends.answers.event_filters import EventFilters
 from techtrends.answers.event_rows import EventRow, rows_of, table_of
-from techtrends.answers.parameters import MOST_RESULTS, Id, Paged
+from techtrends.answers.parameters import MOST_RESULTS, AboutMergeable, Id, Paged
 from techtrends.answers.reply import Reply
-from techtrends.answers.request import Desk, Request, about
+from techtrends.answers.request import Desk, about
 from techtrends.batches import batched
 from techtrends.effort import checkpoint
 from techtrends.errors import NotFound
@@ -82,15 +82,12 @@ class EventDetails(EventRow, Reply):
 
 
 @dataclass(frozen=True)
-class EventRequest(Request[EventDetails]):
+class EventRequest(AboutMergeable[EventDetails]):
     """One event, with every post that reports it."""
 
     path = "/events/{id}"
 
     id: Annotated[Id, about("The event's id.", examples=[1])]
-
-    def moved(self, reply: EventDetails) -> "EventRequest | None":
-        return None if reply.id == self.id else replace(self, id=reply.id)
 
     def answer(self, desk: Desk) -> EventDetails:
         with desk.workspace.db.read() as connection:

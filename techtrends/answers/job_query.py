@@ -2,21 +2,20 @@
 
 from techtrends.analysis.companies.legal_names import identity
 from techtrends.analysis.hiring.libraries import longer_names
+from techtrends.answers.linking import is_hacker_news_thread
 from techtrends.errors import BadParameter
 from techtrends.index.fields import JOB_FIELDS
 from techtrends.index.fields.base import Known
 from techtrends.index.jobs.shelf import JobShelf
 from techtrends.index.operators import URL
-from techtrends.index.query import And, Field, Node, Or, Phrase, Word, wanted_tokens
+from techtrends.index.query import And, Field, Node, Or, Phrase, Word, required_parts, wanted_tokens
 from techtrends.preprocess.tokens import tokens
-
-_THREAD = "news.ycombinator.com/item"
 
 
 def of_job(term: Field, shelf: JobShelf, known: Known) -> Node | None:
     """None for a field that is resolved as it is for comments."""
     # Any other link may be a firm's page, or two names, like socket.io/react.
-    if term.name == URL and _THREAD not in term.value and (words := tokens(term.value)):
+    if term.name == URL and not is_hacker_news_thread(term.value) and (words := tokens(term.value)):
         return Phrase(tuple(words))
     if term.name in (URL, "channel"):
         raise BadParameter("query", f"{term.name}: does not apply to jobs; give a month's dates.")
@@ -36,7 +35,7 @@ def as_jobs_write(node: Node) -> Node:
         names = (name for word in wanted_tokens(part) for name in longer_names(word))
         return Or((part, *(Word((name,)) for name in names)))
 
-    return And(tuple(map(widened, node.parts if isinstance(node, And) else (node,))))
+    return And(tuple(map(widened, required_parts(node))))
 
 
 def _employer(typed: str, shelf: JobShelf, known: Known) -> str:

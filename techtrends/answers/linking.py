@@ -52,5 +52,9 @@ def _posts_at(desk: Desk, typed: str) -> Field | None:
     return Field(URL, " ".join(map(str, ids))) if ids else None
 
 
+def is_hacker_news_thread(typed: str) -> bool:
+    return "hackernews" in dict(addresses.threads_at(_address(typed)))
+
+
 def _address(typed: str) -> str:
     return typed if site_of(typed) else f"https://{typed}"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from techtrends.answers.request import Desk
-from techtrends.index.query import And, Field, Node, Term, wanted
+from techtrends.index.query import Field, Node, Term, required_parts, wanted
 from techtrends.preprocess.excerpts import Mark
 from techtrends.preprocess.tokens import spans, tokens
 from techtrends.preprocess.words import STOP_WORDS
@@ -17,7 +17,7 @@ class Marker:
     def __init__(self, desk: Desk, node: Node) -> None:
         """The alternatives of one part of the query, such as its inflections, are one word."""
         words: dict[Run, int] = {}
-        for word, part in enumerate(node.parts if isinstance(node, And) else (node,)):
+        for word, part in enumerate(required_parts(node)):
             for run in (run for term in wanted(part) for run in spellings(desk, term) if run):
                 words.setdefault(run, word)
         telling = {run: at for run, at in words.items() if run[1:] or run[0] not in STOP_WORDS}
@@ -37,6 +37,9 @@ class Marker:
         """To choose a passage by. Beside "Go", "Go language" would only mislead."""
         alone = {run[0] for run in self._words if not run[1:]}
         return [*alone, *(token for run in self._words if alone.isdisjoint(run) for token in run)]
+
+    def highlights(self, text: str) -> list[tuple[int, int]]:
+        return [(mark.start, mark.end) for mark in self.marks(text)]
 
     def marks(self, text: str) -> list[Mark]:
         marks: list[Mark] = []

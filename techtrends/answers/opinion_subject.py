@@ -9,7 +9,6 @@ from techtrends.errors import BadParameter
 from techtrends.index.interpreter import InterpretedQuery, interpret
 from techtrends.index.query import (
     QUOTES,
-    And,
     Field,
     Node,
     Phrase,
@@ -17,6 +16,7 @@ from techtrends.index.query import (
     Word,
     parse,
     replaced,
+    required_parts,
     wanted,
 )
 from techtrends.store import companies
@@ -34,7 +34,7 @@ class OpinionSubject(NamedTuple):
 def with_phrase(query: str) -> str:
     """Words side by side name one thing, as "borrow checker" and "Claude Code" do."""
     node = parse(query)
-    words = [part for part in _parts(node) if isinstance(part, Word)]
+    words = [part for part in required_parts(node) if isinstance(part, Word)]
     if len(words) < 2 or any(map(_is_field, wanted(node))):
         return query
     start, end = words[0].start, words[-1].end
@@ -56,7 +56,8 @@ def interpreted(desk: Desk, query: str) -> InterpretedQuery:
 
 def subject_of(desk: Desk, query: str, node: Node) -> OpinionSubject:
     """The first topic or company, or else the first word or phrase. The rest only narrows."""
-    choices = [terms for part in _parts(node) if (terms := [*filter(_can_name, wanted(part))])]
+    by_part = ([*filter(_can_name, wanted(part))] for part in required_parts(node))
+    choices = [terms for terms in by_part if terms]
     if not choices:
         raise BadParameter("query", "it needs a subject: a word, a phrase, topic: or company:.")
     terms = min(choices, key=lambda terms: not any(map(_is_field, terms)))
@@ -64,10 +65,6 @@ def subject_of(desk: Desk, query: str, node: Node) -> OpinionSubject:
     label = " or ".join(names[0] for names in named)
     is_company = all(isinstance(term, Field) and term.name == "company" for term in terms)
     return OpinionSubject(label, [*chain.from_iterable(named)], is_company)
-
-
-def _parts(node: Node) -> tuple[Node, ...]:
-    return node.parts if isinstance(node, And) else (node,)
 
 
 def _is_field(term: Term) -> bool:

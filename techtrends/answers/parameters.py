@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, WithJsonSchema
 
@@ -85,6 +85,16 @@ def within_dates(scope: Scope, queries: Iterable[str]) -> Scope:
     if last is not None and (first or 0) > last:
         raise BadParameter("query", "its after: and before: leave no day of the dates asked for.")
     return replace(scope, first_day=first, last_day=last)
+
+
+@dataclass(frozen=True)
+class AboutMergeable(Request[R]):
+    """About one story, saga or event, whose id leads to another once it is merged."""
+
+    id: Id
+
+    def moved(self, reply: Any) -> Self | None:
+        return None if reply.id == self.id else replace(self, id=reply.id)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -13,7 +13,7 @@ from techtrends.index.reposts import Reposts
 from techtrends.index.search import SIMILARITY_PLACES
 from techtrends.index.snapshot import Snapshot
 from techtrends.index.snippets import Highlighter, Highlights
-from techtrends.model import DISCUSSIONS, Labels
+from techtrends.model import Labels, thread_address
 from techtrends.store import documents
 from techtrends.store.documents import ListedPost
 from techtrends.store.enrichment import labels_of
@@ -67,9 +67,7 @@ class Result(Discussion):
 
 
 def discussion_url(post: ListedPost) -> str | None:
-    if post.discussion or post.source not in DISCUSSIONS or not post.source_id.isalnum():
-        return post.discussion
-    return DISCUSSIONS[post.source].format(post.source_id)
+    return post.discussion or thread_address(post.source, post.source_id)
 
 
 def as_discussion(post: ListedPost) -> Discussion:

@@ -6,9 +6,9 @@ from typing import Annotated
 from sqlalchemy import Connection
 
 from techtrends.analysis.terms.titles import distinct
-from techtrends.answers.parameters import Id
+from techtrends.answers.parameters import AboutMergeable, Id
 from techtrends.answers.reply import Reply
-from techtrends.answers.request import Desk, Request, about
+from techtrends.answers.request import Desk, about
 from techtrends.answers.results import Discussion, as_discussion
 from techtrends.answers.stories import Story, WithFeed, saga_summed_up, summed_up
 from techtrends.effort import checkpoint
@@ -38,7 +38,7 @@ class SagaDetails(Story, Reply):
 
 
 @dataclass(frozen=True)
-class SagaRequest(Request[SagaDetails]):
+class SagaRequest(AboutMergeable[SagaDetails]):
     """One saga, a running affair: its stories in order of time, each with its posts.
 
     The id of a saga that was merged into another leads there.
@@ -49,9 +49,6 @@ class SagaRequest(Request[SagaDetails]):
     id: Annotated[Id, about("The saga's id.", examples=[1])]
     _: KW_ONLY
     format: WithFeed = "json"  # type: ignore[assignment]
-
-    def moved(self, reply: SagaDetails) -> "SagaRequest | None":
-        return None if reply.id == self.id else replace(self, id=reply.id)
 
     def answer(self, desk: Desk) -> SagaDetails:
         snapshot = desk.snapshot

@@ -1,6 +1,6 @@
 """Posts or comments that match a query, or posts that are like one post."""
 
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Annotated, Literal
 
 from techtrends.answers.collections import Collection, InAnyCollection, comments_instead
@@ -23,6 +23,7 @@ from techtrends.index.query import (
     Node,
     Word,
     is_link,
+    required_parts,
     wanted,
     wanted_tokens,
 )
@@ -40,6 +41,24 @@ _CORRECTED = (
     "Nothing matches '{}' well, so these are the results for '{}'. A word in quotes is kept as"
     " typed."
 )
+
+
+@dataclass
+class _ReadQuery(ResolvedQuery):
+    text: str
+    interpreted: list[InterpretedQuery] | None
+    # A better spelling of what was typed, and whether this is that.
+    correction: str | None = None
+    is_corrected: bool = False
+
+    def instead_of(self, typed: "_ReadQuery") -> "_ReadQuery":
+        notices = [*self.notices, _CORRECTED.format(typed.text, self.text)]
+        return replace(self, notices=notices, correction=self.text, is_corrected=True)
+
+    def explain_in(self, reply: Found) -> None:
+        reply.topic, reply.interpreted = self.topic, self.interpreted
+        reply.correction, reply.corrected = self.correction, self.is_corrected
+        reply.notices += self.notices
 
 
 @dataclass(frozen=True)
@@ -102,67 +121,56 @@ class SearchRequest(InAnyCollection[Found], Listing[Found]):
 
     def _matching(self, desk: Desk, query: str, mode: MatchMode, scope: Scope) -> PostList:
         posts = desk.snapshot.posts
-        resolved, meant = self._read(desk, query, mode)
-        correction = corrected(
+        read = self._read(desk, query, mode)
+        read.correction = corrected(
             query,
             posts.titles.lexicon,
             lambda word: posts.searcher.doc_freq(inverted.TEXT, word) >= _KNOWN_FROM_PAGES,
         )
         # These are what charts count, so they are always of the query as typed, post by post.
         is_count = mode.match == "exact" or mode.least_similarity is not None
-        is_corrected = False
-        if correction and not (is_count or mode.raw):
-            other, other_meant = self._read(desk, correction, mode)
-            if is_corrected := _is_better(desk, other.node, resolved.node, mode):
-                resolved, meant = other, other_meant
-                resolved.notices.append(_CORRECTED.format(query, correction))
-        matches = search.search(desk.snapshot, resolved.node, mode, scope)
+        if read.correction and not (is_count or mode.raw):
+            other = self._read(desk, read.correction, mode)
+            if _is_better(desk, other.node, read.node, mode):
+                read = other.instead_of(read)
+        matches = search.search(desk.snapshot, read.node, mode, scope)
         is_literal = mode.match == "exact" or mode.raw
-        aliases = [] if is_literal else _other_names(desk, resolved.node)
-        highlighter = Highlighter(wanted_tokens(resolved.node) + aliases, is_literal)
+        aliases = [] if is_literal else _other_names(desk, read.node)
+        highlighter = Highlighter(wanted_tokens(read.node) + aliases, is_literal)
         # The most popular pages are those that were posted everywhere.
         folds = (
-            self.sort == "popularity"
-            and not is_count
-            and not any(map(is_link, wanted(resolved.node)))
+            self.sort == "popularity" and not is_count and not any(map(is_link, wanted(read.node)))
         )
         reply = self.list_of(desk, matches, highlighter, "link" if folds else "none")
-        reply.topic, reply.interpreted = resolved.topic, meant
-        reply.correction, reply.corrected = correction, is_corrected
-        reply.notices += resolved.notices
+        read.explain_in(reply)
         if self.format == "json" and not self.cursor:
-            reply.in_comments = comments_instead(desk, reply.posts, resolved.node, scope)
+            reply.in_comments = comments_instead(desk, reply.posts, read.node, scope)
         return reply
 
     def _in_threads(
         self, desk: Desk, collection: Collection, query: str, mode: MatchMode
     ) -> CommentList:
         searching = CommentSearch(desk, collection, self, mode)
-        resolved, meant = self._read(desk, query, mode)
-        correction = corrected(
+        read = self._read(desk, query, mode)
+        read.correction = corrected(
             query,
             desk.snapshot.posts.titles.lexicon,
             lambda word: searching.count(Word((word,))) > 0,
         )
-        is_corrected = False
-        if correction and mode.match == "meaning" and not mode.raw:
-            other, other_meant = self._read(desk, correction, mode)
-            changed = {*wanted(resolved.node)} - {*wanted(other.node)}
-            if is_corrected := all(isinstance(term, Word) for term in changed):
-                resolved, meant = other, other_meant
-                resolved.notices.append(_CORRECTED.format(query, correction))
-        reply = searching.list_of(resolved.node, self.post)
-        reply.topic, reply.interpreted = resolved.topic, meant
-        reply.correction, reply.corrected = correction, is_corrected
-        reply.notices += resolved.notices
+        if read.correction and mode.match == "meaning" and not mode.raw:
+            other = self._read(desk, read.correction, mode)
+            if _changes_only_words(read.node, other.node):
+                read = other.instead_of(read)
+        reply = searching.list_of(read.node, self.post)
+        read.explain_in(reply)
         return reply
 
-    def _read(
-        self, desk: Desk, query: str, mode: MatchMode
-    ) -> tuple[ResolvedQuery, list[InterpretedQuery] | None]:
-        if not self.interpret:
-            return resolve(desk, query, mode), None
-        return read_as_typed(desk, query, mode)
+    def _read(self, desk: Desk, query: str, mode: MatchMode) -> _ReadQuery:
+        if self.interpret:
+            resolved, meant = read_as_typed(desk, query, mode)
+        else:
+            resolved, meant = resolve(desk, query, mode), None
+        return _ReadQuery(**vars(resolved), text=query, interpreted=meant)
 
 
 def _other_names(desk: Desk, node: Node) -> list[str]:
@@ -173,15 +181,19 @@ def _other_names(desk: Desk, node: Node) -> list[str]:
     return [name for name in names if not name.startswith(inverted.TOPIC_MARK)]
 
 
+def _changes_only_words(typed: Node, mended: Node) -> bool:
+    return all(isinstance(term, Word) for term in {*wanted(typed)} - {*wanted(mended)})
+
+
 def _is_better(desk: Desk, mended: Node, typed: Node, mode: MatchMode) -> bool:
     """Judged on all posts, so that narrowing a list never changes what it is a list of."""
 
     def exists(*parts: Node, in_title: bool = mode.titles_only) -> bool:
         return desk.snapshot.posts.count(Compiler(in_title).exact(And(parts))) > 0
 
-    before, after = set(wanted(typed)), set(wanted(mended))
-    if not all(isinstance(term, Word) for term in before - after):
+    if not _changes_only_words(typed, mended):
         return False
+    before, after = set(wanted(typed)), set(wanted(mended))
     # A slip of a technology's name in some page is no match for it.
     is_topic = all(
         isinstance(term, Field) or desk.topics.resolve(" ".join(term.tokens))
@@ -194,5 +206,5 @@ def _is_better(desk: Desk, mended: Node, typed: Node, mode: MatchMode) -> bool:
 
 
 def _telling(node: Node) -> list[Node]:
-    parts = node.parts if isinstance(node, And) else (node,)
+    parts = required_parts(node)
     return [p for p in parts if not (isinstance(p, Word) and STOP_WORDS.issuperset(p.tokens))]

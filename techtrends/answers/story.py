@@ -1,14 +1,14 @@
 """One story in full."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Annotated
 
 from techtrends.analysis.stories.summary import SharedPhrase, shared_phrases
 from techtrends.answers.listing import table_of
-from techtrends.answers.parameters import Id
+from techtrends.answers.parameters import AboutMergeable, Id
 from techtrends.answers.reply import Reply
-from techtrends.answers.request import Desk, Request, about
+from techtrends.answers.request import Desk, about
 from techtrends.answers.results import Result, results_of
 from techtrends.answers.stories import MOST_SUMMARISED, Story, summed_up
 from techtrends.errors import NotFound
@@ -34,7 +34,7 @@ class StoryDetails(Story, Reply):
 
 
 @dataclass(frozen=True)
-class StoryRequest(Request[StoryDetails]):
+class StoryRequest(AboutMergeable[StoryDetails]):
     """One story: its posts in order of time, what they share, and earlier discussions.
 
     The id of a story that was merged into another leads there.
@@ -43,9 +43,6 @@ class StoryRequest(Request[StoryDetails]):
     path = "/stories/{id}"
 
     id: Annotated[Id, about("The story's id.", examples=[1])]
-
-    def moved(self, reply: StoryDetails) -> "StoryRequest | None":
-        return None if reply.id == self.id else replace(self, id=reply.id)
 
     def answer(self, desk: Desk) -> StoryDetails:
         snapshot = desk.snapshot

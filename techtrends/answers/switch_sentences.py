@@ -81,10 +81,8 @@ class AboutSwitches(FromSources[R], Paged[R]):
     def statements(
         self, desk: Desk, connection: Connection, topics: Collection[str], scope: Scope
     ) -> list[Statement]:
-        named, newest = (
-            scope.sources_among(sources.names(connection)),
-            self.start(connection).newest,
-        )
+        named = scope.sources_among(sources.names(connection))
+        newest = self.start(connection).newest
         found = switches.statements(connection, topics, scope.seconds(), named, newest)
         if self.in_ != "all":
             found = [each for each in found if (each.post is None) == (self.in_ == "comments")]

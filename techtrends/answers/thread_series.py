@@ -11,7 +11,7 @@ from techtrends.index.growth import growth_of
 from techtrends.index.jobs.charts import JobLine
 from techtrends.index.query import Node
 from techtrends.index.thread_charts import ThreadChart, ThreadLine
-from techtrends.model import DISCUSSIONS
+from techtrends.model import thread_address
 from techtrends.store import comments, documents
 from techtrends.times import date_of
 
@@ -35,9 +35,8 @@ class ThreadSubject(Subject[ThreadChart]):
         line = self.new_line(chart, node)
         series.points, series.growth = line.points(), growth_of(chart, line.measure)
         spikes = dict(line.spikes())
-        for place, usual in (
-            spikes | {at: n for at, n in line.peaks() if at not in spikes}
-        ).items():
+        other_peaks = [(place, usual) for place, usual in line.peaks() if place not in spikes]
+        for place, usual in (*spikes.items(), *other_peaks):
             point = series.points[place]
             peak = Spike(point.start, point.count, round(usual, 1), None)
             self._name_threads(peak, line, place)
@@ -59,10 +58,8 @@ class ThreadSubject(Subject[ThreadChart]):
         with self._desk.workspace.db.read() as connection:
             stored = comments.by_ids(connection, [thread.comment for thread in largest])
             keys = {id_: (each.source, each.thread) for id_, each in stored.items()}
-            ids = {
-                key: post.id for key, post in comments.posts_of(connection, keys.values()).items()
-            }
-            listed = documents.listings(connection, list(ids.values()))
+            headings = comments.posts_of(connection, keys.values()).values()
+            listed = documents.listings(connection, [post.id for post in headings])
         posts = {(post.source, post.source_id): as_discussion(post) for post in listed}
         for thread in largest:
             if not (key := keys.get(thread.comment)):
@@ -71,10 +68,7 @@ class ThreadSubject(Subject[ThreadChart]):
                 peak.post = peak.post if peak.threads else post
                 named = ThreadCount(post.id, post.title, post.discussion, thread.matches)
             else:
-                source, name = key
-                is_known = source in DISCUSSIONS and name.isalnum()
-                address = DISCUSSIONS[source].format(name) if is_known else None
-                named = ThreadCount(None, None, address, thread.matches)
+                named = ThreadCount(None, None, thread_address(*key), thread.matches)
             peak.threads.append(named)
 
 

@@ -49,8 +49,7 @@ def history(
     spans = post_spans(settings, now) if of == "posts" else comment_spans(settings, now)
     if not (settings.enabled and spans):
         return None
-    start, periods = spans[-1][0], coverage.periods(connection, "hackernews", of)
-    done = [(period.start, period.end) for period in periods if period.method == "complete"]
+    start, done = spans[-1][0], coverage.complete_spans(connection, "hackernews", of)
     lacking = sum(last - first for first, last in missing(done, start, now))
     part = round(1 - lacking / (now - start), 2)
     return History(iso_time(start)[:10], part, lacking // DAY * _BYTES_A_DAY[of])

@@ -44,11 +44,9 @@ class ItemFile:
                 yield BadRow(row.line, str(error))
 
 
-def read_items(
-    path: Path, encoding: str | None = None, advance: Callable[[int], None] | None = None
-) -> Iterator[Item | BadRow]:
-    file = ItemFile(path, encoding)
-    for chunk in file.chunks(advance):
+def read_items(path: Path) -> Iterator[Item | BadRow]:
+    file = ItemFile(path)
+    for chunk in file.chunks():
         yield from file.items(chunk)
 
 

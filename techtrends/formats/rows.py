@@ -114,11 +114,7 @@ class RowFile:
     def _head(self) -> list[str]:
         head: list[str] = []
         # Damage is reported with its line once the rows are read.
-        with (
-            self._path.open("rb"),
-            suppress(*DAMAGE),
-            open_text(self._path, self._encoding) as text,
-        ):
+        with suppress(*DAMAGE), open_text(self._path, self._encoding) as text:
             while len(head) < HEADER_WITHIN_LINES and (line := text.readline(_HEAD_LINE)):
                 head.append(line)
         return head

@@ -18,6 +18,7 @@ from techtrends.index.query import (
     is_link,
     parse,
     replaced,
+    required_parts,
     terms,
     wanted,
 )
@@ -106,8 +107,7 @@ def _is_acronym(word: str) -> bool:
 
 
 def _side_by_side(node: Node) -> list[Word | Phrase]:
-    parts = node.parts if isinstance(node, And) else (node,)
-    words = [part for part in parts if isinstance(part, Word | Phrase)]
+    words = [part for part in required_parts(node) if isinstance(part, Word | Phrase)]
     return [word for word in words if not (isinstance(word, Phrase) and word.in_title)]
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from techtrends.analysis.topics.tagger import Topics
 from techtrends.index.compile import holds_together
 from techtrends.index.concepts import ASKING
-from techtrends.index.query import And, Field, Node, Or, Word, wanted
+from techtrends.index.query import And, Field, Node, Or, Word, required_parts, wanted
 from techtrends.preprocess.words import STOP_WORDS, base_form
 
 _FILLER = STOP_WORDS | ASKING
@@ -39,7 +39,7 @@ class Loosened(NamedTuple):
 
 def loosened(node: Node, topics: Topics, count: Callable[[Node], int]) -> Loosened:
     """Without stop words, and with inflections and aliases. Phrases, exclusions and fields bind."""
-    typed = node.parts if isinstance(node, And) else (node,)
+    typed = required_parts(node)
     parts = [part for part in typed if not _is_among(part, _FILLER)]
     if len(parts) < len(typed):
         parts = [part for part in parts if not _is_among(part, _ANYONE)] or parts

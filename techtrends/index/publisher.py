@@ -33,6 +33,12 @@ def names_in(folder: Path) -> list[str]:
         return []
 
 
+def next_name(names: list[str]) -> str:
+    """The random part keeps a rebuilt data folder from meeting its old cached replies."""
+    number = int(max(names, default="0")[:8]) + 1
+    return f"{number:08}-{secrets.token_hex(4)}"
+
+
 def receipt_of(folder: Path) -> Path:
     """Proof that something was published, which outlasts the loss of the whole folder."""
     return folder.with_name(".published")
@@ -61,9 +67,7 @@ class Publisher:
     @contextmanager
     def publishing(self) -> Iterator[Path]:
         """A folder to fill, which is published on success."""
-        number = int(max(names_in(self._folder), default="0")[:8]) + 1
-        # The random part keeps a rebuilt data folder from meeting its old cached replies.
-        with self._drafting(f"{number:08}-{secrets.token_hex(4)}"):
+        with self._drafting(next_name(names_in(self._folder))):
             yield self._draft
         receipt_of(self._folder).touch()
 

@@ -116,6 +116,11 @@ class _Group:
         return _negated(node) if self.negated else node
 
 
+def required_parts(node: Node) -> tuple[Node, ...]:
+    """Those that a match must meet, each of them."""
+    return node.parts if isinstance(node, And) else (node,)
+
+
 def _joined(kind: type[And] | type[Or], parts: list[Node]) -> Node:
     flat = [inner for part in parts for inner in (part.parts if isinstance(part, kind) else [part])]
     return flat[0] if len(flat) == 1 else kind(tuple(flat))

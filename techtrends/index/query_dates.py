@@ -3,13 +3,13 @@
 from datetime import date
 
 from techtrends.index.operators import AFTER, BEFORE
-from techtrends.index.query import And, Field, Node
+from techtrends.index.query import Field, Node, required_parts
 from techtrends.times import day_of
 
 
 def days_of(node: Node) -> tuple[int | None, int | None]:
     """The first and last day that every match lies within, both inclusive."""
-    parts = node.parts if isinstance(node, And) else (node,)
+    parts = required_parts(node)
 
     def days(name: str) -> list[int]:
         named = (part for part in parts if isinstance(part, Field) and part.name == name)

@@ -45,6 +45,5 @@ def _about(schema: Schema, ids: np.ndarray) -> Query:
     newest = Query.range_query(
         schema, _ID, FieldType.Integer, low, high, use_inverted_index=high - low < _LOOKED_UP
     )
-    return any_of(
-        [newest, *[Query.term_set_query(schema, _ID, ids[:first].tolist())] * bool(first)]
-    )
+    older = [Query.term_set_query(schema, _ID, ids[:first].tolist())] if first else []
+    return any_of([newest, *older])

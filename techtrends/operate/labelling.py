@@ -102,7 +102,7 @@ def doubtful_cases(connection: Connection, kinds: list[Kind], limit: int) -> lis
 
 
 def _near_misses(connection: Connection) -> list[Finding]:
-    linker = Linker(companies.unpacked(companies.packed_base(connection)))
+    linker = Linker(companies.base(connection))
     detector = EventDetector(corrections.trained_weights(connection))
     judged = {correction[:3] for correction in corrections.every(connection)}
     missed = [

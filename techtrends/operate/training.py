@@ -48,7 +48,7 @@ def train(db: Database) -> list[TrainingOutcome]:
     with db.read() as connection:
         said = corrections.every(connection)
         found = documents.by_ids(connection, {correction.post_id for correction in said})
-        linker = Linker(companies.unpacked(companies.packed_base(connection)))
+        linker = Linker(companies.base(connection))
     posts = {post.id: post for post in found}
     of_events = [(one, posts[one.post_id]) for one in said if one.kind == "event"]
     of_companies = [(one, posts[one.post_id]) for one in said if one.kind == "company"]

@@ -32,7 +32,7 @@ def import_companies(db: Database, entries: Iterable[Company]) -> Counter[str]:
     """Returns how many companies were `new`, `updated` and `unchanged`."""
     install_base(db)
     with db.read() as connection:
-        base = Base(companies.unpacked(companies.packed_base(connection)))
+        base = Base(companies.base(connection))
     known = set(base.companies)
     placed: dict[tuple[str, str], Company] = {}
     for entry in map(base.add, entries):
@@ -57,7 +57,7 @@ def clear_imported(db: Database) -> int:
 
 def _rebuild(connection: Connection) -> set[str]:
     """Returns the ids of the companies that are new or different."""
-    old = {company.id: company for company in companies.unpacked(companies.packed_base(connection))}
+    old = {company.id: company for company in companies.base(connection)}
     new = merged_base(shipped_companies(), companies.imported_entries(connection))
     changed = [company for company in new.values() if company != old.get(company.id)]
     removed = old.keys() - new.keys()

@@ -121,7 +121,7 @@ class JobsStage(Stage):
     def _written(self, years: list[int], edition: str, recipe: str) -> dict[int, PartRecord]:
         run, written = self.run, {}
         with run.db.read() as connection:
-            employers = employer_ids(companies.unpacked(companies.packed_base(connection)))
+            employers = employer_ids(companies.base(connection))
         topics = run.workspace.topics
         task = _Task(run.db.path, self._depot.parts, topics, employers, edition, recipe)
         processes = run.processes if len(years) > _FEW_YEARS else 1

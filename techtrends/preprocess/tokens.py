@@ -119,5 +119,12 @@ def spans(text: str) -> Iterator[Span]:
         yield Span(fold(match[1]), *match.span(1))
 
 
+def token_pattern(token: str) -> str:
+    """Finds where folded text may have it. A pattern that starts with plain text is quickest."""
+    escaped = re.escape(token)
+    is_plain = token.isascii() and token.isalpha()
+    return f"{escaped}(?<![a-z]{escaped})(?![a-z])" if is_plain else escaped
+
+
 def is_unspaced(token: str) -> bool:
     return _UNSPACED_CHARACTER.match(token) is not None

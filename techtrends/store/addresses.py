@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection
 
+from techtrends.model import Key
 from techtrends.preprocess.urls import canonical_key
 from techtrends.store import comments, documents, links, posts
 from techtrends.store.database import LISTED, as_json
@@ -25,12 +26,15 @@ class PostedLink(NamedTuple):
     posts: int
 
 
+def threads_at(url: str) -> list[Key]:
+    """The thread that this is the address of, if any."""
+    key = canonical_key(url) or ""
+    return [(source, found[1]) for source, form in _THREADS.items() if (found := form.match(key))]
+
+
 def post_ids(connection: Connection, url: str) -> list[int]:
     """Those that link to it, and the one whose thread it is."""
-    link, key = links.find(connection, url), canonical_key(url) or ""
-    threads = [
-        (source, found[1]) for source, form in _THREADS.items() if (found := form.match(key))
-    ]
+    link, threads = links.find(connection, url), threads_at(url)
     # Hacker News gives a comment the same form of address as a post.
     names = [name for source, name in threads if source == "hackernews"]
     replies = comments.find(connection, "hackernews", names).values() if names else ()

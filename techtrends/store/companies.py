@@ -48,6 +48,10 @@ def packed_base(connection: Connection) -> str:
     return connection.exec_driver_sql(query).scalar_one()
 
 
+def base(connection: Connection) -> list[Company]:
+    return unpacked(packed_base(connection))
+
+
 def by_ids(connection: Connection, company_ids: Iterable[str]) -> dict[str, Company]:
     rows = connection.exec_driver_sql(
         f"SELECT id, {_AS_JSON} FROM companies WHERE id IN {LISTED}",

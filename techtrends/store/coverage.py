@@ -6,6 +6,7 @@ from sqlalchemy import Connection
 
 from techtrends.model import Period
 from techtrends.store.schema import collected, row_of
+from techtrends.timespans import Span
 
 Items = Literal["posts", "comments"]
 _TABLES = {"posts": collected.coverage, "comments": collected.comment_coverage}
@@ -43,6 +44,11 @@ def cut_future(
     )
     for start, method in rows.all():
         record(connection, Period(source, start, reached, method), of)
+
+
+def complete_spans(connection: Connection, source: str, of: Items) -> list[Span]:
+    found = periods(connection, source, of)
+    return [(period.start, period.end) for period in found if period.method == "complete"]
 
 
 def periods(connection: Connection, source: str | None = None, of: Items = "posts") -> list[Period]:

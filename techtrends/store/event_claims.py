@@ -11,6 +11,7 @@ from techtrends.analysis.event_records.claims import ONE_FIRM_EACH, Claim, Claim
 from techtrends.analysis.events.records import Amount, Party, Report
 from techtrends.batches import batched
 from techtrends.store.database import LISTED, as_json
+from techtrends.timespans import Span, joined
 
 
 def claims_of(connection: Connection, post_ids: Iterable[int]) -> Iterator[Claim]:
@@ -77,18 +78,15 @@ def save_keys(
 
 def posts_near(connection: Connection, wanted: Iterable[tuple[str, int, int]]) -> set[int]:
     """Takes keys, each with a first and a last time."""
-    spans: dict[str, list[list[int]]] = defaultdict(list)
-    for key, start, end in sorted(wanted):
-        if spans[key] and start <= spans[key][-1][1]:
-            spans[key][-1][1] = max(end, spans[key][-1][1])
-        else:
-            spans[key].append([start, end])
+    spans: dict[str, list[Span]] = defaultdict(list)
+    for key, first, last in wanted:
+        spans[key].append((first, last + 1))
     rows = connection.exec_driver_sql(
         """
         SELECT post_id FROM json_each(?) AS span CROSS JOIN event_keys
-        ON event_keys.key = json_extract(span.value, '$[0]') AND time
-            BETWEEN json_extract(span.value, '$[1]') AND json_extract(span.value, '$[2]')
+        ON event_keys.key = json_extract(span.value, '$[0]')
+            AND time >= json_extract(span.value, '$[1]') AND time < json_extract(span.value, '$[2]')
         """,
-        (as_json((key, *span) for key, own in spans.items() for span in own),),
+        (as_json((key, *span) for key, own in spans.items() for span in joined(own)),),
     )
     return set(rows.scalars())

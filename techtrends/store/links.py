@@ -14,7 +14,11 @@ Identities = Mapping[str, tuple[str | None, str | None]]
 
 def identify(urls: Iterable[str]) -> Identities:
     """The part of `ensure` that needs no database, and that another process can do."""
-    return {url: (canonical_key(url), site_of(url)) for url in urls}
+    return {url: _identity(url) for url in urls}
+
+
+def _identity(url: str) -> tuple[str | None, str | None]:
+    return canonical_key(url), site_of(url)
 
 
 def _ids_of_keys(connection: Connection, keys: Iterable[str]) -> dict[str, int]:
@@ -28,11 +32,11 @@ def ensure(
     connection: Connection, urls: Iterable[str], known: Identities | None = None
 ) -> dict[str, int]:
     """The link id of each usable URL, adding the links that are new."""
-    urls, known = list(urls), known or {}
-    known = {**known, **identify(url for url in urls if url not in known)}
-    keys = {url: key for url in urls if (key := known[url][0])}
+    known = known or {}
+    identities = {url: known.get(url) or _identity(url) for url in urls}
+    keys = {url: key for url, (key, _) in identities.items() if key}
     ids = _ids_of_keys(connection, keys.values())
-    new = {key: known[url][1] for url, key in keys.items() if key not in ids}
+    new = {key: identities[url][1] for url, key in keys.items() if key not in ids}
     if new:
         insert(connection, "links", "key, site", [*new.items()])
         ids |= _ids_of_keys(connection, new)

@@ -1,9 +1,9 @@
 """Which saga each story is in, and where the ids of merged sagas lead."""
 
-import json
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
+import orjson
 from sqlalchemy import Connection
 
 from techtrends.store import changes
@@ -65,7 +65,7 @@ def stories_of_records(connection: Connection, days: range) -> list[list[int]]:
         " WHERE time >= ? AND time < ? GROUP BY record_id HAVING count(DISTINCT story_id) > 1",
         (days.start * DAY, days.stop * DAY),
     )
-    return list(map(json.loads, rows.scalars()))
+    return list(map(orjson.loads, rows.scalars()))
 
 
 def count_posts(connection: Connection, days: range) -> int:
@@ -99,7 +99,7 @@ def talk(connection: Connection, stories: Iterable[int]) -> Iterator[tuple[int, 
                 f"SELECT text FROM comments WHERE source = ? AND thread = ? AND state = {LIVE}",
                 (source, pack_id(thread)),
             )
-            yield from ((story, unpack_text(text) or "") for text in texts.scalars())
+            yield from ((story, unpack_text(text)) for text in texts.scalars())
 
 
 def largest_story(connection: Connection, saga: int) -> int | None:

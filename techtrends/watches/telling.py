@@ -78,8 +78,8 @@ def _posts(
     highlighter = Highlighter(marker.tokens(), exact=True)
     results = results_of(connection, desk.current, [ids[0] for ids in stories], highlighter)
     for result in results:
-        result.highlights = [(start, end) for start, end, _ in marker.marks(result.snippet)]
-        result.title_highlights = [(start, end) for start, end, _ in marker.marks(result.title)]
+        result.highlights = marker.highlights(result.snippet)
+        result.title_highlights = marker.highlights(result.title)
     add_others(connection, results, {ids[0]: ids for ids in stories})
     return results
 

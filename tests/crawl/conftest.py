@@ -11,8 +11,8 @@ from techtrends.crawler.fetcher import Fetcher
 from techtrends.crawler.health import crawl_status
 from techtrends.crawler.sources import arctic_shift, hackernews, lobsters, reddit
 from techtrends.settings.crawl import FetchSettings
-from techtrends.store import comments as comment_store
 from techtrends.store import coverage, crawl_sources, posts
+from techtrends.store.comments.reading import select
 from techtrends.workspace import Workspace
 from tests.standins.hackernews import HackerNews
 from tests.standins.web import Site
@@ -113,7 +113,7 @@ def stored(db):
 def comments(db):
     def by_id():
         with db.read() as c:
-            found = comment_store.after(c, 0, live_only=False)
+            found = select(c, "TRUE")
             return dict(sorted((comment.source_id, comment) for comment in found))
 
     return by_id

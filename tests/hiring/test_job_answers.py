@@ -106,6 +106,7 @@ def test_fields(tt, query, count):
         ("/salaries?location=berlin", "as in location:"),
         ("/search?query=rust&author=ann", "as in author:"),
         ("/search?query=news.ycombinator.com/item?id=1&in=jobs", "a month's dates"),
+        ("/search?query=https://News.YCombinator.com/item?id=1&in=jobs", "a month's dates"),
         ("/search?in=comments", "'query': it is missing"),
         ("/hiring?query=event:layoffs", "not to jobs"),
         ("/salaries?currency=dollars", "USD"),

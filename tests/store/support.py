@@ -2,6 +2,7 @@
 
 from techtrends.model import Comment
 from techtrends.store import comments
+from techtrends.store.comments.reading import select
 
 
 def comment(id, parent=1, text="Words", author="ann", time=None, source="hackernews", **fields):
@@ -16,7 +17,7 @@ def save(db, *given, fill_only=False):
 
 def stored(db):
     with db.read() as connection:
-        return {each.source_id: each for each in comments.after(connection, 0, live_only=False)}
+        return {each.source_id: each for each in select(connection, "TRUE ORDER BY id")}
 
 
 def live(db):

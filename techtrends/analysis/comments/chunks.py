@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from techtrends.analysis.comments.names import NameKind, ProseName
 from techtrends.analysis.topics.senses import Use, is_mere_letter
-from techtrends.preprocess.tokens import Span, fold, spans
+from techtrends.preprocess.tokens import Span, fold, spans, token_pattern
 from techtrends.preprocess.words import STOP_WORDS
 
 # Stands for a line break among the chunks. It is ASCII, for speed, and nobody types it.
@@ -150,10 +150,7 @@ class ChunkTable:
 
 
 def _finder(token: str) -> re.Pattern[str]:
-    """Where folded text may have the token. A pattern that starts with plain text is quickest."""
-    word = re.escape(token)
-    apart = rf"(?<![a-z]{word})(?![a-z])" if token.isascii() and token.isalpha() else ""
-    return re.compile(word + apart)
+    return re.compile(token_pattern(token))
 
 
 def _chunks(text: str) -> list[str]:

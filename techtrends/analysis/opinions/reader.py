@@ -12,7 +12,7 @@ from techtrends.analysis.opinions.lexicon import GENERAL, Phrase
 from techtrends.analysis.opinions.prose import own_sentences
 from techtrends.analysis.opinions.references import is_accessory
 from techtrends.analysis.opinions.word_row import Span, WordRow, plain_words
-from techtrends.preprocess.tokens import fold, tokens
+from techtrends.preprocess.tokens import fold, token_pattern, tokens
 
 LEAST_CLARITY = 0.8
 # In characters. A longer sentence makes no quotation, and these bound the work on one comment.
@@ -58,7 +58,7 @@ class OpinionReader:
         spelt = dict.fromkeys(filter(None, map(plain_words, names)))
         self._names = sorted(spelt, key=len, reverse=True)
         sought = sorted({max(words, key=len) for words in self._names})
-        self._named = re.compile("|".join(map(_alone, sought)) or "(?!)")
+        self._named = re.compile("|".join(map(token_pattern, sought)) or "(?!)")
 
     def likely_phrases(self) -> list[list[Phrase]]:
         """Tokens by which an index can find the comments that are most worth reading."""
@@ -109,10 +109,3 @@ class OpinionReader:
         judging = row.span(predicate.judging.start, predicate.judging.end)
         evidence = features(row, agreeing[0])
         return Judgement(sentence, sign > 0, predicate.aspect, name, judging, evidence)
-
-
-def _alone(word: str) -> str:
-    """A pattern that starts with plain text is quickest."""
-    escaped = re.escape(word)
-    is_plain = word.isascii() and word.isalpha()
-    return f"{escaped}(?<![a-z]{escaped})(?![a-z])" if is_plain else escaped

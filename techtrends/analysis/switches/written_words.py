@@ -12,16 +12,10 @@ _MARKS = re.compile(r"(?P<to>-+>|=>|→)|(?P<stop>[;:—–…|]|\.\.|--|\s-\s)|
 _KINDS: dict[str | None, str] = {"to": "→", "stop": ";"}
 _SAME_MARK = {"+": "/", "&": "/", "’s": "'s"}
 _VERSION = re.compile(r"v?\d[\w.]*|x|[kmr]\d")
-# What follows a name, and seldom the verb in "to go back" or the adjective in "the next one".
-_AFTER_A_NAME = (
-    (
-        STOP_WORDS
-        - {"a", "an", "the", "all", "down", "further", "into", "more", "off", "out", "over"}
-    )
-    - {"through", "to", "up", "with", "of", "on", "no"}
-    | LISTS["adverbs"]
-    | {"last", "years"}
-)
+# What follows the verb in "to go back", or the adjective in "the next one".
+_AFTER_A_WORD = {"a", "an", "the", "all", "more", "no", "of", "to", "with", "into", "further"}
+_AFTER_A_WORD |= {"down", "off", "on", "out", "over", "through", "up"}
+_AFTER_A_NAME = (STOP_WORDS - _AFTER_A_WORD) | LISTS["adverbs"] | {"last", "years"}
 
 
 class WrittenWords:

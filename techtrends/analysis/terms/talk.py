@@ -92,13 +92,11 @@ class Talk:
         written = [*filter(None, map(cache(lambda run: vocabulary.find(tokens(run))), runs))]
         capitals = np.bincount([*chain.from_iterable(written)], minlength=len(vocabulary))
         is_name = capitals * (vocabulary.lengths > 1) >= _NAMING * np.bincount(self.titles.words)
-        listed = (name.words for name in self._topics.names if not name.is_ambiguous)
-        is_name[[words[0] for words in map(vocabulary.find, listed) if words and not words[1:]]] = (
-            True
-        )
-        is_name[[vocabulary.numbers[word] for word in _SHORTHAND if word in vocabulary.numbers]] = (
-            False
-        )
+        listed = (vocabulary.find(n.words) for n in self._topics.names if not n.is_ambiguous)
+        topics = [words[0] for words in listed if words and len(words) == 1]
+        shorthand = [vocabulary.numbers[word] for word in _SHORTHAND if word in vocabulary.numbers]
+        is_name[topics] = True
+        is_name[shorthand] = False
         is_name &= ~vocabulary.is_number
         found = is_name[terms.first_words] & (is_name | vocabulary.is_number)[terms.last_words]
         pairs = Counter[tuple[int, ...]](chain.from_iterable(map(pairwise, written)))

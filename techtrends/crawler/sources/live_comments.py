@@ -108,8 +108,7 @@ class LiveComments:
         since = context.recall_time(_SINCE) or context.now - DAY
         yield Batch(remember={_SINCE: since})
         with context.db.read() as connection:
-            periods = coverage.periods(connection, context.name, of="comments")
-        done = [(period.start, period.end) for period in periods if period.method == "complete"]
+            done = coverage.complete_spans(connection, context.name, "comments")
         reach = min(_LONGEST_REFILL_SECONDS, int(self._settings.comment_years * YEAR))
         start = max(since, context.now - reach)
         for gap in missing(done, start, context.now - LAG_SECONDS):

@@ -67,10 +67,8 @@ def comment(record: Mapping[str, Any], now: int) -> Comment | None:
     if removal or not body:
         state: CommentState = "deleted" if removal in _FINAL_REMOVALS else "hidden"
         return Comment(NAME, comment_id, time, parent or thread, "", None, thread, state, seen)
-    text, author = (
-        typed_text.from_markdown(fields.unescaped(body)),
-        fields.line(record.get("author")),
-    )
+    text = typed_text.from_markdown(fields.unescaped(body))
+    author = fields.line(record.get("author"))
     author = None if author in _DELETED else author
     return Comment(NAME, comment_id, time, parent or thread, text, author, thread, "live", seen)
 

@@ -1,6 +1,5 @@
 """The list of parts that make up the shelf at one moment, and the folder that keeps both."""
 
-import secrets
 import shutil
 import zlib
 from dataclasses import dataclass, field, replace
@@ -9,7 +8,7 @@ from pathlib import Path
 import orjson
 
 from techtrends.files import flush, replace_whole
-from techtrends.index.publisher import names_in
+from techtrends.index.publisher import names_in, next_name
 from techtrends.model import Period
 
 # Raise this when a part's files change meaning; every part is then written again.
@@ -103,8 +102,7 @@ class Depot:
             folder.mkdir(parents=True, exist_ok=True)
         flush(self.parts)
         older, content = self.names(), orjson.dumps(catalogue, default=list)
-        # The random part keeps a rebuilt folder from meeting its old cached replies.
-        name = f"{int(max(older, default='0')[:8]) + 1:08}-{secrets.token_hex(4)}"
+        name = next_name(older)
         replace_whole(self._catalogues / name, _checksum_of(content) + b"\n" + content)
         flush(self._catalogues)
         self.receipt.touch()

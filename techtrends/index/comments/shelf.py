@@ -44,13 +44,17 @@ class CommentShelf:
         self.edition = f"{name}/{len(parts)}"
         self._without = lru_cache(8)(self._without_recipes)
 
+    @property
+    def is_lost(self) -> bool:
+        return self.name == LOST
+
     @cached_property
     def census(self) -> CommentCensus:
         return self.new_census(self.parts, self.gaps, self.catalogue.periods, self.as_of)
 
     def matching(self, node: Node, scope: Scope, thread: int | None = None) -> CommentMatches:
         """Every word as typed. `node`'s fields must be resolved."""
-        if self.name == LOST:
+        if self.is_lost:
             raise Unavailable(
                 f"The index of {self.noun} is damaged, missing or from another release. The next"
                 " update begins it again: run `techtrends update`, or wait for `techtrends up`."

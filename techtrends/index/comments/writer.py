@@ -87,8 +87,7 @@ def _census(searcher: Searcher, sources: list[str], days: tuple[int, int]) -> np
     rows = [np.zeros((0, 3), np.int32)]
     first, last = days[0] * GROUPS, (days[1] + 1) * GROUPS - 1
     for place, name in enumerate(sources):
-        cells, counts = count_cells(
-            searcher, schema.tagged(f"source:{name}"), DAY_CELL, first, last
-        )
+        of_source = schema.tagged(f"source:{name}")
+        cells, counts = count_cells(searcher, of_source, DAY_CELL, first, last)
         rows.append(np.array([np.full(len(cells), place), cells, counts], np.int32).T)
     return np.concatenate(rows)

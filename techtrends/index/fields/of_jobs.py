@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection
 from typing import ClassVar
 
+from techtrends.analysis.currencies import SIGNS
 from techtrends.analysis.hiring.places import places_named, wider_places
 from techtrends.errors import BadParameter
 from techtrends.index.jobs.records import Job
@@ -13,7 +14,6 @@ from techtrends.index.jobs.records import Job
 _AMOUNT_BITS = 40
 _MOST_PAY = 2**_AMOUNT_BITS - 1
 ANY_SALARY = f"0 {2**62}"
-_SIGNS = {"$": "USD", "€": "EUR", "£": "GBP"}
 _AMOUNT = r"\d{1,9}(?:\.\d{1,3})?k?"
 _PAY = re.compile(rf"([a-z]{{3}}|[$€£])({_AMOUNT})?(?:\+|(?:\.\.|-)\1?({_AMOUNT})?)?")
 
@@ -99,7 +99,7 @@ class SalaryField(JobField):
             raise BadParameter(
                 "query", "salary: takes a currency first, as in salary:USD150k or EUR60k..90k."
             )
-        currency = _SIGNS.get(found[1], found[1])
+        currency = SIGNS.get(found[1], found[1])
         least, most = _amount(found[2] or "0"), _amount(found[3]) if found[3] else _MOST_PAY
         if least > most:
             raise BadParameter("query", f"salary:{typed} ends below its start.")

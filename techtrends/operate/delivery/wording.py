@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 from urllib.parse import urlsplit
 
-from techtrends.model import DISCUSSIONS
+from techtrends.model import thread_address
 from techtrends.operate.delivery.markup import PlainMarkup, one_line, safe_link
 from techtrends.operate.delivery.message import SpikeFigures, WatchMessage
 from techtrends.plurals import counted
@@ -101,7 +101,7 @@ def _lines(thread: list[Item], markup: PlainMarkup, length: int) -> Iterator[str
     yield markup.title(markup.text(title_of(first)))
     if first["kind"] != "post" and "job" not in first and length:
         source, _, id_ = first["thread"].partition(":")
-        link = safe_link(DISCUSSIONS.get(source, "").format(id_))
+        link = safe_link(thread_address(source, id_))
         yield from markup.details([], {link: f"thread on {_SOURCES[source]}"} if link else {})
     for item in thread:
         if length and item["snippet"] != item["title"] and (passage := _passage(item, length)):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 
 from techtrends.model import CommentState, Key, StoredComment
-from techtrends.store.comments.rows import DELETED, LIVE, REMOVED, STATES, pack_id, unpack_text
+from techtrends.store.comments.rows import DELETED, LIVE, STATES, pack_id, unpack_text
 from techtrends.store.database import LISTED, as_json
 
 _LAST = 2**63 - 1
@@ -53,12 +53,10 @@ def revision(connection: Connection) -> int:
     return connection.exec_driver_sql("SELECT max(id) FROM comment_changes").scalar() or 0
 
 
-def after(
-    connection: Connection, comment_id: int, last_id: int = _LAST, live_only: bool = True
-) -> Iterator[StoredComment]:
-    """In order of id, which is that of arrival."""
-    where = "id > ? AND id <= ? AND state <= ? ORDER BY id"
-    return select(connection, where, comment_id, last_id, LIVE if live_only else REMOVED)
+def after(connection: Connection, comment_id: int, last_id: int = _LAST) -> Iterator[StoredComment]:
+    """The live ones in order of id, which is that of arrival."""
+    where = f"id > ? AND id <= ? AND state = {LIVE} ORDER BY id"
+    return select(connection, where, comment_id, last_id)
 
 
 def by_ids(connection: Connection, ids: Iterable[int]) -> dict[int, StoredComment]:
@@ -95,7 +93,7 @@ def count_in_thread(connection: Connection, source: str, thread: str) -> int:
 
 
 def sightings(
-    connection: Connection, source: str, start: int, end: int, limit: int, age: int = _LAST
+    connection: Connection, source: str, start: int, end: int, limit: int, age: int
 ) -> list[Sighting]:
     """Those of a period that may yet change, oldest first, if not seen since they were so old."""
     rows = connection.exec_driver_sql(
