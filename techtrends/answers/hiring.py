@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import date
+from itertools import islice
 from typing import Annotated, get_args
 
 from techtrends.analysis.hiring.records import Workplace
@@ -140,9 +141,11 @@ class HiringRequest(AboutJobs[Hiring]):
         now, limit = demand_in(recent), self.limit
         reply.recent = JobWindow(*recent.dates, now.size)
         reply.technologies = [technology(topic) for topic, _ in now.counts.most_common(limit)]
+        overlap = desk.workspace.topics.overlap
+        pairings = (each for each in now.pairings() if not overlap(*each.topics))
         reply.together = [
             TechnologyPair([a, b], [names[a], names[b]], search(a, b), count, round(lift, 2))
-            for (a, b), count, lift in now.pairings()[:limit]
+            for (a, b), count, lift in islice(pairings, limit)
         ]
         reply.employers = [
             Employer(each.label, selection.query(f"company:{each.value}"), each.count)

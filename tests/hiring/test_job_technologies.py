@@ -27,3 +27,17 @@ def test_a_job_counts_for_what_it_works_with(workspace, text, topics):
         (found,) = tt.search(in_="jobs").results
         assert found.job.topics == topics
         assert tt.search("topic:github", in_="jobs").total == ("github" in topics)
+
+
+def test_one_name_that_holds_two_topics_is_no_pair(workspace):
+    stacks = ["Ruby on Rails", "GitHub Actions", "Django and Postgres"] * 3
+    say(
+        workspace,
+        *(
+            job(f"Firm{n} | Engineer | Remote\n\nWe use {stack}.", "2024-03")
+            for n, stack in enumerate(stacks)
+        ),
+    )
+    publish(workspace, thread("2024-03"))
+    with techtrends.open(workspace.settings.data) as tt:
+        assert [pair.topics for pair in tt.hiring().together] == [["django", "postgresql"]]

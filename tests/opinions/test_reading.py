@@ -83,6 +83,8 @@ def test_each_subject_gets_only_what_is_said_of_it(text, of_acme, of_redis):
         "Acme is a good example of this.",
         "Acme used to be great.",
         "Acme was great until May.",
+        "Acme is great, until it rains.",
+        "Acme is slow, according to the article.",
         "Acme is not bad.",
         "Acme has become too powerful.",
         "So Acme is slow?",

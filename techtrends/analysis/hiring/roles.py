@@ -33,7 +33,8 @@ _TAIL = re.compile(
 _ARTICLE = re.compile(r"^an? ")
 _LISTED = re.compile(r"\n[ *•+>-]*(?:\d[.)] )?([A-Zi][^\n:|(]{5,60}?) ?(?:[\n:|(]|[-–—] |http|$)")
 _SOUGHT = pattern(
-    r""":?~(?:(?:for|an?|our|some|several|multiple|two|more|few|talented|experienced|great|strong)~)*
+    r""":?~(?:(?:for|an?|our|some|several|multiple|two|three|four|five|more|few
+    |talented|experienced|great|strong)~)*
     ((?:(?!(?:to|who|with|the|in|at|for|we|you|a|of)~)[\w/+\#.-]+~){0,4}?
     (?:engineer|developer|programmer|designer|scientist|manager|architect|analyst|hacker)s?)\b"""
 )

@@ -5,7 +5,7 @@ from functools import lru_cache
 from techtrends.analysis.hiring.records import Workplace
 from techtrends.analysis.hiring.scanning import clause_after, clause_before, occurrences, pattern
 
-_NO = r"(?:\b(?:no|not|non|never|cannot|unable|without|nor)\b|n't\b|\b(?:cant|dont)\b)"
+_NO = r"(?:\b(?:no|not|non|never|cannot|unable|without|neither|nor|cant|dont|wont)\b|n't\b)"
 # A denial of the means or the will: "we don't have the staff to", "we are too small to".
 _UNABLE = rf"""\btoo~\w+~to|{_NO}
     (?:~(?!but\b|and\b|so\b|we\b|need|requir|hesit|afraid|oppos|averse|have~to|only|problem)[\w-]+){{1,5}}
@@ -18,7 +18,7 @@ _DENIED = pattern(
     |accept\w*|allow\w*|accommodat\w+|sponsor\w*|hire|take|help|assist|with|position|eligible
     |full|fully|time|100%|work\w*|new|us|relocation|interns?|recruiters|agencies|remote|h-?1-?b
     |visas?|employment|immigration|candidates|applicants|people|who|interested|doing|a~good~fit
-    |have|permit|include|usually|ready|additional|employer|international|apply|take~on|getting
+    |have(?!~to)|permit|include|usually|ready|additional|employer|international|apply|take~on|getting
     |help~you|(?:who|that)~(?:need|require)|requir\w+|need\w*))*[~/(\[-]*$"""
 )
 _REFUSED = pattern(
@@ -27,7 +27,7 @@ _REFUSED = pattern(
     |for~this~\w+))*
     (?:(?:~?[:?=-]|[~-](?:ok|friendly|possible)\?):?~?(?:(?:unfortunately|sadly|sorry),?~)?
     (?:no|not|none|nope)\b(?![~-][a-z]|~?\d)
-    |(?:/[\w-]+)?~no~?(?:$|[,()])
+    |(?:/[\w-]+)?~no~?(?:$|[,()]) | ~(?:need~not~apply|a~no.go) | :?~?[❌✗✘🚫]
     |~?:?~?\(?(?:not(?=\W*$|~(?:an~opt|a~poss|ok|at~this|for~this|yet|(?:be~)?\w+(?:ble|ed|ly)\b)
       (?<!required)(?<!limited))
     |isn't|aren't|unavailable|cannot|n/a\b))"""

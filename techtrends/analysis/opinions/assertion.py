@@ -39,7 +39,7 @@ def _is_stated(row: WordRow, appraisal: Appraisal) -> bool:
         row.has(clause, start, "condition", "negation")
         or row.has(turn, start, "reporting", "hearsay")
         or (start == 1 and row.at(0, "copula", "helper"))
-        or row.at(end, "undoing")
+        or row.at(end + (row[end] == ","), "undoing")
     )
 
 

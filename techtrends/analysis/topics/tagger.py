@@ -149,6 +149,11 @@ class Topics:
                 found.add(name.topic.id)
         return found
 
+    def overlap(self, one: str, other: str) -> bool:
+        """Whether a name of either topic names both, as "Ruby on Rails" does."""
+        written = (name.words for name in self.names if name.topic.id in (one, other))
+        return any({one, other} <= {n.topic.id for n in self.names_in(words)} for words in written)
+
     def names_in(self, words: Phrase) -> set[TopicName]:
         """The names that occur, whatever their sense."""
         return {
