@@ -215,8 +215,8 @@ def wanted_tokens(node: Node) -> list[str]:
     return [token for term in wanted(node) if not isinstance(term, Field) for token in term.tokens]
 
 
-def is_link(term: Term) -> bool:
-    return isinstance(term, Field) and term.name == operators.URL
+def is_link(node: Node) -> bool:
+    return isinstance(node, Field) and node.name == operators.URL
 
 
 def subject_words(text: str) -> list[str]:

@@ -6,7 +6,7 @@ from techtrends.answers.comment_query import for_comments
 from techtrends.answers.request import Desk
 from techtrends.answers.resolving import read_as_typed
 from techtrends.index.comments.compile import check
-from techtrends.index.query import Field, Node, Or, Word, parse
+from techtrends.index.query import Node, Or, Word, is_link, parse
 from techtrends.index.scope import Scope
 from techtrends.index.search import MatchMode
 from techtrends.index.snapshots import Snapshots
@@ -36,7 +36,7 @@ def read_query(desk: Desk, rule: Rule) -> WatchedQuery:
             continue
         resolved, meant = read_as_typed(desk, rule.query, MatchMode("exact", of_jobs=of_jobs))
         # A bare host is a link from the day that it is posted, and its mentions are still news.
-        if isinstance(resolved.node, Field) and isinstance(host := parse(rule.query), Word):
+        if is_link(resolved.node) and isinstance(host := parse(rule.query), Word):
             resolved.node, resolved.notices = Or((host, resolved.node)), []
         notices += resolved.notices
         for place in places:
