@@ -10,6 +10,7 @@ from techtrends.analysis.companies.base import shipped_companies
 from techtrends.analysis.companies.linker import Linker
 from techtrends.analysis.hiring.libraries import with_bare_names
 from techtrends.analysis.hiring.reader import read_job
+from techtrends.analysis.hiring.technologies import worked_with
 from techtrends.analysis.sagas.affairs import sagas
 from techtrends.analysis.sagas.uses import Headline
 from techtrends.analysis.switches.reader import SwitchReader
@@ -22,6 +23,7 @@ from techtrends.preprocess.tokens import tokens
 from techtrends.preprocess.urls import canonical_key, site_of
 from techtrends.preprocess.words import base_forms, model_words
 from tests.accuracy.labelled import rows
+from tests.events.claims import CLAIMS, add
 from tests.pages.samples import PARAGRAPHS, page, prose
 from tests.sagas.support import collapse, everyday
 from tests.support import at, post, store
@@ -45,6 +47,7 @@ JOBS = [
     "Crane | London or NYC | Hybrid | $90/hour\n\nWe raised $20M, and match your 401k.",
     "Austin, TX - Dunlin is hiring a backend developer and a data scientist. No remote. H1B.",
     "Egret | Elixir/Phoenix Engineer | Remote OK (APAC)\n\nWe are too small to sponsor visas.",
+    "Swift Logistics | Oslo\n\nWe use Slack and Postgres. Send us your GitHub profile.",
 ]
 STORED = {
     "extraction": "SELECT failure, title, image, language, length, round(quality, 1), is_good,"
@@ -52,10 +55,12 @@ STORED = {
     "companies": "SELECT post_id, company_id, mention, in_title, start FROM found_mentions",
     "events": "SELECT post_id, event, company_id, company_name, sentence, role, status, amount,"
     " currency, headcount FROM found_events",
-    "records": "SELECT event, status, amount, headcount, posts, sentence, parties"
-    " FROM event_records",
     "stories": "SELECT post_id, min(post_id) OVER (PARTITION BY story_id) FROM story_posts",
 }
+RECORDS = (
+    "SELECT event, time, updated, status, amount, currency, headcount, posts, record.sentence,"
+    " place, name, role FROM event_records AS record JOIN event_parties ON record_id = id"
+)
 LISTS = "SELECT map, part, key, hex(keys) FROM lists WHERE map = 'posts'"
 
 
@@ -65,7 +70,7 @@ def digests(workspace):
     results = {name: _rows(workspace.db, query) for name, query in STORED.items()} | {
         "browsemaps": _rows(workspace.activity_db, LISTS),
         "fields": _field_values(workspace.topics),
-        "jobs": [(read_job(text), with_bare_names(" ".join(tokens(text)))) for text in JOBS],
+        "jobs": _jobs(workspace.topics),
         "links": [(canonical_key(url), site_of(url)) for url in URLS],
         "prose": _readings(workspace.topics),
         "sagas": _sagas(),
@@ -73,6 +78,9 @@ def digests(workspace):
         "topics": [sorted(workspace.topics.tag(title)) for title in TITLES],
         "words": [(base_forms(tokens(title)), model_words(title)) for title in TITLES],
     }
+    # Last, since it adds posts.
+    add(workspace, *CLAIMS)
+    results["records"] = _rows(workspace.db, RECORDS)
     assert all(results.values())
     return {
         name: hashlib.sha256(json.dumps(found).encode()).hexdigest()[:16]
@@ -118,9 +126,21 @@ def _field_values(topics):
     ]
 
 
+def _jobs(topics):
+    reader = CommentReader(topics, Linker([]))
+    labelled = (" | ".join(row[4:]).replace("¶", "\n\n") for row in rows("jobs"))
+    found = []
+    for text in (*JOBS, *labelled):
+        facts, reading = read_job(text), reader.read(text)
+        used = worked_with(reading.topics, text, facts, topics)
+        found.append((facts, sorted(used), with_bare_names(reading.words)))
+    return found
+
+
 def _readings(topics):
     reader = CommentReader(topics, Linker(shipped_companies()))
-    readings = map(reader.read, [*TITLES, *URLS, *PARAGRAPHS])
+    labelled = (text.replace("¶", "\n") for *_, text in rows("comments"))
+    readings = map(reader.read, [*TITLES, *URLS, *PARAGRAPHS, *labelled])
     return [(words, *map(sorted, found)) for words, *found in readings]
 
 
