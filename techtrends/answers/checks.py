@@ -64,10 +64,12 @@ def _stopped_sources(facts: Facts) -> Iterator[str]:
 def _silent_sources(facts: Facts) -> Iterator[str]:
     census, now = facts.snapshot.posts.census, facts.now
     for source in facts.crawling.sources:
-        if source.state != "ok" or source.name not in census.source_sizes:
+        # One that was only backfilled is "ok" too, but has had no round to bring anything.
+        first_round = facts.crawling.first_rounds.get(source.name)
+        if source.state != "ok" or not first_round or source.name not in census.source_sizes:
             continue
         newest, patience = census.pace(source.name, now // DAY)
-        if now - max(newest, facts.crawling.first_rounds[source.name]) <= patience:
+        if now - max(newest, first_round) <= patience:
             continue
         with facts.workspace.db.read() as connection:
             is_unpublished = documents.has_post_between(connection, source.name, newest, now)

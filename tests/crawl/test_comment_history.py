@@ -24,6 +24,14 @@ def test_history_passes_the_cap_and_resumes_after_a_refusal(cli, hn, texts, peri
     assert (len(texts()), periods("hackernews", "comments")) == (2500, [(at("2024-03-01"), end)])
 
 
+def test_a_site_that_was_only_backfilled_has_no_problem(cli, hn):
+    hn.add(1, time=at("2024-03-02"))
+    hn.reply(2, 1, time=at("2024-03-02"))
+    cli("backfill", "hackernews", *MARCH)
+    assert "Published 1 post" in cli("update").output
+    assert "Problem" not in cli("status").output
+
+
 def test_a_second_with_more_comments_than_the_cap_is_read_whole(cli, hn, texts):
     for item_id in range(2, 1200):
         hn.reply(item_id, 1, time=at("2024-03-02") + (item_id > 1190) - (item_id < 10))
