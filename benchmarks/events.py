@@ -7,7 +7,7 @@ stratified: `stands_for` is a row's weight.
 
 held_out.csv     Drawn from the titles in neither other set, most densely where one has a word of
                  the rarer classes, and next where it names a company or a sum. It was labelled
-                 before the detector's answers were seen, and has tuned nothing.
+                 before the detector's answers were seen, and has only scored finished models.
 sample.csv       Drawn without regard to wording, more densely where a title names a company or a
                  sum, and labelled before the detector's answers were seen. It has since tuned
                  thresholds, written examples and the network's size.

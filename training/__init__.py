@@ -23,7 +23,7 @@ phrases       store/comments/phrases.zdict               comments
 `companies`, so run them afterwards. `events` also downloads MiniLM from Hugging Face. The package's
 other data files are lists that are edited as they stand. The model-made labels lie beside their
 trainers. One set, events/taught.jsonl.gz, is made by `python -m training.events.teach DATA`, which
-alone needs `pip install torch transformers`.
+alone needs `pip install torch transformers`. It downloads RoBERTa, and takes about an hour of CPU.
 
 DATA is a folder of gzipped JSON Lines, which are not in this repository:
 

@@ -33,6 +33,7 @@ def classes(linker):
     [
         ("Fivetran, dbt Labs to merge", "acquisition"),
         ("Citymapper Joins Via", "acquisition"),
+        ("Morgan Labs Joins Stripe", "acquisition"),
         ("Stripe, Advent offer to buy PayPal", "acquisition"),
         ("Adobe abandons Figma deal", "acquisition"),
         ("UK blocks Microsoft's purchase of Activision", "acquisition"),
@@ -52,6 +53,7 @@ def test_a_title_reports_its_event(classes, title, name):
         "Hyundai to buy 'thousands' of Boston Dynamics robots",
         "Amazon Acquires 400 Acres Near New Intel Development",
         "Noam Shazeer Joins OpenAI",
+        "Sam Quillfeather is joining Cloudflare",
         "Meta slashes staff stock awards",
         "Meta Keeps Delaying the Release of Its Next Headset",
         "Spotify raises prices by $2",

@@ -10,12 +10,12 @@ from transformers import AutoModel, AutoTokenizer
 
 from techtrends.analysis.events.records import EVENT_NAMES
 
-MODEL = "sentence-transformers/all-MiniLM-L6-v2"
-FROZEN_LAYERS = 1
+MODEL = "FacebookAI/roberta-base"
+FROZEN_LAYERS = 6
 LONGEST = 40
 EPOCHS = 2
 BATCH = 32
-RATE, HEAD_RATE = 1.5e-4, 3e-3
+RATE, HEAD_RATE = 7e-5, 1.5e-3
 
 # The places of some texts of one length, and their tokens, which so need no padding.
 Batch = tuple[list[int], torch.Tensor]
@@ -40,7 +40,7 @@ class Teacher:
     def fit(self, texts: Sequence[str], truth: np.ndarray, importance: np.ndarray) -> None:
         batches = self.course(texts, truth)
         for step, (places, tokens) in enumerate(batches, 1):
-            pace = min(step / 50, 1 - step / len(batches))
+            pace = min(step / 80, 1 - step / len(batches))
             self.learn(tokens, truth[places], importance[places], pace)
 
     def course(self, texts: Sequence[str], truth: np.ndarray) -> list[Batch]:

@@ -3,7 +3,9 @@
 These are rules and not weights, so that no strength of the other words can outvote them.
 """
 
+from techtrends.analysis.companies.legal_names import TRADE_WORDS
 from techtrends.analysis.events.cues import Cue
+from techtrends.analysis.events.names import kinds
 from techtrends.analysis.events.sentences import FIRM, PREPOSITIONS, Sentence, word_set
 
 _ESSAY_OPENERS = word_set("how why what whether should could would does did is are can if")
@@ -68,6 +70,8 @@ def is_asserted(sentence: Sentence, name: str, cue: Cue) -> bool:
         return False
     if name == "strike" and not _is_labour(sentence, cue):
         return False
+    if name == "acquisition" and cue.group == "joins" and _opens_with_a_person(before):
+        return False
     if cue.text == "hackers" and sentence.word(cue.first - 1) in ("sues", "sue", "sued"):
         return False
     if name == "legal" and cue.group != "sues":
@@ -114,6 +118,12 @@ def _is_labour(sentence: Sentence, cue: Cue) -> bool:
     # "Acme strike" is a noun, and "Acme strikes" a verb.
     is_of_firm = before == FIRM and cue.text != "strikes"
     return is_at_firm or is_of_firm or not _LABOUR.isdisjoint(sentence.words)
+
+
+def _opens_with_a_person(words: list[str]) -> bool:
+    """One who joins a firm is hired, not bought, but "Morgan Labs" is no person."""
+    is_named = len(words) > 1 and kinds().get(words[0]) == "person"
+    return is_named and TRADE_WORDS.isdisjoint(words) and "'s" not in words
 
 
 def _is_month(sentence: Sentence, position: int) -> bool:

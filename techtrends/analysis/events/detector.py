@@ -26,9 +26,9 @@ UNNAMED_THRESHOLD = 0.7
 _UNNAMED_LEGAL_THRESHOLD = 0.92
 # A lead mentions much in passing, and the models were fitted mostly on titles.
 LEAD_THRESHOLD = 0.8
-_NETWORK_SHARE = 0.4
+_NETWORK_SHARE = 0.7
 # The log odds that the network loses where there is no cue for the regression to check it by.
-_UNCHECKED = 0.5
+_UNCHECKED = 1.0
 
 
 def detector_version(weights: bytes | None = None) -> str:
