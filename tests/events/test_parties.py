@@ -40,6 +40,8 @@ def cast(report):
         ("Wibblet rejects Oracle's $5B bid", "Wibblet target, Oracle buyer"),
         ("Oracle Gobbles Up Wibblet", "Oracle buyer, Wibblet target"),
         ("SoftBank Group to Acquire Wibblet", "SoftBank Group buyer, Wibblet target"),
+        ("The Wibblet Quantum team is joining Google", "Wibblet Quantum target, Google buyer"),
+        ("Oracle Goes Private for $52.5B in Largest LBO", "Oracle target"),
         ("Sony and Honda set up a joint venture", "Sony partner, Honda partner"),
         ("OpenAI to Acquire Hardware Company Founded by Jony Ive", "OpenAI buyer"),
         ("Musk-Led Group Makes $97B Bid for Control of OpenAI", "OpenAI target"),
