@@ -143,3 +143,37 @@ def test_a_saga_is_headed_by_a_leading_report_that_names_it():
     stories = np.array([1, 1, 1, 2, 3, 4, 4, 5, 6, 7, 8, 9, 10])
     best = heading(posts, stories, np.full(len(posts), np.nan))
     assert stories[best] == 4
+
+
+def headline_of(*turns):
+    """Each turn is a story of one post: its title, day and popularity."""
+    posts = [
+        SimpleNamespace(title=title, time=dated(title, day).time, site="news.example")
+        for title, day, _ in turns
+    ]
+    popularity = np.array([each for *_, each in turns])
+    return posts[heading(posts, np.arange(len(posts)), popularity)].title
+
+
+def test_a_saga_is_headed_by_what_began_it_and_not_by_a_rumour_or_a_later_hit():
+    assert (
+        headline_of(
+            ("Rumour of a model named Quillmind", 30, 0.3),
+            ("Acme releases Quillmind", 40, 0.95),
+            ("Notes on Quillmind", 41, 0.7),
+            ("Benchmarks of Quillmind", 42, 0.8),
+            ("Running Quillmind on a toaster", 47, 0.99),
+        )
+        == "Acme releases Quillmind"
+    )
+
+
+def test_a_later_turn_heads_a_saga_that_little_came_before():
+    assert (
+        headline_of(
+            ("Shares of Quillbank slide", 39, 0.5),
+            ("Regulators seize Quillbank", 40, 0.99),
+            ("Lessons from Quillbank", 41, 0.7),
+        )
+        == "Regulators seize Quillbank"
+    )
