@@ -3,6 +3,7 @@
 In a thin feed a rare name is enough to make one story of two posts. To its watcher they are two.
 """
 
+from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
@@ -36,6 +37,22 @@ class Kinship:
             return []
         own, names = reports[item.thread], self._names(nodes.get("posts") or nodes["titles"])
         return [mate for mate in reports if not _share_only_a_name(own, reports[mate], names)]
+
+    def regrouped(
+        self, nodes: dict[Place, Node], found: Iterable[MatchedItem]
+    ) -> list[MatchedItem]:
+        """Oldest first. Those posts keep one story that would be told once if they came singly."""
+        stories: dict[int, dict[int, int]] = {}
+        regrouped = []
+        for item in sorted(found, key=lambda each: each.time):
+            label = None
+            if item.story:
+                earlier = stories.setdefault(item.story, {})
+                mates = self.story_mates(nodes, item) if earlier and nodes else earlier
+                label = next((earlier[mate] for mate in mates if mate in earlier), item.id)
+                earlier[item.thread] = label
+            regrouped.append(item._replace(story=label))
+        return regrouped
 
     def _reports_of(self, story: int) -> dict[int, _Report]:
         return {

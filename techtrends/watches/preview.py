@@ -6,7 +6,6 @@ from functools import partial
 from itertools import groupby
 
 from techtrends.answers.comment_results import CommentResult
-from techtrends.answers.marking import Marker
 from techtrends.answers.reply import Reply
 from techtrends.answers.request import Desk
 from techtrends.answers.resolving import NOT_BUILT
@@ -24,7 +23,7 @@ from techtrends.watches.finding import MentionFinder
 from techtrends.watches.kinship import Kinship
 from techtrends.watches.reading import read_query
 from techtrends.watches.spiking import SpikeFinder
-from techtrends.watches.telling import marker_of, read_news
+from techtrends.watches.telling import SoughtWords, read_news, sought_by
 
 DAYS = 30
 # How often updates are supposed to have run.
@@ -75,8 +74,8 @@ def preview(desk: Desk, rule: Rule, now: int, limit: int) -> WatchPreview:
             sent = [(min((each.jump.day + 1) * DAY - 1, end), each) for each in spikes if each.jump]
         else:
             sent = [(min(time, end), news) for time, news in _replayed(finder, rule, nodes, found)]
-    marker = marker_of(desk, rule)
-    shown = [_message(desk, marker, time, news) for time, news in sent[::-1][:limit]]
+    sought = sought_by(desk, rule)
+    shown = [_message(desk, sought, time, news) for time, news in sent[::-1][:limit]]
     rate = round(len(sent) / DAYS, 2)
     return WatchPreview(iso_time(start), iso_time(end), len(found), len(sent), rate, shown, notices)
 
@@ -94,16 +93,17 @@ def _replayed(
     finder: MentionFinder, rule: Rule, nodes: dict[Place, Node], found: Iterable[MatchedItem]
 ) -> Iterator[tuple[int, News]]:
     step, told = rule.every or _UPDATE_SECONDS, set[int]()
-    story_mates = partial(Kinship(finder.desk, finder.connection).story_mates, nodes)
+    kinship = Kinship(finder.desk, finder.connection)
     for turn, arrivals in groupby(found, lambda each: (each.time - finder.since) // step):
         batch = list(arrivals)
-        if untold := sorting.untold(batch, story_mates, told.intersection):
+        if untold := sorting.untold(batch, partial(kinship.story_mates, nodes), told.intersection):
+            untold = kinship.regrouped(nodes, untold)
             due = [sorting.news_of("digest", untold)] if rule.every else sorting.messages(untold)
             yield from ((finder.since + (turn + 1) * step, news) for news in due)
         told.update(digest for each in batch for digest in each.digests)
 
 
-def _message(desk: Desk, marker: Marker, time: int, news: News) -> PreviewedMessage:
-    results, total = read_news(desk, marker, news)
+def _message(desk: Desk, sought: SoughtWords, time: int, news: News) -> PreviewedMessage:
+    results, total = read_news(desk, sought, news)
     usual = news.jump.expected if news.jump else None
     return PreviewedMessage(iso_time(time), news.kind, total, usual, results)

@@ -90,6 +90,7 @@ class _Round:
         outcome.told = _to_remember({*found} - {*outcome.for_digest}, self._now)
         if rule.every:
             return outcome
+        untold = self._kinship.regrouped(nodes, untold)
         # What is older than a restore may have been told after the backup was made.
         stale = [mention for mention in untold if mention.time < (watch.restored or 0)]
         if len(sorting.grouped(stale)) > 1:

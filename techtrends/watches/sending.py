@@ -11,7 +11,7 @@ from techtrends.store.watches import saved
 from techtrends.store.watches.records import News
 from techtrends.times import DAY
 from techtrends.watches.reading import desk_of
-from techtrends.watches.telling import marker_of, read_news
+from techtrends.watches.telling import read_news, sought_by
 from techtrends.workspace import Workspace
 
 
@@ -21,7 +21,7 @@ def send_due(workspace: Workspace, seconds: float | None = None) -> None:
 
 class _Composer:
     def __init__(self, desk: Desk) -> None:
-        self._desk, self._marker = desk, cache(partial(marker_of, desk))
+        self._desk, self._sought = desk, cache(partial(sought_by, desk))
 
     def message(self, name: str, news: News, created: int) -> WatchMessage | None:
         """None if all its items have been removed."""
@@ -31,7 +31,7 @@ class _Composer:
         if news.posts:
             # Their votes are the snapshot's, and others may have published since the sending began.
             desk = desk_of(desk.workspace, desk.snapshots)
-        told = read_news(desk, self._marker(rule), news)
+        told = read_news(desk, self._sought(rule), news)
         if not told.total:
             return None
         results = orjson.loads(orjson.dumps(told.results, option=orjson.OPT_SERIALIZE_NUMPY))

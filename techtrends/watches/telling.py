@@ -11,11 +11,12 @@ from techtrends.answers.marking import Marker
 from techtrends.answers.request import Desk
 from techtrends.answers.results import Result, add_others, results_of
 from techtrends.errors import TechTrendsError
-from techtrends.index.query import NOTHING
+from techtrends.index.query import NOTHING, Node
 from techtrends.index.snippets import Highlighter
 from techtrends.store.watches import items
 from techtrends.store.watches.items import MatchedItem
-from techtrends.store.watches.records import News, Rule
+from techtrends.store.watches.records import News, Place, Rule
+from techtrends.watches.kinship import Kinship
 from techtrends.watches.reading import read_query
 from techtrends.watches.sorting import grouped
 
@@ -30,19 +31,28 @@ class Telling(NamedTuple):
     total: int
 
 
-def marker_of(desk: Desk, rule: Rule) -> Marker:
+class SoughtWords(NamedTuple):
+    nodes: dict[Place, Node]
+    marker: Marker
+
+
+def sought_by(desk: Desk, rule: Rule) -> SoughtWords:
     """News is still told when its query can no longer be read."""
     try:
-        return Marker(desk, next(iter(read_query(desk, rule).nodes.values())))
+        nodes = read_query(desk, rule).nodes
     except TechTrendsError:
-        return Marker(desk, NOTHING)
+        nodes = {}
+    return SoughtWords(nodes, Marker(desk, next(iter(nodes.values()), NOTHING)))
 
 
-def read_news(desk: Desk, marker: Marker, news: News) -> Telling:
+def read_news(desk: Desk, sought: SoughtWords, news: News) -> Telling:
     """Best first, with one post for each story. What was removed is neither shown nor counted."""
-    is_spike = news.kind == "spike"
+    is_spike, marker = news.kind == "spike", sought.marker
     with desk.workspace.db.read() as connection:
-        stories = _stories(desk, items.posts(connection, news.posts), by_size=is_spike)
+        found = items.posts(connection, news.posts)
+        if not is_spike:
+            found = Kinship(desk, connection).regrouped(sought.nodes, found)
+        stories = _stories(desk, found, by_size=is_spike)
         replies = _by_thread(items.replies(connection, "jobs", news.jobs))
         replies += _by_thread(items.replies(connection, "comments", news.comments))
         total = len(stories) + sum(map(len, replies))

@@ -14,7 +14,7 @@ from techtrends.store.watches import saved
 from techtrends.store.watches.records import Jump, News
 from techtrends.watches.queueing import queue_news
 from techtrends.watches.reading import desk_of
-from techtrends.watches.telling import marker_of, read_news
+from techtrends.watches.telling import read_news, sought_by
 
 # Nothing is sent to it: these tests take the messages out of the outbox themselves.
 ADDRESS = "http://127.0.0.1:9/private-path"
@@ -66,7 +66,7 @@ class Operator:
         for watch_id, packed in waiting:
             news = News(**json.loads(packed))
             news = replace(news, jump=news.jump and Jump(**news.jump))
-            self.messages.append((news, read_news(desk, marker_of(desk, rules[watch_id]), news)))
+            self.messages.append((news, read_news(desk, sought_by(desk, rules[watch_id]), news)))
         return [
             [each.title if each.kind == "post" else each.snippet for each in telling.results]
             for _, telling in self.messages

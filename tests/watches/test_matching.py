@@ -85,6 +85,20 @@ def test_a_story_in_other_words_is_not_told_again(me, query, first, second, has_
     assert me.take() == []
 
 
+@pytest.mark.parametrize("every", [None, "1h"])
+def test_posts_of_one_update_that_share_only_the_name_are_each_told(me, every):
+    me.watch("quillo", every=every)
+    titles = "Quillo ships a kiln", "My cat hates Quillo", "The kiln of Quillo"
+    me.store(*(me.post(title, at, votes=9 - at) for at, title in enumerate(titles)))
+    runner.run(Run(me.workspace, False))
+    with me.workspace.db.write() as connection:
+        stories.move(connection, dict.fromkeys([2, 3], stories.story_ids(connection, [1])[1]), {})
+    queue_news(me.workspace, me.now + 3600)
+    assert me.take() == ([[titles[0], titles[1]]] if every else [[titles[0]], [titles[1]]])
+    assert [each.title for each in me.messages[0][1].results[0].others] == [titles[2]]
+    assert sum(each.total for each in me.tt.watch.preview("mine").messages) == 2
+
+
 def test_what_comes_to_match_is_told_when_it_does(me):
     me.watch("quillo")
     post, said, hidden = me.post("A kiln"), me.comment("Otters"), me.post("Quillo is back")
