@@ -12,7 +12,7 @@ from techtrends.errors import InvalidInput, Unavailable
 from techtrends.locks import exclusive
 from techtrends.store.clock import trusted_time
 from techtrends.store.state import Key
-from techtrends.store.watches import memory, outbox, saved
+from techtrends.store.watches import contents, memory, outbox, saved
 from techtrends.store.watches.items import MatchedItem
 from techtrends.store.watches.records import News, Watch
 from techtrends.times import DAY
@@ -34,6 +34,8 @@ class _Outcome:
     watch: Watch
     news: list[News] = field(default_factory=list)
     for_digest: list[MatchedItem] = field(default_factory=list)
+    # The new posts of stories that count as told, each with its own and its story's digests.
+    later: dict[MatchedItem, tuple[int, ...]] = field(default_factory=dict)
     # Each digest to remember, and until when.
     told: dict[int, int | None] = field(default_factory=dict)
 
@@ -84,7 +86,12 @@ class _Round:
             outcome.news, digests = self._spikes.spikes(nodes, found, watch.added, told_among)
             outcome.told = dict.fromkeys(digests)
             return outcome
-        untold = sorting.untold(found, partial(self._kinship.story_mates, nodes), told_among)
+        story_mates = partial(self._kinship.story_mates, nodes)
+        untold = sorting.untold(found, story_mates, told_among)
+        if posts := [each for each in {*found} - {*untold} if each.kind == "posts"]:
+            seen = told_among(each.digests[0] for each in posts)
+            new = [each for each in posts if each.digests[0] not in seen]
+            outcome.later = {each: (*each.digests, *story_mates(each)) for each in new}
         # What waits for a digest is not told yet, so the later posts of its story join it.
         outcome.for_digest = untold if rule.every else []
         outcome.told = _to_remember({*found} - {*outcome.for_digest}, self._now)
@@ -113,6 +120,8 @@ def _save(connection: Connection, outcomes: list[_Outcome], now: int) -> None:
         watch = outcome.watch
         if watch.id not in stored:
             continue
+        if outcome.later:
+            contents.add_later_posts(connection, watch.id, outcome.later)
         if outcome.for_digest:
             memory.gather(connection, watch.id, outcome.for_digest)
         # A time that lies more than a period ahead was set under a wrong clock.

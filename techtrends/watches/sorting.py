@@ -43,6 +43,5 @@ def messages(mentions: Sequence[MatchedItem]) -> list[News]:
 
 def news_of(kind: NewsKind, mentions: Iterable[MatchedItem]) -> News:
     news = News(kind)
-    for mention in mentions:
-        getattr(news, mention.kind).append(mention.id)
+    news.add(mentions)
     return news

@@ -13,6 +13,7 @@ from techtrends.model import Observation
 from techtrends.operate.schedule import Schedule
 from techtrends.operate.supervisor import Exit
 from techtrends.pipeline import runner
+from techtrends.store import hiding, removals
 from techtrends.store.watches import outbox
 from tests.programs import TECHTRENDS, running, wait_for
 from tests.standins.receivers import WebhookReceiver
@@ -45,6 +46,28 @@ def test_results_are_those_of_search_and_a_removed_item_is_not_sent(
     [sent] = payload["data"]["results"]
     assert sent | {"similarity": None} == found | {"similarity": None}
     assert states(db, id_) == ["dropped", "sent"]
+
+
+def test_what_could_not_be_sent_silences_no_repost_or_revival(workspace, db, cli, serve, watch):
+    def post(id_, title):
+        url = f"https://{title}.example/"
+        return Observation("hackernews", str(id_), f"Zorblax {title}", int(time.time()), url=url)
+
+    watch("ours", receiver := serve(WebhookReceiver()))
+    store(workspace, post(1, "kilns"), post(2, "otters"), flagged := post(3, "tulips"))
+    cli("build", "--no-deliver")
+    store(workspace, post(4, "kilns"))
+    cli("update", "--no-deliver")
+    with db.write() as connection:
+        removals.remove_posts(connection, [("hackernews", "1"), ("hackernews", "2")], "source")
+        hiding.hide(connection, [hiding.Hidden("hackernews", "3", flagged.time)])
+    cli("deliver")
+    assert receiver.titles == ["Zorblax kilns"]
+    store(workspace, post(5, "otters"), post(6, "kilns"))
+    with db.write() as connection:
+        hiding.bring_back(connection, [("hackernews", "3")])
+    cli("update")
+    assert sorted(receiver.titles) == ["Zorblax kilns", "Zorblax otters", "Zorblax tulips"]
 
 
 def test_a_sender_that_hangs_blocks_no_update_and_its_kill_loses_nothing(

@@ -122,6 +122,16 @@ def replies(
     ]
 
 
+def still_there(
+    connection: Connection, post_ids: list[int], comment_ids: list[int], job_ids: list[int]
+) -> list[MatchedItem]:
+    return [
+        *posts(connection, post_ids),
+        *replies(connection, "jobs", job_ids),
+        *replies(connection, "comments", comment_ids),
+    ]
+
+
 def story_posts(connection: Connection, story: int) -> list[tuple[int, str, bool]]:
     """The digest and title of each post that it has now, and whether its page is known."""
     rows = connection.exec_driver_sql(

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-import orjson
 from sqlalchemy import Connection
 
 from techtrends.store.database import LISTED, as_json
-from techtrends.store.watches.records import Jump, News
+from techtrends.store.watches.contents import packed, unpacked, without_gone
+from techtrends.store.watches.records import News
 from techtrends.times import DAY
 
 # A rest this short is waited out. One longer than any we grant was set under a wrong clock.
@@ -80,7 +80,8 @@ def waiting(connection: Connection, to: Recipient, cutoff: float, now: float) ->
 def begin(connection: Connection, letter: Letter, now: int) -> News:
     """It stays due, so that it is sent again if the sender is killed."""
     query = "UPDATE outbox SET attempts = attempts + 1, tried = ? WHERE id = ? RETURNING news"
-    return _unpacked(connection.exec_driver_sql(query, (now, letter.id)).scalar_one())
+    news = unpacked(connection.exec_driver_sql(query, (now, letter.id)).scalar_one())
+    return without_gone(connection, letter.id, news)
 
 
 def merge(connection: Connection, letters: Sequence[Letter]) -> None:
@@ -88,13 +89,14 @@ def merge(connection: Connection, letters: Sequence[Letter]) -> None:
     ids = as_json(each.id for each in letters)
     query = f"SELECT news FROM outbox WHERE id IN {LISTED} ORDER BY id"
     merged = News("backlog")
-    for news in map(_unpacked, connection.exec_driver_sql(query, (ids,)).scalars()):
+    for news in map(unpacked, connection.exec_driver_sql(query, (ids,)).scalars()):
         merged.posts += news.posts
         merged.comments += news.comments
         merged.jobs += news.jobs
+        merged.digests += news.digests
     connection.exec_driver_sql(
         "UPDATE outbox SET kind = ?, items = ?, news = ?, due = created WHERE id = ?",
-        (merged.kind, merged.size, orjson.dumps(merged).decode(), letters[0].id),
+        (merged.kind, merged.size, packed(merged), letters[0].id),
     )
     query = f"DELETE FROM outbox WHERE id IN {LISTED} AND id != ?"
     connection.exec_driver_sql(query, (ids, letters[0].id))
@@ -193,8 +195,3 @@ def _recipients(connection: Connection, condition: str, **values: float) -> list
         values,
     )
     return [Recipient(*row) for row in rows]
-
-
-def _unpacked(packed: str) -> News:
-    fields = orjson.loads(packed)
-    return News(**fields | {"jump": fields["jump"] and Jump(**fields["jump"])})

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 
 from techtrends.store.database import LISTED, as_json
-from techtrends.store.watches.items import MatchedItem, posts, replies
+from techtrends.store.watches.items import MatchedItem, still_there
 
 
 class Past(NamedTuple):
@@ -51,11 +51,8 @@ def take_gathered(connection: Connection, watch_id: int) -> list[MatchedItem]:
     query = "DELETE FROM watch_gathered WHERE watch_id = ? RETURNING *"
     for _, kind, item_id in connection.exec_driver_sql(query, (watch_id,)).all():
         ids[kind].add(item_id)
-    return [
-        *posts(connection, sorted(ids["posts"])),
-        *replies(connection, "jobs", sorted(ids["jobs"])),
-        *replies(connection, "comments", sorted(ids["comments"] - ids["jobs"])),
-    ]
+    comments = sorted(ids["comments"] - ids["jobs"])
+    return still_there(connection, sorted(ids["posts"]), comments, sorted(ids["jobs"]))
 
 
 def past_in(connection: sqlite3.Connection) -> Past:

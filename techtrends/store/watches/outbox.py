@@ -7,9 +7,9 @@ import secrets
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-import orjson
 from sqlalchemy import Connection
 
+from techtrends.store.watches.contents import packed
 from techtrends.store.watches.records import News, NewsKind
 from techtrends.times import DAY
 
@@ -43,7 +43,7 @@ def add(connection: Connection, watch_id: int, news: Iterable[News], now: int) -
         "INSERT INTO outbox (address_id, message_id, kind, created, items, state, due, news)"
         " SELECT id, ?1 || id, ?2, ?3, ?4, 'waiting', ?3, ?5 FROM watch_addresses"
         " WHERE watch_id = ?6 AND off IS NULL",
-        [(new_message_id(), each.kind, now, each.size, _packed(each), watch_id) for each in news],
+        [(new_message_id(), each.kind, now, each.size, packed(each), watch_id) for each in news],
     )
 
 
@@ -70,7 +70,3 @@ def trim(connection: Connection, now: int) -> None:
         """,
         (LOG_LINES, now - LOG_DAYS * DAY),
     )
-
-
-def _packed(news: News) -> str:
-    return orjson.dumps(news).decode()

@@ -1,7 +1,10 @@
 """A watch, and what it has to tell."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
+
+from techtrends.store.watches.items import MatchedItem
 
 # `titles` are posts too, matched by their titles alone.
 Place = Literal["posts", "titles", "comments", "jobs"]
@@ -64,6 +67,13 @@ class News:
     comments: list[int] = field(default_factory=list)
     jobs: list[int] = field(default_factory=list)
     jump: Jump | None = None
+    # What the watch remembers of its items.
+    digests: list[int] = field(default_factory=list)
+
+    def add(self, mentions: Iterable[MatchedItem]) -> None:
+        for mention in mentions:
+            getattr(self, mention.kind).append(mention.id)
+            self.digests += mention.digests
 
     @property
     def size(self) -> int:
