@@ -121,6 +121,20 @@ def test_strangers_cannot_mark_up_discord(text, count):
     assert set(re.findall(r">([^<]*)</a>", page)) <= {"thread", "read it", "blog.example"}
 
 
+@pytest.mark.parametrize("markup", [SlackMarkup(), DiscordMarkup(), InertMarkup()])
+@pytest.mark.parametrize(
+    ("link", "written"),
+    [
+        ("https://uni.example/~ada/_b_/@c", "https://uni.example/%7Eada/%5Fb%5F/%40c"),
+        ("https://wiki.example/Kiln(oven)#top", "https://wiki.example/Kiln%28oven%29#top"),
+        ("https://b\u0430nk.example/login", "https://xn--bnk-6cd.example/login"),
+        ("https://bank.example@evil.example", "https:\u200b//bank.example@\u200bevil.example"),
+    ],
+)
+def test_a_quoted_link_leads_where_it_seems_to(markup, link, written):
+    assert markup.text(f"See {link}, or not.") == f"See {written}, or not."
+
+
 @given(hostile)
 def test_inert_text_is_no_markup(text):
     written = InertMarkup().text(" ".join(text.split()))
@@ -148,6 +162,12 @@ def test_apprise_services_get_no_mention_and_no_more_than_they_take(serve, host,
     assert "item?id" in (longest := max(texts, key=len)).replace("\\", "")
     assert len(longest.encode() if host == "ntfy.sh" else longest) <= limit
     assert "allow_mentions" not in taken
+
+
+def test_a_refusal_by_ntfy_is_named_by_its_status(serve):
+    serve(Receiver(Response('{"code": 42908, "error": "daily quota"}', status=429)), "ntfy.sh")
+    receipt = attempt(Recipient(1, "ours", "ntfy://topic", "", 0, None), "1", message(a_post()))
+    assert receipt.error == "ntfy answered with HTTP status 429."
 
 
 def test_an_e_mail_keeps_its_text_and_gains_no_header(serve):

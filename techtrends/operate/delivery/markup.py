@@ -18,6 +18,8 @@ _LOOK_ALIKES = {"*": "∗", "`": "ˋ", "~": "∼", "_": "ˍ"}
 _OPENING = re.compile(r"[@\[]|\|(?=\|)|&(?=#?\w+;)|=(?=\?)")
 _MARKDOWN = re.compile(r"[\\*_~`|\[\]()<>]|^[#-]")
 _LONGEST_LINK = 500
+# As a service would link it: without the marks that end its sentence, or a bracket around it.
+_QUOTED_LINK = re.compile(r"(?i:https?)://(?:[^\s<>()\[\]\"“”…]|\([^\s()]*\))+(?<![.,:;!?'’*`])")
 
 
 def one_line(text: str) -> str:
@@ -33,6 +35,17 @@ def safe_link(url: str | None) -> str | None:
         return None
     is_plain = parts.scheme in ("http", "https") and re.fullmatch(r"[\w.-]+(:\d+)?", parts.netloc)
     return link if is_plain and len(link) <= _LONGEST_LINK else None
+
+
+def _with_plain_links(text: str, marks: re.Pattern[str] = _EMPHASIS) -> str:
+    """Services link the addresses in a text, so no escape may alter one, and no host may pose."""
+
+    def plain(found: re.Match[str]) -> str:
+        if not (link := safe_link(found[0])):
+            return found[0].replace(":", f":{_UNSEEN}", 1)
+        return marks.sub(lambda mark: f"%{ord(mark[0]):X}", link)
+
+    return _QUOTED_LINK.sub(plain, text)
 
 
 def _without_emphasis(text: str) -> str:
@@ -67,13 +80,14 @@ class InertMarkup(PlainMarkup):
     """For a service that may read plain text as Markdown, HTML or a markup of its own."""
 
     def text(self, text: str) -> str:
-        text = _without_emphasis(text).replace("<", "‹").replace(">", "›").replace("](", "] (")
+        text = _without_emphasis(_with_plain_links(text))
+        text = text.replace("<", "‹").replace(">", "›").replace("](", "] (")
         return _OPENING.sub(rf"\g<0>{_UNSEEN}", text)
 
 
 class SlackMarkup(PlainMarkup):
     def text(self, text: str) -> str:
-        return self._escaped(_without_mentions(_without_emphasis(text)))
+        return self._escaped(_without_mentions(_without_emphasis(_with_plain_links(text))))
 
     def strong(self, written: str) -> str:
         return f"*{written}*"
@@ -96,7 +110,7 @@ class SlackMarkup(PlainMarkup):
 
 class DiscordMarkup(SlackMarkup):
     def text(self, text: str) -> str:
-        return _MARKDOWN.sub(r"\\\g<0>", _without_mentions(text))
+        return _MARKDOWN.sub(r"\\\g<0>", _without_mentions(_with_plain_links(text, _MARKDOWN)))
 
     def strong(self, written: str) -> str:
         return f"**{written}**"

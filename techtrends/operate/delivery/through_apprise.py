@@ -22,7 +22,8 @@ from techtrends.operate.delivery.wording import body, heading, length_of, title_
 _NTFY_BYTES = 4_000
 # For what Apprise puts between and around a title and a body.
 _FRAME_CHARACTERS = 12
-_STATUS = re.compile(r"\berror=([345]\d\d)\b")
+# ntfy adds two digits of its own.
+_STATUS = re.compile(r"\berror=([345]\d\d)(?:\d\d)?\b")
 _GONE = {"Discord": {401, 403, 404, 410}, "Slack": {403, 404, 410}}
 _SECONDS_APART = {"Discord": 1, "Slack": 1, "Telegram": 1}
 # Apprise loads its plug-ins on first use.
