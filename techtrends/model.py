@@ -97,6 +97,11 @@ class Comment(NamedTuple):
     seen: int | None = None
 
 
+def namesake(post_id: str) -> str:
+    """The `parent` that names a comment which has the id of its own post, as Reddit allows."""
+    return f"t1_{post_id}"
+
+
 class StoredComment(NamedTuple):
     """One that is not live has no text or author, and only holds its place in the tree."""
 

@@ -7,6 +7,7 @@ import pytest
 
 from techtrends.operate import importing
 from techtrends.store import comments, coverage
+from techtrends.store.comments import tree
 from tests.store.support import stored
 from tests.support import at
 
@@ -103,6 +104,15 @@ def test_reddit_comments(load, db):
         ("a", "", None, "p", "hidden"),
         ("a", "", None, "p", "deleted"),
     ]
+
+
+def test_a_reddit_comment_may_have_the_id_of_its_own_post(load, db):
+    row = {"created_utc": T, "link_id": "t3_p", "body": "Yes"}
+    parents = {"a": "t1_p", "p": "t3_p", "q": "t3_p"}
+    load([row | {"id": name, "parent_id": parent} for name, parent in parents.items()])
+    with db.read() as connection:
+        places = tree.outline(connection, "reddit", "p")
+    assert [(each.source_id, each.depth) for each in places] == [("p", 0), ("a", 1), ("q", 0)]
 
 
 def test_a_table_of_our_own_comments_needs_no_title(load, db):

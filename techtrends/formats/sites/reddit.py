@@ -5,7 +5,7 @@ from typing import Any
 
 from techtrends.formats import fields
 from techtrends.formats.sites import typed_text
-from techtrends.model import DISCUSSIONS, Absence, Comment, CommentState, Observation
+from techtrends.model import DISCUSSIONS, Absence, Comment, CommentState, Observation, namesake
 
 NAME = "reddit"
 _SITE = "https://www.reddit.com"
@@ -62,6 +62,8 @@ def comment(record: Mapping[str, Any], now: int) -> Comment | None:
     parent, thread = _bare_id(record.get("parent_id")), _bare_id(record.get("link_id"))
     if str(record.get("parent_id")).startswith("t3_"):
         thread = parent
+    elif parent and parent == thread and str(record.get("parent_id")).startswith("t1_"):
+        parent = namesake(parent)
     body, seen = fields.text(record.get("body")), _last_look(record, now)
     removal = _removal(record, is_live=False)
     if removal or not body:

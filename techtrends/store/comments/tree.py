@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection
 
+from techtrends.model import namesake
 from techtrends.store.comments.reading import OF_SOURCE
 from techtrends.store.comments.rows import LIVE, Id, pack_id
 
@@ -27,10 +28,10 @@ def outline(connection: Connection, source: str, thread: str) -> list[Place]:
         (source, top),
     )
     rows = cursor.fetchall()
-    names = {row[0] for row in rows}
+    names = {namesake(thread) if row[0] == top else row[0]: row[0] for row in rows}
     replies = defaultdict(list)
     for row in rows:
-        replies[row[1] if row[1] != top and row[1] in names else None].append(row)
+        replies[names.get(row[1])].append(row)
 
     # The stack gives the comments of a cycle, which no top comment leads to, their turn last.
     pending = [(row, 0) for row in (*rows, *replies[None])]
