@@ -67,7 +67,8 @@ def _leads_on(row: WordRow, feeling: Lexeme, start: int, end: int) -> str | None
     place = feeling.end
     if place + 1 == start and row[place] in ("that", "how"):
         # "I love how" is as often sarcasm.
-        return None if row[place] == "how" and feeling.gloss.sign > 0 else "feeling that"
+        is_mocking = row[place] == "how" and feeling.gloss.sign > 0
+        return None if is_mocking or _befalls(row, end) else "feeling that"
     if not ends(row, end):
         return None
     if place < start == row.past(place, "also"):
@@ -76,3 +77,10 @@ def _leads_on(row: WordRow, feeling: Lexeme, start: int, end: int) -> str | None
     between = range(place + 1, start - 1)
     is_plain = not any(row.is_mark(at) or row.at(at, "prospect", "closer") for at in between)
     return "feeling trait" if is_trait and between and is_plain else None
+
+
+def _befalls(row: WordRow, place: int) -> bool:
+    """Whether a clause may tell its subject's lot: who hates that X is ignored is on X's side."""
+    bridge = bridge_at(row, place, "fate")
+    is_state = bridge.verb == "copula" and not row[bridge.end].endswith("ing")
+    return is_state or row.at(bridge.end, "fate") is not None

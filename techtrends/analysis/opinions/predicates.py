@@ -36,7 +36,8 @@ def ends(row: WordRow, place: int) -> bool:
 
 def complement(row: WordRow, bridge: Bridge) -> Predicate | None:
     """After "is": "slow", "a mess", "a small and elegant language"."""
-    start = row.past(bridge.end, "article")
+    # "The shit" is praise, with its article.
+    start = bridge.end if row.at(bridge.end, "qualities") else row.past(bridge.end, "article")
     is_noun_phrase = start > bridge.end
     bridge, judging = _described(row, bridge._replace(end=start), may_skip=is_noun_phrase)
     if not judging:
