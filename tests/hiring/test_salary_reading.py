@@ -53,6 +53,7 @@ def test_yearly_salaries(said, expected):
         "Homes here sell for $150,000 to $400,000",
         "Competitive salary, 401k",
         "$50-100k in equity",
+        "Good salary + $50k-$100k equity",
         "Equity: $50k-$100k",
         "$20k signing bonus",
         "0.5-1.5%",

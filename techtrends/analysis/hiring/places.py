@@ -13,6 +13,10 @@ _CHIEF_CITIES = {"San Francisco Bay Area": ("San Francisco, CA",)}
 _JOINTS = frozenset({",", "", "(", "-", ".,"})
 # A town that is also a framework, and the words that show the framework.
 _NAMESAKES = {"phoenix": re.compile(r"(?i)elixir(?!.*phoenix,? a[zr])|phoenix\W+liveview")}
+# Where a job is not: "anywhere except the US", "Remote (not US)".
+_BARRED = re.compile(
+    r"(?i:\bex(?:cept|cluding|cl)\b)[^()|;]*|\b(?i:not(?: in)?(?: the)? |non-)(?:USA?|UK|EU)\b"
+)
 
 
 class NamedPlace(NamedTuple):
@@ -56,6 +60,9 @@ def places_in(text: str, known: Gazetteer) -> list[NamedPlace]:
     """A town and the state or country after it are one place."""
     found: list[NamedPlace] = []
     names = list(_names(text, known))[::-1]
+    if names:
+        barred = [range(*each.span()) for each in _BARRED.finditer(text)]
+        names = [name for name in names if not any(name.start in span for span in barred)]
     while names:
         name = names.pop()
         if _is_another_word(name, text):

@@ -28,6 +28,8 @@ _OTHERS_MONEY = pattern(
     r"""\b(?:sav(?:e[sd]?|ing)|spen(?:ds?|ding|t)|charg(?:e[sd]|ing)|bring(?:s|ing)?~in|houses|homes
     |rents?)(?:~[a-z]+){0,5}[~\x7e]*$"""
 )
+# Only after a plus, since "$120-150k equity" often lacks its comma.
+_SHARES = pattern(r"~(?:equity|stock|options|rsus?)\b")
 _PAY_BEFORE = pattern(r"salar|compensat|\bcomp\b|\bpay(?:s|ing)?\b|\bbase\b|remunerat|\bote\b|wage")
 _PAY_AFTER = pattern(
     r"""[~)]*(?:(?:/|per|a)~?(?:y|yr|year|annum)\b|p\.?a\b|annual(?:ly)?\W*(?:$|sal|base|\+)
@@ -54,6 +56,8 @@ def read_salary(text: str, heading_end: int, local: str | None) -> Salary | None
 def _is_salary(found: WrittenSum) -> bool:
     before, after = found.before, found.after
     if _NOT_SALARY_AFTER.match(after) or _NOT_SALARY_BEFORE.search(before[-45:]):
+        return False
+    if before.rstrip().endswith(("+", "plus")) and _SHARES.match(after):
         return False
     is_called_pay, stands_apart = bool(_PAY_BEFORE.search(found.label)), not before.strip(BULLETS)
     if not is_called_pay and _OTHERS_MONEY.search(before):

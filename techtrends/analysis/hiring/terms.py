@@ -17,20 +17,20 @@ _DENIED = pattern(
     |currently|presently|open|looking|hiring|set|up|offer\w*|provid\w+|support\w*|consider\w*
     |accept\w*|allow\w*|accommodat\w+|sponsor\w*|hire|take|help|assist|with|position|eligible
     |full|fully|time|100%|work\w*|new|us|relocation|interns?|recruiters|agencies|remote|h-?1-?b
-    |visas?|employment|immigration|candidates|applicants|people|who|interested|doing|a~good~fit
+    |visas?|employment|immigration|candidates|applicants|peoples?|who|interested|doing|a~good~fit
     |have(?!~to)|permit|include|usually|ready|additional|employer|international|apply|take~on|getting
-    |help~you|(?:who|that)~(?:need|require)|requir\w+|need\w*))*[~/(\[-]*$"""
+    |authori[sz]ation|help~you|(?:who|that)~(?:need|require)|requir\w+|need\w*))*[~/(\[-]*$"""
 )
 _REFUSED = pattern(
     r"""\w*(?:[~-](?:work\w*|positions?|roles?|options?|candidates|applicants|sponsor\w*|support
     |visas?|transfers?|is|are|currently|unfortunately|will|can|or|and|relocation|applications
-    |for~this~\w+))*
-    (?:(?:~?[:?=-]|[~-](?:ok|friendly|possible)\?):?~?(?:(?:unfortunately|sadly|sorry),?~)?
+    |for~this~\w+|something~we))*
+    (?:(?:[~*]*[:?=-]|[~-](?:ok|friendly|possible)\?):?[~*]*(?:(?:unfortunately|sadly|sorry),?~)?
     (?:no|not|none|nope)\b(?![~-][a-z]|~?\d)
     |(?:/[\w-]+)?~no~?(?:$|[,()]) | ~(?:need~not~apply|a~no.go) | :?~?[❌✗✘🚫]
-    |~?:?~?\(?(?:not(?=\W*$|~(?:an~opt|a~poss|ok|at~this|for~this|yet|(?:be~)?\w+(?:ble|ed|ly)\b)
+    |[~:*]*\(?(?:not(?=\W*$|~(?:an~opt|a~poss|ok|at~this|for~this|yet|(?:be~)?\w+(?:ble|ed|ly)\b)
       (?<!required)(?<!limited))
-    |isn't|aren't|unavailable|cannot|n/a\b))"""
+    |isn't|aren't|unavailable|cannot|can't~(?:do|offer|provide)|n/a\b))"""
 )
 _PARTLY_BEFORE = pattern(
     r"""(?:\b(?:part|partly|partial|partially|semi|half|some|occasional(?:ly)?|hybrid|limited)
