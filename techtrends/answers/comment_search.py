@@ -5,7 +5,7 @@ from itertools import chain
 from typing import Any
 
 from techtrends.answers.collections import Collection
-from techtrends.answers.comment_query import for_comments
+from techtrends.answers.comment_query import for_comments, outside_hiring
 from techtrends.answers.comment_ranking import CANDIDATES, reranked
 from techtrends.answers.comment_results import CommentList, CommentResult
 from techtrends.answers.job_query import as_jobs_write
@@ -47,18 +47,23 @@ class CommentSearch:
         checkpoint(costly=size > MOST_RESULTS)
         node, question = typed, None
         notices = self._collection.notices(shelf.knowing(typed, desk.topics), scope)
+        # Jobs name so many technologies that they would crowd out what people say of them.
+        is_talk = post is None and not self._mode.of_jobs
+        talk = partial(outside_hiring, desk) if is_talk else lambda node: node
         if self._mode.match == "meaning" and not self._mode.raw:
-            node, optional = loosened(typed, desk.topics, self.count)
+            node, optional = loosened(typed, desk.topics, lambda each: self.count(talk(each)))
             question = _question(typed)
             if optional:
                 lacking = " or ".join(f"'{word}'" for word in optional)
                 notices.append(f"Few {shelf.noun} have every word, so these may lack {lacking}.")
         thread = None if post is None else _thread_of(desk, post)
-        matches = shelf.matching(for_comments(desk, node), scope, thread)
+        sought = for_comments(desk, node)
+        matches, said = shelf.matching(sought, scope, thread), talk(sought)
+        leading = matches if said is sought else shelf.matching(said, scope)
         marker = Marker(desk, as_jobs_write(node) if self._mode.of_jobs else node)
         sort = asked.order if asked.order != "relevance" or len(marker) else "date"
         ranking = Reordering(CANDIDATES, partial(reranked, desk, marker=marker, question=question))
-        pages, by_thread = CommentPages(matches, sort, ranking), asked.group == "thread"
+        pages, by_thread = CommentPages(matches, leading, sort, ranking), asked.group == "thread"
         hits, following = pages.page(by_thread, size, asked.place or Cursor(shelf.name, 0))
         rests = pages.rests(hits) if by_thread else {}
         collection = self._collection

@@ -35,11 +35,14 @@ class Rest(NamedTuple):
 class CommentPages:
     """A list is a ranked head and then the rest by date, so that a deep page costs no memory."""
 
-    def __init__(self, matches: CommentMatches, sort: Sort, reordering: Reordering) -> None:
+    def __init__(
+        self, matches: CommentMatches, leading: CommentMatches, sort: Sort, reordering: Reordering
+    ) -> None:
+        """`leading` are those of the matches that may be in the head."""
         self._matches, self._sort, self._depth = matches, sort, reordering.depth
-        self._best = cache(matches.best)
+        self._best = cache(leading.best)
         self._reordered = cache(lambda: reordering.order(self._best(reordering.depth)))
-        self._largest = cache(partial(matches.top_threads, _THREADS_RANKED))
+        self._largest = cache(partial(leading.top_threads, _THREADS_RANKED))
 
     def page(self, by_thread: bool, limit: int, cursor: Cursor) -> tuple[list[Hit], Cursor | None]:
         if cursor.key:
@@ -92,7 +95,7 @@ class CommentPages:
 
     def _tail(self, key: int | None, count: int) -> Iterator[Hit]:
         """Newest first from below `key`. `count` is how many are likely to be wanted."""
-        if self._sort == "relevance" and len(self._ranked()) < _RANKED:
+        if self._sort == "relevance" and len(self._ranked()) == self._matches.total:
             return
         ids = {hit.id for hit in self._ranked()} if self._sort == "relevance" else ()
         threads = {each.key for each in self._largest()} if self._sort == "popularity" else ()

@@ -1,0 +1,46 @@
+"""A search of comments holds the jobs too, but lists what people say first."""
+
+import pytest
+
+from techtrends.library import TechTrends
+from tests.hiring.threads import job, say, thread
+from tests.support import post, publish
+
+TALK = ["71", "72"]
+JOBS = [str(900 + day) for day in range(21, 9, -1)]
+
+
+@pytest.fixture
+def tt(workspace):
+    advertisement = "Acme | Kafka Engineer | Kafka, and parental leave for teams"
+    say(
+        workspace,
+        *(job(advertisement, "2024-03", f"2024-03-{id[1:]}", id=id) for id in JOBS),
+        *(job("We ran Kafka for years.", "2024-03", parent=7, id=id) for id in TALK),
+    )
+    publish(workspace, thread("2024-03"), post("Queues", id=7))
+    return TechTrends(workspace)
+
+
+def listed(tt, query, **asked):
+    found, cursor = [], None
+    while True:
+        reply = tt.search(query, in_="comments", limit=3, cursor=cursor, **asked)
+        found += [result.source_id for result in reply.results]
+        if not (cursor := reply.next):
+            return found, reply
+
+
+def test_jobs_come_last_and_are_all_there(tt):
+    for query in ("kafka", "topic:kafka"):
+        for sort in ("relevance", "popularity"):
+            found, reply = listed(tt, query, sort=sort)
+            assert (sorted(found[:2]), found[2:], reply.total) == (TALK, JOBS, 14)
+            (first, second), _ = listed(tt, query, sort=sort, group="thread")
+            assert first in TALK
+            assert second in JOBS
+
+
+def test_jobs_do_not_pass_for_the_answers_to_a_question(tt):
+    found, _ = listed(tt, "why do we leave kafka")
+    assert sorted(found[:2]) == TALK
