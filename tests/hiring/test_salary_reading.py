@@ -54,6 +54,8 @@ def test_yearly_salaries(said, expected):
         "Competitive salary, 401k",
         "$50-100k in equity",
         "Good salary + $50k-$100k equity",
+        "Our customers pay us $50k-$200k a year",
+        "We close $100k-$500k deals",
         "Equity: $50k-$100k",
         "$20k signing bonus",
         "0.5-1.5%",

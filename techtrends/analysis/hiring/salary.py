@@ -11,7 +11,8 @@ _NOT_SALARY_AFTER = pattern(
     | (?:(?:in|of|worth~of)~)?(?:(?:annual|yearly|monthly|new|total)~)?
       (?:arr|mrr|revenue|sales|funding|seed|pre-seed|grants?|raised|investment|sign|referr|budget
         |relocation~(?:bonus|pack)|stipend|credits?|profit|match|prize|learning|bonus|users|customers
-        |people|employees|companies|businesses|members|downloads|stars|lines|requests)
+        |people|employees|companies|businesses|members|downloads|stars|lines|requests
+        |contracts|deals|loans)
     | (?:in|of|worth~of)~(?!base|salary|cash|comp|the\b)
       (?:[\w-]+~)?(?:equity|stock|options|rsus?|shares|tokens)
     | ~?(?:equity|stock|rsus?)~(?:grant|pack)
@@ -20,6 +21,7 @@ _NOT_SALARY_AFTER = pattern(
 _NOT_SALARY_BEFORE = pattern(
     r"""\b(?:raised?|raising|revenues?|arr|mrr|funding|funded|budget|stipend|valuation|worth|saves?
       |saving|makes|grants?|allowance|monthly|hourly|per~month|day~rate|costs?|invest(?:ed|ment)?|prizes?
+      |(?:customer|client)s?~pays?(?:~us)?
       |(?<!\+~)(?<!\+)(?<!and~)(?<!&~)(?<!plus~)(?:bonus|equity|options))\b
     (?:~?(?:of|is|at|over|about|up~to|more~than|an?|salary|pay|rate|range|gross|[:(]))*[~\x7e]*$"""
 )
