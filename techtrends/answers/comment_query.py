@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from techtrends.analysis.hiring.threads import HIRING_ACCOUNTS
 from techtrends.answers.request import Desk
 from techtrends.errors import BadParameter
 from techtrends.index.comments.compile import THREADS
@@ -9,7 +10,7 @@ from techtrends.index.comments.schema import thread_key
 from techtrends.index.compile import Compiler
 from techtrends.index.matches import Matches
 from techtrends.index.operators import URL
-from techtrends.index.query import And, Field, Node, Not, with_fields
+from techtrends.index.query import Field, Node, Not, Or, with_fields
 from techtrends.model import Key
 from techtrends.store import jobs
 from techtrends.store.comments import indexing
@@ -39,10 +40,16 @@ def for_comments(desk: Desk, node: Node) -> Node:
     return with_fields(node, as_threads)
 
 
-def outside_hiring(desk: Desk, node: Node) -> Node:
+def outside_hiring(desk: Desk) -> tuple[Node, ...]:
+    """What leaves out the monthly threads of jobs, job seekers and freelancers, if any are held."""
+    by_account = Or(tuple(Field("author", name) for name in HIRING_ACCOUNTS))
+    posts = Matches(desk.snapshot.posts, Compiler(titles_only=False).exact(by_account))
     with desk.workspace.db.read() as connection:
-        threads = jobs.monthly_threads(connection).values()
-    return And((node, Not(_in_threads(threads)))) if threads else node
+        threads = {
+            *jobs.monthly_threads(connection).values(),
+            *indexing.threads_of(connection, posts.ids.tolist()),
+        }
+    return (Not(_in_threads(threads)),) if threads else ()
 
 
 def _in_threads(threads: Iterable[Key]) -> Field:

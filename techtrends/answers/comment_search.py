@@ -19,7 +19,7 @@ from techtrends.index.comment_pages import CommentPages, Reordering, Rest
 from techtrends.index.comments.schema import thread_key
 from techtrends.index.loosening import loosened
 from techtrends.index.paging import CHANGED_ORDER, Cursor
-from techtrends.index.query import Field, Node, wanted, wanted_tokens
+from techtrends.index.query import And, Field, Node, wanted, wanted_tokens
 from techtrends.index.scope import Scope
 from techtrends.index.search import MatchMode
 from techtrends.store import documents
@@ -48,18 +48,19 @@ class CommentSearch:
         node, question = typed, None
         notices = self._collection.notices(shelf.knowing(typed, desk.topics), scope)
         # Jobs name so many technologies that they would crowd out what people say of them.
-        is_talk = post is None and not self._mode.of_jobs
-        talk = partial(outside_hiring, desk) if is_talk else lambda node: node
+        talk = outside_hiring(desk) if post is None and not self._mode.of_jobs else ()
         if self._mode.match == "meaning" and not self._mode.raw:
-            node, optional = loosened(typed, desk.topics, lambda each: self.count(talk(each)))
+            node, optional = loosened(
+                typed, desk.topics, lambda each: self.count(And((each, *talk)))
+            )
             question = _question(typed)
             if optional:
                 lacking = " or ".join(f"'{word}'" for word in optional)
                 notices.append(f"Few {shelf.noun} have every word, so these may lack {lacking}.")
         thread = None if post is None else _thread_of(desk, post)
         sought = for_comments(desk, node)
-        matches, said = shelf.matching(sought, scope, thread), talk(sought)
-        leading = matches if said is sought else shelf.matching(said, scope)
+        matches = shelf.matching(sought, scope, thread)
+        leading = shelf.matching(And((sought, *talk)), scope) if talk else matches
         marker = Marker(desk, as_jobs_write(node) if self._mode.of_jobs else node)
         sort = asked.order if asked.order != "relevance" or len(marker) else "date"
         ranking = Reordering(CANDIDATES, partial(reranked, desk, marker=marker, question=question))

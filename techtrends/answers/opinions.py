@@ -25,6 +25,7 @@ from techtrends.effort import checkpoint
 from techtrends.formats.tables import Table
 from techtrends.index.comments.sampling import fair_sample
 from techtrends.index.interpreter import InterpretedQuery
+from techtrends.index.query import And
 from techtrends.index.search import MatchMode
 from techtrends.index.snippets import Highlights
 from techtrends.store import comments
@@ -101,7 +102,7 @@ class OpinionsRequest(FromSources[Opinions]):
         subject, shelf = subject_of(desk, query, node), collection.shelf(desk.snapshot)
         scope = self.scope(desk.snapshot)
         # A job advertises, and is no testimony.
-        matches = shelf.matching(outside_hiring(desk, for_comments(desk, node)), scope)
+        matches = shelf.matching(And((for_comments(desk, node), *outside_hiring(desk))), scope)
         reader = OpinionReader(subject.names, subject.is_company)
         ids = fair_sample(matches, MOST_READ, reader.likely_phrases())
         sides: dict[bool, list[Voice]] = {True: [], False: []}

@@ -44,3 +44,14 @@ def test_jobs_come_last_and_are_all_there(tt):
 def test_jobs_do_not_pass_for_the_answers_to_a_question(tt):
     found, _ = listed(tt, "why do we leave kafka")
     assert sorted(found[:2]) == TALK
+
+
+def test_job_seekers_come_last_too(workspace):
+    say(
+        workspace,
+        *(job("Technologies: Kafka", "2024-03", parent=8) for _ in range(3)),
+        job("We ran Kafka for years.", "2024-03", parent=7, id=71),
+    )
+    publish(workspace, thread("2024-03", 8, "Who wants to be hired?"), post("Queues", id=7))
+    found, _ = listed(TechTrends(workspace), "kafka", sort="popularity")
+    assert (found[0], len(found)) == ("71", 4)
