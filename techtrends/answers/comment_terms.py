@@ -84,8 +84,9 @@ class CommentStudy:
         if report.baseline and not (report.terms or report.note):
             report.note = "No term rose by more than chance would explain."
         rate = self._desk.workspace.settings.topics.false_discovery_rate
-        if any((term.q_value or 0) > rate for term in report.terms):
-            doubt = f"The last terms, whose q_value is over {rate}, may well have risen by chance."
+        if weak := sum((term.q_value or 0) > rate for term in report.terms):
+            last = f"{weak} terms" if weak > 1 else "term"
+            doubt = f"The last {last} may well have risen by chance."
             report.note = f"{report.note or ''} {doubt}".strip()
         return report
 

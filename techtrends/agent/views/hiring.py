@@ -59,7 +59,8 @@ def hiring(tt: TechTrends, asked: HiringRequest) -> HiringBrief:
             *notices(reply),
             None if any(row.total for row in rows) else nothing_held("jobs"),
             *flaws(rows, asked.interval),
-            "Jobs that are not remote, hybrid or onsite don't say.",
+            "Jobs that are not remote, hybrid or onsite don't say. The thread has asked for"
+            " 'onsite' only since June 2015.",
             "No technology rose or fell clearly." if is_steady else None,
         ],
         periods=[name_of(row.start, asked.interval) for row in rows],

@@ -13,9 +13,10 @@ import { allOf, listJobs, toJobs } from "./state.js";
 
 // These charts have no bands that would show how little fewer jobs say.
 const LEAST_FOR_A_SHARE = 10;
+const ONSITE_ASKED_FOR = "2015-06-01";
 
 /** Each of `lines` is a label, a query, and the fields of a row that are its count and total. */
-function chart({ request, status }, reply, lines, measure, words) {
+function chart({ request, status }, reply, lines, measure, words, remark) {
   const point = (row, count, total) => ({
     ...row,
     count: row[count],
@@ -40,7 +41,7 @@ function chart({ request, status }, reply, lines, measure, words) {
     },
   };
   const csv = address("/hiring", { ...request, format: "csv" });
-  return el("section.panel", figure({ ...model, ...words, csv }, handlers));
+  return el("section.panel", figure({ ...model, ...words, csv }, handlers), remark);
 }
 
 function tiles({ request }, reply) {
@@ -77,6 +78,16 @@ export async function volumeView(plan) {
     key,
     "jobs",
   ]);
+  const waysWords = {
+    title: "Remote or not, per 100 jobs",
+    scope: `${scope}, from ${LEAST_FOR_A_SHARE} jobs up; some don’t say`,
+  };
+  const habit =
+    reply.results.some(({ start, jobs }) => jobs >= LEAST_FOR_A_SHARE && start < ONSITE_ASKED_FOR) &&
+    el(
+      "p.quiet.gap-note",
+      "The thread has asked firms to write “onsite” only since June 2015, so few did before.",
+    );
   return [
     notices,
     tiles(plan, reply),
@@ -87,10 +98,7 @@ export async function volumeView(plan) {
         scope,
       }),
       reply.results.some(({ jobs }) => jobs >= LEAST_FOR_A_SHARE) &&
-        chart(plan, reply, ways, "percent", {
-          title: "Remote or not, per 100 jobs",
-          scope: `${scope}, from ${LEAST_FOR_A_SHARE} jobs up; some don’t say`,
-        }),
+        chart(plan, reply, ways, "percent", waysWords, habit),
     ),
   ];
 }

@@ -24,12 +24,13 @@ const namesSomething = ({ query, has_words }) =>
   /(?<![\w-])(topic|company):/i.test(query) || (has_words && !query.includes("*"));
 
 /** What was read, with the way to all that could have been. */
-function sample({ read, total, query }, scope) {
+function sample({ read, total, query }, scope, status) {
   const source = scope.source.length ? scope.source : "all";
   const href = address("/explore", { query, in: "comments", ...scope, source, list: "counted" });
   const comments = el("a", { href }, counted(total, "comment"));
   const which = read < total ? `a sample of ${whole(read)} of the ` : "the ";
-  return [which, comments, total === 1 ? " that names it" : " that name it"];
+  const where = published(status, "jobs") ? " outside the hiring threads" : "";
+  return [which, comments, total === 1 ? " that names it" : " that name it", where];
 }
 
 async function wholeGroup(asked, side, aspect, signal) {
@@ -100,7 +101,7 @@ export async function opinionsView(subject, scope, status, { quoted }) {
     return [none(`No comment names “${reply.subject}”, ${scopeName(scope)}.`), notices];
   if (!reply.praise.length && !reply.complaints.length)
     return [
-      none(`No sentence clearly judges “${reply.subject}” in `, sample(reply, scope), "."),
+      none(`No sentence clearly judges “${reply.subject}” in `, sample(reply, scope, status), "."),
       notices,
     ];
   const sides = () => Object.keys(SIDES).map((side) => sideView(reply, side, asked, quoted));
@@ -109,7 +110,7 @@ export async function opinionsView(subject, scope, status, { quoted }) {
     el(
       "p.quiet",
       `Quoted about ${reply.subject} from `,
-      sample(reply, scope),
+      sample(reply, scope, status),
       ". A person counts once on a side.",
     ),
     notices,
