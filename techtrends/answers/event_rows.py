@@ -7,6 +7,7 @@ from typing import Any
 
 from sqlalchemy import Connection
 
+from techtrends.analysis.event_records.summing import is_summed
 from techtrends.analysis.events.records import Role, Status
 from techtrends.answers.results import Discussion, as_discussion, discussion_url
 from techtrends.formats.tables import Table
@@ -69,6 +70,8 @@ class EventRow:
     # The report that states that figure: `post`, if it does.
     figure_post: int | None
     figure_sentence: str | None
+    # Whether the monthly sums count that figure.
+    in_sums: bool
     parties: list[EventParty]
     # The most discussed reports; for one event alone, all of them in order of time.
     threads: list[EventReport]
@@ -121,11 +124,22 @@ def rows_of(
             headcount=record.headcount,
             figure_post=stating and stating.id,
             figure_sentence=stating and stating.sentence,
+            in_sums=_is_summed(record, reports[record_id]),
             parties=[EventParty(one.company_id, one.name, one.role) for one in parties[record_id]],
             threads=list(map(_report, threads)),
         )
         rows.append(row)
     return rows
+
+
+def summed_ids(connection: Connection, records: Sequence[Any]) -> list[int]:
+    reports = _by_record(event_records.reports(connection, (record.id for record in records)))
+    return [record.id for record in records if _is_summed(record, reports[record.id])]
+
+
+def _is_summed(record: Any, reports: list[Any]) -> bool:
+    said = [(report.sentence, report.states_figure) for report in reports]
+    return is_summed(record.event, record.status, said)
 
 
 def _by_record(rows: Iterable[Any]) -> dict[int, list[Any]]:

@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import Any, ClassVar
 
 from techtrends.answers.event_filters import EventFilters
-from techtrends.answers.event_rows import Money
+from techtrends.answers.event_rows import Money, summed_ids
 from techtrends.answers.reply import Reply
 from techtrends.answers.request import Desk
 from techtrends.formats.tables import Table
@@ -14,7 +14,7 @@ from techtrends.store import event_records
 
 @dataclass
 class AmountSum(Money):
-    # How many events state an amount in this currency.
+    # How many events it is the sum of.
     events: int
 
 
@@ -51,14 +51,15 @@ class EventSums(Reply):
 
 @dataclass(frozen=True, kw_only=True)
 class EventSumsRequest(EventFilters[EventSums]):
-    """Events by month and kind, with the sums of the amounts and headcounts that they state."""
+    """Events by month and kind, with the sums of their settled amounts and headcounts."""
 
     path = "/events/sums"
 
     def answer(self, desk: Desk) -> EventSums:
         wanted, notices, _ = self.selected(desk)
         with desk.workspace.db.read() as connection:
-            rows = event_records.sums(connection, wanted)
+            summed = summed_ids(connection, event_records.with_figures(connection, wanted))
+            rows = event_records.sums(connection, wanted, summed)
         months = groupby(rows, lambda row: (row.month, row.event))
         return EventSums([_month(list(by_currency)) for _, by_currency in months], notices)
 
@@ -68,7 +69,7 @@ def _month(rows: list[Any]) -> EventMonth:
         month=rows[0].month,
         event=rows[0].event,
         events=sum(row.events for row in rows),
-        called_off=sum(row.events - row.standing for row in rows),
+        called_off=sum(row.called_off for row in rows),
         headcount=int(sum(row.headcount for row in rows)) or None,
         with_headcount=sum(row.with_headcount for row in rows),
         amounts=[

@@ -70,6 +70,7 @@ _COLUMNS = {
         *_of(_WHOLE, "amount", "headcount", "posts"),
         *_of(_TEXT, "currency", "sentence", "figure_sentence", "title", "url", "discussion"),
         ("confidence", _REAL),
+        ("in_sums", _FLAG),
         ("parties", pa.list_(pa.struct(_PARTY))),
         ("reports", pa.list_(_WHOLE)),
     ],

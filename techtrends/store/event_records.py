@@ -7,6 +7,7 @@ import orjson
 from sqlalchemy import Connection
 
 from techtrends.analysis.events.names import firm_key
+from techtrends.analysis.events.records import CALLED_OFF
 from techtrends.store.database import LISTED, as_json
 
 _IN = "IN (SELECT value FROM json_each(:{}))".format
@@ -51,7 +52,7 @@ class Selection(NamedTuple):
         parties = "CROSS JOIN event_parties ON record_id = id" if self.by_party else ""
         return f"event_records {parties} WHERE {' AND '.join(filter(conditions.get, conditions))}"
 
-    def ask(self, connection: Connection, query: str) -> Sequence[Any]:
+    def ask(self, connection: Connection, query: str, **more: Collection[int]) -> Sequence[Any]:
         firms = self.firms or ()
         lists = {
             "events": self.events,
@@ -59,6 +60,7 @@ class Selection(NamedTuple):
             "posts": self.posts or (),
             "ids": [firm.company for firm in firms if firm.company],
             "keys": [firm.key for firm in firms if not firm.company],
+            **more,
         }
         given = self._asdict() | {name: as_json(values) for name, values in lists.items()}
         return connection.exec_driver_sql(query, given).all()
@@ -146,16 +148,22 @@ def firms_beginning(connection: Connection, typed: str, limit: int) -> list[Name
     return list(map(NamedFirm._make, rows))
 
 
-def sums(connection: Connection, wanted: Selection) -> Sequence[Any]:
-    """By month, kind and currency, newest first. What was called off adds to no figure."""
-    stands = "FILTER (WHERE status IS NULL OR status NOT IN ('blocked', 'abandoned'))"
+def with_figures(connection: Connection, wanted: Selection) -> Sequence[Any]:
+    query = f"SELECT id, event, status FROM {wanted.rows} AND coalesce(amount, headcount)"
+    return wanted.ask(connection, query)
+
+
+def sums(connection: Connection, wanted: Selection, summed: Collection[int]) -> Sequence[Any]:
+    """By month, kind and currency, newest first. Only the `summed` records add to a figure."""
+    stands = f"FILTER (WHERE id {_IN('summed')})"
     return wanted.ask(
         connection,
         f"""
         SELECT strftime('%Y-%m', {wanted.dated_by}, 'unixepoch') AS month, event, currency,
-            count(*) AS events, count(*) {stands} AS standing,
+            count(*) AS events, count(*) FILTER (WHERE status IN {CALLED_OFF}) AS called_off,
             total(amount) {stands} AS amount, count(amount) {stands} AS with_amount,
             total(headcount) {stands} AS headcount, count(headcount) {stands} AS with_headcount
         FROM {wanted.rows} GROUP BY 1, 2, 3 ORDER BY 1 DESC, 2, 3
         """,
+        summed=summed,
     )

@@ -133,6 +133,17 @@ EVENTS = [
     [launch("2020-03-02T02:00", "Wibblet introduces Lantern Pro")],
     [launch("2020-03-09", "Wibblet brings a dark theme to its billing dashboard")],
     [launch("2020-03-13", "Wibblet adds passkeys, quotas and audit trails to the dashboard")],
+    [
+        deal("2014-02-01", "Cisco to buy Vexora", "cisco", "Vexora"),
+        claim(
+            "2014-04-01",
+            "acquisition",
+            "Cisco drops its Vexora deal as Dell wins",
+            *("cisco:buyer", "dell:buyer", "Vexora:target"),
+            status="abandoned",
+        ),
+    ],
+    [deal("2014-02-09", "Dell bids for Vexora", "dell", "Vexora")],
 ]
 CLAIMS = [each for event in EVENTS for each in event]
 

@@ -54,6 +54,13 @@ def firms(events, name):
         ("Jane Okafor steps down as CEO of Zorblat", "management", ["Zorblat"]),
         ("Zorblat Acquires Rival Wibblet In $2B Deal", "acquisition", ["Zorblat", "Wibblet"]),
         ("Gmail is down", "damage", ["google"]),
+        ("Crypto exchange Gemini fined $9M", "legal", ["Gemini"]),
+        ("Regulator fines X-Zorb over location data", "legal", ["X-Zorb"]),
+        ("We're joining Dropbox", "acquisition", ["dropbox"]),
+        ("Intel sells its modem business", "acquisition", ["intel"]),
+        ("Garmin has sold its last pager", "acquisition", []),
+        ("Xiaoming Zhu Joins Meta", "acquisition", []),
+        ("Jane Okafor of Stripe joins Microsoft", "acquisition", []),
         ("Xbox lays off 650 people", "layoffs", ["microsoft"]),
     ],
 )

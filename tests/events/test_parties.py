@@ -38,6 +38,7 @@ def cast(report):
         ("Stripe, Advent offer to buy PayPal", "Stripe buyer, Advent buyer, PayPal target"),
         ("Intel sells Wibblet to Zorblat", "Intel seller, Wibblet target, Zorblat buyer"),
         ("Wibblet rejects Oracle's $5B bid", "Wibblet target, Oracle buyer"),
+        ("Oracle, Cisco cancel $2B deal", "Oracle None, Cisco None"),
         ("Oracle Gobbles Up Wibblet", "Oracle buyer, Wibblet target"),
         ("SoftBank Group to Acquire Wibblet", "SoftBank Group buyer, Wibblet target"),
         ("The Wibblet Quantum team is joining Google", "Wibblet Quantum target, Google buyer"),
@@ -86,6 +87,7 @@ def test_each_firm_has_its_role(read, name, title, expected):
         ("layoffs", "Argentina cuts 15,000 jobs"),
         ("legal", "South Korea sues Kim Okafor"),
         ("launch", "Introducing Zorblat, a parser for logs"),
+        ("launch", "Inkscape launches a plug-in store"),
         ("fraud", "Netflix Executive Sentenced to Prison for Taking Kickbacks from Vendors"),
         ("fraud", "Intel co-founder charged with insider trading"),
         ("fraud", "Brit founder convicted of defrauding investors"),
@@ -131,6 +133,8 @@ def test_spellings_of_a_firm_share_a_key():
         ("acquisition", "Judge blocks Acme-Initech merger", "blocked"),
         ("acquisition", "Acme and Initech call off their merger", "abandoned"),
         ("acquisition", "Acme's Initech deal falls through", "abandoned"),
+        ("acquisition", "Acme to terminate its merger with Initech", "abandoned"),
+        ("acquisition", "Investors urge Acme to abandon its bid for Initech", "announced"),
         ("acquisition", "Bars stay open as Acme buys a brewery", "announced"),
         ("acquisition", "Inside the Initech takeover", None),
         ("funding", "Acme raises $5M", "completed"),
@@ -201,4 +205,4 @@ WORDS = st.sampled_from(GLUE.split()) | st.text(max_size=3)
 def test_any_text_gives_distinct_parties_that_it_names(read, name, text):
     parties = read(name, text).parties
     assert len({party.company or firm_key(party.name) for party in parties}) == len(parties)
-    assert all(party.name in text and party.role in ROLES[name] for party in parties)
+    assert all(party.name in text and party.role in (*ROLES[name], None) for party in parties)

@@ -23,6 +23,7 @@ TEXT_LIMIT = 10_000
 _TELLING_SLOT = 1.0
 _CURRENCY_SIGNS = frozenset("$€£")
 _OPENS_OBJECT = _CURRENCY_SIGNS | {"a", "an", "the", "all", "its", "their", "your"}
+_ENDINGS = frozenset({"group", "holding", "holdings", "technologies", "platforms", "industries"})
 MODEL_FILE = DATA / "model.json"
 
 
@@ -113,12 +114,14 @@ class Linker:
         """A large register has most ordinary words as names, too many to weigh them all."""
         if name.grade != "distinct" and last == first + 1 and _is_plain_word(line, first):
             return True
+        if len(name.spelling) == 1 and _is_in_compound(line, first):
+            return True
         if name.grade == "known word":
             return self._recogniser.slot_score(line, first, last) < _TELLING_SLOT
         return name.grade == "frequent word"
 
     def _candidates(self, line: Line) -> list[Candidate]:
-        listed = [_with_legal_form(line, found) for found in self.names.candidates(line)]
+        listed = [_with_ending(line, found) for found in self.names.candidates(line)]
         kept: list[Candidate] = []
         for candidate in _by_place(listed, list(self._recogniser.outside_firms(line))):
             if not kept or kept[-1].last <= candidate.first:
@@ -146,9 +149,19 @@ def _is_plain_word(line: Line, position: int) -> bool:
     return line.word(position - 1) == "to" and has_object
 
 
-def _with_legal_form(line: Line, candidate: Candidate) -> Candidate:
-    """Target Corp is the company, whatever Target alone may be."""
+def _is_in_compound(line: Line, letter: int) -> bool:
+    """A letter begins and ends many names, such as X-Mode and Direct-X."""
+    hyphens = [place for place in (letter - 1, letter + 1) if line.word(place) == "-"]
+    return any(line.touches_next(place - 1) and line.touches_next(place) for place in hyphens)
+
+
+def _with_ending(line: Line, candidate: Candidate) -> Candidate:
+    """SoftBank Group is one name, and Target Corp is the company whatever Target alone may be."""
     first, last, names = candidate
+    is_plain = names[0].grade in PLAIN_GRADES
+    if line.word(last) in _ENDINGS and line.is_capitalised(last) and not is_plain:
+        last += 1
+        candidate = Candidate(first, last, names)
     form = last + 1 if line.word(last) == "," else last
     if line.word(form) not in LEGAL_FORMS or not line.is_capitalised(form):
         return candidate

@@ -6,6 +6,7 @@ from itertools import combinations
 from techtrends.analysis.event_records.claims import ONE_FIRM_EACH, Claim, Firm
 from techtrends.analysis.event_records.evidence import Spans, spans_of
 from techtrends.analysis.event_records.traits import TIERS, agree, differences
+from techtrends.analysis.events.records import CALLED_OFF
 from techtrends.times import DAY
 
 _OUTAGE_DAYS, _RECALL_DAYS, _LAUNCH_DAYS = 1.25, 21, 7
@@ -134,7 +135,7 @@ def _by_particulars(earlier: Claim, later: Claim, shared: list[Firm], days: floa
         # A round that grew before it closed, unless a conflict says that it is another.
         is_vague = bool(earlier.amount and later.amount) or (is_vague and not later.traits)
     # "Judge blocks Acme's merger" leaves out the other side, which everyone knows by then.
-    is_outcome = later.report.status in ("blocked", "abandoned") and later.event == "acquisition"
+    is_outcome = later.report.status in CALLED_OFF and later.event == "acquisition"
     is_likely = is_small or is_vague or (is_outcome and len(later.firms) == 1)
     return Bond.WEAK if is_likely else Bond.NONE
 

@@ -145,6 +145,9 @@ class Claim:
         """Whether it names the firm, as a party or not."""
         return firm.is_among(self.firms) or firm.lemmas <= self.words
 
+    def opens_with_buyer_of(self, other: "Claim") -> bool:
+        return any(self._text.startswith(firm.stem) for firm in other.firms_as("buyer"))
+
     @cached_property
     def _text(self) -> str:
         return self.sentence.lower()

@@ -58,7 +58,8 @@ def grouped(pool: Pool, claims: Iterable[Claim]) -> list[list[Claim]]:
     first_of: dict[Claim, Claim] = {}
     for claim in sorted(claims, key=_ORDER):
         offers = [(strength, other) for other, strength in pool.bonded(claim) if other in first_of]
-        offers.sort(key=lambda offer: (offer[0], offer[1].order), reverse=True)
+        # "Acme drops its bid, and Globex wins" ends Acme's deal, though it has a bond with both.
+        offers.sort(key=lambda o: (o[0], claim.opens_with_buyer_of(o[1]), o[1].order), reverse=True)
         own, tried = [claim], set[Claim]()
         for strength, other in offers:
             first = first_of[other]
@@ -137,10 +138,8 @@ def _have_other_sides(one: list[Claim], other: list[Claim]) -> bool:
 
 
 def _sides(group: list[Claim]) -> list[Firm]:
-    """Any firm of a deal, but of a case the two most named, since its reports cite other cases."""
+    """The two firms most named, since reports also cite rival bids and other cases."""
     named = Counter(firm for claim in group for firm in claim.firms)
-    if group[0].event != "legal":
-        return list(named)
     by_name = Counter(firm.party.company or firm.stem for firm in named.elements())
     least = by_name.most_common(2)[-1][1]
     return [firm for firm in named if by_name[firm.party.company or firm.stem] >= least]

@@ -5,7 +5,7 @@ import re
 HEARSAY = re.compile(
     r"\b(?:reportedly|(?<!open[ -])sources?|rumou?r\w*|(?:said|expected|set) to|could|might|nears"
     r"|(?<!\bin )may [a-z]+|nearing|verge|talks|poised|prepar\w+|analysts?|seeks?|seeking|at risk"
-    r"|(?<!hugging )faces?)\b|\breports?(?: says?\b|:|$)"
+    r"|(?<!hugging )faces?)\b|\breports?(?: says?\b|:)|\W reports?$"
 )
 FORECAST = re.compile(
     r"\b(?:plan(?:s|ning)?|will|coming|ahead|expected to|at risk"

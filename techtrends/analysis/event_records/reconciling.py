@@ -7,7 +7,7 @@ from typing import NamedTuple, get_args
 from techtrends.analysis.event_records.bonds import GUESSING_DAYS
 from techtrends.analysis.event_records.claims import Claim, Firm, firm_of
 from techtrends.analysis.event_records.evidence import OVER_DAYS
-from techtrends.analysis.events.records import Amount, Party, Role, Status
+from techtrends.analysis.events.records import CALLED_OFF, Amount, Party, Role, Status
 from techtrends.times import DAY
 
 # Figures this close support each other: "$83B" is "$82.7B" rounded.
@@ -47,7 +47,7 @@ def reconciled(claims: Sequence[Claim]) -> EventRecord:
     def clarity(claim: Claim) -> tuple[object, ...]:
         said = claim.report
         # What was called off must not read as if it stood.
-        calls_off = said.status == status and status in ("blocked", "abandoned")
+        calls_off = said.status == status and status in CALLED_OFF
         figures = (said.amount == amount) + (said.headcount == headcount)
         cast = sum(1 if firm_of(party).is_among(firms) else -1 for party in said.parties)
         is_news = not (claim.looks_back or claim.is_hearsay)

@@ -3,9 +3,10 @@
 These are rules and not weights, so that no strength of the other words can outvote them.
 """
 
-from techtrends.analysis.companies.legal_names import TRADE_WORDS
+from collections.abc import Sequence
+
 from techtrends.analysis.events.cues import Cue
-from techtrends.analysis.events.names import kinds
+from techtrends.analysis.events.records import Party
 from techtrends.analysis.events.sentences import FIRM, PREPOSITIONS, Sentence, word_set
 
 _ESSAY_OPENERS = word_set("how why what whether should could would does did is are can if")
@@ -41,6 +42,10 @@ _OTHER_STRIKES = word_set("air bird copyright dmca three rent debt climate data 
 _STRUCK = word_set("deal deals agreement partnership gold price prices balance fear")
 # "Acme fires worker who led strike" reports the firing.
 _RECALLED = word_set("led organized organizing organizer organizers organised")
+_BUSINESSES = word_set(
+    """business businesses unit units division divisions arm subsidiary operations assets brand
+    brands shares holdings company startup studio team we itself to"""
+)
 _BEFORE_MONTH = word_set("on in by of from until since last next this early late")
 _LOOKING_BACK = word_set("ago previously formerly once anniversary")
 
@@ -70,8 +75,6 @@ def is_asserted(sentence: Sentence, name: str, cue: Cue) -> bool:
         return False
     if name == "strike" and not _is_labour(sentence, cue):
         return False
-    if name == "acquisition" and cue.group == "joins" and _opens_with_a_person(before):
-        return False
     if cue.text == "hackers" and sentence.word(cue.first - 1) in ("sues", "sue", "sued"):
         return False
     if name == "legal" and cue.group != "sues":
@@ -83,6 +86,19 @@ def is_asserted(sentence: Sentence, name: str, cue: Cue) -> bool:
         and _RETRACTIONS.isdisjoint(words[cue.last + 1 : cue.last + 4])
         and _CLOSING_DENIALS.isdisjoint(words[cue.last + 1 :][-3:])
     )
+
+
+def is_a_deal(sentence: Sentence, cues: list[Cue], parties: Sequence[Party]) -> bool:
+    """People join firms too, and firms sell goods, so what changes hands must be a business."""
+    roles, groups = {party.role for party in parties}, {cue.group for cue in cues}
+    if groups == {"joins"}:
+        subject = sentence.words[: cues[0].first]
+        is_firm = "of" not in subject and not roles.isdisjoint(("target", "partner"))
+        return is_firm or not _BUSINESSES.isdisjoint(subject)
+    if groups == {"sells"} and roles == {"seller"}:
+        sold = sentence.words[cues[-1].last + 1 :]
+        return not (sold and _BUSINESSES.isdisjoint(sold))
+    return True
 
 
 def is_background(sentence: Sentence, cue: Cue) -> bool:
@@ -118,12 +134,6 @@ def _is_labour(sentence: Sentence, cue: Cue) -> bool:
     # "Acme strike" is a noun, and "Acme strikes" a verb.
     is_of_firm = before == FIRM and cue.text != "strikes"
     return is_at_firm or is_of_firm or not _LABOUR.isdisjoint(sentence.words)
-
-
-def _opens_with_a_person(words: list[str]) -> bool:
-    """One who joins a firm is hired, not bought, but "Morgan Labs" is no person."""
-    is_named = len(words) > 1 and kinds().get(words[0]) == "person"
-    return is_named and TRADE_WORDS.isdisjoint(words) and "'s" not in words
 
 
 def _is_month(sentence: Sentence, position: int) -> bool:

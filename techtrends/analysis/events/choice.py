@@ -1,6 +1,7 @@
 """Chooses the parties among a sentence's possible names, by logistic regressions."""
 
 import gzip
+import re
 from collections import Counter
 from functools import cache
 from itertools import groupby, product, repeat
@@ -8,9 +9,9 @@ from itertools import groupby, product, repeat
 import orjson
 
 from techtrends.analysis.events import fraud
-from techtrends.analysis.events.names import firm_key, makers
+from techtrends.analysis.events.names import NO_MAKER, firm_key, makers
 from techtrends.analysis.events.records import ROLES, Party, Role
-from techtrends.analysis.events.sentences import DATA
+from techtrends.analysis.events.sentences import DATA, word_set
 from techtrends.analysis.events.slot_features import after, before, cast_features, features, inside
 from techtrends.analysis.events.slots import Slots
 from techtrends.analysis.odds import probability_of
@@ -25,6 +26,9 @@ _FRAUD_THRESHOLD = 0.65
 _REPEAT_COST = 3.0
 # The choices of roles grow as a power of this.
 _MOST_SIDES = 4
+_ONE_SIDED = (("buyer",), ("target",))
+_TRADES = re.compile(r"(?i)\b(?:acquir|buy|bought|sell|sold|purchas|bid|offer|tak|stake)")
+_FIRM_WORDS = word_set("firm company startup exchange")
 
 Tables = dict[str, dict[str, float]]
 
@@ -47,9 +51,11 @@ class Chooser:
         for span in sorted(self._spans(name, slots), key=lambda span: span.start):
             written = slots.name(span)
             linked = slots.sentence.firms.get(span.start)
-            maker = None if linked else makers().get(written.lower())
+            # "Crypto firm Gemini" only shares a product's name.
+            is_firm = linked or slots.sentence.word(span.start - 1) in _FIRM_WORDS
+            maker = None if is_firm else makers().get(written.lower())
             # A product stands for its maker, which is not thereby bought, funded or accused.
-            if not (maker and name in ("acquisition", "funding", "fraud")):
+            if maker != NO_MAKER and not (maker and name in ("acquisition", "funding", "fraud")):
                 company = linked.company if linked else maker
                 firms.setdefault(company or firm_key(written), (span, company))
         chosen = list(firms.values())
@@ -100,6 +106,9 @@ class Chooser:
             return sum(map(dict.__getitem__, scores, roles)) - _REPEAT_COST * repeats
 
         best = max(product(ROLES[name], repeat=len(sides)), key=merit)
+        if len(spans) == 2 and best in _ONE_SIDED and not _TRADES.search(slots.sentence.text):
+            # "Acme and Initech call off their deal" does not say which was to buy the other.
+            return dict.fromkeys(spans)
         return {span: role for side, role in zip(sides, best, strict=True) for span in side}
 
     def _with_shared(self, name: str) -> dict[str, float]:

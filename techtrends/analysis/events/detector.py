@@ -7,6 +7,7 @@ from itertools import repeat
 
 from techtrends.analysis.companies.records import Mention
 from techtrends.analysis.events import fraud
+from techtrends.analysis.events.assertion import is_a_deal
 from techtrends.analysis.events.cases import UNLISTED, Case, Reader
 from techtrends.analysis.events.choice import PARTIES_FILE
 from techtrends.analysis.events.network import NETWORK_FILE
@@ -98,6 +99,8 @@ class EventDetector:
         if not report.parties and confidence < least:
             return []
         if case.name == "fraud" and not report.parties and not fraud.is_corporate(case.sentence):
+            return []
+        if case.name == "acquisition" and not is_a_deal(case.sentence, case.cues, report.parties):
             return []
         return report.events(case.name, round(confidence, 3), case.sentence.text.strip(), in_title)
 

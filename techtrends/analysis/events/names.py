@@ -7,6 +7,8 @@ from techtrends.analysis.companies.base import shipped_companies
 from techtrends.analysis.companies.legal_names import TRADE_WORDS, identity, short_name
 from techtrends.analysis.events.sentences import read_lines
 
+# What products.txt has as the maker of a community's project.
+NO_MAKER = "-"
 # What one report adds to a name and the next leaves out: Neptune.ai, Neptune AI, Neptune Labs.
 _OPTIONAL_ENDING = re.compile(
     r"(?<=\w\w)(?:\.(?:ai|io|com|co|dev|app|sh|so|fm|tv|net|org)"

@@ -46,6 +46,7 @@ ROLES: dict[str, tuple[Role | None, ...]] = {
     "management": ("employer",),
 }
 Status = Literal["announced", "completed", "blocked", "abandoned"]
+CALLED_OFF = ("blocked", "abandoned")
 
 
 class Amount(NamedTuple):

@@ -1,6 +1,5 @@
 """A sentence as the choice of parties reads it: its possible names, lists and telling words."""
 
-import re
 from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
@@ -16,7 +15,6 @@ from techtrends.analysis.events.spans import candidates, shape
 from techtrends.preprocess.capitals import is_title_case
 
 _JOINS_LIST = word_set(", and")
-_ENDING = re.compile(r" (?:Group|Holdings?|Technologies|Platforms|Industries)\b")
 _NAMELIKE = ("rare", "famous", "dotted", "product", "ending", FIRM)
 
 
@@ -48,17 +46,11 @@ def _anchors(sentence: Sentence, name: str) -> list[Anchor]:
     return found
 
 
-def _with_ending(firm: Mention, text: str, offset: int) -> Mention:
-    """The verb of "Acme Group to buy" is Acme's, though the linker knows it as Acme alone."""
-    ending = _ENDING.match(text, max(firm.end - offset, 0))
-    return firm._replace(end=firm.end + len(ending[0])) if ending else firm
-
-
 class Slots:
     """One sentence, read for one class of event."""
 
     def __init__(self, name: str, text: str, mentions: Sequence[Mention], offset: int = 0) -> None:
-        firms = [_with_ending(each, text, offset) for each in mentions if each.company]
+        firms = [each for each in mentions if each.company]
         self.sentence = sentence = Sentence(text, firms, offset)
         self.outside = {m.name for m in mentions if not m.company}
         self.case = "Title" if is_title_case(text.split()) else "plain"

@@ -108,8 +108,8 @@ def _is_modifier(word: str) -> bool:
 
 
 def _is_no_firm(shapes: list[str]) -> bool:
-    """People, places and agencies are no firms, though "Morgan Motors" is one."""
+    """People, places, agencies and projects are no firms, though "Morgan Motors" is one."""
     if len(shapes) > 1 and shapes[-1] == "ending":
         return False
     is_person = shapes[0] == "person" and not shapes[-1].endswith("frequent")
-    return is_person or _NO_FIRM_ALONE.issuperset(shapes) or shapes[-1] == "authority"
+    return is_person or _NO_FIRM_ALONE.issuperset(shapes) or shapes[-1] in ("authority", "software")

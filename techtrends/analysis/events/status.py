@@ -4,7 +4,9 @@ import re
 
 from techtrends.analysis.events.records import Status
 
-_DEAL = r"(?:acqui\w+|merger|takeover|buyout|deal|purchase|sale|bid|offer|ipo|plans?|listing)"
+_DEAL = (
+    r"(?:acqui\w+|merger|takeover|buyout|deal|purchase|sale|bid(?:ding)?|offer|ipo|plans?|listing)"
+)
 _NEAR = r"(?:\W+\w+){0,8}?\W+"
 # "Sues to block" and "could be blocked" have blocked nothing yet.
 _FACT = r"(?<!\bto )(?<!\bbe )(?<!\bnot )(?<!\bmay )(?<!\bcould )(?<!n't )"
@@ -14,10 +16,16 @@ _DROPS = (
 )
 _DROPPED = (
     r"abandoned|called off|scrapped|terminated|cancell?ed|withdrawn|collapse[sd]|is (?:off|dead)"
-    r"|(?:falls|fell) (?:through|apart)"
+    r"|(?:falls|fell) (?:through|apart)|fizzles"
+)
+# "Acme to terminate its merger", but not "is urged to".
+_WILL_DROP = (
+    r"^(?!.*\b(?:urg|ask|seek|su[ei]|threat|want|tr[iy]|mov|press|call\w* on|refus|prepar|not\b))"
+    r".*\bto (?:terminate|abandon|call off)"
 )
 _ABANDONED = (
-    rf"\b{_FACT}(?:{_DROPS}){_NEAR}(?:{_DEAL}|buy)\b|\b{_DEAL}{_NEAR}{_FACT}(?:{_DROPPED})\b"
+    rf"(?:\b{_FACT}(?:{_DROPS})|{_WILL_DROP}){_NEAR}(?:{_DEAL}|buy)\b"
+    rf"|\b{_DEAL}{_NEAR}{_FACT}(?:{_DROPPED})\b"
     rf"|\b(?:failed|abandoned|aborted){_NEAR}{_DEAL}\b|\bno longer (?:buying|acquiring|merging)"
 )
 _BLOCKED = (
@@ -43,7 +51,8 @@ _PHRASES: dict[str, dict[Status, str]] = {
         "blocked": _BLOCKED,
         "completed": _CLOSED,
         "announced": r"\b(?:acquir|buy|bought|merg[ei](?!r)|join|sell|sold|purchas|bid|offer|agree"
-        r"|announc|propos|tak\w+ over|to block|snap|combin|approv|clear|private\b)",
+        r"|announc|propos|tak\w+ over|to block|snap|combin|approv|clear|private\b"
+        r"|confirm|seals|snag|offload|gobbl|deal for [a-z]|(?:take|assume)s? (?:\w+ )?control)",
     },
     "funding": {
         "abandoned": _ABANDONED,

@@ -29,7 +29,8 @@ export function sumsByMonth(sums, filters) {
     table("Sums by month", ["Month", "Kind", "Events", "Jobs", "Amount"], rows, [2, 3, 4]),
     el(
       "p.quiet",
-      "A sum is of the events that state a figure, and leaves out what was blocked or abandoned. ",
+      "A sum is of the events that state a figure. It leaves out rumours, bids, claims in lawsuits, ",
+      "falls in market value, and what was blocked or abandoned. ",
       months.length > MOST_MONTHS && `These are the newest ${MOST_MONTHS} months. `,
       el("a", csv, "Download all months"),
     ),
