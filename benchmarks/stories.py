@@ -43,7 +43,13 @@ def cheap_pass(posts: list[Document], clusters: Sequence[str] | None = None) -> 
     Without labels, the true pairs are those that the full comparison accepts when given all.
     """
     inputs = [
-        Post(post.time, post.title, reading.read(post.title, post.model_text), post.site, post.link)
+        Post(
+            post.time,
+            post.title,
+            reading.read_report(post.title, post.model_text),
+            post.site,
+            post.link,
+        )
         for post in posts
     ]
     features = extract(inputs)

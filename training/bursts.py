@@ -70,7 +70,7 @@ def months(folder: Path, ordinary: Verdicts) -> Iterator[Month]:
             Post(
                 int(datetime.fromisoformat(row["time"]).timestamp()),
                 row["title"],
-                reading.read(row["title"]),
+                reading.read_report(row["title"]),
                 site_of(url),
                 link or None,
                 vector=embedder.embed(row["title"]).tobytes() if key in embedded else b"",

@@ -125,7 +125,7 @@ def _with_readings(db: Database, chunk: dict[str, Any]) -> dict[str, Any]:
     for row in with_text:
         post_id, text, _, title, *_ = row
         if post_id not in known:
-            known[post_id] = new[post_id] = reading.read(title, text)
+            known[post_id] = new[post_id] = reading.read_report(title, text)
         row[1] = known[post_id]
     if new:
         with db.write() as connection:
@@ -143,7 +143,12 @@ def _compare_chunk(chunk: dict[str, Any]) -> list[Tie]:
     if len(rows) < 2:
         return []
     posts = [
-        Post(time, title, text if isinstance(text, bytes) else reading.read(title, text), *rest)
+        Post(
+            time,
+            title,
+            text if isinstance(text, bytes) else reading.read_report(title, text),
+            *rest,
+        )
         for _, text, time, title, *rest in rows
     ]
     ids = np.array([row[0] for row in rows])

@@ -84,6 +84,23 @@ DAYS = {
             at(80.3, "Lumenware brings Dana Ortiz back as CEO"),
         ],
     ],
+    "a famous service's outage, another's beside it, and its next one": [
+        [
+            at(0, "GitHub is down"),
+            at(0.1, "GitHub Down?"),
+            at(0.3, "Tell HN: GitHub is having problems", url=None),
+            at(0.5, "GitHub outage"),
+        ],
+        [at(0.2, "Slack is down")],
+        [at(30, "GitHub is down again"), at(30.2, "Ask HN: Is GitHub down?", url=None)],
+    ],
+    "one cut, with its size told in three ways": [
+        [
+            at(0, "Tarnwick to axe 1,500 workers to save costs"),
+            at(1, "Tarnwick cuts almost 1,600 jobs amid rising costs"),
+            at(2, "Tarnwick is cutting 2k jobs"),
+        ]
+    ],
     "two articles on one small product": [
         [at(0, "Theming Fernwick for a kiosk")],
         [at(3, "Fernwick keyboard shortcuts")],

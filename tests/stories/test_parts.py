@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from techtrends.analysis.stories import candidates, editions, identity, phrases, reading
+from techtrends.analysis.stories import candidates, editions, identity, outages, phrases, reading
 from techtrends.analysis.stories.comparison import FORBIDDEN, compare
 from techtrends.analysis.stories.features import Post, extract
 from techtrends.analysis.stories.joining import Member, join
@@ -14,7 +14,7 @@ from tests.stories.support import unrelated
 
 
 def entry(title, text="", time=0, **fields):
-    return Post(time, title, reading.read(title, text), **fields)
+    return Post(time, title, reading.read_report(title, text), **fields)
 
 
 def strength(*posts):
@@ -86,6 +86,8 @@ def test_the_cheap_pass_keeps_a_bounded_number_of_pairs():
         ("Hiring (Sep 2024)", "Hiring (September 2024)", False),
         ("Sold for $7.5B", "Sold for $7.6B", False),
         ("A leak of 2.5 million records", "A leak of 2.6 million records", False),
+        ("Skylark recalls 11,706 cars", "Skylark recalls 12,000 cars", False),
+        ("Sentenced to 24 months", "Sentenced to 2 years", False),
         ("Notes, part 1 of 2", "Notes, part 2 of 2", True),
         ("Skylark 640 grounded", "Airline grounds 640 Plus 9", False),
         ("Skylark 0-day found", "Skylark 2 is patched", False),
@@ -93,9 +95,25 @@ def test_the_cheap_pass_keeps_a_bounded_number_of_pairs():
     ],
 )
 def test_editions(first, second, differ):
-    names = {"skylark", "plus"}
+    names = {"skylark", "plus", "to"}
     found = [editions.editions_of(title, names.__contains__) for title in (first, second)]
     assert editions.differ(*found) == differ
+
+
+@pytest.mark.parametrize(
+    ("title", "says_down"),
+    [
+        ("Skylark has been down for hours", True),
+        ("Ask HN: Skylark API down again?", True),
+        ("Skylark is experiencing DNS issues", True),
+        ("Skylark's sales are down 40%", False),
+        ("Skylark is shutting down", False),
+        ("Skylark's chief steps down", False),
+        ("Ten good habits that slow your Skylark down", False),
+    ],
+)
+def test_reports_that_a_service_is_down(title, says_down):
+    assert outages.says_down(title) == says_down
 
 
 @settings(max_examples=60)

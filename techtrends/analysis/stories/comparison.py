@@ -5,7 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from techtrends.analysis.stories import bursts, candidates, editions, happenings, reading, voice
+from techtrends.analysis.stories import (
+    bursts,
+    candidates,
+    editions,
+    happenings,
+    outages,
+    reading,
+    voice,
+)
 from techtrends.analysis.stories.features import Features, Post, extract
 from techtrends.analysis.stories.pairs import Pairs
 from techtrends.times import DAY
@@ -190,9 +198,13 @@ def _other_actors(pairs: Pairs, among: np.ndarray) -> tuple[np.ndarray, np.ndarr
 
 
 def _are_turns(posts: Sequence[Post], pairs: Pairs, among: np.ndarray) -> np.ndarray:
-    """A day later, "Acme is sold" is not "Acme is in talks to be sold", nor "is not sold"."""
+    """A day later, "Acme is sold" is not "Acme is in talks to be sold", nor "is not sold".
+
+    And "Acme is down" tells of another outage, or of what has become of this one.
+    """
     among = among & (pairs.gap > DAY / 2) & ~pairs.same_page
-    return pairs.titles_that(voice.is_undone, posts, among) == 1
+    is_down = pairs.titles_that(outages.says_down, posts, among) > 0
+    return is_down | (pairs.titles_that(voice.is_undone, posts, among) == 1)
 
 
 def _share_a_form(pairs: Pairs, among: np.ndarray) -> np.ndarray:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from techtrends.analysis.stories.reading import headline, version_of
 from techtrends.preprocess.tokens import spans
+from techtrends.preprocess.words import STOP_WORDS
 
 Editions = frozenset[tuple[str, str]]
 
@@ -20,9 +21,10 @@ _COUNTED = frozenset(
     """.split()  # noqa: SIM905
 )
 _AMOUNT_ENDING = re.compile(
-    r"%|,\d|[ -](?:[mb]illion|trillion|thousand|percent|magnitude)|-(?:day|foot|inch|year)",
+    r"%|[ -](?:[mb]illion|trillion|thousand|percent|magnitude)|-(?:day|foot|inch|year)",
     re.IGNORECASE,
 )
+_IN_THOUSANDS = re.compile(r"\d+(?:,\d{3})+")
 _SPELLED = {
     word: str(number)
     for words in ("one two three four five six", "i ii iii iv v vi")
@@ -38,7 +40,7 @@ def editions_of(title: str, is_name: Callable[[str], bool]) -> Editions:
     """Pairs of kind and value. Amounts are left out: reports of one event differ in them."""
     if not _MAY_HAVE_ONE.search(title):
         return frozenset()
-    title = headline(title)
+    title = _IN_THOUSANDS.sub("", headline(title))
     words = list(spans(title))
     plain = ["", *(word.token for word in words), ""]
     found = set()
@@ -62,7 +64,7 @@ def editions_of(title: str, is_name: Callable[[str], bool]) -> Editions:
             or before in _COUNTED
             or before in _MONTH_OF
             or before.isdigit()
-            or (before and is_name(before))
+            or (before and before not in STOP_WORDS and is_name(before))
         ):
             found.add(("number", token))
         elif token.isdigit() and len(token) > 2:

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 from scipy import sparse
 
-from techtrends.analysis.stories.reading import CODE, SHAPE_BITS, read, word_key
+from techtrends.analysis.stories.reading import CODE, SHAPE_BITS, read_report, word_key
 
 # Each wording is groups of words, parted by "+". A title needs one word of every group.
 _WORDINGS = {
@@ -23,17 +23,20 @@ _WORDINGS = {
         "regulator authorities fdic + close takes",
     ),
     "death": ("die dies died rip obituary", "passed passes + away"),
-    "outage": ("outage downtime offline disruption",),
+    "outage": ("outage downtime offline disruption degraded",),
     "breach": (
         "breach hacked cyberattack ransomware backdoor compromised malicious malware hijacked",
         "supply + attack",
     ),
     "flaw": ("vulnerability flaw cve rce",),
     "fine": ("fined fines penalty",),
+    "lawsuit": ("lawsuit antitrust indict indictment",),
+    "inquiry": ("probe investigation inquiry",),
+    "verdict": ("verdict injunction sentenced convicted guilty settle settlement",),
     "recall": ("recall",),
     "departure": (
         "resign resignation ousts ousted ouster sacked",
-        "steps fires depart + ceo chief board",
+        "steps fires depart leave exit + ceo chief board",
     ),
     "relicensing": ("relicense license licensing licence",),
 }
@@ -53,7 +56,8 @@ def happenings(title_words: sparse.csr_array, keys: np.ndarray) -> np.ndarray:
 
 def happenings_in(title: str) -> set[int]:
     """The bits of one title, in which "$20M" is millions."""
-    keys = set((np.frombuffer(read(_AMOUNT.sub("million", title)), CODE) >> SHAPE_BITS).tolist())
+    codes = np.frombuffer(read_report(_AMOUNT.sub("million", title)), CODE)
+    keys = set((codes >> SHAPE_BITS).tolist())
     return {bit for bit, groups in _keyed_wordings() if not any(map(keys.isdisjoint, groups))}
 
 

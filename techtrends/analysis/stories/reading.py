@@ -9,6 +9,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from techtrends.analysis.stories import outages
 from techtrends.preprocess.tokens import spans
 from techtrends.preprocess.words import BLACKLIST, STOP_WORDS, base_form
 
@@ -22,7 +23,8 @@ TEXT_CHARACTERS = 3000
 _TITLE_CHARACTERS = 400
 _LONGEST_CHUNK = 60
 _VERSION = re.compile(r"v?(\d+(?:\.\d+)+)|v(\d+)")
-# So that 12,000 is 12000 and U.S. is US.
+# So that 12,000 and 12k are 12000, and U.S. is US.
+_THOUSANDS = re.compile(r"(?<=\d)(?<!\.\d)[kK]\b")
 _FILLER = re.compile(r"(?<=\d),(?=\d{3})|(?<=\b[A-Z])\.(?=[A-Z]\.)|(?<=\.[A-Z])\.")
 _SENTENCE_END = re.compile(r"""(?:[.!?:|–—]|^-+)["'”’)]*$""")
 # What a site adds to a headline: "Show HN:", "[pdf]", "(2019)".
@@ -48,6 +50,11 @@ def read(title: str, text: str = "") -> bytes:
     """The codes of the title, TITLE_END, and the codes of the start of the text."""
     codes = _codes(headline(title)) + _packed(TITLE_END)
     return codes + _codes(text[:TEXT_CHARACTERS]) if text else codes
+
+
+def read_report(title: str, text: str = "") -> bytes:
+    """For comparing two posts. Counts of words use `read`, or "outage" would seem everyday."""
+    return read(outages.spelled_out(headline(title)), text)
 
 
 def headline(title: str) -> str:
@@ -84,7 +91,7 @@ def _chunk_codes(chunk: str) -> bytes:
         return b""
     if chunk.isalpha() and chunk.isascii():
         return _packed(_code(chunk.lower(), chunk, is_amount=False))
-    chunk = _FILLER.sub("", chunk)
+    chunk = _THOUSANDS.sub("000", _FILLER.sub("", chunk))
     is_amount = chunk[0] in "$€£" or "%" in chunk
     codes = [_code(token, chunk[start:end], is_amount) for token, start, end in spans(chunk)]
     if _SENTENCE_END.search(chunk):

@@ -9,7 +9,7 @@ _COMMENTARY = re.compile(
     re.IGNORECASE,
 )
 _UNDONE = re.compile(
-    r"\b(?:not|never|den(?:y|ies|ied)|hoax|talks|discussions|negotiat\w+|considering"
+    r"\b(?:(?:can)?not|never|den(?:y|ies|ied)|hoax|talks|discussions|negotiat\w+|considering"
     r"|f[ae]ll\w* (?:apart|through)|call(?:s|ed) off"
     r"|(?:try|tries|trying|push\w*|scrambl\w+) (?:to|for))\b|n['’]t\b",
     re.IGNORECASE,
