@@ -73,6 +73,17 @@ def test_one_long_thread_and_a_few_stray_comments_are_no_spike_of_a_rare_word():
     assert [at for at, _ in GroupedCounts(counts, totals).spikes()] == [50]
 
 
+@pytest.mark.parametrize("beside", [0, 3])
+def test_threads_that_have_their_months_to_themselves_keep_their_trend(beside):
+    months = np.arange(60)
+    counts, totals = np.zeros((60, 16), int), np.zeros((60, 16), int)
+    totals[:, 1] = beside
+    totals[:, 0], counts[:, 0] = 400, np.geomspace(10, 90, 60).round()
+    grouped = GroupedCounts(counts, totals)
+    raw = counts[-12:].sum() / counts[:12].sum() - 1
+    assert grouped.trend(grouped.total, months, 12).change == pytest.approx(raw, rel=0.1)
+
+
 def test_a_towering_day_of_a_noisy_word_is_a_summit_though_it_is_no_spike():
     count, total = np.tile([8, 0, 3, 25, 1, 6, 14, 0, 4, 30], 9), np.full(90, 2400)
     count[45] = 120

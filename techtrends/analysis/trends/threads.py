@@ -107,13 +107,17 @@ class GroupedCounts:
         return np.maximum((actual.sum(axis=1) - actual[noisiest]) / np.maximum(rest, 1), 1)
 
     @cached_property
+    def _others(self) -> tuple[np.ndarray, np.ndarray]:
+        """Each period's matches and items outside its leading group."""
+        leading = np.arange(len(self.counts)), self.counts.argmax(axis=1)
+        return self.count - self.counts[leading], self.total - self.totals[leading]
+
+    @cached_property
     def _without_largest(self) -> "GroupedCounts":
         """Each period's leading group is held to the next one's count, or the others' share."""
-        leading = np.arange(len(self.counts)), self.counts.argmax(axis=1)
-        share = (self.count - self.counts[leading]) / np.maximum(
-            self.total - self.totals[leading], 1
-        )
-        most = np.maximum(np.sort(self.counts)[:, -2], share * self.totals[leading])
+        count, total = self._others
+        at_their_share = count / np.maximum(total, 1) * (self.total - total)
+        most = np.maximum(np.sort(self.counts)[:, -2], at_their_share)
         return GroupedCounts(np.minimum(self.counts, most[:, None]), self.totals)
 
     @cached_property
@@ -122,4 +126,7 @@ class GroupedCounts:
         calm = self._without_largest
         spread = np.sqrt(calm._usual_effect * (calm.count / self.counts.shape[1] + 1))
         is_outlying = self.counts > calm.counts + _OUTLYING * spread[:, None]
+        # A thread that has its period nearly to itself has nothing to be far above.
+        *_, highest_share = wilson(*self._others)
+        is_outlying &= self.counts > highest_share[:, None] * self.totals
         return GroupedCounts(np.where(is_outlying, calm.counts, self.counts), self.totals)
