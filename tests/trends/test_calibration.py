@@ -92,6 +92,17 @@ def test_a_sudden_change_is_claimed_if_it_lasts_and_is_not_overstated(rates, cla
         assert 1 + found.change <= 1.001 * counts[-12:].sum() / max(counts[:12].sum(), 0.5)
 
 
+def test_a_rise_that_levels_off_is_not_understated():
+    counts = np.random.default_rng(0).poisson([*np.linspace(2, 90, 48), *[90] * 132])
+    assert 1 + fitted(counts).change == pytest.approx(counts[-12:].sum() / counts[:12].sum(), 0.05)
+
+
+def test_no_fall_is_claimed_after_a_hump_if_the_last_year_is_above_the_first():
+    counts = np.random.default_rng(0).poisson([*[20] * 12, *np.linspace(90, 30, 168)])
+    found = fitted(counts)
+    assert found.low < 0 < found.high
+
+
 @pytest.mark.parametrize("kind", [*FLAT, {"factor": 4}, {"months": 260, "mean": 3}], ids=str)
 def test_few_words_with_no_spike_get_one(kind):
     assert rate([bool(spike_months(counts)) for counts in words(WORDS, **kind)]) <= 0.08

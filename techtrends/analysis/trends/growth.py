@@ -85,21 +85,33 @@ def trend(
     if is_scarce or overlap < _LEAST_OVERLAP or not early + late:
         return Trend(early, late)
     times = (times - times.mean()) / (times[-1] - times[0])
-    slope, margin = _fit(counts, sizes, times)
+    slope, margin, without_bursts = _fit(counts, sizes, times)
     margin /= np.sqrt(overlap)
-    # A line through a step or a curve overshoots at its ends, so a large change is held to what
-    # the two windows show themselves.
-    first, last = (np.log(max(counts[end].sum(), 0.5) / sizes[end].sum()) for end in ends)
-    most = max((last - first) * np.sign(slope), np.log(_LARGE_CHANGE))
-    distance = min(times[ends[1]].mean() - times[ends[0]].mean(), most / max(abs(slope), _TINY))
+
+    def shown(matches: np.ndarray) -> float:
+        first, last = (np.log(max(matches[end].sum(), 0.5) / sizes[end].sum()) for end in ends)
+        return (last - first) * np.sign(slope)
+
+    steepness, large, calm = max(abs(slope), _TINY), np.log(_LARGE_CHANGE), shown(without_bursts)
+    distance = times[ends[1]].mean() - times[ends[0]].mean()
+    # A hump tilts the line, though the two windows may differ the other way.
+    if calm < 0:
+        margin = max(margin, steepness - calm / distance)
+    # A line falls short of a rise that levels off, and overshoots the ends of a step. So a large
+    # change is what the two windows show themselves.
+    if steepness > margin and calm > max(large, (steepness + margin) * distance):
+        distance = calm / steepness
+    distance = min(distance, max(shown(counts), large) / steepness)
     changes = np.expm1(np.array([slope, slope - margin, slope + margin]) * distance)
     before = (early + late) / float(2 + changes[0])
     # Adding 0 turns -0.0 into 0.0.
     return Trend(before, early + late - before, *(changes.round(6) + 0).tolist())
 
 
-def _fit(counts: np.ndarray, sizes: np.ndarray, times: np.ndarray) -> tuple[float, float]:
-    """A negative binomial regression: the slope of the share's logarithm, and its margin."""
+def _fit(
+    counts: np.ndarray, sizes: np.ndarray, times: np.ndarray
+) -> tuple[float, float, np.ndarray]:
+    """A negative binomial regression: the log share's slope, its margin and the capped counts."""
     design = np.column_stack([np.ones(len(times)), times])
     line = np.array([np.log(counts.sum() / sizes.sum()), 0])
     capped = counts
@@ -114,7 +126,7 @@ def _fit(counts: np.ndarray, sizes: np.ndarray, times: np.ndarray) -> tuple[floa
         if longest < 1e-3:
             break
     influence = design @ inverse[1] * damping
-    return line[1], _margin(capped, expected, noise, influence)
+    return line[1], _margin(capped, expected, noise, influence), capped
 
 
 def _noise(counts: np.ndarray, expected: np.ndarray) -> float:
