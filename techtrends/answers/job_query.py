@@ -1,6 +1,7 @@
 """What the fields and words of a query mean among jobs."""
 
 from techtrends.analysis.companies.legal_names import identity
+from techtrends.analysis.hiring.employer import bare_name
 from techtrends.analysis.hiring.libraries import longer_names
 from techtrends.answers.linking import is_hacker_news_thread
 from techtrends.errors import BadParameter
@@ -40,9 +41,10 @@ def as_jobs_write(node: Node) -> Node:
 
 def _employer(typed: str, shelf: JobShelf, known: Known) -> str:
     """An employer's own name comes first, since Ramp is also the ticker of another firm."""
-    company = known.company(typed) or ""
-    for key in (typed.lower(), identity(typed), company, identity(company)):
-        if shelf.has_employer(key):
-            return key
+    for name in (typed, bare := bare_name(typed)):
+        company = known.company(name) or ""
+        for key in (name.lower(), identity(name), company, identity(company)):
+            if shelf.has_employer(key):
+                return key
     known.notices.append(f"No job names '{typed}' as its employer.")
-    return identity(typed)
+    return identity(bare)

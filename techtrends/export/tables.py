@@ -7,6 +7,7 @@ import numpy as np
 from numpy.ma import masked_equal, masked_where
 
 from techtrends.analysis.companies.legal_names import identity
+from techtrends.analysis.hiring.employer import bare_name
 from techtrends.answers.event_rows import EventRow, rows_of
 from techtrends.batches import batched
 from techtrends.export.choice import IDS_AT_ONCE, Choice, ids_in, mask_of, those_in
@@ -82,7 +83,8 @@ class ExportTables:
             rows = jobs.by_ids(self._connection, batch["id"])
             self._written["job"][[*rows]] = True
             said = as_batch([_job(rows[id_]) for id_ in batch["id"]])
-            self._employers |= {identity(name): name for name in said.get("company", ()) if name}
+            names = filter(None, said.get("company", ()))
+            self._employers |= {identity(bare_name(name)): name for name in names}
             yield batch | said | {"post": self._posts_over(batch)}
 
     def mentions(self) -> Iterator[Batch]:

@@ -58,6 +58,10 @@ def test_what_is_not_said_is_none(text):
         ("Chicago, IL\n\nCome and work on Blue Heron. See https://blueheron.com", "Blue Heron"),
         ("London - Python developer\n\nAt Velmora, we map mines.", "Velmora"),
         ("San Francisco, CA - Senior Designer\n\nWe are a small startup.", None),
+        (f"Oslo - Designer\n\n{'We map mines. ' * 7}Compensation is good.", None),
+        (f"Oslo - Designer\n\n{'We map mines. ' * 7}Lantern is hiring.", "Lantern"),
+        ("Fresh news\n\nVelmora | Oslo | https://velmora.io", "Velmora"),
+        ("Velmora\n\nMaps | Oslo | https://maps.com https://velmora.io", "Velmora"),
     ],
 )
 def test_company(text, company):
@@ -170,6 +174,15 @@ def test_visa(said, visa):
         ("Boston, New York", ("Boston, MA", "New York, NY")),
         ("Rochester, New York", ("Rochester, NY",)),
         ("Mobile, AL", ("Mobile, AL",)),
+        ("Rome, NY, USA", ("Rome, NY",)),
+        ("Oslo, Amsterdam, NY", ("Oslo, Norway", "Amsterdam, Netherlands", "New York, NY")),
+        ("London, NY", ("London, United Kingdom", "New York, NY")),
+        ("Brisbane, CA", ("California",)),
+        ("Toronto, CA", ("Toronto, Canada",)),
+        ("Quillby Point, NJ", ("New Jersey",)),
+        ("Quillby, NS, Canada", ("Nova Scotia",)),
+        ("Remote, CA", ()),
+        ("Quillby, DE", ()),
         ("Remote (APAC, Africa)", ("Asia-Pacific", "Africa")),
         ("Remote OK (US)", ("United States",)),
         ("Remote (anywhere except the US)", ()),
@@ -206,6 +219,9 @@ def test_locations(written, locations):
         ("cambridge", "Cambridge, UK", True),
         ("cambridge, ma", "Cambridge, UK", False),
         ("portland, or", "Portland, Oregon", True),
+        ("rome, ny", "Rome, NY", True),
+        ("italy", "Rome, NY", False),
+        ("Richmond, CA", "Richmond, California", True),
     ],
 )
 def test_a_typed_place_finds_the_places_within_it(typed, written, is_found):

@@ -20,6 +20,8 @@ def salary(said):
         ("$120k-$150k CAD", (120_000, 150_000, "CAD")),
         ("A$140k+", (140_000, None, "AUD")),
         ("Up to £90k", (None, 90_000, "GBP")),
+        ("up-to £90k", (None, 90_000, "GBP")),
+        (">= £90k", (90_000, None, "GBP")),
         ("Toronto | $120k", (120_000, 120_000, "CAD")),
         ("Toronto | $120k USD", (120_000, 120_000, "USD")),
         ("Toronto or Boston | $120k", (120_000, 120_000, "USD")),

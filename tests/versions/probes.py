@@ -48,6 +48,7 @@ JOBS = [
     "Austin, TX - Dunlin is hiring a backend developer and a data scientist. No remote. H1B.",
     "Egret | Elixir/Phoenix Engineer | Remote OK (APAC)\n\nWe are too small to sponsor visas.",
     "Swift Logistics | Oslo\n\nWe use Slack and Postgres. Send us your GitHub profile.",
+    "Fresh news\n\nFulmar.com | Rome, NY | Quillby, NJ | up-to $90k | https://fulmar.com",
 ]
 STORED = {
     "extraction": "SELECT failure, title, image, language, length, round(quality, 1), is_good,"

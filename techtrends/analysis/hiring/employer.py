@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from techtrends.analysis.companies.legal_names import short_name
 from techtrends.analysis.companies.lexicon import common_words
 from techtrends.analysis.hiring.heading import LINK, HeadingPart, read_part
 from techtrends.analysis.hiring.roles import ROLE_FIELDS, ROLE_NOUNS
@@ -34,17 +35,28 @@ _LEADING_SITE = re.compile(r"[\W_]{0,9}(?:https?://(?:www\.)?|www\.)([\w.-]{4,60
 _NOBODY_S_SITES = frozenset(
     """example gmail google github linkedin twitter youtube lever greenhouse grnh angel jobvite
     workable ycombinator techcrunch bit goo theresumator stackoverflow jobscore wikipedia facebook
-    ashbyhq recruiterbox xing wellfound""".split()  # noqa: SIM905
+    ashbyhq recruiterbox xing wellfound taleo www""".split()  # noqa: SIM905
 )
 _SITE_PADDING = re.compile(r"^(?:get|try|join|use|go|the)|(?:hq|app|inc)$")
 _PIECE = re.compile(r"[,()]|\. | (?:in|at|@) |/")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+# Not ".ai" or ".ly", which are parts of names that are also written without the dot.
+_AROUND_SITE_NAME = re.compile(
+    r"^www\.|(?<=\w\w)\.(?:com|org|net|io|co|co\.uk|dev|app|tv|de)$", re.IGNORECASE
+)
+
+
+def bare_name(employer: str) -> str:
+    """A firm is Acme in one month, and acme.com in the next."""
+    return _AROUND_SITE_NAME.sub("", short_name(employer))
 
 
 def read_employer(text: str, parts: list[HeadingPart], has_bars: bool) -> str | None:
     if has_bars:
         if leading := _LEADING_SITE.match(text):
             return leading[1]
+        if below := _below_preamble(text, parts):
+            return below
         for part in parts[:4]:
             name = _name_in(part)
             if _may_be_name(name) or (part is parts[0] and _is_linked(name, _sites(text))):
@@ -52,6 +64,16 @@ def read_employer(text: str, parts: list[HeadingPart], has_bars: bool) -> str | 
             if part is parts[0] and (linked := _in_prose(text, parts, is_strict=True)):
                 return linked
     return _in_prose(text, parts, is_strict=False)
+
+
+def _below_preamble(text: str, parts: list[HeadingPart]) -> str | None:
+    """A line such as "Still open!" may stand above the bars. Links tell it from a name."""
+    above, _, opening = text.partition("|")[0].rpartition("\n")
+    if not (above and parts):
+        return None
+    name, sites = _name_in(read_part(LINK.sub("  ", opening).strip())), _sites(text)
+    is_named_above = _is_linked(_name_in(parts[0]), sites)
+    return name if _is_linked(name, sites) and _may_be_name(name) and not is_named_above else None
 
 
 def _in_prose(text: str, parts: list[HeadingPart], is_strict: bool) -> str | None:
@@ -72,6 +94,7 @@ def _in_prose(text: str, parts: list[HeadingPart], is_strict: bool) -> str | Non
             return name
     whole = [name for part in parts[:3] if _is_only_a_name(name := _name_in(part))]
     guesses = sorted(whole + introduced, key=_is_everyday)
+    guesses = [name for name in guesses if not _has_capital_by_chance(name, text)]
     guesses += _sites(text[:_NEAR_THE_TOP])
     guesses += [name for name in headed if text.startswith(name) and _is_coined(name)]
     return _as_written(sites, opening) or next(iter(guesses), None)
@@ -117,6 +140,14 @@ def _is_unusual(name: str) -> bool:
 
 def _is_everyday(name: str) -> bool:
     return common_words().issuperset(_NOT_ALPHANUMERIC.sub(" ", name.lower()).split())
+
+
+def _has_capital_by_chance(name: str, text: str) -> bool:
+    """As an everyday word has that opens a sentence or a list, like "Compensation is good"."""
+    if not (name.isalpha() and _is_everyday(name)):
+        return False
+    as_a_firm = rf"[a-z,] {name}\b|\b{name} (?:\(.*?\) )?is (?:hiring|looking|seeking|an?|the)\b"
+    return name not in text.partition("\n")[0] and not re.search(as_a_firm, text)
 
 
 def _is_coined(name: str) -> bool:

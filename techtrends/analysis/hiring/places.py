@@ -9,10 +9,16 @@ from techtrends.analysis.hiring.gazetteer import PLACE_WORD, Gazetteer, gazettee
 
 # A job that names only the area is also found under its chief city.
 _CHIEF_CITIES = {"San Francisco Bay Area": ("San Francisco, CA",)}
+_USA = "United States"
 # What may stand between a town and its state or country.
 _JOINTS = frozenset({",", "", "(", "-", ".,"})
 # A town that is also a framework, and the words that show the framework.
 _NAMESAKES = {"phoenix": re.compile(r"(?i)elixir(?!.*phoenix,? a[zr])|phoenix\W+liveview")}
+# As in "Woods Hole, MA". The codes left out are more often a word, a visa, a country or a city.
+_ADDRESS = re.compile(
+    r"\b(?!Remote|Time|Onsite|Site|Hybrid)[A-Z][a-z]+, ?(?!OK|OR|IN|ME|MS|TN|AR|DE|ID|LA|DC)"
+    r"([A-Z]{2})\b"
+)
 # Where a job is not: "anywhere except the US", "Remote (not US)".
 _BARRED = re.compile(
     r"(?i:\bex(?:cept|cluding|cl)\b)[^()|;]*|\b(?i:not(?: in)?(?: the)? |non-)(?:USA?|UK|EU)\b"
@@ -43,6 +49,10 @@ def places_named(typed: str) -> tuple[str, ...]:
     known, key = gazetteer(), name_key(typed)
     if labels := known.plainly.get(key) or known.weakly.get(key):
         return tuple(labels)
+    # A facet's own value, though a job that wrote "Richmond, CA" might mean Canada.
+    namesakes = known.named(name_key(typed.partition(",")[0]))
+    if labels := [label for label in namesakes if name_key(label) == key]:
+        return tuple(labels)
     capitals = typed.upper()
     found = places_in(capitals, known)
     if len(found) == 1 and name_key(capitals[found[0].start : found[0].end]) == key:
@@ -63,22 +73,42 @@ def places_in(text: str, known: Gazetteer) -> list[NamedPlace]:
     if names:
         barred = [range(*each.span()) for each in _BARRED.finditer(text)]
         names = [name for name in names if not any(name.start in span for span in barred)]
+    codes = {each.start(1): each.start() for each in _ADDRESS.finditer(text)} if names else {}
+    is_list = sum(name.key not in ("us", "usa") for name in names) > 2
     while names:
         name = names.pop()
         if _is_another_word(name, text):
             continue
         labels, end = known.named(name.key), name.end
         plain = known.plainly.get(name.key, [])
+        if not plain and name.start in codes and (state := _state(name, known)):
+            labels = plain = [state]
         while names and text[end : names[-1].start].strip() in _JOINTS:
             wider = set(known.named(names[-1].key))
             inside = [label for label in labels if _is_within(label, wider, plain, known)]
-            if not inside or (plain and plain[0] not in inside and _is_town(names[-1], known)):
-                break
+            is_town = _is_town(names[-1], known)
+            if not inside or (plain and plain[0] not in inside and is_town):
+                # Among other places, "Amsterdam, NY" is two of them.
+                is_address = codes.get(names[-1].start, end) < end and not (is_town and is_list)
+                if not (is_address and (inside := inside or _moved(labels, names[-1], known))):
+                    break
             labels = plain = inside
             end = names.pop().end
         if plain:
             found.append(NamedPlace(labels[0], name.start, end))
     return found
+
+
+def _state(code: _Name, known: Gazetteer) -> str | None:
+    states = (each for each in known.named(code.key) if known.places[each].within == _USA)
+    return next(states, None)
+
+
+def _moved(towns: list[str], code: _Name, known: Gazetteer) -> list[str]:
+    """Only the state, if all the known towns of that name are abroad: "Brisbane, CA"."""
+    is_abroad = all("," in town and _USA not in known.holders(town) for town in towns)
+    state = _state(code, known)
+    return [state] if state and is_abroad and not _is_town(code, known) else []
 
 
 def _is_another_word(name: _Name, text: str) -> bool:
@@ -98,7 +128,7 @@ def _is_within(label: str, wider: set[str], plain: list[str], known: Gazetteer) 
     # American towns borrow famous names, and so need their state: "Paris, US" lists two places.
     # Nor does a continent, which has no currency, make a town of a famous name: "APAC, Africa".
     if plain and label not in plain:
-        holders = [h for h in holders[:2] if h != "United States" and known.places[h].currency]
+        holders = [h for h in holders[:2] if h != _USA and known.places[h].currency]
     return not wider.isdisjoint(holders)
 
 

@@ -38,8 +38,8 @@ _PAY_AFTER = pattern(
     |(?:\+|plus|and|&|with|,)~?(?:\S+~){0,2}(?:equity|stock|options|benefits|bonus)
     |\(?(?:base|salary|cash|negoti|ote|doe|depend|gross|total~comp|tc\b))"""
 )
-_CEILING = pattern(r"\b(?:up~?to|max(?:imum)?:?)~?$|<~?$")
-_FLOOR = pattern(r"\b(?:from|start(?:s|ing)?(?:~at)?|at~least|min(?:imum)?:?|over)~?$|>~?$")
+_CEILING = pattern(r"\b(?:up[~-]?to|max(?:imum)?:?)~?$|<=?~?$")
+_FLOOR = pattern(r"\b(?:from|start(?:s|ing)?(?:~at)?|at~least|min(?:imum)?:?|over)~?$|>=?~?$")
 
 
 def read_salary(text: str, heading_end: int, local: str | None) -> Salary | None:

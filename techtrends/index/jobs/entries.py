@@ -6,6 +6,7 @@ import orjson
 
 from techtrends.analysis.comments.reader import CommentReader, Reading, plain_reading
 from techtrends.analysis.companies.legal_names import identity
+from techtrends.analysis.hiring.employer import bare_name
 from techtrends.analysis.hiring.libraries import with_bare_names
 from techtrends.analysis.hiring.reader import read_job
 from techtrends.analysis.hiring.technologies import worked_with
@@ -44,8 +45,9 @@ class JobEntries(CommentEntries):
     def entry(self, comment: StoredComment) -> str:
         job, reading = self._job_of(comment)
         reading = reading._replace(words=with_bare_names(reading.words))
-        if employer := identity(job.company or ""):
-            employer = self._employers.get(employer, employer)
+        if employer := identity(name := job.company or ""):
+            bare = identity(bare_name(name))
+            employer = self._employers.get(employer) or self._employers.get(bare, bare)
             reading.companies.add(employer)
         poster = employer or f"@{comment.author or comment.id}"
         entry = self.fields_of(comment, reading, thread_key(comment.source, poster))
