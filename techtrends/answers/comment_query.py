@@ -1,6 +1,6 @@
 """What a query of comments asks of their posts: its link, its channel, or whether it hires."""
 
-from collections.abc import Iterable
+from itertools import starmap
 
 from techtrends.analysis.hiring.threads import HIRING_ACCOUNTS
 from techtrends.answers.request import Desk
@@ -10,8 +10,7 @@ from techtrends.index.comments.schema import thread_key
 from techtrends.index.compile import Compiler
 from techtrends.index.matches import Matches
 from techtrends.index.operators import URL
-from techtrends.index.query import Field, Node, Not, Or, with_fields
-from techtrends.model import Key
+from techtrends.index.query import Field, Node, Or, with_fields
 from techtrends.store import jobs
 from techtrends.store.comments import indexing
 
@@ -35,13 +34,13 @@ def for_comments(desk: Desk, node: Node) -> Node:
             )
         with desk.workspace.db.read() as connection:
             threads = indexing.threads_of(connection, posts.ids.tolist())
-        return _in_threads(threads)
+        return Field(THREADS, " ".join(str(thread_key(*thread)) for thread in threads))
 
     return with_fields(node, as_threads)
 
 
-def outside_hiring(desk: Desk) -> tuple[Node, ...]:
-    """What leaves out the monthly threads of jobs, job seekers and freelancers, if any are held."""
+def hiring_threads(desk: Desk) -> frozenset[int]:
+    """The keys of the monthly threads of jobs, job seekers and freelancers."""
     by_account = Or(tuple(Field("author", name) for name in HIRING_ACCOUNTS))
     posts = Matches(desk.snapshot.posts, Compiler(titles_only=False).exact(by_account))
     with desk.workspace.db.read() as connection:
@@ -49,8 +48,4 @@ def outside_hiring(desk: Desk) -> tuple[Node, ...]:
             *jobs.monthly_threads(connection).values(),
             *indexing.threads_of(connection, posts.ids.tolist()),
         }
-    return (Not(_in_threads(threads)),) if threads else ()
-
-
-def _in_threads(threads: Iterable[Key]) -> Field:
-    return Field(THREADS, " ".join(str(thread_key(*thread)) for thread in threads))
+    return frozenset(starmap(thread_key, threads))

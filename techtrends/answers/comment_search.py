@@ -5,7 +5,7 @@ from itertools import chain
 from typing import Any
 
 from techtrends.answers.collections import Collection
-from techtrends.answers.comment_query import for_comments, outside_hiring
+from techtrends.answers.comment_query import for_comments, hiring_threads
 from techtrends.answers.comment_ranking import CANDIDATES, reranked
 from techtrends.answers.comment_results import CommentList, CommentResult
 from techtrends.answers.job_query import as_jobs_write
@@ -19,7 +19,7 @@ from techtrends.index.comment_pages import CommentPages, Reordering, Rest
 from techtrends.index.comments.schema import thread_key
 from techtrends.index.loosening import loosened
 from techtrends.index.paging import CHANGED_ORDER, Cursor
-from techtrends.index.query import And, Field, Node, wanted, wanted_tokens
+from techtrends.index.query import Field, Node, wanted, wanted_tokens
 from techtrends.index.scope import Scope
 from techtrends.index.search import MatchMode
 from techtrends.store import documents
@@ -36,10 +36,10 @@ class CommentSearch:
             raise Expired(CHANGED_ORDER)
         self._shelf = begun_in or collection.shelf(desk.snapshot)
 
-    def count(self, node: Node) -> int:
+    def count(self, node: Node, outside: frozenset[int] = frozenset()) -> int:
         """Of all dates and sources, so that a filter never changes what a list is of."""
         checkpoint()
-        return self._shelf.matching(for_comments(self._desk, node), Scope()).total
+        return self._shelf.matching(for_comments(self._desk, node), Scope()).outside(outside).total
 
     def list_of(self, typed: Node, post: int | None) -> CommentList:
         desk, asked, shelf = self._desk, self._asked, self._shelf
@@ -48,23 +48,20 @@ class CommentSearch:
         node, question = typed, None
         notices = self._collection.notices(shelf.knowing(typed, desk.topics), scope)
         # Jobs name so many technologies that they would crowd out what people say of them.
-        talk = outside_hiring(desk) if post is None and not self._mode.of_jobs else ()
+        hiring = hiring_threads(desk) if post is None and not self._mode.of_jobs else frozenset()
         if self._mode.match == "meaning" and not self._mode.raw:
-            node, optional = loosened(
-                typed, desk.topics, lambda each: self.count(And((each, *talk)))
-            )
+            node, optional = loosened(typed, desk.topics, partial(self.count, outside=hiring))
             question = _question(typed)
             if optional:
                 lacking = " or ".join(f"'{word}'" for word in optional)
                 notices.append(f"Few {shelf.noun} have every word, so these may lack {lacking}.")
         thread = None if post is None else _thread_of(desk, post)
-        sought = for_comments(desk, node)
-        matches = shelf.matching(sought, scope, thread)
-        leading = shelf.matching(And((sought, *talk)), scope) if talk else matches
+        matches = shelf.matching(for_comments(desk, node), scope, thread)
         marker = Marker(desk, as_jobs_write(node) if self._mode.of_jobs else node)
         sort = asked.order if asked.order != "relevance" or len(marker) else "date"
         ranking = Reordering(CANDIDATES, partial(reranked, desk, marker=marker, question=question))
-        pages, by_thread = CommentPages(matches, leading, sort, ranking), asked.group == "thread"
+        pages = CommentPages(matches, matches.outside(hiring), sort, ranking)
+        by_thread = asked.group == "thread"
         hits, following = pages.page(by_thread, size, asked.place or Cursor(shelf.name, 0))
         rests = pages.rests(hits) if by_thread else {}
         collection = self._collection

@@ -8,7 +8,7 @@ from techtrends.analysis.opinions.lexicon import lexicon
 from techtrends.analysis.opinions.reader import OpinionReader
 from techtrends.analysis.opinions.summary import Voice, by_aspect, varied
 from techtrends.answers.collections import COLLECTIONS
-from techtrends.answers.comment_query import for_comments, outside_hiring
+from techtrends.answers.comment_query import for_comments, hiring_threads
 from techtrends.answers.comment_results import CommentResult, comment_results
 from techtrends.answers.marking import Marker
 from techtrends.answers.opinion_subject import interpreted, subject_of, with_phrase
@@ -25,7 +25,6 @@ from techtrends.effort import checkpoint
 from techtrends.formats.tables import Table
 from techtrends.index.comments.sampling import fair_sample
 from techtrends.index.interpreter import InterpretedQuery
-from techtrends.index.query import And
 from techtrends.index.search import MatchMode
 from techtrends.index.snippets import Highlights
 from techtrends.store import comments
@@ -102,7 +101,7 @@ class OpinionsRequest(FromSources[Opinions]):
         subject, shelf = subject_of(desk, query, node), collection.shelf(desk.snapshot)
         scope = self.scope(desk.snapshot)
         # A job advertises, and is no testimony.
-        matches = shelf.matching(And((for_comments(desk, node), *outside_hiring(desk))), scope)
+        matches = shelf.matching(for_comments(desk, node), scope).outside(hiring_threads(desk))
         reader = OpinionReader(subject.names, subject.is_company)
         ids = fair_sample(matches, MOST_READ, reader.likely_phrases())
         sides: dict[bool, list[Voice]] = {True: [], False: []}

@@ -63,6 +63,7 @@ class CommentMatches:
     # The field of each facet.
     facet_fields: Mapping[str, str]
     narrowing: tuple[Query, ...] = ()
+    threads_left_out: frozenset[int] = frozenset()
     # Not a cached_property, whose one lock in Python 3.11 has every search wait for the slowest.
     _total: int | None = field(default=None, init=False)
 
@@ -80,6 +81,9 @@ class CommentMatches:
 
     def in_threads(self, keys: Sequence[int]) -> "CommentMatches":
         return self.narrowed(schema.among(THREAD, list(keys)))
+
+    def outside(self, threads: frozenset[int]) -> "CommentMatches":
+        return replace(self, threads_left_out=threads) if threads else self
 
     def tagged(self, tag: str) -> "CommentMatches":
         return self.narrowed(schema.tagged(tag))
@@ -191,7 +195,10 @@ class CommentMatches:
             if scored:
                 exact = CommentCompiler(partial(_boost, rarity, part)).exact(self.node)
             required = [exact, *self.narrowing, *map(unscored, conditions)]
-            yield part, all_of(required, [schema.on_days(*gap) for gap in gaps])
+            excluded = [schema.on_days(*gap) for gap in gaps]
+            if self.threads_left_out and (own := part.own_threads(self.threads_left_out)):
+                excluded.append(schema.among(THREAD, own))
+            yield part, all_of(required, excluded)
 
 
 def _boost(rarity: Callable[[Words], float], part: Part, words: Words) -> float:

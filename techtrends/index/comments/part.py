@@ -9,6 +9,7 @@ from tantivy import Query, Searcher
 from techtrends.index import inverted
 from techtrends.index.comments.catalogue import PartRecord
 from techtrends.index.comments.contents import Contents
+from techtrends.index.comments.schema import THREAD
 
 # A row for each source and day's cell that has comments: the source's place, the cell, the count.
 CENSUS = "census.npy"
@@ -21,6 +22,15 @@ class Part:
         self.folder, self.record, self.contents = folder, record, contents
         self.searcher = inverted.open_searcher(folder)
         self.census: np.ndarray = np.load(folder / CENSUS)
+        self._own_threads: tuple[frozenset[int], list[int]] = frozenset(), []
+
+    def own_threads(self, keys: frozenset[int]) -> list[int]:
+        """Those that it has comments of. The last answer is kept, for the next search to use."""
+        known = self._own_threads
+        if known[0] != keys:
+            own = [key for key in keys if self.searcher.doc_freq(THREAD, key)]
+            known = self._own_threads = keys, own
+        return known[1]
 
 
 def count_cells(searcher: Searcher, query: Query, field: str, first: int, last: int) -> np.ndarray:
