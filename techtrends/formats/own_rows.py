@@ -118,7 +118,9 @@ def _id(file: RowFile, row: FileRow, source: str, column: str) -> str:
         raise values.wrong(column, written, "has lost digits; format the column as text")
     if source == "hackernews" and _FORMATTED_NUMBER.fullmatch(written):
         return str(values.count(row, column))
-    # pandas writes a column of numbers so where it has blanks.
+    # pandas writes a column of numbers so where it has blanks. If the ids are written so too,
+    # they stay as they are, and their replies must still find them.
     if column in ("parent", "thread") and _WHOLE_FLOAT.fullmatch(written):
-        return written.removesuffix(".0")
+        is_alike = _WHOLE_FLOAT.fullmatch(_own_id(file, row, source))
+        return written if is_alike else written.removesuffix(".0")
     return written

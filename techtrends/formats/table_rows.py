@@ -12,6 +12,8 @@ from techtrends.formats.records import LONGEST_ROW, NOT_UTF8, TOO_LONG, BadRow, 
 HEADER_WITHIN_LINES = 50
 _SEPARATORS = ",;\t|"
 _CHEAP_TO_READ_AGAIN = 20
+# What databases and R write in the place of an empty cell.
+_NULLS = ("\\N", "NULL", "NA")
 
 csv.field_size_limit(LONGEST_ROW)
 
@@ -20,6 +22,8 @@ class Header(NamedTuple):
     line: int
     separator: str
     names: list[str]
+    # How this table writes a missing value.
+    null: str = ""
 
 
 def find_header(head: list[str], columns: Collection[str]) -> Header | None:
@@ -32,15 +36,24 @@ def find_header(head: list[str], columns: Collection[str]) -> Header | None:
             known = len({name for name in names if name in columns})
             if known > most:
                 best, most = Header(number, separator, names), known
-    if best:
-        for name, count in Counter(best.names).items():
-            if count > 1 and name in columns:
-                raise InvalidInput(f"line {best.line} names the column '{name}' twice")
-    return best
+    if not best:
+        return None
+    for name, count in Counter(best.names).items():
+        if count > 1 and name in columns:
+            raise InvalidInput(f"line {best.line} names the column '{name}' twice")
+    return best._replace(null=_null_of(head[best.line :], best.separator))
+
+
+def _null_of(lines: list[str], separator: str) -> str:
+    """A comment may say NULL, so it is a missing value only where it outnumbers empty cells."""
+    rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    cells = Counter(cell for row in rows if any(row) for cell in row)
+    null = max(_NULLS, key=cells.__getitem__)
+    return null if cells[null] > max(cells[""], 1) else ""
 
 
 def table_rows(text: TextIO, header: Header) -> Iterator[FileRow | BadRow]:
-    names = header.names
+    names, null = header.names, header.null
     for record in _records(text, header):
         if isinstance(record, BadRow):
             yield record
@@ -58,9 +71,8 @@ def table_rows(text: TextIO, header: Header) -> Iterator[FileRow | BadRow]:
                 f" a value that holds {header.separator!r} needs quotes",
             )
         else:
-            yield FileRow(
-                line, {name: cell for name, cell in zip(names, cells, strict=False) if cell}
-            )
+            named = zip(names, cells, strict=False)
+            yield FileRow(line, {name: cell for name, cell in named if cell and cell != null})
 
 
 def _is_named(cell: str, name: str) -> bool:

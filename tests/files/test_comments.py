@@ -35,9 +35,9 @@ ITEMS = [
 NAMES = sorted({name for row in ITEMS for name in row})
 
 
-def as_csv(rows):
+def as_csv(rows, null=""):
     text = io.StringIO()
-    writer = csv.DictWriter(text, NAMES)
+    writer = csv.DictWriter(text, NAMES, null)
     writer.writeheader()
     writer.writerows(rows)
     return text.getvalue()
@@ -58,6 +58,15 @@ def test_items_in_any_order_and_format(load, exported, db, form):
         "7": ("Yes", "99"),
     }
     assert list(exported()) == ["1"]
+
+
+@pytest.mark.parametrize("null", ["NULL", "\\N", "NA", ""])
+def test_a_databases_word_for_nothing_is_no_text(load, exported, db, null):
+    said = "NA" if null == "NULL" else "NULL"
+    gone = {"id": 4, "type": "comment", "time": T, "parent": 1}
+    load(as_csv([STORY, item(2, 1, said), item(3, 1, said), gone], null))
+    assert exported()["1"]["body"] is None
+    assert {key: each.text for key, each in stored(db).items()} == {"2": said, "3": said, "4": ""}
 
 
 def test_an_export_imports_back_with_its_trees(load, cli, exported, db, tmp_path, monkeypatch):
@@ -224,3 +233,9 @@ def test_an_export_that_was_saved_as_csv_keeps_its_trees(load, db, printed):
 def test_a_table_of_comments_is_told_the_columns_of_comments(load):
     report = load(f"source,id,parent,time,text\nhackernews,2,1,{T},Yes\n", status=1)
     assert "no column 'kind' or 'body'" in report
+
+
+def test_replies_find_their_parents_where_every_id_has_a_point(load, db):
+    rows = (f"comment,forum,{n}.0,{n - 1}.0,{T},Yes\n" for n in (2, 3))
+    load("kind,source,id,parent,time,body\n" + "".join(rows))
+    assert {key: each.thread for key, each in stored(db).items()} == {"2.0": "1.0", "3.0": "1.0"}
