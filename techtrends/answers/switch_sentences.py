@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from sqlalchemy import Connection
 
-from techtrends.analysis.switches.flows import Statement, once_each
+from techtrends.analysis.switches.flows import Statement, joined, once_each, twins
 from techtrends.analysis.switches.records import Switch
 from techtrends.answers.parameters import FromSources, Name, Paged
 from techtrends.answers.reply import Reply
@@ -22,7 +22,6 @@ from techtrends.model import StoredComment, comment_address, unknown_sources
 from techtrends.store import comments, documents, sources, switches
 from techtrends.store.comments import Heading
 from techtrends.store.documents import ListedPost
-from techtrends.store.switches import SwitchRow
 from techtrends.times import IsoTime, iso_time
 
 _COLUMNS = (
@@ -83,12 +82,14 @@ class AboutSwitches(FromSources[R], Paged[R]):
     ) -> list[Statement]:
         named = scope.sources_among(sources.names(connection))
         newest = self.start(connection).newest
-        found = switches.statements(connection, topics, scope.seconds(), named, newest)
+        mains = twins(desk.topics)
+        ends = [*topics, *(twin for twin, main in mains.items() if main in topics)]
+        found = switches.statements(connection, ends, scope.seconds(), named, newest)
         if self.in_ != "all":
             found = [each for each in found if (each.post is None) == (self.in_ == "comments")]
         # A topic that has left the list lingers until its comments are read again.
         known = desk.topics.by_id
-        return [each for each in found if each.old in known and each.new in known]
+        return [each for each in joined(found, mains) if each.old in known and each.new in known]
 
     def notices(self, desk: Desk, connection: Connection) -> list[str]:
         if not desk.snapshot.is_published:
@@ -112,8 +113,9 @@ class SwitchSentencesRequest(AboutSwitches[SwitchSentences]):
     new: Annotated[Name, about("The topic that took its place.", examples=["postgresql"])]
 
     def answer(self, desk: Desk) -> SwitchSentences:
-        topics = desk.topics
-        pair = topic_id("old", self.old, topics), topic_id("new", self.new, topics)
+        topics, mains = desk.topics, twins(desk.topics)
+        old, new = topic_id("old", self.old, topics), topic_id("new", self.new, topics)
+        pair = mains.get(old, old), mains.get(new, new)
         with desk.workspace.db.read() as connection:
             found = self.statements(desk, connection, pair[:1], self.scope(desk.snapshot))
             listed = once_each(each for each in found if (each.old, each.new) == pair)
@@ -132,17 +134,19 @@ def sentences_of(connection: Connection, statements: list[Statement]) -> dict[in
     post_ids = [row.post_id for row in rows.values() if row.post_id]
     posts = {post.id: post for post in documents.listings(connection, post_ids)}
 
-    def sentence(row: SwitchRow) -> SwitchSentence:
+    def sentence(statement: Statement) -> SwitchSentence:
+        row = rows[statement.id]
+        switch = row.switch._replace(old=statement.old, new=statement.new)
         if row.post_id:
             post = posts[row.post_id]
-            whole = row.switch._replace(start=0, end=len(post.title))
+            whole = switch._replace(start=0, end=len(post.title))
             heading = Heading(post.id, post.title, post.url)
             return _quoted(whole, post.title, post, discussion_url(post), heading)
         comment = said[row.comment_id or 0]
         above = over.get((comment.source, comment.thread))
-        return _quoted(row.switch, comment.text, comment, comment_address(comment), above)
+        return _quoted(switch, comment.text, comment, comment_address(comment), above)
 
-    return {each.id: sentence(rows[each.id]) for each in statements}
+    return {each.id: sentence(each) for each in statements}
 
 
 def _quoted(

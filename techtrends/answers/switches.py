@@ -154,7 +154,14 @@ def _asked(texts: Sequence[str], topics: Topics) -> _Asked:
                 strays.append(f"'{typed}'" if term in kept else f"'-{typed}'")
     left_out = ", ".join(dict.fromkeys(strays))
     notice = f"Switches are between topics, so this was left out: {left_out}. See /topics/list."
-    return _Asked(list(dict.fromkeys(ids)), [notice] if strays else [])
+    mains, by_id = flows.twins(topics), topics.by_id
+    ids = list(dict.fromkeys(mains.get(each, each) for each in ids))
+    notices = [
+        f"In switches, {by_id[twin].name} counts as {by_id[main].name}."
+        for twin, main in mains.items()
+        if main in ids
+    ]
+    return _Asked(ids, [notice, *notices] if strays else notices)
 
 
 def _named(typed: str, topics: Topics) -> list[str]:

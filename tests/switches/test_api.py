@@ -70,6 +70,26 @@ def test_a_source_is_found_whatever_its_capitals(workspace):
         assert (counts(reply), reply.notices) == ({"mongodb>postgresql": 1}, [])
 
 
+def test_twins_make_one_flow(workspace):
+    save(
+        workspace.db,
+        said("I switched from Android to iOS.", "ann"),
+        said("I switched from Android to an iPhone.", "ann"),
+        said("I switched from Android to an iPhone.", "bob"),
+        said("I switched from Claude to Claude Code.", "cy"),
+    )
+    publish(workspace, post("A thread", id=1))
+    tt = TechTrends(workspace)
+    assert counts(tt.switches()) == counts(tt.switches("android")) == {"android>ios": 2}
+    for name in ("ios", "iphone"):
+        reply = tt.switches(name)
+        assert counts(reply) == {"android>ios": 2}
+        assert [(each.id, each.arrived) for each in reply.subjects] == [("ios", 2)]
+        assert reply.notices == ["In switches, iPhone counts as iOS."]
+        listed = tt.switch_sentences(old="android", new=name)
+        assert [listed.new, *(each.new for each in listed.results)] == ["ios"] * 3
+
+
 def test_what_is_no_topic_is_named(tt, client):
     reply = tt.switches("knitting")
     assert reply.results == [] and "'knitting'" in reply.notices[0]
@@ -131,6 +151,6 @@ def test_the_commands(tt, cli):
     shown = cli("switches", "postgres").stdout
     assert "8  MongoDB → PostgreSQL" in shown and TO_POSTGRES in shown
     band = "switch-sentences", "--old", "mongodb", "--new", "postgres"
-    assert TITLE in cli(*band).stdout
+    assert f"{TITLE}\n  A post's title · 2023-01-05" in cli(*band).stdout
     rows = list(csv.DictReader(io.StringIO(cli(*band, "--csv").stdout)))
     assert len(rows) == 8 and rows[-1]["sentence"] == TITLE

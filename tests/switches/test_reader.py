@@ -61,6 +61,8 @@ def test_a_sentence_that_is_outlined_may_end_in_anything(words, is_title):
         ("I left Chrome open, and I use Firefox.", None),
         ("We use Postgres instead of MySQL.", None),
         ("The article says they moved from MySQL to Postgres.", None),
+        ("The author never explains why they moved from MySQL to Postgres.", None),
+        ("Like the author, I moved from MySQL to Postgres.", ("mysql", "postgresql")),
         ("According to the post, they moved from MySQL to Postgres.", None),
         ("My boss wants us moved from MySQL to Postgres.", None),
         ("We are slowly moving from MySQL to Postgres next year.", None),
@@ -78,6 +80,7 @@ def test_a_comment_states_a_switch_or_none(text, pair):
         ("Porting 9k lines of Perl to Go", True),
         ("Migrating a large Perl codebase to Go", True),
         ("Migrating from Perl to Go with Two Engineers", True),
+        ("Moving from Perl to Go for the impatient", False),
         ("Acme considers moving from Perl to Go", False),
         ("Why moving from Perl to Go is hard", False),
     ],
@@ -113,7 +116,7 @@ def test_an_operators_kinds_and_nicknames_say_who_can_replace_whom():
 
 def test_every_shipped_topic_is_built_on_known_ones_and_has_a_kind_for_its_nicknames():
     for topic in TOPICS.by_id.values():
-        assert set(topic.built_on) <= TOPICS.by_id.keys()
+        assert {*topic.built_on, *topic.twins} <= TOPICS.by_id.keys()
         assert topic.kinds or not topic.nicknames
 
 

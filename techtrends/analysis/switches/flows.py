@@ -6,6 +6,8 @@ from typing import Literal, NamedTuple
 
 from scipy.special import bdtr
 
+from techtrends.analysis.topics.tagger import Topics
+
 Direction = Literal["forward", "reverse", "unclear"]
 Pair = tuple[str, str]
 
@@ -24,6 +26,21 @@ class Statement(NamedTuple):
     post: int | None
     story: int | None
     link: int | None
+
+
+def twins(topics: Topics) -> dict[str, str]:
+    """For each twin, the topic that it counts as. One with twins of its own stays itself."""
+    known = topics.by_id
+    listed = ((twin, topic.id) for topic in known.values() for twin in topic.twins)
+    return {twin: main for twin, main in listed if twin in known and not known[twin].twins}
+
+
+def joined(statements: Iterable[Statement], mains: dict[str, str]) -> Iterator[Statement]:
+    """With each twin's main topic in its place. To go from one to the other is no switch."""
+    for each in statements:
+        old, new = mains.get(each.old, each.old), mains.get(each.new, each.new)
+        if old != new:
+            yield each if (old, new) == (each.old, each.new) else each._replace(old=old, new=new)
 
 
 def by_pair(statements: Iterable[Statement]) -> dict[Pair, list[Statement]]:

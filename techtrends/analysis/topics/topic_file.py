@@ -12,7 +12,7 @@ from techtrends.preprocess.tokens import fold, tokens
 SHIPPED_TOPICS = Path(__file__).parent / "data" / "topics.toml"
 _LISTS = (
     *("aliases", "parts", "ambiguous", "cues", "against", "except", "sites"),
-    *("kinds", "built_on", "nicknames"),
+    *("kinds", "built_on", "nicknames", "twins"),
 )
 _LARGEST_FILE = 5_000_000
 
@@ -35,6 +35,7 @@ class Topic:
     kinds: tuple[str, ...] = ()
     built_on: tuple[str, ...] = ()
     nicknames: tuple[str, ...] = ()
+    twins: tuple[str, ...] = ()
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -128,6 +129,7 @@ def _topic(heading: str, table: Any) -> Topic:
         kinds=tuple(map(_id, lists["kinds"])),
         built_on=tuple(map(_id, lists["built_on"])),
         nicknames=lists["nicknames"],
+        twins=tuple(map(_id, lists["twins"])),
     )
 
 

@@ -36,6 +36,7 @@ def sentences(reply: SwitchSentences) -> None:
 
 
 def _sentence(quoted: SwitchSentence, indent: int) -> None:
-    origin = " · ".join(filter(None, (quoted.author, quoted.time[:10], quoted.discussion)))
+    who = "A post's title" if quoted.kind == "post" else quoted.author
+    origin = " · ".join(filter(None, (who, quoted.time[:10], quoted.discussion)))
     click.echo(" " * indent + printable(quoted.sentence))
     click.secho(" " * (indent + 2) + printable(origin), dim=True)
