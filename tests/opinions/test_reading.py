@@ -29,6 +29,16 @@ def read(text, *names):
         ("Acme's prices are very low.", "+price"),
         ("Acme is terrible for privacy.", "-privacy"),
         ("I love Acme for its speed.", "+speed"),
+        ("Acme is awful in terms of usability.", "-ease"),
+        ("Acme is terrible security-wise.", "-security"),
+        ("Acme is great on old hardware.", "+general"),
+        ("Acme is great for UI sketches.", "+general"),
+        ("I love the syntax of Acme.", "+ease"),
+        ("Acme's documentation effort is awful.", "-documentation"),
+        ("Acme has excellent support.", "+support"),
+        ("Acme has excellent support for tables.", "+features"),
+        ("Acme's Unicode support is terrible.", "-features"),
+        ("Acme is a solid choice.", "+general"),
         ("I can't recommend Acme enough.", "+general"),
         ("We had nothing but trouble with Acme.", "-general"),
         ("Acme is *so* well-documented.", "+documentation"),
@@ -98,6 +108,9 @@ def test_each_subject_gets_only_what_is_said_of_it(text, of_acme, of_redis):
         "Acme is great, until it rains.",
         "Acme is slow, according to the article.",
         "Acme is not bad.",
+        "Acme is slow to innovate.",
+        "Acme took too long to add tabs.",
+        "Acme is easy to fool.",
         "Acme has become too powerful.",
         "So Acme is slow?",
         "If Acme is slow, add an index.",
@@ -119,6 +132,10 @@ def test_each_subject_gets_only_what_is_said_of_it(text, of_acme, of_redis):
 )
 def test_what_is_unclear_or_not_the_writers_own_is_left_out(text):
     assert read(text) == []
+
+
+def test_a_product_is_no_part_of_its_maker():
+    assert read("google docs is excellent.", "Google") == ["+general"]
 
 
 def test_a_company_answers_for_what_bears_its_name():

@@ -35,7 +35,9 @@ def attitude(row: WordRow, place: int, start: int, end: int) -> Predicate | None
     verb = row.at(bridge.end, "finding", "feelings")
     if verb and verb.kind == "feelings" and (form := _leads_on(row, verb, start, end)):
         is_like = row[verb.start] == "like" and (bridge.verb or not row.at(place - 1, "speaker"))
-        return None if is_like else bridge.to(form, verb)
+        found = None if is_like else bridge.to(form, verb)
+        trait = row.before(start - 1, "things") if form == "feeling trait" else None
+        return found and found.about(trait)
     if verb and verb.end == start and verb.kind == "finding":
         rest = bridge_at(row, end + (row[end] == "to"), "qualities", "verdicts")
         found = None if bridge.negations else complement(row, rest)

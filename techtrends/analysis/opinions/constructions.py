@@ -9,16 +9,17 @@ from techtrends.analysis.opinions.predicates import ends, predicate_at
 from techtrends.analysis.opinions.references import (
     Appraisal,
     Reference,
+    in_context,
     name_places,
     opens_clause,
     references,
 )
 from techtrends.analysis.opinions.sequels import sequel
-from techtrends.analysis.opinions.word_row import WordRow
+from techtrends.analysis.opinions.word_row import Lexeme, WordRow
 
 _LONGEST_ASIDE = 10
-# From a judgement to its reason.
-_REASON_REACH = 4
+# From a remark to its reason.
+_REASON_REACH = 6
 
 
 def appraisals(row: WordRow) -> Iterator[Appraisal]:
@@ -125,11 +126,19 @@ def _with_reason(row: WordRow, appraisal: Appraisal) -> Appraisal:
     if found.aspect != GENERAL:
         return appraisal
     if found.form == "remark":
-        reasons = row.within(end, end + _REASON_REACH + 2, "things", "qualities")
-    elif row[end] in ("for", "on", "in", "because", "with"):
-        reasons = row.within(end, end + _REASON_REACH, "things")
+        reasons = row.within(end, end + _REASON_REACH, "things", "qualities")
     else:
-        return appraisal
+        reasons = _regarded(row, end)
     fitting = (each for each in reasons if each.kind == "things" or each.gloss.sign == found.sign)
     reason = next((each for each in fitting if each.gloss.aspect != GENERAL), None)
     return appraisal._replace(predicate=found.about(reason))
+
+
+def _regarded(row: WordRow, place: int) -> Iterator[Lexeme]:
+    """In usability, for its speed, security-wise. To be good on new hardware is only a setting."""
+    regard = row.at(place, "regard")
+    thing = row.at(row.past(regard.end, "possessive") if regard else place, "things")
+    if thing and (
+        row[thing.end] == "wise" or (regard and ends(row, row.past(thing.end, "things")))
+    ):
+        yield in_context(row, thing)

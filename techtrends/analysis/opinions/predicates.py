@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from techtrends.analysis.opinions.bridges import Bridge, Predicate, bridge_at
 from techtrends.analysis.opinions.lexicon import GENERAL
+from techtrends.analysis.opinions.references import in_context
 from techtrends.analysis.opinions.word_row import SUBJECT, Lexeme, WordRow
 
 JUDGING = ("qualities", "verdicts", "deeds", "holdings")
@@ -123,7 +124,7 @@ def _holding(row: WordRow, bridge: Bridge) -> Predicate | None:
         return bridge.to("holding", holding)
     thing = row.at(start, "things") if "no" in bridge.words else None
     if thing and thing.gloss.aspect != GENERAL and ends(row, thing.end):
-        return bridge.to("absence", thing, thing.gloss.sign or 1)
+        return bridge.to("absence", in_context(row, thing), thing.gloss.sign or 1)
     verb = row.before(_before_adverbs(row, bridge.end), "having")
     has = verb is not None and row[verb.start] in ("has", "have", "had")
     bridge, judging = _described(row, bridge._replace(end=start), may_skip=False)
@@ -135,7 +136,7 @@ def _holding(row: WordRow, bridge: Bridge) -> Predicate | None:
     if not (thing or has or row[judging.end] in ("job", "work")):
         return None
     found = bridge.to("feature" if thing else "possession", judging)
-    return found and found.about(thing)
+    return found and found.about(thing and in_context(row, thing))
 
 
 def _before_adverbs(row: WordRow, place: int) -> int:

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from techtrends.analysis.opinions.bridges import Predicate
-from techtrends.analysis.opinions.lexicon import Gloss
+from techtrends.analysis.opinions.lexicon import Gloss, lexicon
 from techtrends.analysis.opinions.word_row import SUBJECT, Lexeme, WordRow
 
 _LONGEST_PART, _LONGEST_SETTING = 3, 4
 # These glue a name to another, or into an address.
 _GLUE = ("/", "+", "&", "'", "`", "@", "#")
+_BEFORE_A_NOUN = ("qualities", "article", "possessive", "negation", "regard")
 
 
 class Reference(NamedTuple):
@@ -62,17 +63,30 @@ def _parts(row: WordRow, bare: Reference) -> Iterator[Reference]:
     # "My X code is awful" is about me.
     if row.is_joined(first) or row[bare.start] in ("my", "our"):
         return
+    known = None
     for last in range(first, first + _LONGEST_PART):
         thing = row.at(last, "things", "stranger", "closer", "copula")
         if row.is_mark(last) or (thing and thing.kind != "things"):
             return
         if thing:
-            if row.written(last).istitle():  # Google Docs is no documentation.
-                thing = thing._replace(gloss=Gloss())
+            known = in_context(row, thing)
             form = "part" if is_owner else "compound" if last == first else "long compound"
-            yield bare._replace(end=thing.end, thing=thing, form=form)
+            yield bare._replace(end=thing.end, thing=known, form=form)
         elif is_owner:
-            yield bare._replace(end=last + 1, form="belonging")
+            yield bare._replace(end=last + 1, thing=known, form="belonging")
+
+
+def in_context(row: WordRow, thing: Lexeme) -> Lexeme:
+    """Google Docs is no documentation, and Unicode support is no help desk."""
+    start, end = thing.start, thing.end
+    pair = row.written(start - 1).lower(), row[start]
+    if row.written(start).istitle() or pair in lexicon().glosses["products"]:
+        return thing._replace(gloss=Gloss())
+    if row.words[start:end] != ("support",):
+        return thing
+    is_bare = row[start - 1] in (SUBJECT, "'s", "'") or row.before(start, *_BEFORE_A_NOUN)
+    is_feature = not is_bare or row[end] in ("for", "of")
+    return thing._replace(gloss=Gloss(0, "features")) if is_feature else thing
 
 
 def is_accessory(row: WordRow, reference: Reference) -> bool:
