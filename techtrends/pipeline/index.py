@@ -192,7 +192,7 @@ def _confirm(folder: Path, old: Manifest, new: Manifest) -> None:
         # A time that lies ahead was written under a wrong clock.
         published, built = min(old.published, now), min(old.built, now)
         replace(old, published=published, built=built, confirmed=now, shelves=shelves).save(folder)
-    log.info("Nothing has changed; %s posts are published.", f"{old.posts:,}")
+    log.info("No post has changed; %s are published.", f"{old.posts:,}")
 
 
 def _same_posts(old: Manifest, new: Manifest) -> bool:
