@@ -76,7 +76,7 @@ def test_twins_make_one_flow(workspace):
         said("I switched from Android to iOS.", "ann"),
         said("I switched from Android to an iPhone.", "ann"),
         said("I switched from Android to an iPhone.", "bob"),
-        said("I switched from Claude to Claude Code.", "cy"),
+        said("I switched from iOS to an iPhone.", "cy"),
     )
     publish(workspace, post("A thread", id=1))
     tt = TechTrends(workspace)
