@@ -13,13 +13,15 @@ from techtrends.analysis.terms.talk_terms import Counting, Phrases, TalkTerms
 from techtrends.analysis.terms.thread_test import LARGEST_THREADS, Mentions
 from techtrends.analysis.terms.trials import SMALLEST_BASELINE
 from techtrends.analysis.trends.buckets import Buckets
+from techtrends.answers.comment_query import hiring_threads
 from techtrends.answers.request import Desk
 from techtrends.batches import batched
 from techtrends.effort import checkpoint
+from techtrends.index.comments.compile import THREADS
 from techtrends.index.comments.matches import CommentMatches
 from techtrends.index.comments.schema import date_key
 from techtrends.index.comments.shelf import CommentShelf
-from techtrends.index.query import EVERYTHING, And, Node, Or, Phrase
+from techtrends.index.query import EVERYTHING, And, Field, Node, Or, Phrase
 from techtrends.index.scope import Scope
 from techtrends.store import comments
 from techtrends.times import DAY
@@ -47,16 +49,17 @@ class CommentStudy:
         self._window, self._new_talk = window, talk
         step, start, end = (seconds // DAY for seconds in (bucket_length(window), *window))
         self._first = first = min(max(reach(window) // DAY, self._comparable_from(), 0), start)
+        # By day since 1970.
+        self._by_day = self._daily()
+        # Hiring threads are fetched from long before all else, and are no baseline for talk.
+        if hiring := hiring_threads(desk):
+            advertised = self._daily(Field(THREADS, " ".join(map(str, hiring))))
+            if len(talked := np.flatnonzero(self._by_day > advertised)):
+                self._first = first = min(int(talked[0]), start)
+                self._by_day[:first] = 0
         origin = start - -(-(start - first) // step) * step
         self._buckets = Buckets("day", step, origin, np.arange(origin, end + step, step))
         self._whole = Window(first * DAY, window.end)
-        if node == EVERYTHING:
-            by_day = shelf.census.totals(scope).by_day[first:end]
-        else:
-            days = Buckets.covering("day", first, end - 1)
-            by_day = self._matching(self._whole).by_group(days).sum(axis=1)
-        # By day since 1970.
-        self._by_day = np.pad(by_day, (first, end - first - len(by_day)))
         self._starts = self._buckets.edges[:-1] * DAY
         self._totals = self._buckets.sums(self._by_day, first, end - 1)
 
@@ -102,6 +105,15 @@ class CommentStudy:
         counting = Counting(self._starts, self._totals, self._by_bucket, self._mentions)
         terms = TalkTerms(talk, counting, window)
         return terms.rising(baseline.end, limit, least, rate) if baseline else terms.popular(limit)
+
+    def _daily(self, *parts: Node) -> np.ndarray:
+        first, end = self._first, self._window.end // DAY
+        if self._node == EVERYTHING and not parts:
+            by_day = self._shelf.census.totals(self._scope).by_day[first:end]
+        else:
+            matches = self._matching(Window(first * DAY, self._window.end), *parts)
+            by_day = matches.by_group(Buckets.covering("day", first, end - 1)).sum(axis=1)
+        return np.pad(by_day, (first, end - first - len(by_day)))
 
     def _comparable_from(self) -> int:
         census, (start, end) = self._shelf.census, (time // DAY for time in self._window)

@@ -113,6 +113,8 @@ class TopicsRequest(InAnyCollection[TermList], Narrowing[TermList]):
             own = len([*wanted(node)])
             report = _report(desk, self.kind, ids.astype(np.int32), window, limit + own)
         terms = [term for term in report.terms if not _repeats(term, node)][:limit]
+        if report.terms and not terms:
+            report.note = "Only the query's own words stand out."
         for term in terms if self.query else ():
             term.query = f"{self.query} {term.query}"
         gaps = gaps_in(shelf, asked, present_of(desk.workspace))

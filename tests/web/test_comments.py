@@ -132,6 +132,12 @@ def test_a_rising_term_needs_several_threads_and_authors_and_opens_to_its_commen
     assert not {"lunch", "Wombat"} & {*popular}
 
 
+def test_a_list_says_so_if_only_the_query_rose(tt):
+    asked = {"in_": "comments", "from_": "2024-10-01", "to": "2024-10-31"}
+    found = tt.topics(query="zig OR quokka OR cloud", **asked)
+    assert (found.results, found.note) == ([], "Only the query's own words stand out.")
+
+
 def test_nothing_rises_in_a_month_whose_only_news_is_one_long_thread(tt):
     found = tt.topics(in_="comments", from_="2024-03-01", to="2024-03-31")
     assert (found.results, found.baseline["to"].month) == ([], 2)

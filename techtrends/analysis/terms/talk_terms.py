@@ -80,6 +80,9 @@ class TalkTerms:
             term.ratio = (
                 float(counts[is_now].sum() / totals[is_now].sum() / usual) if usual else None
             )
+            # The test caps each thread, so it may pass a word that a few large ones had before.
+            if term.ratio is not None and term.ratio <= 1:
+                continue
             term.expected = term.count / term.ratio if term.ratio else 0.0
             term.q_value = rise.q_value
             term.pattern = _pattern((counts - usual * totals)[self._inside])
