@@ -15,12 +15,9 @@ from techtrends.formats.tables import Table
 from techtrends.index.fields.of_jobs import ANY_SALARY, SalaryField
 from techtrends.index.query import Field
 
-# With fewer offers, each quartile is little more than one of them.
+# With fewer, each quartile is little more than one firm's offer.
 _LEAST = 10
-_NOTE = (
-    f"{NOT_THE_MARKET} Each salary is the middle of its range, not adjusted for inflation."
-    " One that a firm repeats counts once in a period's quartiles."
-)
+_NOTE = f"{NOT_THE_MARKET} Each salary is the middle of its range, not adjusted for inflation."
 
 
 def _currency(typed: str) -> str:
@@ -36,9 +33,7 @@ class SalaryRow:
     # The jobs that match, and those of them that state a salary in the currency.
     jobs: int
     count: int
-    # What is left of `count` without those in which a firm repeats a salary.
-    offers: int
-    # Of the offers. Null where they are too few.
+    # Null where too few do.
     q1: int | None
     median: int | None
     q3: int | None
@@ -60,7 +55,7 @@ class Salaries(Reply):
     overall: SalaryRow | None = None
     results: list[SalaryRow] = field(default_factory=list)
     currencies: list[CurrencyCount] = field(default_factory=list)
-    # Quartiles need so many offers.
+    # Quartiles need so many jobs.
     least: int = _LEAST
     note: str = _NOTE
     notices: list[str] = field(default_factory=list)
@@ -88,7 +83,7 @@ class SalariesRequest(AboutJobs[Salaries]):
         if not (chart := selection.chart):
             return reply
         stated = [
-            (job.salary.currency, hit.day, hit.thread, job.salary.middle)
+            (job.salary.currency, hit.day, job.salary.middle)
             for hit, job in selection.jobs(Field(SalaryField.name, ANY_SALARY))
             if job.salary and job.salary.currency
         ]
@@ -99,14 +94,13 @@ class SalariesRequest(AboutJobs[Salaries]):
             reply.query = selection.query(f"{SalaryField.name}:{reply.currency}")
         else:
             reply.notices.append("None of these jobs states a yearly salary.")
-        chosen = [rest for currency, *rest in stated if currency == reply.currency]
+        chosen = [pair for currency, *pair in stated if currency == reply.currency]
+        days, pay = np.array(chosen, int).reshape(-1, 2).T
 
         def row(period: Days, jobs: int, partial: bool) -> SalaryRow:
-            own = [(firm, pay) for day, firm, pay in chosen if period.first <= day <= period.last]
-            # Or one advertisement, posted every month, would decide a year's quartiles.
-            offers = [pay for _, pay in set(own)]
-            q1, median, q3 = _quartiles(offers)
-            return SalaryRow(*period.dates, jobs, len(own), len(offers), q1, median, q3, partial)
+            own = pay[(period.first <= days) & (days <= period.last)]
+            q1, median, q3 = _quartiles(own)
+            return SalaryRow(*period.dates, jobs, len(own), q1, median, q3, partial)
 
         counts = selection.counts().tolist()
         reply.results = [*map(row, selection.periods(), counts, chart.partial.tolist())]
@@ -114,7 +108,7 @@ class SalariesRequest(AboutJobs[Salaries]):
         return reply
 
 
-def _quartiles(pay: list[int]) -> list[int | None]:
+def _quartiles(pay: np.ndarray) -> list[int | None]:
     if len(pay) < _LEAST:
         return [None] * 3
     return np.quantile(pay, (0.25, 0.5, 0.75)).round().astype(int).tolist()

@@ -182,15 +182,3 @@ def test_a_firm_is_one_employer_with_or_without_its_sites_ending(workspace):
     update(workspace)
     assert listed(workspace, "company:velmora") == listed(workspace, "company:velmora.com") == names
     assert listed(workspace, "company:stripe") == ["Stripe.com"]
-
-
-def test_a_salary_that_a_firm_repeats_counts_once_in_quartiles(workspace):
-    months = [f"2024-{month:02}" for month in range(1, 12)]
-    store(workspace, *map(thread, months))
-    say(workspace, *(job("Velmora | Engineer | $400k", month) for month in months))
-    say(workspace, *(job(f"Firm{n} | Engineer | ${100 + 10 * n}k", "2024-01") for n in range(10)))
-    update(workspace)
-    with techtrends.open(workspace.settings.data) as tt:
-        [year], alone = tt.salaries().results, tt.salaries("company:velmora").overall
-    assert (year.count, year.offers, year.median, year.q3) == (21, 11, 150_000, 175_000)
-    assert (alone.count, alone.offers, alone.median) == (11, 1, None)

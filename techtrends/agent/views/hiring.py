@@ -105,7 +105,7 @@ def salaries(tt: TechTrends, asked: SalariesRequest) -> SalariesBrief:
         caveats=[
             reply.note,
             *notices(reply),
-            f"Only jobs that state a salary count, and quartiles need {reply.least} unrepeated.",
+            f"Only jobs that state a salary count, and quartiles need {reply.least} of them.",
             uncollected(extent),
         ],
         overall=overall and PayBrief.of(overall, period=f"{overall.start} to {overall.end}"),

@@ -49,8 +49,7 @@ export async function salariesView({ request, controls }, signal) {
     el(
       "p.quiet.mt-2.mb-0",
       `Quartiles of a year’s pay in ${currency}, from the middle of each job’s range. Nothing is`,
-      " converted or adjusted for inflation. A salary that a firm repeats counts once a year,",
-      ` and fewer than ${least} give no quartiles. `,
+      ` converted or adjusted for inflation, and fewer than ${least} jobs give no quartiles. `,
       el("a", csv, "Download as CSV"),
     ),
   ];
