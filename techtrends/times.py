@@ -29,6 +29,12 @@ def date_of(day: int) -> date:
     return _EPOCH + timedelta(days=int(day))
 
 
+def month_span(first_day: date) -> tuple[int, int]:
+    """In seconds, end excluded."""
+    following = (first_day + timedelta(days=31)).replace(day=1)
+    return day_of(first_day) * DAY, day_of(following) * DAY
+
+
 def duration_seconds(typed: object) -> int:
     if not (found := _DURATION.fullmatch(str(typed).strip())):
         raise ValueError(f"{typed!r} is not a duration such as 30m, 6h, 1d or 1w")

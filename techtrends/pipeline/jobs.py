@@ -7,12 +7,10 @@ import logging
 from collections.abc import Callable
 from contextlib import closing
 from datetime import date
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 from zlib import crc32
 
-from dateutil.relativedelta import relativedelta
 from sqlalchemy import Connection
 
 from techtrends.analysis.comments.reader import CommentReader, reader_edition
@@ -32,7 +30,7 @@ from techtrends.pipeline.pool import map_locally
 from techtrends.pipeline.stage import Stage
 from techtrends.store import comments, companies, jobs, logs
 from techtrends.store.database import Database
-from techtrends.times import DAY, date_of, day_of
+from techtrends.times import DAY, date_of, day_of, month_span
 from techtrends.versions import VERSIONS
 
 log = logging.getLogger(__name__)
@@ -161,18 +159,13 @@ def _writing(task: _Task) -> Callable[[int], tuple[PartRecord, dict[int, bytes]]
 
 def _filed(comment: StoredComment, month: date) -> StoredComment:
     """A job counts in its thread's month, also if it was posted before or after that."""
-    start, end = _seconds_of(month)
+    start, end = month_span(month)
     return comment._replace(time=min(max(comment.time, start), end - 1))
 
 
 def _part_of_month(source: str, month: date, part: float) -> Period:
-    start, end = _seconds_of(month)
+    start, end = month_span(month)
     return Period(source, start, start + round(part * (end - start)), "import")
-
-
-@cache
-def _seconds_of(month: date) -> tuple[int, int]:
-    return day_of(month) * DAY, day_of(month + relativedelta(months=1)) * DAY
 
 
 def _year_of(part: PartRecord) -> int:

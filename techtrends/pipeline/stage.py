@@ -21,8 +21,9 @@ STAGES = {
     "events": "techtrends.pipeline.events:EventsStage",
     "sagas": "techtrends.pipeline.sagas:SagasStage",
     "index": "techtrends.pipeline.index:IndexStage",
-    "comments": "techtrends.pipeline.comments.stage:CommentsStage",
     "jobs": "techtrends.pipeline.jobs:JobsStage",
+    # After jobs, since it leaves the months of bare hiring threads out of what was collected.
+    "comments": "techtrends.pipeline.comments.stage:CommentsStage",
     "title switches": "techtrends.pipeline.switches:TitleSwitchesStage",
     "comment switches": "techtrends.pipeline.switches:CommentSwitchesStage",
     "browsemaps": "techtrends.pipeline.browsemap.stage:BrowsemapsStage",

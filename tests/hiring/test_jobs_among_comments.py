@@ -1,5 +1,7 @@
 """A search of comments holds the jobs too, but lists what people say first."""
 
+import json
+
 import pytest
 
 from techtrends.library import TechTrends
@@ -55,3 +57,31 @@ def test_job_seekers_come_last_too(workspace):
     publish(workspace, thread("2024-03", 8, "Who wants to be hired?"), post("Queues", id=7))
     found, _ = listed(TechTrends(workspace), "kafka", sort="popularity")
     assert (found[0], len(found)) == ("71", 4)
+
+
+def test_a_month_with_only_its_imported_hiring_thread_is_a_gap_for_comments(
+    workspace, cli, tmp_path
+):
+    def row(comment):
+        given = {"kind": "comment", "id": comment.source_id, "body": comment.text}
+        return given | {key: getattr(comment, key) for key in ("source", "parent", "time")}
+
+    months = ("2024-01", "2024-02", "2024-03")
+    said = [job("Acme | Kafka Engineer", month) for month in months for _ in range(100)]
+    said += [
+        job("We ran a queue.", "2024-03", f"2024-03-{day:02}", parent=7)
+        for day in range(1, 31)
+        for _ in range(10)
+    ]
+    file = tmp_path / "comments.jsonl"
+    file.write_text("\n".join(json.dumps(row(each)) for each in said))
+    cli("import", str(file))
+    publish(workspace, *map(thread, months), post("Queues", id=7))
+
+    def shares(collection):
+        asked = {"interval": "month", "from_": "2024-01-01", "to": "2024-03-31"}
+        [series] = TechTrends(workspace).trends(["kafka"], in_=collection, **asked).series
+        return [point.share for point in series.points]
+
+    assert shares("comments") == [None, None, 0.25]
+    assert shares("jobs") == [1, 1, 1]

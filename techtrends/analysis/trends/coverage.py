@@ -120,8 +120,8 @@ class SourceCoverage:
         # A day on which a crawler ran is as complete as the crawler says.
         in_files = _days_in_files(imported) & ((recorded == 0) | (imported > 0))
         collected = np.maximum(recorded, in_files)
-        # Where all is collected, what lies on other days was picked, as old hiring threads are.
-        if complete.any():
+        # What lies on other days than those collected was picked, as old hiring threads are.
+        if complete.any() or in_threads:
             counts = counts * (collected > 0)
 
         days = np.flatnonzero(collected)

@@ -19,11 +19,12 @@ from techtrends.index.comments.catalogue import Catalogue, PartRecord, depot_in
 from techtrends.index.comments.contents import Contents, DamagedPart, Patrol
 from techtrends.locks import exclusive
 from techtrends.pipeline.comments import planning
+from techtrends.pipeline.comments.periods import collected_periods
 from techtrends.pipeline.comments.scribe import Recipe, Scribe, drafting
 from techtrends.pipeline.company_base import install_base
 from techtrends.pipeline.pool import map_locally
 from techtrends.pipeline.stage import Stage
-from techtrends.store import comments, coverage
+from techtrends.store import comments
 from techtrends.store.comments import indexing
 
 log = logging.getLogger(__name__)
@@ -92,7 +93,7 @@ class CommentsStage(Stage):
                 is_alone |= any(_may_hold_more(part, written) for part in parts)
                 parts = [self._installed(written, part) for part in parts]
             parts = self._caught_up(connection, self._with_arrivals(connection, parts))
-            periods, recipe = coverage.periods(connection, of="comments"), self._scribe.recipe.name
+            periods, recipe = collected_periods(connection), self._scribe.recipe.name
             new = Catalogue(old.published, parts, periods, recipe)
             new.witness = indexing.source_id(connection, new.newest_id)
             depot.renew(old, new, now, is_alone)

@@ -43,6 +43,12 @@ def within(
     return select(connection, f"{where} AND state = {LIVE}", *ids, *times)
 
 
+def count_within(connection: Connection, times: tuple[int, int], most: int) -> int:
+    """Of any source and state, so that only an index is read. It stops counting at `most`."""
+    query = "SELECT count(*) FROM (SELECT 1 FROM comments WHERE time >= ? AND time < ? LIMIT ?)"
+    return connection.exec_driver_sql(query, (*times, most)).scalar_one()
+
+
 def changes(connection: Connection, after: int) -> np.ndarray:
     """A row for each change since a revision: the comment's id and time, and 1 for a removal.
 
