@@ -20,7 +20,8 @@ def serving(workspace, port=0):
 
 
 def settle(page):
-    expect(page.locator("[aria-busy]")).to_have_count(0)
+    """A chart is drawn a frame after it is placed, once its size is known."""
+    expect(page.locator("[aria-busy], .chart:visible > .plot:empty")).to_have_count(0)
 
 
 def visit(page, address):

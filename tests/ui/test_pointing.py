@@ -68,7 +68,7 @@ def test_a_tap_on_another_month_shows_that_month(new_page):
 
 
 def test_no_spikes_number_covers_another(page):
-    visit(page, "/explore?query=rust&query=topic:rust&query=rust -zzz&literal=rust")
+    visit(page, "/explore?query=rust&query=topic:rust&query=rust -zzz&literal=rust&interval=week")
     centres = [centre_of(circle) for circle in page.locator(".plot .spike circle").all()]
     assert min(math.dist(*pair) for pair in itertools.combinations(centres, 2)) >= 18
 
