@@ -20,7 +20,7 @@ def threads(hn, configure):
     add_thread(hn, 400, "2015-03-01", "Who wants to be hired? (March 2015)")
     add_thread(hn, 500, "2016-06-01", "Who is hiring? (June 2016)")
     hn.add(9000, age=DAY, title="Rust is hiring's best friend")
-    hn.reply(9001, 9000, text="Rust again")
+    hn.reply(9001, 9000, age=DAY // 2, text="Rust again")
 
 
 def fetched(hn):

@@ -78,12 +78,12 @@ def test_eight_queries_are_the_most_and_each_can_be_edited_or_removed(page):
 )
 def test_a_click_lists_exactly_the_posts_that_were_counted(page, options):
     reply = charted(page, f"/explore?query=python{options}")
-    buckets = len(reply["series"][0]["points"])
-    page.mouse.move(*point_of(page, buckets - 3, buckets))
+    buckets = [*zip(*(series["points"] for series in reply["series"]), strict=True)]
+    # Which of them have a post on every line depends on today's date.
+    place = max(at for at, each in enumerate(buckets[:-2]) if all(p["count"] for p in each))
+    page.mouse.move(*point_of(page, place, len(buckets)))
     count, total = page.locator(".chart-tip .nearest td").last.inner_text().split(" of ")
-    plotted = [series["points"][-3] for series in reply["series"]]
-    assert (int(count), int(total)) in [(point["count"], point["total"]) for point in plotted]
-    assert int(count) > 0
+    assert (int(count), int(total)) in [(each["count"], each["total"]) for each in buckets[place]]
     page.mouse.down()
     page.mouse.up()
     expect(page.locator(".summary")).to_contain_text(re.compile(rf"^{count} posts? counted"))
