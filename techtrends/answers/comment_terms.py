@@ -17,11 +17,10 @@ from techtrends.answers.comment_query import hiring_threads
 from techtrends.answers.request import Desk
 from techtrends.batches import batched
 from techtrends.effort import checkpoint
-from techtrends.index.comments.compile import THREADS
 from techtrends.index.comments.matches import CommentMatches
 from techtrends.index.comments.schema import date_key
 from techtrends.index.comments.shelf import CommentShelf
-from techtrends.index.query import EVERYTHING, And, Field, Node, Or, Phrase
+from techtrends.index.query import EVERYTHING, And, Node, Or, Phrase
 from techtrends.index.scope import Scope
 from techtrends.store import comments
 from techtrends.times import DAY
@@ -53,7 +52,7 @@ class CommentStudy:
         self._by_day = self._daily()
         # Hiring threads are fetched from long before all else, and are no baseline for talk.
         if hiring := hiring_threads(desk):
-            advertised = self._daily(Field(THREADS, " ".join(map(str, hiring))))
+            advertised = self._daily(in_threads=hiring)
             if len(talked := np.flatnonzero(self._by_day > advertised)):
                 self._first = first = min(int(talked[0]), start)
                 self._by_day[:first] = 0
@@ -106,12 +105,13 @@ class CommentStudy:
         terms = TalkTerms(talk, counting, window)
         return terms.rising(baseline.end, limit, least, rate) if baseline else terms.popular(limit)
 
-    def _daily(self, *parts: Node) -> np.ndarray:
+    def _daily(self, in_threads: frozenset[int] = frozenset()) -> np.ndarray:
         first, end = self._first, self._window.end // DAY
-        if self._node == EVERYTHING and not parts:
+        if self._node == EVERYTHING and not in_threads:
             by_day = self._shelf.census.totals(self._scope).by_day[first:end]
         else:
-            matches = self._matching(Window(first * DAY, self._window.end), *parts)
+            matches = self._matching(Window(first * DAY, self._window.end))
+            matches = matches.in_threads([*in_threads]) if in_threads else matches
             by_day = matches.by_group(Buckets.covering("day", first, end - 1)).sum(axis=1)
         return np.pad(by_day, (first, end - first - len(by_day)))
 
